@@ -1,0 +1,73 @@
+package org.rollingmatch.core;
+
+import java.sql.SQLDataException;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLSyntaxErrorException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A failure that the user can mend. Our own bugs are {@link IllegalStateException}s. */
+public final class MatchException extends RuntimeException {
+  /** The part of a match at fault, which a front end can find in the user's text. */
+  public enum Part {
+    ROLL,
+    TO,
+    THROUGH,
+    BACK_LIMIT,
+    FORWARD_LIMIT,
+    PREFER,
+    ENDS,
+    KEEP
+  }
+
+  private final Fault fault;
+  private final @Nullable Part part;
+
+  MatchException(Fault fault, String message, @Nullable Part part) {
+    super(message);
+    this.fault = fault;
+    this.part = part;
+  }
+
+  public Fault fault() {
+    return fault;
+  }
+
+  public Optional<Part> part() {
+    return Optional.ofNullable(part);
+  }
+
+  @Override
+  public String getMessage() {
+    return String.valueOf(super.getMessage());
+  }
+
+  /** The same error, blaming a part of the match. */
+  public MatchException in(Part part) {
+    return new MatchException(fault, getMessage(), part);
+  }
+
+  /** The same error, naming a place in the user's text. Both numbers count from 1. */
+  public MatchException at(int line, int column) {
+    return new MatchException(
+        fault, getMessage() + " (line " + line + ", column " + column + ")", null);
+  }
+
+  /** Records the cause, and returns this error. */
+  public MatchException causedBy(Throwable cause) {
+    initCause(cause);
+    return this;
+  }
+
+  /** The error as JDBC callers expect it. */
+  public SQLException toSqlException() {
+    String state = fault.sqlState();
+    return switch (state.substring(0, 2)) {
+      case "42" -> new SQLSyntaxErrorException(getMessage(), state, this);
+      case "22" -> new SQLDataException(getMessage(), state, this);
+      case "0A" -> new SQLFeatureNotSupportedException(getMessage(), state, this);
+      default -> new SQLException(getMessage(), state, this);
+    };
+  }
+}

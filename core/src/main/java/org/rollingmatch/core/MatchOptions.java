@@ -1,0 +1,145 @@
+package org.rollingmatch.core;
+
+import static org.rollingmatch.core.Fault.INVALID_OPTION;
+
+import java.util.Optional;
+import org.rollingmatch.core.MatchException.Part;
+
+/**
+ * The words of a match. Holds no column and no engine type, so every front end builds the same one.
+ *
+ * @param strictly whether master values equal to the left value are excluded
+ * @param prefer the side that wins at equal distance, if the user named one
+ * @param ends the ENDS, if the user named them
+ * @param through whether master rows have an end
+ * @param audit whether the audit columns are wanted
+ */
+public record MatchOptions(
+    Join join,
+    Direction direction,
+    boolean strictly,
+    Optional<Side> prefer,
+    Optional<Ends> ends,
+    boolean through,
+    Keep keep,
+    boolean audit) {
+
+  /** What becomes of an unmatched left row: LEFT keeps it, INNER drops it. */
+  public enum Join {
+    LEFT,
+    INNER
+  }
+
+  /** Where to look from the left value. */
+  public enum Direction {
+    BACK,
+    FORWARD,
+    NEAREST
+  }
+
+  /** One side of the left value. */
+  public enum Side {
+    BACK,
+    FORWARD
+  }
+
+  /** Which outermost master rows serve a left value that lies outside them all. */
+  public enum Ends {
+    NONE,
+    FIRST,
+    LAST,
+    BOTH
+  }
+
+  /** Which duplicate wins. UNSTATED is FIRST with a warning. */
+  public enum Keep {
+    UNSTATED,
+    FIRST,
+    LAST,
+    UNIQUE
+  }
+
+  public MatchOptions {
+    if (prefer.isPresent() && direction != Direction.NEAREST) {
+      throw INVALID_OPTION
+          .error("A %s match has no ties between sides. Use NEAREST or drop PREFER.", direction)
+          .in(Part.PREFER);
+    }
+    if (through && direction != Direction.BACK) {
+      throw INVALID_OPTION
+          .error("THROUGH works only with BACK, not %s. Use BACK or drop THROUGH.", direction)
+          .in(Part.THROUGH);
+    }
+    if (through && ends.isPresent()) {
+      throw INVALID_OPTION
+          .error("THROUGH already says how long a master row lasts. Drop ENDS or THROUGH.")
+          .in(Part.ENDS);
+    }
+  }
+
+  /** A match in a direction, with every other word at its default. */
+  public static MatchOptions of(Join join, Direction direction, boolean strictly) {
+    return new MatchOptions(
+        join, direction, strictly, Optional.empty(), Optional.empty(), false, Keep.UNSTATED, false);
+  }
+
+  /** The match that an ASOF JOIN means by {@code left comparison master}, such as {@code >=}. */
+  public static MatchOptions asof(Join join, String comparison) {
+    return switch (comparison) {
+      case ">=", ">" -> of(join, Direction.BACK, comparison.equals(">"));
+      case "<=", "<" -> of(join, Direction.FORWARD, comparison.equals("<"));
+      default -> throw asofNeedsOneInequality(0);
+    };
+  }
+
+  /** The error for an ASOF JOIN that has {@code found} inequalities between its sides, not one. */
+  public static MatchException asofNeedsOneInequality(int found) {
+    return INVALID_OPTION.error(
+        "ASOF JOIN needs exactly one inequality (>=, >, <= or <) between a left value and a master"
+            + " value, but has %d. Write one, such as a.t >= b.t; for further conditions use"
+            + " MATCH_CONDITION or ROLLING MATCH.",
+        found);
+  }
+
+  /**
+   * Whether the closest row on a side is a candidate.
+   *
+   * @param inside whether some eligible row equals the left value or lies on its other side
+   */
+  public boolean looks(Side side, boolean inside) {
+    if (inside || ends.isEmpty()) {
+      return direction != (side == Side.BACK ? Direction.FORWARD : Direction.BACK);
+    }
+    return ends.get() == Ends.BOTH || ends.get() == (side == Side.BACK ? Ends.LAST : Ends.FIRST);
+  }
+
+  /** Whether a winner can ever lie on this side. */
+  public boolean reaches(Side side) {
+    return looks(side, true) || looks(side, false);
+  }
+
+  /** Refuses the clause's {@code WITHIN x side} where it could have no effect. */
+  public void checkLimitOn(Side side) {
+    if (!reaches(side)) {
+      throw INVALID_OPTION
+          .error(
+              "WITHIN ... %s has no effect, because this %s match never looks %s. Use NEAREST, or"
+                  + " drop that limit.",
+              side, direction, side == Side.BACK ? "back" : "forward")
+          .in(side == Side.BACK ? Part.BACK_LIMIT : Part.FORWARD_LIMIT);
+    }
+  }
+
+  /** Every option in the clause's words, for plans. Different options give different text. */
+  @Override
+  public String toString() {
+    return join
+        + (strictly ? " STRICTLY " : " ")
+        + direction
+        + (through ? " THROUGH" : "")
+        + prefer.map(side -> " PREFER " + side).orElse("")
+        + ends.map(value -> " ENDS " + value).orElse("")
+        + (keep == Keep.UNSTATED ? "" : " KEEP " + keep)
+        + (audit ? " WITH AUDIT" : "");
+  }
+}
