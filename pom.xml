@@ -10,6 +10,8 @@
 
   <modules>
     <module>core</module>
+    <module>calcite-grammar</module>
+    <module>calcite-adapter</module>
   </modules>
 
   <properties>

@@ -1,0 +1,144 @@
+package org.rollingmatch.calcite;
+
+import static org.rollingmatch.calcite.grammar.masked.MaskedParserConstants.ASOF;
+import static org.rollingmatch.calcite.grammar.masked.MaskedParserConstants.COMMA;
+import static org.rollingmatch.calcite.grammar.masked.MaskedParserConstants.EOF;
+import static org.rollingmatch.calcite.grammar.masked.MaskedParserConstants.JOIN;
+import static org.rollingmatch.calcite.grammar.masked.MaskedParserConstants.MATCH;
+import static org.rollingmatch.calcite.grammar.masked.MaskedParserConstants.NAME;
+import static org.rollingmatch.calcite.grammar.masked.MaskedParserConstants.ROLLING;
+import static org.rollingmatch.calcite.grammar.masked.MaskedParserConstants.WITH;
+
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.calcite.grammar.Clause;
+import org.rollingmatch.calcite.grammar.ClauseWords;
+import org.rollingmatch.calcite.grammar.masked.MaskedParser;
+import org.rollingmatch.calcite.grammar.masked.ParseException;
+import org.rollingmatch.calcite.grammar.masked.Token;
+import org.rollingmatch.core.MatchOptions;
+import org.rollingmatch.core.MatchOptions.Direction;
+import org.rollingmatch.core.MatchOptions.Ends;
+import org.rollingmatch.core.MatchOptions.Join;
+import org.rollingmatch.core.MatchOptions.Keep;
+import org.rollingmatch.core.MatchOptions.Side;
+
+/**
+ * One match whose operands and expressions are masked, each by one plain name. The strings are
+ * those names. Parsing it loads no class of Calcite.
+ *
+ * @param options for an ASOF JOIN only the join type counts; its inequality decides the rest
+ */
+public record ClauseSyntax(
+    MatchOptions options,
+    Optional<String> on,
+    List<String> using,
+    Optional<String> leftRoll,
+    Optional<String> masterRoll,
+    Optional<String> masterEnd,
+    Optional<String> backLimit,
+    Optional<String> forwardLimit,
+    List<SortItem> keepBy,
+    Optional<String> matchCondition,
+    boolean asof) {
+
+  /** An item of KEEP ... BY. */
+  public record SortItem(String value, boolean descending, boolean nullsFirst) {}
+
+  public ClauseSyntax {
+    using = List.copyOf(using);
+    keepBy = List.copyOf(keepBy);
+  }
+
+  /**
+   * Parses one line such as {@code L ROLLING MATCH M USING (E0) ROLL E1 WITHIN E2}.
+   *
+   * @throws org.rollingmatch.core.MatchException if the options contradict each other
+   */
+  public static ClauseSyntax parse(String masked) throws ClauseSyntaxException {
+    Clause<String> clause;
+    try {
+      // With tabs as spaces, a token's column is its offset.
+      clause = new MaskedParser(new StringReader(masked.replaceAll("\\s", " "))).Match();
+    } catch (ParseException e) {
+      Token found = e.currentToken.next;
+      throw new ClauseSyntaxException(
+          found.kind == EOF ? masked.length() : found.beginColumn - 1, expected(e));
+    }
+    ClauseWords words = clause.words();
+    List<SortItem> keepBy = new ArrayList<>();
+    for (ClauseWords.Order order : words.keepOrder()) {
+      keepBy.add(
+          new SortItem(clause.keepBy.get(keepBy.size()), order.descending(), order.nullsFirst()));
+    }
+    return new ClauseSyntax(
+        options(words, clause.masterEnd, clause.backLimit, clause.forwardLimit),
+        Optional.ofNullable(clause.on),
+        clause.using,
+        Optional.ofNullable(clause.leftRoll),
+        Optional.ofNullable(clause.masterRoll),
+        Optional.ofNullable(clause.masterEnd),
+        Optional.ofNullable(clause.limit != null ? clause.limit : clause.backLimit),
+        Optional.ofNullable(clause.limit != null ? clause.limit : clause.forwardLimit),
+        keepBy,
+        Optional.ofNullable(clause.matchCondition),
+        words.asof());
+  }
+
+  /** The checked options of a clause, given its THROUGH and the limits that name a side. */
+  static <N> MatchOptions options(
+      ClauseWords words, @Nullable N masterEnd, @Nullable N backLimit, @Nullable N forwardLimit) {
+    MatchOptions options =
+        new MatchOptions(
+            words.inner() ? Join.INNER : Join.LEFT,
+            word(Direction.class, words.direction()).orElse(Direction.BACK),
+            words.strictly(),
+            word(Side.class, words.prefer()),
+            word(Ends.class, words.ends()),
+            masterEnd != null,
+            word(Keep.class, words.keep()).orElse(Keep.UNSTATED),
+            words.audit());
+    if (backLimit != null) {
+      options.checkLimitOn(Side.BACK);
+    }
+    if (forwardLimit != null) {
+      options.checkLimitOn(Side.FORWARD);
+    }
+    return options;
+  }
+
+  private static <E extends Enum<E>> Optional<E> word(Class<E> type, @Nullable String word) {
+    return word == null ? Optional.empty() : Optional.of(Enum.valueOf(type, word));
+  }
+
+  private static List<String> expected(ParseException e) {
+    Set<Integer> kinds = new TreeSet<>();
+    for (int[] sequence : e.expectedTokenSequences) {
+      kinds.add(sequence[0]);
+    }
+    int previous = e.currentToken.kind;
+    if (kinds.contains(NAME)) {
+      return List.of(previous == MATCH || previous == JOIN ? "a table" : "an expression");
+    }
+    List<String> words = new ArrayList<>();
+    for (int kind : kinds) {
+      switch (kind) {
+        case EOF -> {}
+        case ROLLING -> words.add("ROLLING MATCH");
+        case ASOF -> words.add("ASOF JOIN");
+        case WITH -> words.add("WITH AUDIT");
+        case COMMA -> words.add("a comma");
+        default -> words.add(e.tokenImage[kind].replace("\"", ""));
+      }
+    }
+    if (kinds.contains(EOF)) {
+      words.add("the end of the match");
+    }
+    return words;
+  }
+}

@@ -1,0 +1,26 @@
+package org.rollingmatch.calcite;
+
+import java.util.List;
+import org.apache.calcite.plan.Convention;
+import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.RelNode;
+import org.rollingmatch.core.MatchOptions;
+
+/** A match that no rule has yet given a way to run. */
+public final class LogicalRollingMatch extends RollingMatch {
+  private LogicalRollingMatch(
+      RelTraitSet traits, RelNode left, RelNode master, MatchOptions options, MatchTerms terms) {
+    super(traits, left, master, options, terms);
+  }
+
+  static LogicalRollingMatch create(
+      RelNode left, RelNode master, MatchOptions options, MatchTerms terms) {
+    return new LogicalRollingMatch(
+        left.getCluster().traitSetOf(Convention.NONE), left, master, options, terms);
+  }
+
+  @Override
+  public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
+    return new LogicalRollingMatch(traits, inputs.get(0), inputs.get(1), options(), terms());
+  }
+}

@@ -1,0 +1,105 @@
+<#--
+  The clause, from just after the left operand. The including grammar sets Node, the Java type of
+  an operand or expression, and supplies MatchMaster(), MatchColumn() and MatchValue().
+-->
+
+void MatchClause(Clause<${Node}> clause) : {}
+{
+    MatchJoin(clause) ( Rolling(clause) | <ASOF> Asof(clause) )
+|
+    Rolling(clause)
+|
+    <ASOF> [ MatchJoin(clause) ] Asof(clause)
+}
+
+void MatchJoin(Clause<${Node}> clause) : {}
+{
+    <INNER> { clause.join = "INNER"; }
+|
+    <LEFT> [ <OUTER> ] { clause.join = "LEFT"; }
+}
+
+void Asof(Clause<${Node}> clause) :
+{
+    ${Node} node;
+}
+{
+    <JOIN> node = MatchMaster() { clause.asof = true; clause.master = node; }
+    [ <MATCH_CONDITION> node = MatchValue() { clause.matchCondition = node; } ]
+    [ MatchKeys(clause) ]
+}
+
+void Rolling(Clause<${Node}> clause) :
+{
+    ${Node} node;
+}
+{
+    <ROLLING> <MATCH> node = MatchMaster() { clause.master = node; }
+    [ MatchKeys(clause) ]
+    <ROLL> node = MatchValue() { clause.leftRoll = node; }
+    [ <STRICTLY> { clause.strictly = true; } ]
+    [ ( <BACK> | <FORWARD> | <NEAREST> ) { clause.direction = Clause.word(token.image); } ]
+    [
+        <TO> node = MatchValue() { clause.masterRoll = node; }
+        [ <THROUGH> node = MatchValue() { clause.masterEnd = node; } ]
+    ]
+    [ MatchLimits(clause) ]
+    [ <PREFER> ( <BACK> | <FORWARD> ) { clause.prefer = Clause.word(token.image); } ]
+    [ <ENDS> ( <NONE> | <FIRST> | <LAST> | <BOTH> ) { clause.ends = Clause.word(token.image); } ]
+    [ MatchKeep(clause) ]
+    [ <WITH> <AUDIT> { clause.audit = true; } ]
+}
+
+void MatchKeys(Clause<${Node}> clause) :
+{
+    ${Node} node;
+}
+{
+    <ON> node = MatchValue() { clause.on = node; }
+|
+    <USING> <LPAREN>
+    node = MatchColumn() { clause.using.add(node); }
+    ( <COMMA> node = MatchColumn() { clause.using.add(node); } )*
+    <RPAREN>
+}
+
+void MatchLimits(Clause<${Node}> clause) :
+{
+    ${Node} node;
+}
+{
+    <WITHIN> node = MatchValue()
+    (
+        <BACK> { clause.backLimit = node; }
+        [ <AND> node = MatchValue() <FORWARD> { clause.forwardLimit = node; } ]
+    |
+        <FORWARD> { clause.forwardLimit = node; }
+        [ <AND> node = MatchValue() <BACK> { clause.backLimit = node; } ]
+    |
+        { clause.limit = node; }
+    )
+}
+
+void MatchKeep(Clause<${Node}> clause) : {}
+{
+    <KEEP>
+    (
+        <UNIQUE> { clause.keep = "UNIQUE"; }
+    |
+        ( <FIRST> | <LAST> ) { clause.keep = Clause.word(token.image); }
+        [ <BY> <LPAREN> MatchSortItem(clause) ( <COMMA> MatchSortItem(clause) )* <RPAREN> ]
+    )
+}
+
+void MatchSortItem(Clause<${Node}> clause) :
+{
+    ${Node} node;
+    boolean descending = false;
+    boolean nullsFirst = false;
+}
+{
+    node = MatchValue()
+    [ <ASC> | <DESC> { descending = true; } ]
+    [ <NULLS> ( <FIRST> { nullsFirst = true; } | <LAST> ) ]
+    { clause.keepBy(node, descending, nullsFirst); }
+}

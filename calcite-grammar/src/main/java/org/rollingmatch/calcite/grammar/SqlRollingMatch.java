@@ -1,0 +1,209 @@
+package org.rollingmatch.calcite.grammar;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.JoinType;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSyntax;
+import org.apache.calcite.sql.SqlWriter;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A match, or an ASOF JOIN, in a parse tree.
+ *
+ * <p>To the rest of Calcite it is a LEFT or INNER join ON TRUE, which gives it scopes and
+ * nullability. Its own expressions follow the join's six operands, one for each {@link Slot}.
+ */
+@SuppressWarnings("EnumOrdinal") // Calcite addresses operands by position.
+public final class SqlRollingMatch extends SqlJoin {
+  /** The expressions of a match. USING and KEEP_BY hold lists, which are never absent. */
+  public enum Slot {
+    MATCH_CONDITION,
+    ON,
+    USING,
+    ROLL,
+    TO,
+    THROUGH,
+    LIMIT,
+    BACK_LIMIT,
+    FORWARD_LIMIT,
+    KEEP_BY
+  }
+
+  private static final int JOIN_OPERANDS = 6;
+
+  private final Operator operator;
+  private final @Nullable SqlNode[] slots;
+
+  private SqlRollingMatch(SqlParserPos pos, Operator operator, @Nullable SqlNode[] operands) {
+    super(
+        pos,
+        requireNonNull(operands[0]),
+        SqlLiteral.createBoolean(false, pos),
+        (operator.words.inner() ? JoinType.INNER : JoinType.LEFT).symbol(pos),
+        requireNonNull(operands[3]),
+        JoinConditionType.ON.symbol(pos),
+        SqlLiteral.createBoolean(true, pos));
+    this.operator = operator;
+    this.slots = Arrays.copyOfRange(operands, JOIN_OPERANDS, operands.length);
+  }
+
+  /** The node for a clause that a parser has read. */
+  public static SqlRollingMatch of(SqlParserPos pos, SqlNode left, Clause<SqlNode> clause) {
+    @Nullable SqlNode[] operands = {
+      left,
+      null,
+      null,
+      clause.master,
+      null,
+      null,
+      clause.matchCondition,
+      clause.on,
+      new SqlNodeList(clause.using, pos),
+      clause.leftRoll,
+      clause.masterRoll,
+      clause.masterEnd,
+      clause.limit,
+      clause.backLimit,
+      clause.forwardLimit,
+      new SqlNodeList(clause.keepBy, pos)
+    };
+    return new SqlRollingMatch(pos, new Operator(clause.words()), operands);
+  }
+
+  public ClauseWords words() {
+    return operator.words;
+  }
+
+  public @Nullable SqlNode get(Slot slot) {
+    return slots[slot.ordinal()];
+  }
+
+  public void set(Slot slot, @Nullable SqlNode node) {
+    slots[slot.ordinal()] = node;
+  }
+
+  /** The items of USING or KEEP_BY. */
+  public SqlNodeList list(Slot slot) {
+    return (SqlNodeList) requireNonNull(get(slot));
+  }
+
+  @Override
+  public SqlOperator getOperator() {
+    return operator;
+  }
+
+  @Override
+  public List<SqlNode> getOperandList() {
+    List<SqlNode> operands = new ArrayList<>(super.getOperandList());
+    operands.addAll(Arrays.asList(slots));
+    return operands;
+  }
+
+  @Override
+  public void setOperand(int i, @Nullable SqlNode operand) {
+    if (i < JOIN_OPERANDS) {
+      super.setOperand(i, operand);
+    } else {
+      slots[i - JOIN_OPERANDS] = operand;
+    }
+  }
+
+  /** Carries the words, so that a shuttle's copy of the call keeps them. */
+  private static final class Operator extends SqlOperator {
+    private final ClauseWords words;
+
+    Operator(ClauseWords words) {
+      super(
+          "ROLLING MATCH " + words,
+          SqlKind.JOIN,
+          OPERATOR.getLeftPrec(),
+          OPERATOR.getRightPrec(),
+          null,
+          null,
+          null);
+      this.words = words;
+    }
+
+    @Override
+    public SqlSyntax getSyntax() {
+      return SqlSyntax.SPECIAL;
+    }
+
+    @Override
+    public SqlCall createCall(
+        @Nullable SqlLiteral qualifier, SqlParserPos pos, @Nullable SqlNode... operands) {
+      return new SqlRollingMatch(pos, this, operands);
+    }
+
+    @Override
+    public void unparse(SqlWriter writer, SqlCall call, int leftPrec, int rightPrec) {
+      SqlRollingMatch match = (SqlRollingMatch) call;
+      match.getLeft().unparse(writer, leftPrec, getLeftPrec());
+      writer.sep(
+          (words.inner() ? "INNER " : "LEFT ") + (words.asof() ? "ASOF JOIN" : "ROLLING MATCH"));
+      match.getRight().unparse(writer, getRightPrec(), rightPrec);
+      value(writer, "MATCH_CONDITION", match.get(Slot.MATCH_CONDITION));
+      value(writer, "ON", match.get(Slot.ON));
+      list(writer, "USING", match.list(Slot.USING), List.of());
+      value(writer, "ROLL", match.get(Slot.ROLL));
+      word(writer, "", words.strictly() ? "STRICTLY" : null);
+      word(writer, "", words.direction());
+      value(writer, "TO", match.get(Slot.TO));
+      value(writer, "THROUGH", match.get(Slot.THROUGH));
+      value(writer, "WITHIN", match.get(Slot.LIMIT));
+      boolean back = value(writer, "WITHIN", match.get(Slot.BACK_LIMIT));
+      word(writer, "", back ? "BACK" : null);
+      boolean forward = value(writer, back ? "AND" : "WITHIN", match.get(Slot.FORWARD_LIMIT));
+      word(writer, "", forward ? "FORWARD" : null);
+      word(writer, "PREFER ", words.prefer());
+      word(writer, "ENDS ", words.ends());
+      word(writer, "KEEP ", words.keep());
+      list(writer, "BY", match.list(Slot.KEEP_BY), words.keepOrder());
+      word(writer, "WITH ", words.audit() ? "AUDIT" : null);
+    }
+
+    private static void word(SqlWriter writer, String prefix, @Nullable String word) {
+      if (word != null) {
+        writer.keyword(prefix + word);
+      }
+    }
+
+    private static boolean value(SqlWriter writer, String word, @Nullable SqlNode value) {
+      if (value != null) {
+        writer.keyword(word);
+        value.unparse(writer, 0, 0);
+      }
+      return value != null;
+    }
+
+    private static void list(
+        SqlWriter writer, String word, SqlNodeList items, List<ClauseWords.Order> orders) {
+      if (items.isEmpty()) {
+        return;
+      }
+      writer.keyword(word);
+      SqlWriter.Frame frame = writer.startList("(", ")");
+      for (int i = 0; i < items.size(); i++) {
+        writer.sep(",");
+        items.get(i).unparse(writer, 0, 0);
+        if (i < orders.size()) {
+          word(writer, "", orders.get(i).descending() ? "DESC" : null);
+          word(writer, "NULLS ", orders.get(i).nullsFirst() ? "FIRST" : null);
+        }
+      }
+      writer.endList(frame);
+    }
+  }
+}
