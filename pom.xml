@@ -9,6 +9,7 @@
   <description>The as-of match for SQL on the JVM.</description>
 
   <modules>
+    <module>test-kit</module>
     <module>core</module>
     <module>calcite-grammar</module>
     <module>calcite-adapter</module>

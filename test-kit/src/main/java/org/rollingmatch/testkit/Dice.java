@@ -1,0 +1,37 @@
+package org.rollingmatch.testkit;
+
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+
+/** Seeded choices, among the features that a front end has. */
+final class Dice {
+  private final SplittableRandom random;
+  private final Set<Feature> features;
+
+  Dice(long seed, Set<Feature> features) {
+    this.random = new SplittableRandom(seed);
+    this.features = Set.copyOf(features);
+  }
+
+  boolean has(Feature feature) {
+    return features.contains(feature);
+  }
+
+  boolean oneIn(int times) {
+    return random.nextInt(times) == 0;
+  }
+
+  boolean oneIn(int times, Feature feature) {
+    return oneIn(times) && has(feature);
+  }
+
+  /** Both ends included. */
+  int between(int low, int high) {
+    return random.nextInt(low, high + 1);
+  }
+
+  <T> T pick(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+}

@@ -1,0 +1,238 @@
+package org.rollingmatch.testkit;
+
+import static java.util.stream.Collectors.joining;
+
+import java.time.Duration;
+import java.time.Period;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.testkit.Options.Direction;
+import org.rollingmatch.testkit.Options.Limit;
+import org.rollingmatch.testkit.Options.SortItem;
+import org.rollingmatch.testkit.Options.Source;
+import org.rollingmatch.testkit.Options.Term;
+import org.rollingmatch.testkit.Scenario.Column;
+import org.rollingmatch.testkit.Scenario.KeyPair;
+import org.rollingmatch.testkit.Scenario.Table;
+
+/**
+ * Writes a scenario as SQL. Each query gives the left id, the master id and, if the scenario asks
+ * for them, the audit columns, in left order. The seed chooses among equal spellings.
+ */
+public final class ScenarioSql {
+  /** A query, and the value of each {@code ?} in it. */
+  public record Query(String sql, List<@Nullable Object> parameters) {}
+
+  private final Scenario scenario;
+  private final Options options;
+  private final Dialect dialect;
+
+  public ScenarioSql(Scenario scenario, Dialect dialect) {
+    this.scenario = scenario;
+    this.options = scenario.options();
+    this.dialect = dialect;
+  }
+
+  /** Statements that replace the tables {@code lft} and {@code mst}; none for Calcite. */
+  public List<String> tables() {
+    List<String> statements = new ArrayList<>();
+    if (dialect == Dialect.CALCITE) {
+      return statements;
+    }
+    for (Table table : List.of(scenario.leftTable(), scenario.masterTable())) {
+      statements.add("DROP TABLE IF EXISTS " + table.name());
+      statements.add(
+          table.columns().stream()
+              .map(column -> column.name() + " " + dialect.typeName(column.type()))
+              .collect(joining(", ", "CREATE TABLE " + table.name() + " (", ")")));
+      if (!table.rows().isEmpty()) {
+        statements.add("INSERT INTO " + table.name() + " " + values(table, table.rows()));
+      }
+    }
+    return statements;
+  }
+
+  private String values(Table table, List<List<@Nullable Object>> rows) {
+    return rows.stream()
+        .map(
+            row ->
+                IntStream.range(0, row.size())
+                    .mapToObj(c -> dialect.typed(row.get(c), table.columns().get(c).type()))
+                    .collect(joining(", ", "(", ")")))
+        .collect(joining(",\n  ", "VALUES ", ""));
+  }
+
+  private String source(Table table) {
+    if (dialect != Dialect.CALCITE) {
+      return table.name();
+    }
+    List<@Nullable Object> nulls = new ArrayList<>();
+    table.columns().forEach(column -> nulls.add(null));
+    boolean empty = table.rows().isEmpty();
+    return "(SELECT * FROM (%s) AS v (%s)%s)"
+        .formatted(
+            values(table, empty ? List.of(nulls) : table.rows()),
+            table.columns().stream().map(Column::name).collect(joining(", ")),
+            empty ? " WHERE FALSE" : "");
+  }
+
+  /** The clause, over the scenario's own tables. */
+  public Query clause() {
+    return clause(source(scenario.leftTable()), source(scenario.masterTable()));
+  }
+
+  /** The clause, over any tables, views or subqueries that have the scenario's rows. */
+  public Query clause(String left, String master) {
+    List<@Nullable Object> parameters = new ArrayList<>();
+    List<String> words = new ArrayList<>();
+    words.add("SELECT l.lid, m.mid");
+    words.add(when(options.audit(), ", m.match_status, m.match_distance, m.match_duplicates"));
+    words.add(" FROM " + left + " l" + (options.inner() ? " INNER" : when(spelling(0), " LEFT")));
+    words.add(" ROLLING MATCH " + master + " m" + condition());
+    boolean to = options.through() || spelling(1);
+    words.add((to ? " ROLL l.t" : " ROLL t") + when(options.strictly(), " STRICTLY"));
+    Direction direction = options.direction();
+    words.add(when(direction != Direction.BACK || spelling(2), " " + direction));
+    words.add(when(to, " TO m.t") + when(options.through(), " THROUGH t_end"));
+    words.add(within(parameters));
+    words.add(when(options.prefer() != null, " PREFER " + options.prefer()));
+    words.add(when(options.ends() != null, " ENDS " + options.ends()));
+    words.add(when(options.keep() != null, " KEEP " + options.keep()));
+    words.add(when(!options.keepBy().isEmpty(), " BY (" + keepBy() + ")"));
+    words.add(when(options.audit(), " WITH AUDIT") + " ORDER BY l.lid");
+    return new Query(String.join("", words), parameters);
+  }
+
+  private String condition() {
+    List<KeyPair> keys = scenario.keys();
+    boolean plain = options.terms().isEmpty() && keys.stream().noneMatch(KeyPair::nullSafe);
+    if (plain && !keys.isEmpty() && spelling(3)) {
+      return " USING (" + keyNames() + ")";
+    }
+    List<String> terms = new ArrayList<>();
+    for (int k = 1; k <= keys.size(); k++) {
+      String equals = keys.get(k - 1).nullSafe() ? " IS NOT DISTINCT FROM " : " = ";
+      terms.add(spelling(4) ? "l.k" + k + equals + "m.k" + k : "m.k" + k + equals + "l.k" + k);
+    }
+    options.terms().stream()
+        .sorted()
+        .map(
+            term ->
+                switch (term) {
+                  case LEFT_ONLY -> "l.x > 0";
+                  case MASTER_ONLY -> "m.x > 0";
+                  case TWO_SIDED -> "l.x <> m.x";
+                })
+        .forEach(terms::add);
+    return when(!terms.isEmpty(), " ON " + String.join(" AND ", terms));
+  }
+
+  private String within(List<@Nullable Object> parameters) {
+    Limit back = options.backLimit();
+    Limit forward = options.forwardLimit();
+    if (back != null && back.equals(forward) && back.source() != Source.LEFT_COLUMN) {
+      return " WITHIN " + limit(back, "", parameters);
+    }
+    List<String> sides = new ArrayList<>();
+    for (String side : spelling(5) ? List.of("back", "forward") : List.of("forward", "back")) {
+      Limit limit = side.equals("back") ? back : forward;
+      if (limit != null) {
+        sides.add(limit(limit, "l." + side + "_limit", parameters) + " " + side);
+      }
+    }
+    return when(!sides.isEmpty(), " WITHIN " + String.join(" AND ", sides));
+  }
+
+  private String limit(Limit limit, String column, List<@Nullable Object> parameters) {
+    if (limit.source() == Source.LEFT_COLUMN) {
+      return column;
+    }
+    // JDBC has no interval type; H2 alone takes a Duration or Period.
+    if (limit.source() == Source.PARAMETER && (limit.type().isNumber() || dialect == Dialect.H2)) {
+      parameters.add(limit.value());
+      return "?";
+    }
+    return limit.value() == null
+        ? dialect.typed(null, limit.type())
+        : dialect.literal(limit.value());
+  }
+
+  /** The table function, over the scenario's own tables. */
+  public Query function() {
+    return function("lft", "mst");
+  }
+
+  /** The table function, over any names or parenthesised queries that have the scenario's rows. */
+  public Query function(String left, String master) {
+    List<String> arguments = new ArrayList<>(List.of(left, master));
+    arguments.addAll(functionArguments());
+    return new Query(
+        "SELECT lid, mid"
+            + when(options.audit(), ", match_status, match_distance, match_duplicates")
+            + arguments.stream()
+                .map(Dialect::quote)
+                .collect(joining(", ", " FROM ROLLING_MATCH(", ")")),
+        List.of());
+  }
+
+  /** The function's arguments after the two tables: the keys, the roll column and the options. */
+  public List<String> functionArguments() {
+    List<String> arguments = new ArrayList<>(List.of(keyNames(), "t"));
+    arguments.add("rolltype=" + options.direction());
+    arguments.add("roll_back_limit=" + limitOption(options.backLimit(), "back_limit"));
+    arguments.add("roll_forward_limit=" + limitOption(options.forwardLimit(), "forward_limit"));
+    arguments.add(when(spelling(0), "var=mid"));
+    arguments.add(when(options.terms().contains(Term.MASTER_ONLY), "wh=x > 0"));
+    arguments.add(when(options.prefer() != null, "nearest_tie_dir=" + options.prefer()));
+    arguments.add(when(options.strictly(), "strict=Y"));
+    arguments.add(when(options.audit(), "audit=Y"));
+    arguments.add(when(options.keep() != null, "keep=" + options.keep()));
+    arguments.add(when(!options.keepBy().isEmpty(), "keep_by=" + keepBy()));
+    arguments.add(when(options.ends() != null, "ends=" + options.ends()));
+    arguments.add(when(options.through(), "through=t_end"));
+    arguments.add(when(options.inner(), "join=INNER"));
+    boolean nullSafe = scenario.keys().stream().anyMatch(KeyPair::nullSafe);
+    arguments.add("null_keys=" + (nullSafe ? "MATCH" : "DISTINCT"));
+    arguments.subList(2, arguments.size()).removeIf(String::isEmpty);
+    return arguments;
+  }
+
+  private String limitOption(@Nullable Limit limit, String column) {
+    if (limit == null || limit.source() == Source.LEFT_COLUMN) {
+      return when(limit != null, column);
+    }
+    if (limit.value() instanceof Period period) {
+      return period.getMonths() + " months";
+    }
+    if (limit.value() instanceof Duration duration) {
+      return Axis.of(duration).stripTrailingZeros().toPlainString() + " seconds";
+    }
+    return when(limit.value() != null, dialect.literal(limit.value()));
+  }
+
+  private String keyNames() {
+    return IntStream.rangeClosed(1, scenario.keys().size())
+        .mapToObj(k -> "k" + k)
+        .collect(joining(", "));
+  }
+
+  private String keepBy() {
+    return options.keepBy().stream().map(ScenarioSql::sortItem).collect(joining(", "));
+  }
+
+  private static String sortItem(SortItem item) {
+    return item.column()
+        + when(item.descending(), " DESC")
+        + when(item.nullsFirst(), " NULLS FIRST");
+  }
+
+  private boolean spelling(int choice) {
+    return (scenario.seed() >> choice & 1) == 0;
+  }
+
+  private static String when(boolean condition, String text) {
+    return condition ? text : "";
+  }
+}
