@@ -13,7 +13,7 @@
       <property name="max" value="16"/>
       <property name="switchBlockAsSingleDecisionPoint" value="true"/>
     </module>
-    <module name="EmptyCatchBlock"/>
+    <module name="EmptyCatchBlock"><property name="commentFormat" value="\w"/></module>
     <module name="EqualsHashCode"/>
     <module name="FallThrough"/>
     <module name="MethodLength"><property name="max" value="80"/></module>

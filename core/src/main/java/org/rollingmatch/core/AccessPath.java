@@ -10,6 +10,12 @@ public enum AccessPath {
   /** What a probe costs, in master rows scanned. See docs/performance.md for the measurement. */
   private static final double PROBE_COST = 40;
 
+  /** The cheaper path. Probes need a fitting index. */
+  public static AccessPath cheapest(double leftRows, double masterRows, boolean indexed) {
+    boolean probes = INDEX_PROBES.cost(leftRows, masterRows) < SCAN.cost(leftRows, masterRows);
+    return indexed && probes ? INDEX_PROBES : SCAN;
+  }
+
   /** The estimated cost, in rows scanned. */
   public double cost(double leftRows, double masterRows) {
     return leftRows + (this == SCAN ? masterRows : leftRows * PROBE_COST);

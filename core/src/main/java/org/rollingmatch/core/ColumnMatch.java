@@ -1,0 +1,173 @@
+package org.rollingmatch.core;
+
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchOptions.Side;
+
+/**
+ * Matches columns in memory: codes the keys, turns roll values into longs, and picks a scan.
+ *
+ * <p>The {@link Sweep} and the {@link MergeScan} work on primitives, on all cores. THROUGH, pair
+ * tests and values too wide for a long are sorted in the same way, and then go to a {@link
+ * RowScan}.
+ */
+final class ColumnMatch {
+  private final MatchPlan plan;
+  private final Workspace workspace;
+  private final List<Column> left;
+  private final List<Column> master;
+  private final DuplicateReport report;
+  private final int leftRows;
+  private final int masterRows;
+  private final Winners winners;
+
+  ColumnMatch(
+      MatchPlan plan,
+      Workspace workspace,
+      List<Column> left,
+      List<Column> master,
+      DuplicateReport report) {
+    this.plan = plan;
+    this.workspace = workspace;
+    this.left = left;
+    this.master = master;
+    this.report = report;
+    this.leftRows = left.get(0).size();
+    this.masterRows = master.get(0).size();
+    this.winners = new Winners(leftRows, plan.options().audit());
+  }
+
+  Winners run() {
+    KeyCodes codes = KeyCodes.of(plan, left, master);
+    workspace.checkCanceled().run();
+    RollImages images =
+        RollImages.of(
+            plan.domain(),
+            left.get(plan.left().roll().index()),
+            master.get(plan.master().roll().index()));
+    workspace.checkCanceled().run();
+    if (images.form() == RollImages.Form.RANKS
+        || plan.options().through()
+        || plan.pairTest().isPresent()) {
+      scanRows(codes, images);
+    } else {
+      reportDuplicates(scanColumns(codes, images));
+    }
+    for (int i = 0; plan.options().audit() && i < leftRows; i++) {
+      if (images.left()[i] == RollImages.MISSING) {
+        winners.miss(i, MatchStatus.NULL_ROLL);
+      }
+    }
+    return winners;
+  }
+
+  private ColumnDuplicates scanColumns(KeyCodes codes, RollImages images) {
+    ColumnChooser chooser = new ColumnChooser(plan, left, images, winners);
+    if (Sweep.serves(plan.options())) {
+      ColumnDuplicates duplicates = new ColumnDuplicates(plan, master);
+      boolean strictly = plan.options().strictly();
+      if (new Sweep(codes, images, masterRows, strictly, duplicates, winners.rows()).run(chooser)) {
+        return duplicates;
+      }
+      Arrays.fill(winners.rows(), Winners.NONE);
+    }
+    KeyGroups leftGroups = KeyGroups.of(codes, codes.left(), images.left(), leftRows);
+    KeyGroups masterGroups = KeyGroups.of(codes, codes.master(), images.master(), masterRows);
+    workspace.checkCanceled().run();
+    ColumnDuplicates duplicates = new ColumnDuplicates(plan, master);
+    new MergeScan(leftGroups, masterGroups, chooser, duplicates, winners.rows()).run();
+    return duplicates;
+  }
+
+  private void reportDuplicates(ColumnDuplicates duplicates) {
+    int[] beaten = duplicates.beaten();
+    boolean audit = plan.options().audit();
+    if (beaten == null || !(audit || report.wanted())) {
+      return;
+    }
+    for (int i = 0; i < leftRows; i++) {
+      int winner = winners.rows()[i];
+      if (winner != Winners.NONE && beaten[winner] > 0) {
+        report.add(i, cell -> master.get(cell).get(winner), beaten[winner]);
+        if (audit) {
+          winners.setDuplicates(i, beaten[winner]);
+        }
+      }
+    }
+  }
+
+  private void scanRows(KeyCodes codes, RollImages images) {
+    checkLimits();
+    RowStream leftStream =
+        inOrder(
+            KeyGroups.of(codes, codes.left(), images.left(), leftRows), left, RowLayout.left(plan));
+    RowStream masterStream =
+        inOrder(
+            KeyGroups.of(codes, codes.master(), images.master(), masterRows),
+            master,
+            RowLayout.master(plan));
+    RowScan.Keys keys =
+        new RowScan.Keys(
+            row -> true,
+            row -> true,
+            (l, m) ->
+                Long.compare(codes.left()[(int) l.position()], codes.master()[(int) m.position()]));
+    try (RowScan scan =
+        new RowScan(
+            plan,
+            workspace,
+            leftStream,
+            masterStream,
+            keys,
+            report,
+            MatchOperator.Ties.STORED_ORDER)) {
+      while (scan.advance()) {
+        int row = (int) scan.position();
+        Row winner = scan.winner();
+        if (winner == null) {
+          winners.miss(row, scan.status());
+        } else {
+          winners.rows()[row] = (int) winner.position();
+          if (plan.options().audit()) {
+            winners.setDuplicates(row, (int) scan.duplicates());
+          }
+        }
+      }
+    }
+  }
+
+  /** Checks every left row's limits, since rows that can match nothing never reach the scan. */
+  private void checkLimits() {
+    for (Side side : Side.values()) {
+      Reach reach = new Reach(plan.left(), plan.domain(), side);
+      for (int i = 0; reach.cell() >= 0 && i < leftRows; i++) {
+        reach.from(0L, left.get(reach.cell()).get(i));
+      }
+    }
+  }
+
+  private RowStream inOrder(KeyGroups groups, List<Column> columns, RowLayout layout) {
+    RollSorter sorter = new RollSorter();
+    for (int key = 0; key + 1 < groups.starts().length; key++) {
+      groups.sort(key, sorter);
+    }
+    return new RowStream() {
+      private int place;
+
+      @Override
+      public @Nullable Row next() {
+        if (place == groups.rows().length) {
+          return null;
+        }
+        workspace.poll(place);
+        int position = groups.rows()[place++];
+        @Nullable Object[] cells = new Object[columns.size()];
+        for (int c = 0; c < cells.length; c++) {
+          cells[c] = columns.get(c).get(position);
+        }
+        return layout.row(position, cells);
+      }
+    };
+  }
+}

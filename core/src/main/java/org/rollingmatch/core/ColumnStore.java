@@ -1,0 +1,108 @@
+package org.rollingmatch.core;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One input read into columns, for as long as the budget lasts. */
+final class ColumnStore implements AutoCloseable {
+  /** What {@link ColumnMatch} needs for each row: key codes, roll images, sorted copies, winner. */
+  private static final int WORKING_BYTES = 48;
+
+  /** Further bytes for a row that may be ranked, or held as a {@link Row}. */
+  private static final int ROW_BYTES = 96;
+
+  private static final int MOST_ROWS = 1 << 30;
+  private static final int RESERVE_STEP = 1 << 14;
+
+  private final Workspace workspace;
+  private final Reservation reservation;
+  private final long bytesPerRow;
+  private Column[] columns;
+  private int size;
+  private int capacity;
+  private boolean complete;
+
+  /** The row that was read but found no room. */
+  private @Nullable Object @Nullable [] overflow;
+
+  ColumnStore(List<CellType> types, MatchPlan plan, Workspace workspace) {
+    this.workspace = workspace;
+    this.reservation = new Reservation(workspace.budget());
+    this.columns = types.stream().map(Column::new).toArray(Column[]::new);
+    boolean packs = plan.left().rollType().packs() && plan.master().rollType().packs();
+    this.bytesPerRow = 8L * columns.length + WORKING_BYTES + (packs ? 0 : ROW_BYTES);
+  }
+
+  /** Reads the source to its end and returns true, or stops when the budget is spent. */
+  boolean load(RowSource source) {
+    @Nullable Object[] row = new Object[columns.length];
+    long unreserved = 0;
+    while (source.next(row)) {
+      workspace.poll(size);
+      if (size == capacity && !grow(source.expectedRows())) {
+        overflow = row;
+        return false;
+      }
+      for (int c = 0; c < row.length; c++) {
+        unreserved += columns[c].add(row[c]);
+      }
+      size++;
+      if (unreserved > RESERVE_STEP) {
+        if (!reservation.tryGrow(unreserved)) {
+          return false;
+        }
+        unreserved = 0;
+      }
+    }
+    complete = true;
+    return true;
+  }
+
+  private boolean grow(long expected) {
+    long wanted = Math.max(16, size < expected ? Math.min(expected, 16L * size) : size * 3L / 2);
+    if (wanted > MOST_ROWS || !reservation.tryGrow((wanted - capacity) * bytesPerRow)) {
+      return false;
+    }
+    capacity = (int) wanted;
+    for (Column column : columns) {
+      column.growTo(capacity);
+    }
+    return true;
+  }
+
+  List<Column> columns() {
+    return List.of(columns);
+  }
+
+  /** The whole input: the rows held here, which are then freed, and what the source still has. */
+  RowSource drain(RowSource source) {
+    return new RowSource() {
+      private int position;
+
+      @Override
+      public boolean next(@Nullable Object[] row) {
+        if (position < size) {
+          for (int c = 0; c < row.length; c++) {
+            row[c] = columns[c].get(position);
+          }
+          position++;
+          return true;
+        } else if (columns.length > 0) {
+          close();
+        }
+        if (overflow != null) {
+          System.arraycopy(overflow, 0, row, 0, row.length);
+          overflow = null;
+          return true;
+        }
+        return !complete && source.next(row);
+      }
+    };
+  }
+
+  @Override
+  public void close() {
+    columns = new Column[0];
+    reservation.close();
+  }
+}

@@ -1,0 +1,12 @@
+package org.rollingmatch.core;
+
+/** Matches the left rows of one key after another. */
+interface KeyScan {
+  /** Begins a key. Its master rows, at least one, ascend by roll value and then stored order. */
+  void start(RowStream master);
+
+  /** Matches the key's next left row. Left values never descend within a key. */
+  Outcome match(Window window);
+
+  default void close() {}
+}

@@ -1,0 +1,70 @@
+package org.rollingmatch.core;
+
+import org.jspecify.annotations.Nullable;
+
+/** A match whose inputs are held in columns. */
+final class MemoryResult extends MatchResult {
+  private final ColumnStore leftRows;
+  private final ColumnStore masterRows;
+  private final Column[] left;
+  private final Column[] master;
+  private final Winners winners;
+  private final int[] rows;
+
+  MemoryResult(
+      MatchPlan plan,
+      DuplicateReport report,
+      ColumnStore leftRows,
+      ColumnStore masterRows,
+      Winners winners) {
+    super(plan, report);
+    this.leftRows = leftRows;
+    this.masterRows = masterRows;
+    this.left = leftRows.columns().toArray(Column[]::new);
+    this.master = masterRows.columns().toArray(Column[]::new);
+    this.winners = winners;
+    this.rows = winners.rows();
+  }
+
+  @Override
+  public long leftRows() {
+    return rows.length;
+  }
+
+  @Override
+  public boolean spilled() {
+    return false;
+  }
+
+  @Override
+  @Nullable Object left(long position, int cell) {
+    return left[cell].get((int) position);
+  }
+
+  @Override
+  @Nullable Object master(long position, int cell) {
+    int winner = rows[(int) position];
+    return winner == Winners.NONE ? null : master[cell].get(winner);
+  }
+
+  @Override
+  boolean matched(long position) {
+    return rows[(int) position] != Winners.NONE;
+  }
+
+  @Override
+  MatchStatus status(long position) {
+    return winners.status((int) position);
+  }
+
+  @Override
+  long duplicates(long position) {
+    return winners.duplicates((int) position);
+  }
+
+  @Override
+  public void close() {
+    leftRows.close();
+    masterRows.close();
+  }
+}
