@@ -139,6 +139,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
     <!-- -Dquick builds the jars alone, as the launchers do. -->
     <profile>
       <id>quick</id>

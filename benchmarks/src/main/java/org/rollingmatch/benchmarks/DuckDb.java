@@ -1,0 +1,89 @@
+package org.rollingmatch.benchmarks;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalDateTime;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
+import org.rollingmatch.benchmarks.Workload.Input;
+import org.rollingmatch.benchmarks.Workload.Match;
+
+/** DuckDB's ASOF JOIN, with its default settings, which use every core. */
+final class DuckDb {
+  static final String NAME = "duckdb";
+  private static final String URL = "jdbc:duckdb:";
+
+  private DuckDb() {}
+
+  /** On tables that are already loaded, and without fetching the rows. */
+  static void timeOnTables(Bench bench, Workload workload, Checksum expected) throws Exception {
+    if (bench.wants(NAME)) {
+      try (Connection connection = DriverManager.getConnection(URL)) {
+        load(connection.unwrap(DuckDBConnection.class), workload);
+        String sql = query(workload);
+        bench.time(workload.name(), NAME, expected, () -> Checksum.ofAggregate(connection, sql));
+      }
+    }
+  }
+
+  /** Connects, reads the two CSV files, matches, and fetches every row. */
+  static Checksum onFiles(Workload workload, Path folder) throws SQLException {
+    try (Connection connection = DriverManager.getConnection(URL)) {
+      String files =
+          "WITH l AS (FROM %s), m AS (FROM %s) "
+              .formatted(quote(folder.resolve("l.csv")), quote(folder.resolve("m.csv")));
+      return Checksum.ofRows(connection, files + query(workload));
+    }
+  }
+
+  private static String quote(Path file) {
+    return "'" + file.toString().replace("'", "''") + "'";
+  }
+
+  /** It has no nearest match, so that takes a join in each direction. */
+  private static String query(Workload workload) {
+    String back = " FROM l ASOF LEFT JOIN m b ON l.k = b.k AND l.t >= b.t";
+    if (workload.match() != Match.NEAR) {
+      return "SELECT l.k, l.t, b.v" + back;
+    }
+    return """
+    SELECT l.k, l.t, CASE
+        WHEN f.t - l.t <= %d AND (b.t IS NULL OR f.t - l.t < l.t - b.t) THEN f.v
+        WHEN l.t - b.t <= %d THEN b.v END AS v
+    %s ASOF LEFT JOIN m f ON l.k = f.k AND l.t <= f.t
+    """
+        .formatted(Workload.FORWARD_LIMIT, Workload.BACK_LIMIT, back);
+  }
+
+  private static void load(DuckDBConnection connection, Workload workload) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("CREATE TABLE l (" + workload.columns() + ")");
+      statement.execute("CREATE TABLE m (" + workload.columns() + ", v INTEGER)");
+    }
+    try (DuckDBAppender left = connection.createAppender("l");
+        DuckDBAppender master = connection.createAppender("m")) {
+      for (int row = 0; row < workload.left().rows(); row++) {
+        begin(left, workload, workload.left(), row).endRow();
+      }
+      for (int row = 0; row < workload.master().rows(); row++) {
+        int payload = (int) workload.payload().applyAsLong(row);
+        begin(master, workload, workload.master(), row).append(payload).endRow();
+      }
+    }
+  }
+
+  private static DuckDBAppender begin(DuckDBAppender table, Workload workload, Input input, int row)
+      throws SQLException {
+    Object key = workload.key(input, row);
+    Object time = workload.time(input, row);
+    table.beginRow();
+    return switch (workload.types()) {
+      case NUMBERS -> table.append(((Long) key).intValue()).append((long) time);
+      case TEXT_KEY -> table.append((String) key).append(((Long) time).intValue());
+      case TEXT_KEY_AND_TIMESTAMP -> table.append((String) key).append((LocalDateTime) time);
+    };
+  }
+}
