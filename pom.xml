@@ -13,6 +13,7 @@
     <module>core</module>
     <module>calcite-grammar</module>
     <module>calcite-adapter</module>
+    <module>h2-functions</module>
   </modules>
 
   <properties>

@@ -1,0 +1,91 @@
+package org.rollingmatch.core.sql;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.rollingmatch.core.Limit;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.MatchOptions;
+import org.rollingmatch.core.MatchPlan;
+
+/**
+ * A match whose inputs and expressions are a database's own SQL, each known to be of one side.
+ * Parameters are written {@code ?1}, {@code ?2} and so on.
+ *
+ * @param with the common table expressions that the SQL needs, as a prefix; or empty
+ * @param gate the left-only terms of ON
+ * @param pairTest the terms of ON that need both rows, over the tables that serve the output
+ * @param outputs the columns that are wanted
+ * @param locate adds the place in the user's text to an error
+ */
+public record SqlMatch(
+    MatchOptions options,
+    MatchPlan.Spelling spelling,
+    String with,
+    Input left,
+    Input master,
+    List<Key> keys,
+    Term leftRoll,
+    Term masterRoll,
+    Optional<Term> masterEnd,
+    Bound backLimit,
+    Bound forwardLimit,
+    Optional<String> gate,
+    List<SortItem> keepBy,
+    Optional<String> pairTest,
+    List<Output> outputs,
+    UnaryOperator<MatchException> locate) {
+
+  /**
+   * One side.
+   *
+   * @param from what follows FROM
+   * @param filters conditions that a row must meet
+   */
+  public record Input(String name, String from, List<String> filters) {}
+
+  /** An expression, and what messages call it. */
+  public record Term(String sql, String name) {}
+
+  /**
+   * An equality of ON.
+   *
+   * @param tests what the statement's WHERE asks of the left key, such as {@code = 7}. If both keys
+   *     have one type, master rows that fail these can be left unread.
+   */
+  public record Key(
+      String left, String master, MatchPlan.NullKeys nulls, String name, List<String> tests) {}
+
+  /** An item of KEEP BY. */
+  public record SortItem(String sql, boolean descending, boolean nullsFirst) {}
+
+  /** A limit. */
+  public sealed interface Bound {
+    /** No limit, or a constant that is already known. */
+    record Known(Limit limit) implements Bound {}
+
+    /** An expression of the left row, which may be constant. */
+    record Computed(Term term) implements Bound {}
+  }
+
+  /** Where an output column comes from. */
+  public enum Origin {
+    LEFT,
+    MASTER,
+    STATUS,
+    DISTANCE,
+    DUPLICATES;
+
+    /** The audit columns, in the order of {@link MatchStatus#AUDIT_COLUMNS}. */
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+    public static final List<Origin> AUDIT = List.of(STATUS, DISTANCE, DUPLICATES);
+  }
+
+  /**
+   * An output column.
+   *
+   * @param alias the table of the user's statement that it belongs to
+   * @param sql its expression over its input; empty for an audit column
+   */
+  public record Output(String alias, String name, Origin origin, String sql) {}
+}

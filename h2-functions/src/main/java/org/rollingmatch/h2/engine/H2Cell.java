@@ -1,0 +1,246 @@
+package org.rollingmatch.h2.engine;
+
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import org.h2.engine.Database;
+import org.h2.engine.SessionLocal;
+import org.h2.mvstore.WriteBuffer;
+import org.h2.result.RowFactory;
+import org.h2.util.DateTimeUtils;
+import org.h2.util.IntervalUtils;
+import org.h2.value.CompareMode;
+import org.h2.value.DataType;
+import org.h2.value.TypeInfo;
+import org.h2.value.Typed;
+import org.h2.value.Value;
+import org.h2.value.ValueBigint;
+import org.h2.value.ValueDate;
+import org.h2.value.ValueDecfloat;
+import org.h2.value.ValueDouble;
+import org.h2.value.ValueInteger;
+import org.h2.value.ValueInterval;
+import org.h2.value.ValueSmallint;
+import org.h2.value.ValueTime;
+import org.h2.value.ValueTimeTimeZone;
+import org.h2.value.ValueTimestamp;
+import org.h2.value.ValueTimestampTimeZone;
+import org.h2.value.ValueTinyint;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.CellType;
+import org.rollingmatch.core.JavaCell;
+import org.rollingmatch.core.ValueKind;
+
+/** The cells of one H2 type: H2's own {@link Value}s, in H2's own order. */
+final class H2Cell implements CellType {
+  private static final long NANOS = 1_000_000_000;
+  private static final long DAY = 86_400;
+
+  private final SessionLocal session;
+  private final TypeInfo type;
+  private final int code;
+  private final ValueKind kind;
+  private @Nullable RowFactory rows;
+  private @Nullable WriteBuffer buffer;
+
+  H2Cell(SessionLocal session, TypeInfo type) {
+    this.session = session;
+    this.type = type;
+    this.code = type.getValueType();
+    this.kind = kindOf(code);
+  }
+
+  private static ValueKind kindOf(int code) {
+    if (DataType.isIntervalType(code)) {
+      return DataType.isYearMonthIntervalType(code)
+          ? ValueKind.MONTH_INTERVAL
+          : ValueKind.DAY_INTERVAL;
+    }
+    return switch (code) {
+      case Value.TINYINT, Value.SMALLINT, Value.INTEGER, Value.BIGINT -> ValueKind.INTEGER;
+      case Value.NUMERIC, Value.DECFLOAT -> ValueKind.DECIMAL;
+      case Value.REAL, Value.DOUBLE -> ValueKind.FLOAT;
+      case Value.DATE -> ValueKind.DATE;
+      case Value.TIME -> ValueKind.TIME;
+      case Value.TIME_TZ -> ValueKind.ZONED_TIME;
+      case Value.TIMESTAMP -> ValueKind.TIMESTAMP;
+      case Value.TIMESTAMP_TZ -> ValueKind.ZONED_TIMESTAMP;
+      case Value.CHAR, Value.VARCHAR, Value.VARCHAR_IGNORECASE, Value.CLOB -> ValueKind.TEXT;
+      case Value.NULL, Value.UNKNOWN -> ValueKind.UNTYPED;
+      default -> ValueKind.OTHER;
+    };
+  }
+
+  TypeInfo type() {
+    return type;
+  }
+
+  @Override
+  public ValueKind kind() {
+    return kind;
+  }
+
+  /** H2 does not always give a value its expression's exact type, so each is converted first. */
+  @Override
+  public Number number(Object cell) {
+    Value value = (Value) cell;
+    return switch (kind) {
+      case INTEGER -> whole(value);
+      case DECIMAL -> decimal(value);
+      case FLOAT -> value.getDouble();
+      case DAY_INTERVAL ->
+          new BigDecimal(IntervalUtils.intervalToAbsolute((ValueInterval) value), 9);
+      case MONTH_INTERVAL ->
+          new BigDecimal(IntervalUtils.intervalToAbsolute((ValueInterval) value));
+      default -> time(value.convertTo(code, session));
+    };
+  }
+
+  private static Number whole(Value value) {
+    return value.getValueType() <= Value.BIGINT ? (Number) value.getLong() : decimal(value);
+  }
+
+  private static Number decimal(Value value) {
+    boolean finite = !(value instanceof ValueDecfloat decfloat) || decfloat.isFinite();
+    return finite ? value.getBigDecimal() : (Number) value.getDouble();
+  }
+
+  private static Number time(Value value) {
+    if (value instanceof ValueDate date) {
+      return day(date.getDateValue());
+    } else if (value instanceof ValueTimestamp time) {
+      return JavaCell.seconds(day(time.getDateValue()) * DAY, time.getTimeNanos());
+    } else if (value instanceof ValueTimestampTimeZone time) {
+      return JavaCell.seconds(
+          day(time.getDateValue()) * DAY - time.getTimeZoneOffsetSeconds(), time.getTimeNanos());
+    } else if (value instanceof ValueTimeTimeZone time) {
+      return JavaCell.seconds(-time.getTimeZoneOffsetSeconds(), time.getNanos());
+    }
+    return JavaCell.seconds(0, ((ValueTime) value).getNanos());
+  }
+
+  private static long day(long dateValue) {
+    return DateTimeUtils.absoluteDayFromDateValue(dateValue);
+  }
+
+  @Override
+  public int compare(Object first, Object second) {
+    if (first instanceof ValueInteger a && second instanceof ValueInteger b) {
+      return Integer.compare(a.getInt(), b.getInt());
+    }
+    return session.compare((Value) first, (Value) second);
+  }
+
+  /** {@code Value.equals} is not SQL's equality, except for the types listed here. */
+  @Override
+  public boolean hashes() {
+    return switch (code) {
+      case Value.CHAR, Value.VARCHAR ->
+          CompareMode.OFF.equals(session.getDatabase().getCompareMode().getName());
+      case Value.NUMERIC, Value.DECFLOAT, Value.BOOLEAN, Value.UUID, Value.VARBINARY -> true;
+      default -> packs();
+    };
+  }
+
+  @Override
+  public Object hashKey(Object cell) {
+    Value value = (Value) cell;
+    return switch (code) {
+      case Value.VARCHAR -> value.getString();
+      case Value.CHAR -> value.convertToChar().getString();
+      case Value.NUMERIC -> value.getBigDecimal().stripTrailingZeros();
+      default -> value;
+    };
+  }
+
+  @Override
+  public boolean packs() {
+    return kind == ValueKind.INTEGER
+        || code == Value.DOUBLE
+        || code == Value.DATE
+        || code == Value.TIME
+        || code == Value.TIMESTAMP;
+  }
+
+  @Override
+  public long pack(Object cell) {
+    if (cell instanceof ValueInteger value) {
+      return code == Value.INTEGER ? value.getInt() : NO_IMAGE;
+    } else if (cell instanceof ValueBigint value) {
+      return code == Value.BIGINT ? value.getLong() : NO_IMAGE;
+    }
+    Value value = (Value) cell;
+    if (value.getValueType() != code) {
+      return NO_IMAGE;
+    }
+    return switch (code) {
+      case Value.TINYINT, Value.SMALLINT -> value.getLong();
+      case Value.DOUBLE -> Double.doubleToLongBits(value.getDouble());
+      case Value.DATE -> day(((ValueDate) value).getDateValue());
+      case Value.TIME -> ((ValueTime) value).getNanos();
+      case Value.TIMESTAMP -> {
+        ValueTimestamp time = (ValueTimestamp) value;
+        yield JavaCell.nanos(day(time.getDateValue()) * DAY, time.getTimeNanos());
+      }
+      default -> NO_IMAGE;
+    };
+  }
+
+  @Override
+  public Object unpack(long image) {
+    return switch (code) {
+      case Value.TINYINT -> ValueTinyint.get((byte) image);
+      case Value.SMALLINT -> ValueSmallint.get((short) image);
+      case Value.INTEGER -> ValueInteger.get((int) image);
+      case Value.BIGINT -> ValueBigint.get(image);
+      case Value.DOUBLE -> ValueDouble.get(Double.longBitsToDouble(image));
+      case Value.DATE -> ValueDate.fromDateValue(DateTimeUtils.dateValueFromAbsoluteDay(image));
+      case Value.TIME -> ValueTime.fromNanos(image);
+      case Value.TIMESTAMP ->
+          ValueTimestamp.fromDateValueAndNanos(
+              DateTimeUtils.dateValueFromAbsoluteDay(Math.floorDiv(image, DAY * NANOS)),
+              Math.floorMod(image, DAY * NANOS));
+      default -> CellType.super.unpack(image);
+    };
+  }
+
+  /** The form in which H2 spills its own results. A LOB goes by reference. */
+  @Override
+  public byte[] toBytes(Object cell) {
+    if (buffer == null) {
+      buffer = new WriteBuffer(256);
+    }
+    RowFactory factory = rows();
+    buffer.clear();
+    factory.getRowDataType().write(buffer, factory.createRow(new Value[] {(Value) cell}, 1));
+    ByteBuffer written = buffer.getBuffer().flip();
+    byte[] bytes = new byte[written.remaining()];
+    written.get(bytes);
+    return bytes;
+  }
+
+  @Override
+  public Object fromBytes(byte[] bytes) {
+    return rows().getRowDataType().read(ByteBuffer.wrap(bytes)).getValue(0);
+  }
+
+  private RowFactory rows() {
+    if (rows == null) {
+      Database database = session.getDatabase();
+      rows =
+          RowFactory.getDefaultRowFactory()
+              .createRowFactory(
+                  database, database.getCompareMode(), database, new Typed[] {type}, null, false);
+    }
+    return rows;
+  }
+
+  @Override
+  public long size(Object cell) {
+    return ((Value) cell).getMemory();
+  }
+
+  @Override
+  public String text(Object cell) {
+    return ((Value) cell).getTraceSQL();
+  }
+}

@@ -1,0 +1,56 @@
+package org.rollingmatch.h2.engine;
+
+import static org.rollingmatch.core.Fault.WRONG_TYPE;
+
+import org.h2.engine.SessionLocal;
+import org.h2.message.DbException;
+import org.h2.value.DataType;
+import org.h2.value.TypeInfo;
+import org.h2.value.Value;
+
+/** The type in which H2's {@code =} compares two keys, as {@code Value.compareTo} finds it. */
+final class H2Keys {
+  private H2Keys() {}
+
+  static TypeInfo commonType(SessionLocal session, TypeInfo left, TypeInfo master, String name) {
+    int a = left.getValueType();
+    int b = master.getValueType();
+    if (a <= Value.NULL || b <= Value.NULL) {
+      return a <= Value.NULL ? master : left;
+    }
+    checkComparable(session, left, master, name);
+    int code = Value.getHigherOrder(a, b);
+    if (code == Value.ENUM || code == Value.ARRAY || code == Value.ROW) {
+      return a == code ? left : master;
+    }
+    return TypeInfo.getTypeInfo(a == b ? a : mixed(a, b, code));
+  }
+
+  private static int mixed(int a, int b, int higher) {
+    if (DataType.isNumericType(higher)) {
+      return DataType.isNumericType(a) && DataType.isNumericType(b) ? higher : Value.DECFLOAT;
+    } else if (higher <= Value.CLOB && (a == Value.CHAR || b == Value.CHAR)) {
+      return Value.CHAR;
+    }
+    return higher <= Value.BLOB && (a == Value.BINARY || b == Value.BINARY) ? Value.BINARY : higher;
+  }
+
+  private static void checkComparable(SessionLocal session, TypeInfo a, TypeInfo b, String name) {
+    boolean booleanAndNumber =
+        (a.getValueType() == Value.BOOLEAN && DataType.isNumericType(b.getValueType()))
+            || (b.getValueType() == Value.BOOLEAN && DataType.isNumericType(a.getValueType()));
+    if (booleanAndNumber && session.getMode().numericWithBooleanComparison) {
+      return;
+    }
+    try {
+      TypeInfo.checkComparable(a, b);
+    } catch (DbException e) {
+      throw WRONG_TYPE
+          .error(
+              "The key %s is %s on the left and %s in the master, which cannot be compared. CAST"
+                  + " one of them.",
+              name, a.getTraceSQL(), b.getTraceSQL())
+          .causedBy(e);
+    }
+  }
+}

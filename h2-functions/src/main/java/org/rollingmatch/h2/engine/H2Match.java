@@ -1,0 +1,250 @@
+package org.rollingmatch.h2.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.BiPredicate;
+import org.h2.command.query.Query;
+import org.h2.engine.DbObject;
+import org.h2.engine.SessionLocal;
+import org.h2.expression.Expression;
+import org.h2.expression.ExpressionVisitor;
+import org.h2.table.Table;
+import org.h2.value.TypeInfo;
+import org.h2.value.Value;
+import org.h2.value.ValueBigint;
+import org.h2.value.ValueNull;
+import org.h2.value.ValueVarchar;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.AccessPath;
+import org.rollingmatch.core.Field;
+import org.rollingmatch.core.Limit;
+import org.rollingmatch.core.MatchCursor;
+import org.rollingmatch.core.MatchOperator;
+import org.rollingmatch.core.MatchPlan;
+import org.rollingmatch.core.MatchResult;
+import org.rollingmatch.core.MatchStatus;
+import org.rollingmatch.core.RollDomain;
+import org.rollingmatch.core.Workspace;
+import org.rollingmatch.core.sql.SqlMatch;
+
+/** A match prepared in an H2 session. The function and the clause both run as one. */
+final class H2Match {
+  private static final Map<MatchStatus, Value> STATUSES = new EnumMap<>(MatchStatus.class);
+
+  static {
+    for (MatchStatus status : MatchStatus.values()) {
+      STATUSES.put(status, ValueVarchar.get(status.name()));
+    }
+  }
+
+  /**
+   * An output column.
+   *
+   * @param cell its cell in its input's rows; -1 for an audit column
+   */
+  record Output(SqlMatch.Origin origin, int cell, TypeInfo type) {
+    Value read(MatchCursor cursor) {
+      return switch (origin) {
+        case LEFT -> value(cursor.left(cell));
+        case MASTER -> value(cursor.master(cell));
+        case STATUS -> requireNonNull(STATUSES.get(cursor.status()));
+        case DISTANCE -> H2Distance.value(cursor.distance(), type);
+        case DUPLICATES ->
+            cursor.matched() ? ValueBigint.get(cursor.duplicates()) : ValueNull.INSTANCE;
+      };
+    }
+  }
+
+  private final SessionLocal session;
+  private final SqlMatch match;
+  private final InputQuery left;
+  private final InputQuery master;
+  private final List<MatchPlan.Key> keys = new ArrayList<>();
+  private final List<Output> outputs;
+  private final Optional<IndexProbes> probes;
+  private Optional<BiPredicate<@Nullable Object[], @Nullable Object[]>> pairTest = Optional.empty();
+
+  /** Prepares the queries and checks the types. It reads no row. */
+  H2Match(H2Queries queries, SqlMatch match) {
+    this.session = queries.session();
+    this.match = match;
+    this.left = new InputQuery(queries, match.with(), match.left(), leftExpressions(match));
+    this.master = new InputQuery(queries, match.with(), match.master(), masterExpressions(match));
+    match.keys().forEach(key -> keys.add(key(key)));
+    RollDomain domain = plan().domain();
+    this.outputs = match.outputs().stream().map(output -> output(output, domain)).toList();
+    this.probes = IndexProbes.of(queries, match, plan(), left, master);
+  }
+
+  static Value value(@Nullable Object cell) {
+    return cell == null ? ValueNull.INSTANCE : (Value) cell;
+  }
+
+  private static List<String> leftExpressions(SqlMatch match) {
+    List<String> wanted = new ArrayList<>(List.of(match.leftRoll().sql()));
+    match.keys().forEach(key -> wanted.add(key.left()));
+    for (SqlMatch.Bound bound : List.of(match.backLimit(), match.forwardLimit())) {
+      if (bound instanceof SqlMatch.Bound.Computed computed) {
+        wanted.add(computed.term().sql());
+      }
+    }
+    match.gate().ifPresent(gate -> wanted.add(gate(gate)));
+    addOutputs(match, SqlMatch.Origin.LEFT, wanted);
+    return wanted;
+  }
+
+  private static List<String> masterExpressions(SqlMatch match) {
+    List<String> wanted = new ArrayList<>(List.of(match.masterRoll().sql()));
+    match.keys().forEach(key -> wanted.add(key.master()));
+    match.masterEnd().ifPresent(end -> wanted.add(end.sql()));
+    match.keepBy().forEach(item -> wanted.add(item.sql()));
+    addOutputs(match, SqlMatch.Origin.MASTER, wanted);
+    return wanted;
+  }
+
+  private static void addOutputs(SqlMatch match, SqlMatch.Origin origin, List<String> wanted) {
+    match.outputs().stream().filter(o -> o.origin() == origin).forEach(o -> wanted.add(o.sql()));
+  }
+
+  private static String gate(String condition) {
+    return "CASE WHEN " + condition + " THEN TRUE END";
+  }
+
+  private MatchPlan.Key key(SqlMatch.Key key) {
+    TypeInfo leftType = left.expression(key.left()).getType();
+    TypeInfo masterType = master.expression(key.master()).getType();
+    TypeInfo common = H2Keys.commonType(session, leftType, masterType, key.name());
+    if (leftType.getValueType() == masterType.getValueType() && leftType.getExtTypeInfo() == null) {
+      key.tests().forEach(test -> master.addFilter("(" + key.master() + ") " + test));
+    }
+    boolean distinct = key.nulls() != MatchPlan.NullKeys.MATCH;
+    return new MatchPlan.Key(
+        left.keyCell(key.left(), common, distinct),
+        master.keyCell(key.master(), common, distinct),
+        key.nulls(),
+        key.name());
+  }
+
+  private Output output(SqlMatch.Output output, RollDomain domain) {
+    SqlMatch.Origin origin = output.origin();
+    return switch (origin) {
+      case LEFT, MASTER -> {
+        InputQuery input = origin == SqlMatch.Origin.LEFT ? left : master;
+        yield new Output(
+            origin, input.cell(output.sql()), input.expression(output.sql()).getType());
+      }
+      case STATUS -> new Output(origin, -1, TypeInfo.getTypeInfo(Value.VARCHAR, 12, 0, null));
+      case DUPLICATES -> new Output(origin, -1, TypeInfo.TYPE_BIGINT);
+      case DISTANCE -> {
+        TypeInfo from = left.expression(match.leftRoll().sql()).getType();
+        TypeInfo to = master.expression(match.masterRoll().sql()).getType();
+        yield new Output(origin, -1, H2Distance.type(domain, from, to));
+      }
+    };
+  }
+
+  /** The plan for the parameters' present values. Making it checks them. */
+  MatchPlan plan() {
+    Field leftRoll = field(left, match.leftRoll());
+    Limit back = limit(match.backLimit());
+    Limit forward = limit(match.forwardLimit());
+    OptionalInt gate = match.gate().stream().mapToInt(g -> left.cell(gate(g))).findFirst();
+    Field masterRoll = field(master, match.masterRoll());
+    Optional<Field> end = match.masterEnd().map(term -> field(master, term));
+    List<MatchPlan.SortItem> keepBy =
+        match.keepBy().stream()
+            .map(i -> new MatchPlan.SortItem(master.cell(i.sql()), i.descending(), i.nullsFirst()))
+            .toList();
+    return new MatchPlan(
+        match.options(),
+        keys,
+        new MatchPlan.Left(List.copyOf(left.types()), leftRoll, back, forward, gate),
+        new MatchPlan.Master(
+            match.master().name(), List.copyOf(master.types()), masterRoll, end, keepBy),
+        pairTest,
+        match.spelling());
+  }
+
+  private static Field field(InputQuery input, SqlMatch.Term term) {
+    return new Field(input.cell(term.sql()), term.name());
+  }
+
+  private Limit limit(SqlMatch.Bound bound) {
+    if (bound instanceof SqlMatch.Bound.Known known) {
+      return known.limit();
+    }
+    SqlMatch.Term term = ((SqlMatch.Bound.Computed) bound).term();
+    Expression expression = left.expression(term.sql());
+    HashSet<DbObject> tables = new HashSet<>();
+    expression.isEverything(ExpressionVisitor.getDependenciesVisitor(tables));
+    if (tables.stream().anyMatch(Table.class::isInstance)
+        || !expression.isEverything(ExpressionVisitor.DETERMINISTIC_VISITOR)) {
+      return new Limit.PerRow(field(left, term));
+    }
+    Value value = expression.getValue(session);
+    return Limit.of(
+        new H2Cell(session, value.getType()),
+        value instanceof ValueNull ? null : value,
+        cell -> ((Value) cell).getString());
+  }
+
+  void setPairTest(BiPredicate<@Nullable Object[], @Nullable Object[]> test) {
+    pairTest = Optional.of(test);
+  }
+
+  List<Output> outputs() {
+    return outputs;
+  }
+
+  double leftRows() {
+    return left.estimatedRows();
+  }
+
+  double masterRows() {
+    return master.estimatedRows();
+  }
+
+  boolean masterIndexed() {
+    return probes.isPresent();
+  }
+
+  AccessPath cheapestPath() {
+    return AccessPath.cheapest(leftRows(), masterRows(), masterIndexed());
+  }
+
+  /** The queries that read the inputs. */
+  List<Query> queries() {
+    return List.of(left.query(), master.query());
+  }
+
+  /** Makes sure that the next run reads nothing that an earlier one left in H2's caches. */
+  void forgetResults() {
+    left.forgetResults();
+    master.forgetResults();
+  }
+
+  /** Reads both inputs, which the caller has pinned to one moment, and matches them. */
+  MatchResult run(AccessPath path, Runnable checkCanceled) {
+    Runnable check =
+        () -> {
+          left.query().checkCanceled();
+          checkCanceled.run();
+        };
+    MatchOperator operator = new MatchOperator(plan(), Workspace.shared(check));
+    try (left;
+        master) {
+      if (path == AccessPath.SCAN) {
+        return operator.run(left.rows(), master.rows());
+      }
+      IndexProbes.Pass pass = probes.orElseThrow().start();
+      return operator.run(pass.left(), pass.master());
+    }
+  }
+}

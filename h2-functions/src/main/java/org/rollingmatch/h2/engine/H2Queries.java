@@ -1,0 +1,87 @@
+package org.rollingmatch.h2.engine;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.h2.command.Parser;
+import org.h2.command.query.Query;
+import org.h2.engine.Session;
+import org.h2.engine.SessionLocal;
+import org.h2.expression.Parameter;
+import org.h2.message.DbException;
+import org.h2.result.ResultInterface;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.sql.SqlDialect;
+
+/**
+ * Prepares and runs our own queries inside a session, with the caller's rights and parameters.
+ *
+ * <p>They bypass JDBC, whose nested statements would disable cancel and restart the timeout.
+ */
+public final class H2Queries {
+  private final SessionLocal session;
+  private final List<Parameter> parameters;
+
+  H2Queries(SessionLocal session, List<Parameter> parameters) {
+    this.session = session;
+    this.parameters = parameters;
+  }
+
+  /** How the session's database reads SQL text. */
+  public static SqlDialect dialect(Session session) {
+    Session.StaticSettings settings = session.getStaticSettings();
+    SqlDialect.Fold fold = settings.databaseToLower ? SqlDialect.Fold.LOWER : SqlDialect.Fold.NONE;
+    return new SqlDialect(
+        session.getDynamicSettings().mode.squareBracketQuotedNames
+            ? SqlDialect.Family.H2_BRACKETS
+            : SqlDialect.Family.H2,
+        settings.databaseToUpper ? SqlDialect.Fold.UPPER : fold,
+        settings.caseInsensitiveIdentifiers);
+  }
+
+  /** An error of ours as H2 carries it to the caller, with its SQLState. */
+  public static DbException carry(MatchException e) {
+    DbException carried = DbException.fromUser(e.fault().sqlState(), e.getMessage());
+    carried.getSQLException().addSuppressed(e);
+    return carried;
+  }
+
+  SessionLocal session() {
+    return session;
+  }
+
+  int parameterCount() {
+    return parameters.size();
+  }
+
+  Query prepare(String sql) {
+    return prepare(sql, List.of());
+  }
+
+  /** Prepares a query that has further parameters, numbered after the caller's. */
+  Query prepare(String sql, List<Parameter> further) {
+    ArrayList<Parameter> all = new ArrayList<>(parameters);
+    all.addAll(further);
+    Parser parser = new Parser(session);
+    parser.setSuppliedParameters(all);
+    return (Query) parser.prepare(sql);
+  }
+
+  List<String> columnNames(String sql) {
+    Query query = prepare(sql);
+    return IntStream.range(0, query.getColumnCount())
+        .mapToObj(i -> query.getExpressions().get(i).getAlias(session, i))
+        .toList();
+  }
+
+  /** Runs a query without buffering its rows, where H2 can. */
+  ResultInterface stream(Query query) {
+    boolean lazy = session.isLazyQueryExecution();
+    session.setLazyQueryExecution(true);
+    try {
+      return query.query(0);
+    } finally {
+      session.setLazyQueryExecution(lazy);
+    }
+  }
+}

@@ -1,0 +1,222 @@
+package org.rollingmatch.h2.engine;
+
+import static java.util.Objects.requireNonNull;
+import static org.rollingmatch.core.Fault.UNSUPPORTED;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.h2.command.query.Query;
+import org.h2.command.query.Select;
+import org.h2.engine.SessionLocal;
+import org.h2.expression.Expression;
+import org.h2.expression.ExpressionColumn;
+import org.h2.result.ResultInterface;
+import org.h2.table.Table;
+import org.h2.table.TableFilter;
+import org.h2.value.TypeInfo;
+import org.h2.value.Value;
+import org.h2.value.ValueNull;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.RowSource;
+import org.rollingmatch.core.sql.SqlMatch;
+
+/** The query that reads one input, and how its columns become the cells of the operator's rows. */
+final class InputQuery implements AutoCloseable {
+  /**
+   * A cell.
+   *
+   * @param key the type that it is converted to as a key, if it is one
+   * @param nullsDistinct whether a NULL inside an array or row makes the key equal to nothing
+   */
+  private record Cell(int column, @Nullable TypeInfo key, boolean nullsDistinct) {}
+
+  private final SessionLocal session;
+  private final H2Queries queries;
+  private final String with;
+  private final SqlMatch.Input input;
+  private final Select described;
+  private final Map<String, Integer> columnOfSql = new HashMap<>();
+  private final List<String> columns = new ArrayList<>();
+  private final List<Expression> expressions = new ArrayList<>();
+  private final List<Cell> cells = new ArrayList<>();
+  private final List<String> filters;
+  private @Nullable Query query;
+  private @Nullable ResultInterface open;
+
+  /** Learns the types of the expressions, any of which may then be made a cell. */
+  InputQuery(H2Queries queries, String with, SqlMatch.Input input, List<String> wanted) {
+    this.session = queries.session();
+    this.queries = queries;
+    this.with = with;
+    this.input = input;
+    this.filters = new ArrayList<>(input.filters());
+    this.described = (Select) queries.prepare(select(wanted, filters));
+    if (described.isGroupQuery() || described.isWindowQuery()) {
+      throw UNSUPPORTED.error(
+          "An aggregate or window function cannot stand in a match's expressions on %s. Compute it"
+              + " in a subquery, and match that.",
+          input.name());
+    }
+    Map<String, Integer> columnOfMeaning = new HashMap<>();
+    for (int i = 0; i < wanted.size(); i++) {
+      Expression expression = described.getExpressions().get(i).getNonAliasExpression();
+      String sql = wanted.get(i);
+      String meaning = expression instanceof ExpressionColumn ? expression.getSQL(0) : sql;
+      if (columnOfMeaning.putIfAbsent(meaning, columns.size()) == null) {
+        columns.add(sql);
+        expressions.add(expression);
+      }
+      columnOfSql.put(sql, columnOfMeaning.get(meaning));
+    }
+  }
+
+  /** A query for some expressions of the rows that meet some conditions. */
+  String select(List<String> items, List<String> conditions) {
+    return with
+        + "SELECT "
+        + String.join(", ", items)
+        + " FROM "
+        + input.from()
+        + (conditions.isEmpty() ? "" : " WHERE (" + String.join(") AND (", conditions) + ")");
+  }
+
+  Expression expression(String sql) {
+    return expressions.get(column(sql));
+  }
+
+  private int column(String sql) {
+    return requireNonNull(columnOfSql.get(sql), sql);
+  }
+
+  /** The index of a cell that holds an expression as it is. */
+  int cell(String sql) {
+    return add(new Cell(column(sql), null, false));
+  }
+
+  /** The index of a cell that holds an expression as a key of the given type. */
+  int keyCell(String sql, TypeInfo type, boolean nullsDistinct) {
+    int code = type.getValueType();
+    boolean nested = code == Value.ARRAY || code == Value.ROW;
+    if (!nested && code != Value.ENUM && expression(sql).getType().getValueType() == code) {
+      return cell(sql);
+    }
+    return add(new Cell(column(sql), type, nested && nullsDistinct));
+  }
+
+  private int add(Cell cell) {
+    if (!cells.contains(cell)) {
+      cells.add(cell);
+    }
+    return cells.indexOf(cell);
+  }
+
+  void addFilter(String condition) {
+    filters.add(condition);
+  }
+
+  boolean isFiltered() {
+    return !input.filters().isEmpty();
+  }
+
+  List<H2Cell> types() {
+    return cells.stream()
+        .map(c -> new H2Cell(session, c.key != null ? c.key : expressions.get(c.column).getType()))
+        .toList();
+  }
+
+  /** The expressions that a query must select for {@link #fill}. */
+  List<String> selectList() {
+    return cells.stream().map(cell -> columns.get(cell.column)).toList();
+  }
+
+  /** The table, if the input is one table that has row ids. */
+  Optional<TableFilter> storedTable() {
+    TableFilter top = described.getTopTableFilter();
+    boolean alone = top.getJoin() == null && top.getNestedJoin() == null;
+    return Optional.of(top).filter(filter -> alone && filter.getTable().getRowIdColumn() != null);
+  }
+
+  /** Without ORDER BY, H2 may read a table through an index, in another order than the stored. */
+  Query query() {
+    if (query == null) {
+      String order = storedTable().isPresent() ? " ORDER BY _ROWID_" : "";
+      query = queries.prepare(select(selectList(), filters) + order);
+    }
+    return query;
+  }
+
+  /**
+   * Prepares the query anew if it reads a view or subquery. H2 would reuse their last results, and
+   * just after another session's commit it can take one for current when it is not.
+   */
+  void forgetResults() {
+    if (Dependencies.of(List.of(described)).size() > 1 || storedTable().isEmpty()) {
+      session.clearViewIndexCache();
+      query = null;
+    }
+    query();
+  }
+
+  /** About how many rows there are. H2's costs are ten for each row. */
+  double estimatedRows() {
+    TableFilter top = described.getTopTableFilter();
+    Table table = top.getTable();
+    if (!isFiltered() && top.getJoin() == null && table.canGetRowCount(session)) {
+      return (double) table.getRowCountApproximation(session);
+    }
+    return described.getCost() / 10;
+  }
+
+  /** Sets the cells of a row from the values of the {@link #selectList}. */
+  void fill(Value[] values, @Nullable Object[] row) {
+    for (int c = 0; c < row.length; c++) {
+      Value value = values[c];
+      Cell cell = cells.get(c);
+      if (value instanceof ValueNull) {
+        row[c] = null;
+      } else {
+        row[c] = cell.key == null ? value : key(value, cell.key, cell.nullsDistinct);
+      }
+    }
+  }
+
+  private @Nullable Value key(Value value, TypeInfo type, boolean nullsDistinct) {
+    return switch (type.getValueType()) {
+      case Value.ARRAY, Value.ROW -> nullsDistinct && value.containsNull() ? null : value;
+      default -> value.convertTo(type, session);
+    };
+  }
+
+  /** The rows. The query starts when the first is asked for, and ends by {@link #close}. */
+  RowSource rows() {
+    return new RowSource() {
+      @Override
+      public boolean next(@Nullable Object[] row) {
+        if (open == null) {
+          open = queries.stream(query());
+        }
+        if (!open.next()) {
+          return false;
+        }
+        fill(open.currentRow(), row);
+        return true;
+      }
+
+      @Override
+      public long expectedRows() {
+        return filters.isEmpty() ? (long) estimatedRows() : 0;
+      }
+    };
+  }
+
+  @Override
+  public void close() {
+    if (open != null) {
+      open.close();
+      open = null;
+    }
+  }
+}

@@ -1,0 +1,175 @@
+package org.rollingmatch.h2.engine;
+
+import static org.rollingmatch.core.Fault.TOO_LARGE;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.h2.engine.SessionLocal;
+import org.h2.jdbc.JdbcConnection;
+import org.h2.table.Table;
+import org.h2.value.ValueNull;
+import org.h2.value.ValueVarchar;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchCursor;
+import org.rollingmatch.core.MatchResult;
+
+/**
+ * Answers H2's calls of ROLLING_MATCH.
+ *
+ * <p>H2 calls a table function several times for its columns, which reads no row here. It may then
+ * call it for its rows once for each outer row of a join; all but the first find the answer in the
+ * {@link StatementState}.
+ */
+public final class MatchFunction {
+  private static final String COLUMNS_ONLY = "jdbc:columnlist:connection";
+  private static final int MOST_NESTED = 16;
+  private static final int MOST_CHARS = 1_000_000;
+  private static final ThreadLocal<@Nullable Nest> NEST = new ThreadLocal<>();
+
+  /** The calls that are under way on a thread, each within an input of the one before. */
+  private static final class Nest {
+    private final Set<List<@Nullable String>> open = new HashSet<>();
+
+    /** H2 asks so often that nested calls would otherwise take exponential time. */
+    private final Map<List<@Nullable String>, FunctionCall> described = new HashMap<>();
+
+    private @Nullable FunctionCall last;
+  }
+
+  /** A call that has been matched. */
+  static final class Answer {
+    private final FunctionCall call;
+    private final MatchResult result;
+    private int readers;
+
+    private Answer(FunctionCall call, MatchResult result) {
+      this.call = call;
+      this.result = result;
+    }
+
+    MatchCursor open() {
+      readers++;
+      return result.open();
+    }
+
+    void readToEnd() {
+      readers--;
+    }
+
+    /** H2 never closes a function's rows. Those that a lazy result may yet read are left to GC. */
+    void release(boolean lazy) {
+      if (!lazy || readers == 0 || !result.spilled()) {
+        result.close();
+      }
+    }
+  }
+
+  private MatchFunction() {}
+
+  /** The rows of a call, or only its columns if the connection is H2's sign for that. */
+  public static Rows call(Connection connection, List<@Nullable String> arguments)
+      throws SQLException {
+    SessionLocal session = (SessionLocal) ((JdbcConnection) connection).getSession();
+    boolean columnsOnly = COLUMNS_ONLY.equals(connection.getMetaData().getURL());
+    if (arguments.stream().anyMatch(text -> text != null && text.length() > MOST_CHARS)) {
+      throw TOO_LARGE.error(
+          "An argument of ROLLING_MATCH is longer than %,d characters.", MOST_CHARS);
+    }
+    return nested(
+        nest -> {
+          if (nest.open.isEmpty()) {
+            new CallSite(session, arguments).checkParameters();
+          }
+          if (nest.open.size() >= MOST_NESTED || !nest.open.add(arguments)) {
+            throw TOO_LARGE.error(
+                "ROLLING_MATCH of %s and %s reads its own result, or is nested more than %d deep."
+                    + " Check the views that it names.",
+                String.valueOf(arguments.get(0)), String.valueOf(arguments.get(1)), MOST_NESTED);
+          }
+          try {
+            return columnsOnly ? columns(session, arguments, nest) : rows(session, arguments);
+          } finally {
+            nest.open.remove(arguments);
+          }
+        });
+  }
+
+  /** Whether the present call stands in an input of another. */
+  static boolean isNested() {
+    Nest nest = NEST.get();
+    return nest != null && nest.open.size() > 1;
+  }
+
+  private static <T> T nested(Function<Nest, T> action) {
+    Nest outer = NEST.get();
+    Nest nest = outer == null ? new Nest() : outer;
+    NEST.set(nest);
+    try {
+      return action.apply(nest);
+    } finally {
+      if (outer == null) {
+        NEST.remove();
+      }
+    }
+  }
+
+  private static List<@Nullable String> inSchema(
+      SessionLocal session, List<@Nullable String> call) {
+    List<@Nullable String> key = new ArrayList<>(call);
+    key.add(session.getCurrentSchemaName());
+    return key;
+  }
+
+  private static Rows columns(SessionLocal session, List<@Nullable String> arguments, Nest nest) {
+    FunctionCall call = nest.described.get(inSchema(session, arguments));
+    if (call == null) {
+      call = new CallSite(session, arguments).describe();
+      nest.described.put(inSchema(session, arguments), call);
+    }
+    nest.last = call;
+    return FunctionRows.of(session, call, null);
+  }
+
+  /** The tables that a call in a FROM clause reads. */
+  static List<Table> inputsOf(SessionLocal session, Table functionTable) {
+    return nested(
+        nest -> {
+          nest.last = null;
+          session.prepare("SELECT 1 FROM " + functionTable.getSQL(0));
+          FunctionCall call = nest.last;
+          return call == null
+              ? List.<Table>of()
+              : Dependencies.throughFunctions(session, call.match().queries());
+        });
+  }
+
+  private static Rows rows(SessionLocal session, List<@Nullable String> arguments) {
+    String variable = session.getDatabase().sysIdentifier("ROLLING_MATCH_WARNING");
+    StatementState state = StatementState.of(session);
+    Answer answer = state.answers().get(inSchema(session, arguments));
+    if (answer == null) {
+      session.setVariable(variable, ValueNull.INSTANCE);
+      answer = new CallSite(session, arguments).run(call -> match(session, state, call));
+      state.answers().put(inSchema(session, arguments), answer);
+      Optional<String> warning =
+          answer.call.arguments().warns() ? answer.result.warning() : Optional.empty();
+      session.setVariable(variable, warning.map(ValueVarchar::get).orElse(ValueNull.INSTANCE));
+    }
+    return FunctionRows.of(session, answer.call, answer);
+  }
+
+  private static Answer match(SessionLocal session, StatementState state, FunctionCall call) {
+    H2Match match = call.match();
+    match.forgetResults();
+    state.pin(session, Dependencies.throughFunctions(session, match.queries()));
+    return new Answer(call, match.run(match.cheapestPath(), () -> {}));
+  }
+}

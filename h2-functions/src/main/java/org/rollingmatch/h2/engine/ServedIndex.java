@@ -1,0 +1,186 @@
+package org.rollingmatch.h2.engine;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.LongSupplier;
+import org.h2.command.query.AllColumnsForPlan;
+import org.h2.engine.SessionLocal;
+import org.h2.index.Cursor;
+import org.h2.index.IndexCondition;
+import org.h2.index.VirtualTableIndex;
+import org.h2.result.Row;
+import org.h2.result.SearchRow;
+import org.h2.result.SortOrder;
+import org.h2.table.Column;
+import org.h2.table.IndexColumn;
+import org.h2.table.TableFilter;
+import org.h2.value.DataType;
+import org.h2.value.Value;
+import org.h2.value.ValueNull;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchCursor;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.MatchResult;
+
+/**
+ * Finds the rows of a {@link ServedTable}: all of them, or those with a value in one column.
+ *
+ * <p>H2 has no hash join, so without these a join into a match's output would be quadratic. H2
+ * tests its condition again on every row, so returning more rows than asked for is safe.
+ */
+final class ServedIndex extends VirtualTableIndex {
+  /** A column is scanned for the first few lookups, and sorted if they keep coming. */
+  private static final int SCANS_BEFORE_SORT = 4;
+
+  private record Entry(Value value, long position) {}
+
+  private final ServedTable served;
+  private final int column;
+  private int lookups;
+  private @Nullable List<Entry> sorted;
+
+  ServedIndex(ServedTable served, Column column) {
+    super(served, served.getName(), IndexColumn.wrap(new Column[] {column}));
+    this.served = served;
+    this.column = column.getColumnId();
+  }
+
+  @Override
+  public double getCost(
+      SessionLocal session,
+      int @Nullable [] masks,
+      TableFilter[] filters,
+      int filter,
+      SortOrder sortOrder,
+      AllColumnsForPlan allColumns,
+      boolean isSelect) {
+    double scan = 10 * (served.match().leftRows() + 1);
+    if (masks == null || (masks[column] & IndexCondition.EQUALITY) == 0) {
+      return masks == null ? scan : 2 * scan;
+    }
+    // The first must cost next to nothing, because H2 multiplies the costs along a join.
+    return served.isRowNumber(column) ? 0.01 : Math.min(scan, 100) / 2;
+  }
+
+  @Override
+  public Cursor find(
+      SessionLocal session, @Nullable SearchRow first, @Nullable SearchRow last, boolean reverse) {
+    MatchResult result = served.match().result();
+    Value low = first == null ? null : first.getValue(column);
+    Value high = last == null ? null : last.getValue(column);
+    if (low != null && high != null) {
+      if (served.isRowNumber(column)) {
+        return low instanceof ValueNull ? new Rows(-1) : new Rows(low.getLong());
+      } else if (canSeek(low)
+          && canSeek(high)
+          && !result.spilled()
+          && ++lookups > SCANS_BEFORE_SORT) {
+        return seek(session, result, low, high);
+      }
+    }
+    MatchCursor all = result.open();
+    return new Rows(() -> advance(all) ? all.position() : -1);
+  }
+
+  private static boolean advance(MatchCursor cursor) {
+    try {
+      return cursor.next();
+    } catch (MatchException e) {
+      throw H2Queries.carry(e);
+    }
+  }
+
+  /** Whether the column's own order agrees with how its values compare to this one. */
+  private boolean canSeek(Value bound) {
+    int a = bound.getValueType();
+    int b = columns[0].getType().getValueType();
+    return a == Value.NULL
+        || (a == b && a != Value.ENUM)
+        || (DataType.isNumericType(a) && DataType.isNumericType(b));
+  }
+
+  private Cursor seek(SessionLocal session, MatchResult result, Value low, Value high) {
+    if (sorted == null) {
+      sorted = new ArrayList<>();
+      for (MatchCursor all = result.open(); all.next(); ) {
+        sorted.add(new Entry(served.value(all.position(), column), all.position()));
+      }
+      sorted.sort((a, b) -> session.compare(a.value, b.value));
+    }
+    // The search never finds an equal entry, and so ends before the first that is not lower.
+    int start =
+        -1
+            - Collections.binarySearch(
+                sorted,
+                new Entry(low, 0),
+                (a, b) -> session.compare(a.value, b.value) < 0 ? -1 : 1);
+    Iterator<Entry> entries = sorted.listIterator(start);
+    return new Rows(
+        () -> {
+          Entry entry = entries.hasNext() ? entries.next() : null;
+          return entry != null && session.compare(entry.value, high) <= 0 ? entry.position : -1;
+        });
+  }
+
+  void release() {
+    lookups = 0;
+    sorted = null;
+  }
+
+  @Override
+  public String getPlanSQL() {
+    return "MergeScanMatch";
+  }
+
+  /** A cursor that is also its current row. */
+  private final class Rows extends ServedRow implements Cursor {
+    /** Gives the next position, or -1 at the end; null if there is only one row. */
+    private final @Nullable LongSupplier positions;
+
+    private long only;
+    private long position = -1;
+
+    Rows(LongSupplier positions) {
+      this.positions = positions;
+    }
+
+    Rows(long only) {
+      this.positions = null;
+      this.only = only;
+    }
+
+    @Override
+    public boolean next() {
+      position = positions == null ? only : positions.getAsLong();
+      only = -1;
+      return position >= 0;
+    }
+
+    @Override
+    public boolean previous() {
+      throw new IllegalStateException("forward only");
+    }
+
+    @Override
+    public Row get() {
+      return this;
+    }
+
+    @Override
+    public SearchRow getSearchRow() {
+      return this;
+    }
+
+    @Override
+    public int getColumnCount() {
+      return served.getColumns().length;
+    }
+
+    @Override
+    public Value getValue(int index) {
+      return served.value(position, index);
+    }
+  }
+}

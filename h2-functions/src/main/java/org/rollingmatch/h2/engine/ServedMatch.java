@@ -1,0 +1,179 @@
+package org.rollingmatch.h2.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.h2.command.query.Query;
+import org.h2.command.query.Select;
+import org.h2.engine.SessionLocal;
+import org.h2.value.Value;
+import org.h2.value.ValueBigint;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.AccessPath;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.MatchResult;
+import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.SqlMatch;
+
+/** One match of a {@link ServedStatement}: its tables, and its result once H2 has asked for it. */
+public final class ServedMatch {
+  private final ServedStatement statement;
+  private final H2Queries queries;
+  private final SqlMatch sql;
+  private final H2Match match;
+  private final List<ServedTable> tables = new ArrayList<>();
+  private final String from;
+  private AccessPath path = AccessPath.SCAN;
+  private @Nullable MatchResult result;
+  private MatchResult.@Nullable Reader reader;
+  private Optional<String> warning = Optional.empty();
+
+  /** The row number that H2 asked for last; it asks several times for each row. */
+  private Value rowNumber = ValueBigint.get(0);
+
+  ServedMatch(
+      ServedStatement statement,
+      H2Queries queries,
+      SqlMatch sql,
+      List<String> aliases,
+      UnaryOperator<String> names) {
+    this.statement = statement;
+    this.queries = queries;
+    this.sql = sql;
+    this.match = new H2Match(queries, sql);
+    String number = names.apply("");
+    for (String alias : aliases) {
+      Map<String, H2Match.Output> columns = new LinkedHashMap<>();
+      for (int i = 0; i < sql.outputs().size(); i++) {
+        if (sql.outputs().get(i).alias().equals(alias)) {
+          columns.put(sql.outputs().get(i).name(), match.outputs().get(i));
+        }
+      }
+      tables.add(new ServedTable(queries.session(), this, names.apply(alias), columns, number));
+    }
+    this.from = joined(aliases, SqlDialect.quote(number));
+  }
+
+  /** LEFT JOIN keeps H2 from reordering the tables, so the rows are read in order. */
+  private String joined(List<String> aliases, String number) {
+    String first = SqlDialect.quote(aliases.get(0));
+    StringBuilder joined = new StringBuilder(tables.get(0).getSQL(0) + " AS " + first);
+    for (int i = 1; i < tables.size(); i++) {
+      String alias = SqlDialect.quote(aliases.get(i));
+      joined.append(" LEFT JOIN ").append(tables.get(i).getSQL(0)).append(" AS ").append(alias);
+      joined.append(" ON ").append(alias + "." + number + " = " + first + "." + number);
+    }
+    // Naming the last parameter keeps them all in the statement, also those of the clause alone.
+    int last = queries.parameterCount();
+    return joined + (last == 0 ? "" : " AND (TRUE OR ?" + last + " IS NULL)");
+  }
+
+  /** The text that stands for the match in a FROM clause. */
+  public String from() {
+    return from;
+  }
+
+  public double leftRows() {
+    return match.leftRows();
+  }
+
+  public double masterRows() {
+    return match.masterRows();
+  }
+
+  /** Whether the master can be read by index probes. */
+  public boolean masterIndexed() {
+    return match.masterIndexed();
+  }
+
+  /** Takes the planner's choice. */
+  public void readMasterBy(AccessPath path) {
+    this.path = path;
+  }
+
+  boolean stillCheapest() {
+    return path == match.cheapestPath();
+  }
+
+  List<ServedTable> tables() {
+    return tables;
+  }
+
+  ServedStatement statement() {
+    return statement;
+  }
+
+  /** Prepares all that the match will run, now that its tables are in the session. */
+  List<Query> prepareQueries() {
+    List<Query> prepared = new ArrayList<>(match.queries());
+    if (sql.pairTest().isPresent()) {
+      String query = sql.with() + "SELECT " + sql.pairTest().get() + " FROM " + from;
+      Select select = (Select) queries.prepare(query);
+      match.setPairTest(new ServedPair(queries.session(), select));
+      prepared.add(select);
+    }
+    return prepared;
+  }
+
+  void begin() {
+    release();
+    warning = Optional.empty();
+    match.forgetResults();
+    try {
+      match.plan();
+    } catch (MatchException e) {
+      throw sql.locate().apply(e);
+    }
+  }
+
+  MatchResult result() {
+    if (result == null) {
+      SessionLocal session = queries.session();
+      StatementState.of(session).pin(session, statement.inputs());
+      try {
+        result = match.run(path, statement::checkCanceled);
+      } catch (MatchException e) {
+        throw H2Queries.carry(sql.locate().apply(e));
+      }
+      reader = result.open();
+      warning = result.warning();
+    }
+    return result;
+  }
+
+  /** A column of the output row at a position of the {@link #result}. */
+  Value read(long position, H2Match.Output output) {
+    MatchResult.Reader rows = requireNonNull(reader);
+    try {
+      rows.moveTo(position);
+      return output.read(rows);
+    } catch (MatchException e) {
+      throw H2Queries.carry(e);
+    }
+  }
+
+  Value rowNumber(long position) {
+    if (rowNumber.getLong() != position) {
+      rowNumber = ValueBigint.get(position);
+    }
+    return rowNumber;
+  }
+
+  Optional<String> warning() {
+    return warning;
+  }
+
+  void release() {
+    tables.forEach(ServedTable::release);
+    if (result != null) {
+      result.close();
+    }
+    result = null;
+    reader = null;
+  }
+}

@@ -1,0 +1,59 @@
+package org.rollingmatch.h2.engine;
+
+import static org.rollingmatch.core.Fault.UNSUPPORTED;
+
+import java.util.function.BiPredicate;
+import org.h2.command.query.Select;
+import org.h2.engine.SessionLocal;
+import org.h2.expression.Expression;
+import org.h2.value.Value;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.sql.SqlMatch;
+
+/** The terms of ON that need both rows, evaluated by H2 on the pair that the operator is trying. */
+final class ServedPair implements BiPredicate<@Nullable Object[], @Nullable Object[]> {
+  private final SessionLocal session;
+  private final Expression condition;
+  private @Nullable Object[] left = {};
+  private @Nullable Object[] master = {};
+
+  /** Takes the condition from a query over the match's own tables, which is never run. */
+  ServedPair(SessionLocal session, Select select) {
+    if (select.isGroupQuery() || select.isWindowQuery()) {
+      throw UNSUPPORTED.error(
+          "An aggregate or window function cannot stand in ON. Compute it in a subquery.");
+    }
+    this.session = session;
+    this.condition = select.getExpressions().get(0);
+    select
+        .getTopTableFilter()
+        .visit(filter -> filter.set(new Side((ServedTable) filter.getTable())));
+  }
+
+  @Override
+  public boolean test(@Nullable Object[] leftRow, @Nullable Object[] masterRow) {
+    left = leftRow;
+    master = masterRow;
+    return condition.getBooleanValue(session);
+  }
+
+  private final class Side extends ServedRow {
+    private final ServedTable table;
+
+    Side(ServedTable table) {
+      this.table = table;
+    }
+
+    @Override
+    public int getColumnCount() {
+      return table.getColumns().length;
+    }
+
+    @Override
+    public Value getValue(int column) {
+      H2Match.Output output = table.output(column);
+      return H2Match.value(
+          (output.origin() == SqlMatch.Origin.LEFT ? left : master)[output.cell()]);
+    }
+  }
+}

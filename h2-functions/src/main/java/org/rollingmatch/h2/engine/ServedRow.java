@@ -1,0 +1,29 @@
+package org.rollingmatch.h2.engine;
+
+import java.util.stream.IntStream;
+import org.h2.result.Row;
+import org.h2.result.SearchRow;
+import org.h2.value.Value;
+
+/** A row whose values are fetched when H2 asks for them. */
+abstract class ServedRow extends Row {
+  @Override
+  public final Value[] getValueList() {
+    return IntStream.range(0, getColumnCount()).mapToObj(this::getValue).toArray(Value[]::new);
+  }
+
+  @Override
+  public final int getMemory() {
+    return 0;
+  }
+
+  @Override
+  public final void setValue(int column, Value value) {
+    throw new IllegalStateException("read-only");
+  }
+
+  @Override
+  public final void copyFrom(SearchRow source) {
+    throw new IllegalStateException("read-only");
+  }
+}

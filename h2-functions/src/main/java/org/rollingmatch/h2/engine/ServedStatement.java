@@ -1,0 +1,175 @@
+package org.rollingmatch.h2.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.h2.api.ErrorCode;
+import org.h2.command.Command;
+import org.h2.command.query.Query;
+import org.h2.engine.SessionLocal;
+import org.h2.expression.Parameter;
+import org.h2.jdbc.JdbcPreparedStatement;
+import org.h2.message.DbException;
+import org.h2.table.Table;
+import org.h2.value.Value;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.sql.SqlMatch;
+
+/**
+ * The matches of one statement on an embedded H2, served to it as tables.
+ *
+ * <p>Each match stands in the statement as one virtual table for each alias, joined by row number.
+ * It runs when H2 first asks for a row, so it shares the statement's snapshot, cancel and timeout,
+ * and a statement that needs no row reads none. The session knows the tables only during {@link
+ * #attached}; nothing is written to the database.
+ */
+public final class ServedStatement {
+  /** Work that needs the tables. */
+  public interface Work<T> {
+    T run() throws SQLException;
+  }
+
+  private final SessionLocal session;
+  private final List<Parameter> parameters = new ArrayList<>();
+  private final H2Queries queries;
+  private final List<ServedMatch> matches = new ArrayList<>();
+  private final List<Table> tables = new ArrayList<>();
+  private final Set<Table> inputs = new HashSet<>();
+  private final long catalogVersion;
+  private final String schema;
+  private long dataVersion;
+  private volatile boolean canceled;
+
+  /** Starts a statement whose parameters have these values, or null where they have none yet. */
+  public ServedStatement(SessionLocal session, List<@Nullable Value> values) {
+    this.session = session;
+    for (int i = 0; i < values.size(); i++) {
+      parameters.add(new Parameter(i));
+      parameters.get(i).setValue(values.get(i));
+    }
+    this.queries = new H2Queries(session, parameters);
+    this.catalogVersion = session.getDatabase().getModificationMetaId();
+    this.schema = session.getCurrentSchemaName();
+  }
+
+  /** The values that a statement's parameters have been given. JDBC has no way to ask. */
+  public static List<@Nullable Value> values(PreparedStatement statement) throws SQLException {
+    Object target = statement.unwrap(JdbcPreparedStatement.class);
+    Command command = (Command) Internals.field(JdbcPreparedStatement.class, "command", target);
+    List<@Nullable Value> values = new ArrayList<>();
+    requireNonNull(command)
+        .getParameters()
+        .forEach(
+            parameter -> values.add(parameter.isValueSet() ? parameter.getParamValue() : null));
+    return values;
+  }
+
+  /** Runs work with the session locked and the tables in it. H2's errors come as SQLExceptions. */
+  public <T> T attached(Work<T> work) throws SQLException {
+    session.lock();
+    try {
+      tables.forEach(session::addLocalTempTable);
+      return work.run();
+    } catch (DbException e) {
+      throw e.getSQLException();
+    } finally {
+      tables.forEach(session::removeLocalTempTable);
+      session.unlock();
+    }
+  }
+
+  /** The labels of a query's columns. Call it within {@link #attached}. */
+  public List<String> columnNames(String query) throws SQLException {
+    try {
+      return queries.columnNames(query);
+    } catch (DbException e) {
+      throw e.getSQLException();
+    }
+  }
+
+  /**
+   * Prepares a match. Call it within {@link #attached}.
+   *
+   * @param aliases the tables of the user's statement that it stands for
+   * @param names gives a new name that no user has, from one that they do
+   */
+  public ServedMatch add(SqlMatch match, List<String> aliases, UnaryOperator<String> names) {
+    ServedMatch served = new ServedMatch(this, queries, match, aliases, names);
+    matches.add(served);
+    for (Table table : served.tables()) {
+      tables.add(table);
+      session.addLocalTempTable(table);
+    }
+    List<Query> read = served.prepareQueries();
+    inputs.addAll(StatementState.stored(Dependencies.throughFunctions(session, read)));
+    return served;
+  }
+
+  /** Whether the matches as prepared still hold, and are still planned as they would be now. */
+  public boolean fits(List<@Nullable Value> values) {
+    for (int i = 0; i < values.size(); i++) {
+      Value value = values.get(i);
+      Parameter parameter = parameters.get(i);
+      if (value == null
+          ? parameter.isValueSet()
+          : !parameter.isValueSet() || !parameter.getType().equals(value.getType())) {
+        return false;
+      }
+    }
+    return catalogVersion == session.getDatabase().getModificationMetaId()
+        && schema.equals(session.getCurrentSchemaName())
+        && matches.stream().allMatch(ServedMatch::stillCheapest);
+  }
+
+  /** Begins an execution, and checks the limits among its values. Call it in {@link #attached}. */
+  public void begin(List<@Nullable Value> values) {
+    for (int i = 0; i < values.size(); i++) {
+      parameters.get(i).setValue(values.get(i));
+    }
+    canceled = false;
+    // H2 reuses a query's last result unless a table has changed since.
+    dataVersion = session.getDatabase().getNextModificationDataId();
+    matches.forEach(ServedMatch::begin);
+  }
+
+  /** Whether rows are computed as they are fetched, after the execution has returned. */
+  public boolean isLazy() {
+    return session.isLazyQueryExecution();
+  }
+
+  /** Stops a match that is running on another thread. */
+  public void cancel() {
+    canceled = true;
+  }
+
+  /** The warnings of the matches that this execution has run. */
+  public List<String> warnings() {
+    return matches.stream().flatMap(match -> match.warning().stream()).toList();
+  }
+
+  /** Frees the results of the execution. */
+  public void release() {
+    matches.forEach(ServedMatch::release);
+  }
+
+  void checkCanceled() {
+    if (canceled) {
+      throw DbException.get(ErrorCode.STATEMENT_WAS_CANCELED);
+    }
+  }
+
+  long dataVersion() {
+    return dataVersion;
+  }
+
+  /** The stored tables that any of the matches reads. */
+  Set<Table> inputs() {
+    return inputs;
+  }
+}
