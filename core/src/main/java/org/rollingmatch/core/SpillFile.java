@@ -67,6 +67,15 @@ public final class SpillFile implements AutoCloseable {
     }
   }
 
+  /** Maps bytes that were written. The mapping outlives {@link #close}, until it is collected. */
+  public ByteBuffer map(long offset, int length) {
+    try {
+      return ((FileChannel) channel).map(FileChannel.MapMode.READ_WRITE, offset, length);
+    } catch (IOException e) {
+      throw failure(directory, e);
+    }
+  }
+
   @Override
   public void close() {
     try {
