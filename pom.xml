@@ -11,6 +11,7 @@
   <modules>
     <module>test-kit</module>
     <module>core</module>
+    <module>file-tables</module>
     <module>calcite-grammar</module>
     <module>calcite-adapter</module>
     <module>h2-functions</module>

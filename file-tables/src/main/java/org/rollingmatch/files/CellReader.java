@@ -1,0 +1,82 @@
+package org.rollingmatch.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Optional;
+
+/** Reads a column of a block in one way. One thread uses it again and again. */
+final class CellReader {
+  private final SegmentBuilder out = new SegmentBuilder();
+  private final NumberParser numbers = new NumberParser(out);
+  private final DateParser dates = new DateParser(out);
+  private final Optional<DatePattern> pattern;
+  private Traits traits = new Traits();
+
+  CellReader(Optional<DatePattern> pattern) {
+    this.pattern = pattern;
+  }
+
+  /** The values of the last {@link #read}. */
+  SegmentBuilder values() {
+    return out;
+  }
+
+  /** What the last {@link #read} saw. */
+  Traits traits() {
+    return traits;
+  }
+
+  /** Whether 007 is the number 7, as it is in a column that was declared to hold numbers. */
+  void allowLeadingZeros(boolean allow) {
+    numbers.allowLeadingZeros(allow);
+  }
+
+  /** Returns the first row that cannot be read in this way, or -1. */
+  int read(Reading reading, Cells cells, int column, int firstRow, int endRow) {
+    out.clear();
+    traits = new Traits();
+    byte[] bytes = cells.bytes();
+    for (int row = firstRow; row < endRow; row++) {
+      int from = cells.from(row, column);
+      int to = cells.to(row, column);
+      if (from == to) {
+        out.addNull();
+      } else if (read(reading, bytes, from, to)) {
+        traits.flags |= Traits.VALUE;
+      } else if (Reading.isMissing(cells, row, column)) {
+        traits.flags |= Traits.MISSING_MARK;
+        out.addNull();
+      } else {
+        return row;
+      }
+    }
+    return -1;
+  }
+
+  private boolean read(Reading reading, byte[] bytes, int from, int to) {
+    return switch (reading) {
+      case POINT -> numbers.parse(bytes, from, to, (byte) '.', traits);
+      case COMMA -> numbers.parse(bytes, from, to, (byte) ',', traits);
+      case DAY_FIRST, MONTH_FIRST, TIME -> dates.parse(bytes, from, to, reading, traits);
+      case PATTERN ->
+          pattern.orElseThrow().parse(new String(bytes, from, to - from, UTF_8), out, traits);
+      case BOOLEAN -> readBoolean(bytes, from, to);
+      case TEXT -> {
+        out.addText(bytes, from, to);
+        yield true;
+      }
+    };
+  }
+
+  private boolean readBoolean(byte[] bytes, int from, int to) {
+    String word = to - from == "true".length() ? "true" : "false";
+    boolean same = to - from == word.length();
+    for (int i = 0; same && i < word.length(); i++) {
+      same = (bytes[from + i] | ' ') == word.charAt(i);
+    }
+    if (same) {
+      out.addLong(word.equals("true") ? 1 : 0);
+    }
+    return same;
+  }
+}

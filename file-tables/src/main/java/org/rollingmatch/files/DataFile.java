@@ -1,0 +1,78 @@
+package org.rollingmatch.files;
+
+import static org.rollingmatch.core.Fault.BAD_FILE;
+import static org.rollingmatch.core.Fault.TOO_LARGE;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.rollingmatch.core.MatchException;
+
+/** A file of a format that can be read. {@code stem} is its name without the extension. */
+record DataFile(Path path, String name, String stem, Format format) {
+  /** The formats, each with the end of its files' names. */
+  enum Format {
+    CSV(".csv"),
+    TSV(".tsv"),
+    CSV_GZIP(".csv.gz"),
+    TSV_GZIP(".tsv.gz"),
+    XPT(".xpt"),
+    SAS7BDAT(".sas7bdat"),
+    PARQUET(".parquet");
+
+    private final String extension;
+
+    Format(String extension) {
+      this.extension = extension;
+    }
+  }
+
+  /** Leaves out hidden files, and the lock files of office programs. */
+  static Optional<DataFile> of(Path path) {
+    String name = Text.composed(path.getFileName().toString());
+    for (Format format : Format.values()) {
+      int end = name.length() - format.extension.length();
+      if (name.regionMatches(true, end, format.extension, 0, format.extension.length())
+          && !name.startsWith(".")
+          && !name.startsWith("~$")
+          && Files.isRegularFile(path)) {
+        return Optional.of(new DataFile(path, name, name.substring(0, end), format));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The label that SAS keeps in a file's header, or nothing. */
+  String label(FileSettings settings) throws IOException {
+    return switch (format) {
+      case XPT -> XptHeader.read(this, settings).label();
+      case SAS7BDAT -> new Sas7bdatSource(this, settings).label();
+      default -> "";
+    };
+  }
+
+  /** Learns the columns. A format that must read every row for that also loads those wanted. */
+  Source open(FileSettings settings, Predicate<String> wanted, ColumnLoad load) throws IOException {
+    return switch (format) {
+      case XPT -> new XptSource(this, settings);
+      case SAS7BDAT -> new Sas7bdatSource(this, settings);
+      case PARQUET -> new ParquetSource(this);
+      case CSV, TSV, CSV_GZIP, TSV_GZIP -> new DelimitedSource(this, settings, wanted, load);
+    };
+  }
+
+  /** A row count that fits a table. */
+  int checkRows(long rows) {
+    if (rows >= Integer.MAX_VALUE) {
+      throw TOO_LARGE.error("%s has over 2,147,483,646 rows, the most allowed. Split it.", name);
+    }
+    return (int) rows;
+  }
+
+  /** The error for a file that was cut short or is not what its name says. */
+  MatchException damaged(String cause) {
+    return BAD_FILE.error("%s is cut short or damaged: %s. Copy or export it again.", name, cause);
+  }
+}

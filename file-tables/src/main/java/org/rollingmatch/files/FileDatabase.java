@@ -1,0 +1,202 @@
+package org.rollingmatch.files;
+
+import static org.rollingmatch.core.Fault.AMBIGUOUS_NAME;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.h2.engine.SessionLocal;
+import org.h2.jdbc.JdbcConnection;
+import org.h2.schema.Schema;
+import org.h2.store.fs.FileUtils;
+import org.h2.table.Table;
+import org.h2.table.TableView;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchException;
+
+/**
+ * An embedded H2 whose schema {@code FILES} shows the files of one folder.
+ *
+ * <p>{@code FILES} is on the search path, behind {@code PUBLIC}, which holds the user's own tables.
+ * H2 looks in the current schema, then among the CTEs, then along the path, so a CTE may take a
+ * file's name.
+ *
+ * <p>Call {@link #refresh} before each statement is prepared or executed, and {@link
+ * #refreshForMetadata} before each metadata call. Files are looked at only then, so a statement
+ * sees one version of each.
+ */
+public final class FileDatabase implements AutoCloseable {
+  private static final String NON_KEYWORDS = "VALUE,KEY,YEAR,MONTH,DAY,HOUR,MINUTE,SECOND";
+  private static final int HEAP_BYTES_PER_SORTED_ROW = 1500;
+  private static final AtomicLong NEXT_ID = new AtomicLong();
+
+  private final String home;
+  private final JdbcConnection connection;
+  private final SessionLocal session;
+  private final FolderSchema schema;
+
+  private FileDatabase(String home, JdbcConnection connection, FolderSchema schema) {
+    this.home = home;
+    this.connection = connection;
+    this.session = (SessionLocal) connection.getSession();
+    this.schema = schema;
+  }
+
+  /**
+   * Opens a folder, and reads none of its files yet.
+   *
+   * @param location the folder, then any settings: {@code data;encoding=windows-1252}
+   * @param properties more settings, which those of the location override; others are ignored
+   */
+  public static FileDatabase open(String location, Properties properties) throws SQLException {
+    // H2 sorts on disk only for a database that it takes to be a file, so this one is in memFS.
+    String home = "memFS:/rolling-match-" + NEXT_ID.incrementAndGet();
+    String url = "jdbc:h2:" + home + "/folder;CASE_INSENSITIVE_IDENTIFIERS=TRUE";
+    String start = ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;MAX_COMPACT_TIME=0";
+    try {
+      FolderSettings settings = FolderSettings.parse(location, properties);
+      try (JdbcConnection owner = new JdbcConnection(url + start, null, "OWNER", "", false)) {
+        FolderSchema schema = FolderSchema.addTo((SessionLocal) owner.getSession(), settings);
+        prepare(owner);
+        String session =
+            ";SCHEMA_SEARCH_PATH=PUBLIC,FILES;LAZY_QUERY_EXECUTION=TRUE;NON_KEYWORDS="
+                + NON_KEYWORDS;
+        return new FileDatabase(
+            home, new JdbcConnection(url + session, null, "READER", "", false), schema);
+      }
+    } catch (MatchException e) {
+      FileUtils.deleteRecursive(home, true);
+      throw e.toSqlException();
+    }
+  }
+
+  /** Makes a user who is no administrator: only those can reach files or Java code through SQL. */
+  private static void prepare(Connection owner) throws SQLException {
+    long rows = Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_SORTED_ROW;
+    try (Statement statement = owner.createStatement()) {
+      statement.execute("SET MAX_MEMORY_ROWS " + Math.min(rows, Integer.MAX_VALUE));
+      statement.execute("CREATE USER READER PASSWORD ''");
+      statement.execute("GRANT ALTER ANY SCHEMA TO READER");
+    }
+  }
+
+  /** The one connection to this database. */
+  public Connection connection() {
+    return connection;
+  }
+
+  /**
+   * Takes note of new, changed and deleted files before a statement.
+   *
+   * @param sql the user's text, from which the columns worth loading together are guessed
+   */
+  public synchronized void refresh(String sql) throws SQLException {
+    StatementText text = new StatementText(sql);
+    try {
+      update(text);
+      refuseHiddenCtes(text);
+      if (text.readsCatalog()) {
+        schema.openAll(name -> true);
+      }
+    } catch (MatchException e) {
+      throw e.toSqlException();
+    }
+  }
+
+  /**
+   * Takes note of new, changed and deleted files before a call of {@link
+   * java.sql.DatabaseMetaData}. A file that cannot be read is listed without columns, and its
+   * remarks say why.
+   */
+  public synchronized void refreshForMetadata(
+      String method, @Nullable Object @Nullable [] arguments) throws SQLException {
+    try {
+      switch (method) {
+        case "getTables" -> update(new StatementText(""));
+        case "getColumns", "getPseudoColumns", "getColumnPrivileges" -> {
+          update(new StatementText(""));
+          Object pattern = arguments == null ? null : arguments[2];
+          schema.openAll(pattern instanceof String like ? matcher(like) : name -> true);
+        }
+        default -> {}
+      }
+    } catch (MatchException e) {
+      throw e.toSqlException();
+    }
+  }
+
+  /** What the user should know of the columns that were read since the last call. */
+  public List<String> takeWarnings() {
+    return schema.takeWarnings();
+  }
+
+  private static Predicate<String> matcher(String like) {
+    String regex =
+        Pattern.compile("(?s)\\\\?(.)")
+            .matcher(like)
+            .replaceAll(
+                part ->
+                    switch (part.group()) {
+                      case "%" -> ".*";
+                      case "_" -> ".";
+                      default -> Matcher.quoteReplacement(Pattern.quote(part.group(1)));
+                    });
+    return Pattern.compile(regex, Pattern.CASE_INSENSITIVE).asMatchPredicate();
+  }
+
+  private void update(StatementText text) throws SQLException {
+    if (connection.isClosed()) {
+      throw new SQLException("The connection is closed.", "08003");
+    }
+    if (schema.refresh(text)) {
+      session.getDatabase().getNextModificationMetaId();
+      recompileViews();
+    }
+  }
+
+  /** A view holds its tables and their types. One that fails is tried again after the others. */
+  private void recompileViews() {
+    List<TableView> views = new ArrayList<>();
+    for (Table table : session.getDatabase().getAllTablesAndViews()) {
+      if (table instanceof TableView view) {
+        views.add(view);
+      }
+    }
+    for (boolean progress = true; progress; ) {
+      views.forEach(view -> view.recompile(session, true, true));
+      progress = views.removeIf(view -> !view.isInvalid());
+    }
+  }
+
+  private void refuseHiddenCtes(StatementText text) {
+    for (String name : text.cteNames()) {
+      Schema current = session.getDatabase().findSchema(session.getCurrentSchemaName());
+      boolean hidden =
+          current instanceof FolderSchema
+              ? schema.contains(name)
+              : current != null && current.resolveTableOrView(session, name) != null;
+      if (hidden) {
+        throw AMBIGUOUS_NAME.error(
+            "WITH %s has the name of a table, and H2 would read the table instead. Rename the CTE.",
+            name);
+      }
+    }
+  }
+
+  @Override
+  public synchronized void close() throws SQLException {
+    try {
+      connection.close();
+    } finally {
+      schema.release();
+      FileUtils.deleteRecursive(home, true);
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package org.rollingmatch.files;
+
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.h2.command.query.AllColumnsForPlan;
+import org.h2.engine.SessionLocal;
+import org.h2.index.Cursor;
+import org.h2.index.IndexCondition;
+import org.h2.index.VirtualTableIndex;
+import org.h2.message.DbException;
+import org.h2.result.SearchRow;
+import org.h2.result.SortOrder;
+import org.h2.table.Column;
+import org.h2.table.IndexColumn;
+import org.h2.table.TableFilter;
+import org.h2.value.TypeInfo;
+import org.h2.value.Value;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchException;
+
+/**
+ * The only way into a file table: its rows in file order, narrowed by any equalities that H2
+ * offers.
+ *
+ * <p>H2 tests every condition again on each row, so a cursor may give more rows than were asked
+ * for. The first index column is a dummy. That keeps H2 from running IN as one search for each
+ * value, which would change the order of rows, and with it the winner among duplicates.
+ */
+final class FileIndex extends VirtualTableIndex {
+  /** A set of columns is scanned this often before a lookup is worth building. */
+  private static final int SCANS_BEFORE_LOOKUP = 2;
+
+  private static final int SAMPLE_ROWS = 2000;
+
+  private final FileTable file;
+  private final FileContents contents;
+  private final Map<BitSet, Integer> scans = new HashMap<>();
+  private final Map<BitSet, KeyLookup> lookups = new HashMap<>();
+  private final double[] distinct;
+  private int @Nullable [] expected;
+
+  FileIndex(FileTable file, FileContents contents) {
+    super(file, file.getName(), null);
+    this.file = file;
+    this.contents = contents;
+    Column dummy = new Column("_FILE_", TypeInfo.TYPE_BIGINT);
+    columns = Stream.concat(Stream.of(dummy), Stream.of(file.getColumns())).toArray(Column[]::new);
+    indexColumns = IndexColumn.wrap(columns);
+    distinct = new double[file.getColumns().length];
+  }
+
+  @Override
+  public int getColumnIndex(Column column) {
+    return column.getColumnId() < 0 ? -1 : column.getColumnId() + 1;
+  }
+
+  @Override
+  public boolean isRowIdIndex() {
+    return true;
+  }
+
+  @Override
+  public String getPlanSQL() {
+    return contents.fileName().replace("*/", "* /");
+  }
+
+  /** Sets the conditions for the next call of {@link #getCost}. */
+  void expect(int @Nullable [] masks) {
+    expected = masks;
+  }
+
+  @Override
+  public double getCost(
+      SessionLocal session,
+      int @Nullable [] unused,
+      TableFilter[] filters,
+      int filter,
+      @Nullable SortOrder order,
+      @Nullable AllColumnsForPlan used,
+      boolean select) {
+    int[] masks = expected;
+    expected = null;
+    double rows = contents.rows();
+    for (int i = 0; masks != null && i < masks.length; i++) {
+      if ((masks[i] & IndexCondition.EQUALITY) != 0) {
+        // Only the order of a join depends on the estimate, and making one loads the column.
+        rows /=
+            filters != null && filters.length > 2 ? distinctValues(session, i) : Math.max(rows, 1);
+      }
+    }
+    return 2 + rows;
+  }
+
+  /** Estimates from the values that a sample holds once and twice (Chao's estimator). */
+  private double distinctValues(SessionLocal session, int column) {
+    if (distinct[column] == 0) {
+      ColumnValues values = file.values(session, column);
+      int rows = contents.rows();
+      Map<Value, Integer> counts = new HashMap<>();
+      Random random = new Random(0);
+      for (int i = 0; i < Math.min(rows, SAMPLE_ROWS); i++) {
+        counts.merge(values.get(rows <= SAMPLE_ROWS ? i : random.nextInt(rows)), 1, Integer::sum);
+      }
+      double once = Collections.frequency(counts.values(), 1);
+      double twice = Collections.frequency(counts.values(), 2);
+      distinct[column] = Math.max(1, Math.min(rows, counts.size() + once * once / (2 * twice + 1)));
+    }
+    return distinct[column];
+  }
+
+  @Override
+  public Cursor find(
+      SessionLocal session, @Nullable SearchRow first, @Nullable SearchRow last, boolean reverse) {
+    SearchRow low = reverse ? last : first;
+    SearchRow high = reverse ? first : last;
+    // _ROWID_ counts from 1, and a key of 0 sets no bound.
+    int rows = contents.rows();
+    int from = low == null || low.getKey() <= 0 ? 0 : (int) Math.min(low.getKey() - 1, rows);
+    int to = high == null || high.getKey() <= 0 ? rows : (int) Math.min(high.getKey(), rows);
+    if (low != null && high != null && to - from > 1) {
+      KeyLookup lookup = lookup(session, low, high);
+      KeyLookup.Bucket bucket = lookup == null ? null : lookup.find(session, low);
+      if (bucket != null) {
+        return new FileCursor(session, file, bucket.rows(), bucket.from(), bucket.to(), reverse);
+      }
+    }
+    return new FileCursor(session, file, null, from, to, reverse);
+  }
+
+  private @Nullable KeyLookup lookup(SessionLocal session, SearchRow low, SearchRow high) {
+    BitSet pinned = new BitSet();
+    for (int i = 0; i < distinct.length; i++) {
+      Value value = low.getValue(i);
+      pinned.set(i, value != null && value.equals(high.getValue(i)));
+    }
+    KeyLookup lookup = lookups.get(pinned);
+    if (lookup == null
+        && !pinned.isEmpty()
+        && scans.merge(pinned, 1, Integer::sum) > SCANS_BEFORE_LOOKUP) {
+      try {
+        lookup = new KeyLookup(session, file, contents, pinned.stream().toArray());
+      } catch (MatchException e) {
+        throw DbException.convert(e.toSqlException());
+      }
+      lookups.put(pinned, lookup);
+    }
+    return lookup;
+  }
+}

@@ -1,0 +1,207 @@
+package org.rollingmatch.files;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Chooses the type and the reading of each column of a delimited file, from all its rows. */
+final class TypeChoice {
+  /** A column, and the reading that gives its values. */
+  record Chosen(FileColumn column, Reading reading) {}
+
+  private final String file;
+  private final FileSettings settings;
+  private final Layout layout;
+  private final List<Evidence> columns = new ArrayList<>();
+  private final Map<Reading, Boolean> proved = new EnumMap<>(Reading.class);
+
+  TypeChoice(String file, FileSettings settings, Layout layout) {
+    this.file = file;
+    this.settings = settings;
+    this.layout = layout;
+    boolean pointsAreDecimal = layout.delimiter() == ',' && settings.decimal.isEmpty();
+    for (int i = 0; i < layout.names().size(); i++) {
+      Optional<ColumnKind> declared = declared(i);
+      List<Reading> candidates =
+          Stream.of(Reading.values())
+              .filter(reading -> reading != Reading.TEXT)
+              .filter(reading -> reading != Reading.PATTERN || settings.dateFormat.isPresent())
+              .filter(reading -> declared.isEmpty() || gives(reading, declared.get()))
+              .toList();
+      columns.add(new Evidence(i, candidates, declared.isPresent(), pointsAreDecimal));
+    }
+  }
+
+  Evidence evidence(int column) {
+    return columns.get(column);
+  }
+
+  /** SDTM's dates may be partial and may lack a time, so they stay text. */
+  private Optional<ColumnKind> declared(int column) {
+    boolean dtc = layout.name(column).toUpperCase(Locale.ROOT).endsWith("DTC");
+    return settings
+        .declared(layout.name(column))
+        .or(() -> dtc ? Optional.of(ColumnKind.TEXT) : Optional.empty());
+  }
+
+  private static boolean gives(Reading reading, ColumnKind kind) {
+    return switch (reading) {
+      case POINT, COMMA ->
+          kind == ColumnKind.BIGINT || kind == ColumnKind.NUMERIC || kind == ColumnKind.DOUBLE;
+      case PATTERN, DAY_FIRST, MONTH_FIRST ->
+          kind == ColumnKind.DATE || kind == ColumnKind.TIMESTAMP;
+      case BOOLEAN -> kind == ColumnKind.BOOLEAN;
+      case TIME -> kind == ColumnKind.TIME;
+      case TEXT -> kind == ColumnKind.TEXT;
+    };
+  }
+
+  /** Call this once every block has been added to the evidence. */
+  Chosen choose(int column) {
+    String name = layout.name(column);
+    Evidence evidence = columns.get(column);
+    Optional<ColumnKind> declared = declared(column);
+    List<Reading> possible = evidence.possible();
+    if (possible.isEmpty()) {
+      return new Chosen(unreadable(name, evidence, declared), Reading.TEXT);
+    }
+    Reading first = possible.get(0);
+    Traits traits = evidence.traits(first);
+    if (declared.isEmpty() && (!traits.has(Traits.VALUE) || isRatios(first, traits))) {
+      // NA alone may be sodium, or Namibia.
+      ColumnKind kind = evidence.hasCells() ? ColumnKind.TEXT : ColumnKind.EMPTY;
+      return new Chosen(new FileColumn(name, kind), Reading.TEXT);
+    }
+    boolean twoWay = traits.has(Traits.TWO_WAY) && possible.contains(first.twin());
+    Optional<Reading> settled = twoWay ? settle(first, traits) : Optional.of(first);
+    Reading reading = settled.orElse(first);
+    FileColumn typed = typed(name, reading, evidence.traits(reading), declared);
+    return new Chosen(checked(typed, evidence, reading, settled.isPresent()), reading);
+  }
+
+  private static boolean isRatios(Reading reading, Traits traits) {
+    return reading == Reading.TIME && !traits.has(Traits.SURE_TIME);
+  }
+
+  private FileColumn unreadable(String name, Evidence evidence, Optional<ColumnKind> declared) {
+    FileColumn text = new FileColumn(name, ColumnKind.TEXT);
+    if (declared.equals(Optional.of(ColumnKind.TEXT))) {
+      return text;
+    }
+    Evidence.Cell cell = evidence.lastFailure();
+    if (declared.isPresent()) {
+      return new FileColumn(name, declared.get())
+          .withProblem(
+              "%s is not a %s, as the setting types declares. Mend the cell or the setting.",
+              place(name, cell), declared.get());
+    }
+    return evidence.startsTyped() && !cell.text().matches("'0\\d+'")
+        ? text.withWarning(
+            "%s is not a number or date like the others, so the whole column is text. Mend the"
+                + " cell, or add %s after the folder if text is right.",
+            place(name, cell), settings.spell("types=" + name + " VARCHAR"))
+        : text;
+  }
+
+  /** Chooses between twins that both fit: by the settings, the other columns, and the delimiter. */
+  private Optional<Reading> settle(Reading first, Traits traits) {
+    Optional<Reading> shown =
+        isProved(first) == isProved(first.twin())
+            ? Optional.empty()
+            : Optional.of(isProved(first) ? first : first.twin());
+    if (first != Reading.POINT) {
+      return settings.dateFormat.map(DatePattern::order).or(() -> shown);
+    }
+    boolean semicolons = layout.delimiter() == ';';
+    if (settings.decimal.isPresent()) {
+      return settings.decimal;
+    }
+    if (!traits.has(Traits.HAS_COMMA) && !semicolons) {
+      // Another column's 1,5 is too little to turn 1.234 into a thousand.
+      boolean doubted = shown.equals(Optional.of(Reading.COMMA));
+      return doubted ? Optional.empty() : Optional.of(Reading.POINT);
+    }
+    boolean european = semicolons && !traits.has(Traits.HAS_POINT) && !isProved(Reading.POINT);
+    return european ? Optional.of(Reading.COMMA) : shown;
+  }
+
+  private boolean isProved(Reading reading) {
+    return proved.computeIfAbsent(
+        reading, r -> columns.stream().anyMatch(column -> column.proves(r)));
+  }
+
+  private static FileColumn typed(
+      String name, Reading reading, Traits traits, Optional<ColumnKind> declared) {
+    ColumnKind kind = kind(reading, traits);
+    if (declared.isPresent() && kind != ColumnKind.ZONED_TIMESTAMP) {
+      boolean extreme = declared.get() == ColumnKind.NUMERIC && kind == ColumnKind.DECFLOAT;
+      kind = extreme ? kind : declared.get();
+    }
+    return kind == ColumnKind.NUMERIC
+        ? new FileColumn(name, Math.max(1, traits.wholeDigits) + traits.scale, traits.scale)
+        : new FileColumn(name, kind);
+  }
+
+  private static ColumnKind kind(Reading reading, Traits traits) {
+    return switch (reading) {
+      case POINT, COMMA -> {
+        ColumnKind exact = traits.has(Traits.NOT_LONG) ? ColumnKind.NUMERIC : ColumnKind.BIGINT;
+        yield traits.has(Traits.EXTREME) ? ColumnKind.DECFLOAT : exact;
+      }
+      case PATTERN, DAY_FIRST, MONTH_FIRST -> {
+        ColumnKind local = traits.has(Traits.HAS_TIME) ? ColumnKind.TIMESTAMP : ColumnKind.DATE;
+        yield traits.has(Traits.ZONED) ? ColumnKind.ZONED_TIMESTAMP : local;
+      }
+      case BOOLEAN -> ColumnKind.BOOLEAN;
+      case TIME -> ColumnKind.TIME;
+      case TEXT -> ColumnKind.TEXT;
+    };
+  }
+
+  /** The column, with a problem if its values are open to doubt or would lose a part. */
+  private FileColumn checked(
+      FileColumn column, Evidence evidence, Reading reading, boolean settled) {
+    Traits traits = evidence.traits(reading);
+    String name = column.name();
+    String asText = settings.spell("types=" + name + " VARCHAR");
+    if (traits.has(Traits.SHORT_YEAR)) {
+      return column.withProblem(
+          "%s has a year of two digits. After the folder, add the format, such as %s or %s for"
+              + " 2000 to 2099, or else %s.",
+          place(name, evidence.firstDoubt(reading)),
+          settings.spell("dateFormat=d/M/yy"),
+          settings.spell("dateFormat=ddMMMyy"),
+          asText);
+    }
+    if (!settled) {
+      boolean number = reading == Reading.POINT;
+      return column.withProblem(
+          "%s could have %s, and no other row tells. After the folder, add %s or %s.",
+          place(name, evidence.firstDoubt(reading)),
+          number ? "a decimal mark or a thousands mark" : "the day or the month first",
+          settings.spell(number ? "decimal=point" : "dateFormat=dd/MM/yyyy"),
+          settings.spell(number ? "decimal=comma" : "dateFormat=MM/dd/yyyy"));
+    }
+    if (traits.has(Traits.ZONED) && traits.has(Traits.UNZONED)) {
+      return column.withProblem(
+          "%s is in a column where some times have a zone and others none. Give each a zone, or add"
+              + " %s after the folder.",
+          place(name, evidence.firstDoubt(reading)), asText);
+    }
+    if ((column.kind() == ColumnKind.BIGINT && traits.has(Traits.NOT_LONG))
+        || (column.kind() == ColumnKind.DATE && traits.has(Traits.HAS_TIME))) {
+      return column.withProblem(
+          "%s, column %s: some values do not fit %s, which the setting types declares. Declare %s.",
+          file, name, column.kind(), column.kind() == ColumnKind.DATE ? "TIMESTAMP" : "NUMERIC");
+    }
+    return column;
+  }
+
+  private String place(String column, Evidence.Cell cell) {
+    return file + ", line " + cell.line() + ", column " + column + ": " + cell.text();
+  }
+}
