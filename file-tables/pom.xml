@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>org.rollingmatch</groupId>
-      <artifactId>rolling-match-core</artifactId>
+      <artifactId>rolling-match-h2</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

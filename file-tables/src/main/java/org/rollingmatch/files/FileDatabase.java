@@ -82,6 +82,7 @@ public final class FileDatabase implements AutoCloseable {
     long rows = Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_SORTED_ROW;
     try (Statement statement = owner.createStatement()) {
       statement.execute("SET MAX_MEMORY_ROWS " + Math.min(rows, Integer.MAX_VALUE));
+      statement.execute("RUNSCRIPT FROM 'classpath:rolling-match.sql'");
       statement.execute("CREATE USER READER PASSWORD ''");
       statement.execute("GRANT ALTER ANY SCHEMA TO READER");
     }

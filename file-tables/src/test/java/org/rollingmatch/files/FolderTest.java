@@ -130,6 +130,16 @@ class FolderTest {
   }
 
   @Test
+  void theFunctionsReadFilesInLineOrder() throws Exception {
+    write("m.csv", "K,V,got,ended\nx,2,first,\nx,2,last,\n");
+    String sql = "SELECT got FROM ROLLING_MATCH('a', 'm', 'k', 'v', 'keep=LAST', 'through=ended')";
+    assertThat(folder.rows(sql)).containsExactly("null", "null", "last");
+    write("m.csv", "K,V,got,ended\n");
+    assertThat(folder.rows(sql)).containsExactly("null", "null", "null");
+    assertThat(folder.rows("SELECT DTC_DATE('2024-02', 'LAST')")).containsExactly("2024-02-29");
+  }
+
+  @Test
   void keywordsAreColumnNames() throws Exception {
     write("w.csv", "time,date,value,key,year,month,day,hour,minute,second\n1,2,3,4,5,6,7,8,9,10\n");
     assertThat(
