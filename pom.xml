@@ -21,6 +21,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <calcite.version>1.42.0</calcite.version>
+    <spark.version>4.3.0</spark.version>
     <h2.version>2.5.252</h2.version>
     <!-- A module with generated source narrows this. -->
     <lint>all,-processing,-serial,-classfile</lint>
@@ -141,6 +142,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>spark-adapter</module>
+      </modules>
+    </profile>
     <profile>
       <id>benchmarks</id>
       <modules>

@@ -62,4 +62,22 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>spark</id>
+      <properties>
+        <excluded.suite>none</excluded.suite>
+        <!-- Some of Spark's jars name a Class-Path that does not exist. -->
+        <lint>all,-processing,-serial,-classfile,-path</lint>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-sql_2.13</artifactId>
+          <version>${spark.version}</version>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,133 @@
+package org.rollingmatch.spark;
+
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.not;
+import static org.apache.spark.sql.functions.when;
+import static org.rollingmatch.core.Fault.INVALID_OPTION;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.rollingmatch.core.FunctionArguments;
+import org.rollingmatch.core.MatchPlan;
+import org.rollingmatch.core.MatchPlan.NullKeys;
+import org.rollingmatch.spark.Catalyst.Grouped;
+import org.rollingmatch.spark.Catalyst.KeyPair;
+import org.rollingmatch.spark.Catalyst.KeySide;
+
+/**
+ * Builds the plan of one call.
+ *
+ * <pre>
+ * left ------------------ add group keys --+-- (split) -- shuffle, sort --+
+ *                                          |                              +-- {@link GroupScan}
+ * master -- wh -- narrow -- add group keys +-- (split) -- shuffle, sort --+
+ * </pre>
+ *
+ * <p>Columns are renamed by position, to l0.. and m0.., so that no name of the user's can clash.
+ */
+final class MatchPlanner {
+  private final Call call;
+  private final FunctionArguments arguments;
+  private final Dataset<Row> left;
+  private final Dataset<Row> master;
+
+  MatchPlanner(Call whole, Dataset<Row> left, Dataset<Row> master) {
+    FunctionArguments given = whole.arguments();
+    List<Integer> needed = neededColumns(given);
+    this.call = whole.onMasterColumns(needed);
+    this.arguments = call.arguments();
+    this.left = rename(left, "l");
+    Dataset<Row> filtered = given.condition().map(sql -> master.filter(sql)).orElse(master);
+    Column[] narrowed = needed.stream().map(c -> col("c" + c)).toArray(Column[]::new);
+    this.master = rename(rename(filtered, "c").select(narrowed), "m");
+  }
+
+  private static List<Integer> neededColumns(FunctionArguments arguments) {
+    SortedSet<Integer> columns = new TreeSet<>(arguments.variables());
+    columns.add(arguments.masterRoll().index());
+    arguments.keys().forEach(key -> columns.add(key.master()));
+    arguments.keepBy().forEach(item -> columns.add(item.cell()));
+    arguments.end().ifPresent(end -> columns.add(end.index()));
+    return List.copyOf(columns);
+  }
+
+  private static Dataset<Row> rename(Dataset<Row> rows, String prefix) {
+    return rows.toDF(
+        IntStream.range(0, rows.schema().size()).mapToObj(c -> prefix + c).toArray(String[]::new));
+  }
+
+  Dataset<Row> plan() {
+    MatchPlan plan = call.plan();
+    List<KeyPair> keys = new ArrayList<>();
+    for (MatchPlan.Key key : arguments.keys()) {
+      keys.add(Catalyst.key(left, "l" + key.left(), master, "m" + key.master()));
+    }
+    NullKeys nulls = keys.isEmpty() ? NullKeys.MATCH : plan.keys().get(0).nulls();
+    Dataset<Row> leftRows = withKeys(left, keys.stream().map(KeyPair::left).toList(), nulls);
+    Dataset<Row> masterRows = withKeys(master, keys.stream().map(KeyPair::master).toList(), nulls);
+    Column hasKeys = not(col("key" + keys.size()));
+    if (nulls == NullKeys.DISTINCT) {
+      masterRows = masterRows.filter(hasKeys);
+    }
+    int groupColumns = Math.max(1, 2 * keys.size());
+    long splitEvery = splitEvery();
+    // A split reads its inputs several times, and must see the same rows each time.
+    if (splitEvery > 0
+        && Catalyst.plan(leftRows).deterministic()
+        && Catalyst.plan(masterRows).deterministic()) {
+      // Undecided NULL keys must stay in one group, to be noticed.
+      Column splittable = nulls == NullKeys.UNDECIDED ? hasKeys : lit(true);
+      RangeSplit split =
+          new RangeSplit(leftRows, masterRows, arguments, groupColumns, splittable, splitEvery);
+      leftRows = split.left();
+      masterRows = split.master();
+      groupColumns++;
+    }
+    return Catalyst.cogroup(
+        new Grouped(leftRows, groupColumns, arguments.leftRoll().index()),
+        new Grouped(masterRows, groupColumns, arguments.masterRoll().index()),
+        new GroupScan(call),
+        call.output());
+  }
+
+  /**
+   * Appends the group columns: the keys as key0, key1 and so on, then as many flags that say which
+   * are NULL. Spark's cogroup compares both sides by the left's nullability, so a group column is
+   * never NULL itself. Unless NULLs match, all keys count as NULL if one is, which brings such rows
+   * together for the check of undecided NULLs.
+   */
+  private static Dataset<Row> withKeys(Dataset<Row> rows, List<KeySide> keys, NullKeys nulls) {
+    if (keys.isEmpty()) {
+      return rows.withColumn("key0", lit(0));
+    }
+    Column anyNull =
+        keys.stream().map(key -> key.value().isNull()).reduce(Column::or).orElseThrow();
+    List<Column> values = new ArrayList<>(List.of(col("*")));
+    List<Column> flags = new ArrayList<>();
+    for (int k = 0; k < keys.size(); k++) {
+      KeySide key = keys.get(k);
+      Column isNull = nulls == NullKeys.MATCH ? key.value().isNull() : anyNull;
+      values.add(when(isNull, key.filler()).otherwise(key.value()).as("key" + k));
+      flags.add(isNull.as("key" + (keys.size() + k)));
+    }
+    values.addAll(flags);
+    return rows.select(values.toArray(Column[]::new));
+  }
+
+  private long splitEvery() {
+    String setting = left.sparkSession().conf().get(RollingMatch.SPLIT_EVERY, "0").strip();
+    if (!setting.matches("\\d{1,18}")) {
+      throw INVALID_OPTION.error(
+          "%s is '%s', but must be a whole number such as 1000000, or 0 for no split.",
+          RollingMatch.SPLIT_EVERY, setting);
+    }
+    return Long.parseLong(setting);
+  }
+}
