@@ -2,7 +2,10 @@ package org.rollingmatch.calcite;
 
 import java.util.List;
 import org.apache.calcite.plan.Convention;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.RelCollationTraitDef;
 import org.apache.calcite.rel.RelNode;
 import org.rollingmatch.core.MatchOptions;
 
@@ -15,8 +18,21 @@ public final class LogicalRollingMatch extends RollingMatch {
 
   static LogicalRollingMatch create(
       RelNode left, RelNode master, MatchOptions options, MatchTerms terms) {
-    return new LogicalRollingMatch(
-        left.getCluster().traitSetOf(Convention.NONE), left, master, options, terms);
+    RelOptCluster cluster = left.getCluster();
+    RelTraitSet traits =
+        cluster
+            .traitSetOf(Convention.NONE)
+            .replaceIfs(
+                RelCollationTraitDef.INSTANCE, () -> cluster.getMetadataQuery().collations(left));
+    return new LogicalRollingMatch(traits, left, master, options, terms);
+  }
+
+  /** A planner calls this when it first meets a match, so a match brings its own rules. */
+  @Override
+  public void register(RelOptPlanner planner) {
+    if (terms() instanceof MatchColumns) {
+      RollingMatchRules.register(planner);
+    }
   }
 
   @Override

@@ -36,6 +36,11 @@ public abstract class RollingMatch extends BiRel {
     return terms;
   }
 
+  /** The terms of a match that Calcite runs. */
+  final MatchColumns columns() {
+    return (MatchColumns) terms;
+  }
+
   @Override
   protected final RelDataType deriveRowType() {
     return terms.rowType(options, left, right);

@@ -2,9 +2,8 @@ package org.rollingmatch.calcite.grammar;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
@@ -14,16 +13,20 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSpecialOperator;
 import org.apache.calcite.sql.SqlSyntax;
 import org.apache.calcite.sql.SqlWriter;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A match, or an ASOF JOIN, in a parse tree.
  *
- * <p>To the rest of Calcite it is a LEFT or INNER join ON TRUE, which gives it scopes and
- * nullability. Its own expressions follow the join's six operands, one for each {@link Slot}.
+ * <p>To the rest of Calcite it is a LEFT or INNER join, which gives it scopes and nullability. Its
+ * expressions are the operands of the join's condition, one for each {@link Slot}. A validator that
+ * does not know the clause fails on that condition, and so cannot take the match for a plain join.
  */
 @SuppressWarnings("EnumOrdinal") // Calcite addresses operands by position.
 public final class SqlRollingMatch extends SqlJoin {
@@ -41,33 +44,42 @@ public final class SqlRollingMatch extends SqlJoin {
     KEEP_BY
   }
 
-  private static final int JOIN_OPERANDS = 6;
+  private static final SqlOperator SLOTS =
+      new SqlSpecialOperator("ROLLING MATCH", SqlKind.OTHER) {
+        @Override
+        public RelDataType deriveType(
+            SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
+          throw new IllegalStateException("ROLLING MATCH needs a RollingMatchValidator");
+        }
+
+        @Override
+        public void validateCall(
+            SqlCall call,
+            SqlValidator validator,
+            SqlValidatorScope scope,
+            SqlValidatorScope inner) {
+          deriveType(validator, scope, call);
+        }
+      };
 
   private final Operator operator;
-  private final @Nullable SqlNode[] slots;
 
-  private SqlRollingMatch(SqlParserPos pos, Operator operator, @Nullable SqlNode[] operands) {
+  private SqlRollingMatch(
+      SqlParserPos pos, Operator operator, SqlNode left, SqlNode master, SqlNode slots) {
     super(
         pos,
-        requireNonNull(operands[0]),
+        left,
         SqlLiteral.createBoolean(false, pos),
         (operator.words.inner() ? JoinType.INNER : JoinType.LEFT).symbol(pos),
-        requireNonNull(operands[3]),
+        master,
         JoinConditionType.ON.symbol(pos),
-        SqlLiteral.createBoolean(true, pos));
+        slots);
     this.operator = operator;
-    this.slots = Arrays.copyOfRange(operands, JOIN_OPERANDS, operands.length);
   }
 
   /** The node for a clause that a parser has read. */
   public static SqlRollingMatch of(SqlParserPos pos, SqlNode left, Clause<SqlNode> clause) {
-    @Nullable SqlNode[] operands = {
-      left,
-      null,
-      null,
-      clause.master,
-      null,
-      null,
+    @Nullable SqlNode[] slots = {
       clause.matchCondition,
       clause.on,
       new SqlNodeList(clause.using, pos),
@@ -79,7 +91,12 @@ public final class SqlRollingMatch extends SqlJoin {
       clause.forwardLimit,
       new SqlNodeList(clause.keepBy, pos)
     };
-    return new SqlRollingMatch(pos, new Operator(clause.words()), operands);
+    return new SqlRollingMatch(
+        pos,
+        new Operator(clause.words()),
+        left,
+        requireNonNull(clause.master),
+        SLOTS.createCall(pos, slots));
   }
 
   public ClauseWords words() {
@@ -87,11 +104,7 @@ public final class SqlRollingMatch extends SqlJoin {
   }
 
   public @Nullable SqlNode get(Slot slot) {
-    return slots[slot.ordinal()];
-  }
-
-  public void set(Slot slot, @Nullable SqlNode node) {
-    slots[slot.ordinal()] = node;
+    return ((SqlCall) requireNonNull(getCondition())).getOperandList().get(slot.ordinal());
   }
 
   /** The items of USING or KEEP_BY. */
@@ -102,22 +115,6 @@ public final class SqlRollingMatch extends SqlJoin {
   @Override
   public SqlOperator getOperator() {
     return operator;
-  }
-
-  @Override
-  public List<SqlNode> getOperandList() {
-    List<SqlNode> operands = new ArrayList<>(super.getOperandList());
-    operands.addAll(Arrays.asList(slots));
-    return operands;
-  }
-
-  @Override
-  public void setOperand(int i, @Nullable SqlNode operand) {
-    if (i < JOIN_OPERANDS) {
-      super.setOperand(i, operand);
-    } else {
-      slots[i - JOIN_OPERANDS] = operand;
-    }
   }
 
   /** Carries the words, so that a shuttle's copy of the call keeps them. */
@@ -144,7 +141,12 @@ public final class SqlRollingMatch extends SqlJoin {
     @Override
     public SqlCall createCall(
         @Nullable SqlLiteral qualifier, SqlParserPos pos, @Nullable SqlNode... operands) {
-      return new SqlRollingMatch(pos, this, operands);
+      return new SqlRollingMatch(
+          pos,
+          this,
+          requireNonNull(operands[0]),
+          requireNonNull(operands[3]),
+          requireNonNull(operands[5]));
     }
 
     @Override

@@ -1,0 +1,281 @@
+package org.rollingmatch.calcite;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.dialect.CalciteSqlDialect;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.calcite.BoundClause.Role;
+import org.rollingmatch.calcite.BoundClause.Term;
+import org.rollingmatch.calcite.grammar.SqlRollingMatch;
+import org.rollingmatch.calcite.grammar.SqlRollingMatch.Slot;
+import org.rollingmatch.core.Fault;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.MatchException.Part;
+import org.rollingmatch.core.MatchOptions;
+import org.rollingmatch.core.MatchOptions.Join;
+import org.rollingmatch.core.RollDomain;
+
+/** Resolves and types the expressions of one match, whose two inputs have been validated. */
+final class ClauseBinder {
+  private final RollingMatchValidator validator;
+  private final SqlRollingMatch match;
+  private final SqlValidatorScope scope;
+  private final FromColumns left;
+  private final FromColumns master;
+  private final FromColumns both;
+  private final List<Term> terms = new ArrayList<>();
+
+  /** What an error is about, unless it blames a part. */
+  private SqlNode place;
+
+  ClauseBinder(RollingMatchValidator validator, SqlRollingMatch match, SqlValidatorScope scope) {
+    this.validator = validator;
+    this.match = match;
+    this.scope = scope;
+    this.left = new FromColumns(validator, match.getLeft());
+    this.master = new FromColumns(validator, match.getRight());
+    this.both = new FromColumns(validator, match);
+    this.place = match;
+  }
+
+  BoundClause bind() {
+    try {
+      MatchOptions options = match.words().asof() ? bindAsof() : bindRolling();
+      return new BoundClause(match, options, terms);
+    } catch (MatchException e) {
+      throw BoundClause.locate(e, terms, place);
+    }
+  }
+
+  private MatchOptions bindRolling() {
+    match.list(Slot.USING).forEach(this::using);
+    conjuncts(match.get(Slot.ON)).forEach(this::condition);
+    SqlNode leftRoll = requireNonNull(match.get(Slot.ROLL));
+    SqlNode masterRoll = match.get(Slot.TO);
+    String shared = validator.sharedRoll(match);
+    if (masterRoll != null) {
+      roll(value(Role.ROLL, leftRoll, left), value(Role.TO, masterRoll, master));
+    } else if (shared != null) {
+      roll(column(Role.ROLL, leftRoll, left), column(Role.TO, leftRoll, master));
+    } else {
+      place = leftRoll;
+      throw Fault.SYNTAX.error(
+          "Without TO, ROLL takes a bare column name that both sides have. Write ROLL %s TO and"
+              + " the master's value.",
+          text(leftRoll));
+    }
+    RelDataType rollType = type(Role.TO);
+    add(Role.THROUGH, match.get(Slot.THROUGH), master, rollType);
+    // JDBC has no interval type, so a parameter that limits a time is text, such as '3 minutes'.
+    RelDataTypeFactory types = validator.getTypeFactory();
+    boolean number = SqlTypeUtil.isNumeric(rollType) || SqlTypeUtil.isDate(rollType);
+    RelDataType limitType = types.createSqlType(number ? SqlTypeName.DOUBLE : SqlTypeName.VARCHAR);
+    if (add(Role.BACK_LIMIT, match.get(Slot.LIMIT), left, limitType)) {
+      Term limit = Util.last(terms);
+      terms.add(new Term(Role.FORWARD_LIMIT, limit.value(), limit.text()));
+    }
+    add(Role.BACK_LIMIT, match.get(Slot.BACK_LIMIT), left, limitType);
+    add(Role.FORWARD_LIMIT, match.get(Slot.FORWARD_LIMIT), left, limitType);
+    for (SqlNode item : match.list(Slot.KEEP_BY)) {
+      add(Role.KEEP, item, master, validator.getUnknownType());
+    }
+    place = match;
+    MatchOptions options =
+        ClauseSyntax.options(
+            match.words(),
+            match.get(Slot.THROUGH),
+            match.get(Slot.BACK_LIMIT),
+            match.get(Slot.FORWARD_LIMIT));
+    if (options.audit()) {
+      RelDataType leftType = type(Role.ROLL);
+      RollDomain domain =
+          RollDomain.of(
+              CalciteCells.cell(leftType).kind(),
+              term(Role.ROLL).text(),
+              CalciteCells.cell(rollType).kind(),
+              term(Role.TO).text(),
+              Part.TO);
+      validator.revealAudit(match, MatchColumns.auditTypes(types, domain, leftType, rollType));
+    }
+    return options;
+  }
+
+  private MatchOptions bindAsof() {
+    Join join = match.words().inner() ? Join.INNER : Join.LEFT;
+    SqlNode matchCondition = match.get(Slot.MATCH_CONDITION);
+    List<SqlNode> using = match.list(Slot.USING);
+    if (matchCondition == null && !using.isEmpty()) {
+      SqlNode last = Util.last(using);
+      Util.skipLast(using).forEach(this::using);
+      roll(column(Role.ROLL, last, left), column(Role.TO, last, master));
+      return MatchOptions.asof(join, ">=");
+    }
+    using.forEach(this::using);
+    List<SqlNode> conditions = conjuncts(match.get(Slot.ON));
+    if (matchCondition != null) {
+      conditions.forEach(this::condition);
+      conditions = conjuncts(matchCondition);
+    }
+    List<SqlNode> inequalities = new ArrayList<>();
+    for (SqlNode term : conditions) {
+      if (term.isA(SqlKind.ORDER_COMPARISON) && spans(term)) {
+        inequalities.add(term);
+      } else {
+        condition(term);
+      }
+    }
+    place = match;
+    if (inequalities.size() != 1) {
+      throw MatchOptions.asofNeedsOneInequality(inequalities.size());
+    }
+    // The operands alone: Calcite would cast them to a common type, which may round.
+    SqlCall inequality = (SqlCall) inequalities.get(0);
+    int first = leftOperand(inequality);
+    roll(
+        value(Role.ROLL, inequality.operand(first), left),
+        value(Role.TO, inequality.operand(1 - first), master));
+    SqlKind kind = first == 0 ? inequality.getKind() : inequality.getKind().reverse();
+    return MatchOptions.asof(join, kind.sql);
+  }
+
+  private List<SqlNode> conjuncts(@Nullable SqlNode condition) {
+    List<SqlNode> conjuncts = new ArrayList<>();
+    if (condition != null && condition.getKind() == SqlKind.AND) {
+      ((SqlCall) condition).getOperandList().forEach(part -> conjuncts.addAll(conjuncts(part)));
+    } else if (condition != null) {
+      both.qualify(condition, both::shares);
+      conjuncts.add(validator.expand(condition, scope));
+    }
+    return conjuncts;
+  }
+
+  /** Whether a comparison has the left alone on one side and the master alone on the other. */
+  private boolean spans(SqlNode comparison) {
+    SqlCall call = (SqlCall) comparison;
+    SqlNode first = call.operand(leftOperand(call));
+    SqlNode second = call.operand(1 - leftOperand(call));
+    return left.areReadBy(first)
+        && !master.areReadBy(first)
+        && master.areReadBy(second)
+        && !left.areReadBy(second);
+  }
+
+  private int leftOperand(SqlCall comparison) {
+    return left.areReadBy(comparison.operand(0)) ? 0 : 1;
+  }
+
+  private void using(SqlNode name) {
+    SqlNode leftKey = column(Role.KEY, name, left).value();
+    SqlNode masterKey = column(Role.MASTER_KEY, name, master).value();
+    key(
+        SqlStdOperatorTable.EQUALS.createCall(name.getParserPosition(), leftKey, masterKey),
+        text(name));
+  }
+
+  private void condition(SqlNode term) {
+    if (term.isA(EnumSet.of(SqlKind.EQUALS, SqlKind.IS_NOT_DISTINCT_FROM)) && spans(term)) {
+      SqlCall equality = (SqlCall) term;
+      key(equality, text(equality.operand(1 - leftOperand(equality))));
+    } else {
+      validator.validateCondition(scope, term);
+      terms.add(new Term(Role.CONDITION, term, text(term)));
+    }
+  }
+
+  /**
+   * Calcite casts the two keys as its {@code =} needs, but exact numbers are compared as they are.
+   */
+  private void key(SqlCall equality, String text) {
+    List<SqlNode> operands = List.copyOf(equality.getOperandList());
+    operands.forEach(
+        operand -> validator.validateValue(scope, operand, validator.getUnknownType()));
+    if (!operands.stream()
+        .allMatch(operand -> SqlTypeUtil.isExactNumeric(validator.deriveType(scope, operand)))) {
+      validator.validateCondition(scope, equality);
+      if (!operands.stream()
+          .allMatch(operand -> SqlTypeUtil.isCharacter(validator.deriveType(scope, operand)))) {
+        operands = equality.getOperandList();
+      }
+    }
+    int first = leftOperand(equality);
+    Role role = equality.getKind() == SqlKind.EQUALS ? Role.KEY : Role.NULL_SAFE_KEY;
+    terms.add(new Term(role, operands.get(first), text));
+    terms.add(new Term(Role.MASTER_KEY, operands.get(1 - first), text));
+  }
+
+  private void roll(Term leftRoll, Term masterRoll) {
+    validator.validateValue(scope, masterRoll.value(), validator.getUnknownType());
+    validator.validateValue(
+        scope, leftRoll.value(), validator.deriveType(scope, masterRoll.value()));
+    terms.add(leftRoll);
+    terms.add(masterRoll);
+  }
+
+  /** Adds an expression if there is one. A parameter or NULL takes the given type. */
+  private boolean add(Role role, @Nullable SqlNode node, FromColumns side, RelDataType type) {
+    if (node != null) {
+      Term term = value(role, node, side);
+      validator.validateValue(scope, term.value(), type);
+      terms.add(term);
+    }
+    return node != null;
+  }
+
+  /** An expression whose bare names are first of all those of one side. */
+  private Term value(Role role, SqlNode node, FromColumns side) {
+    String text = text(node);
+    side.qualify(node, name -> true);
+    return new Term(role, validator.expand(node, scope), text);
+  }
+
+  /** One side's column of a name that both sides must have. */
+  private Term column(Role role, SqlNode node, FromColumns side) {
+    place = node;
+    String name = ((SqlIdentifier) node).getSimple();
+    String where = side == left ? "left input" : "master";
+    if (!side.has(name)) {
+      throw Fault.UNKNOWN_COLUMN.error(
+          "The %s has no column %s. Where the names differ, use ON, or ROLL ... TO.", where, name);
+    }
+    SqlNode column =
+        side.find(name)
+            .orElseThrow(
+                () ->
+                    Fault.AMBIGUOUS_NAME.error(
+                        "The %s has several columns named %s. Say which with ON, or ROLL ... TO.",
+                        where, name));
+    return new Term(role, validator.expand(column.clone(node.getParserPosition()), scope), name);
+  }
+
+  private Term term(Role role) {
+    return terms.stream().filter(term -> term.role() == role).findFirst().orElseThrow();
+  }
+
+  private RelDataType type(Role role) {
+    return validator.deriveType(scope, term(role).value());
+  }
+
+  private static String text(SqlNode node) {
+    return node.toSqlString(
+            config ->
+                config
+                    .withDialect(CalciteSqlDialect.DEFAULT)
+                    .withAlwaysUseParentheses(false)
+                    .withQuoteAllIdentifiers(false))
+        .getSql();
+  }
+}

@@ -1,0 +1,251 @@
+package org.rollingmatch.calcite;
+
+import com.google.common.collect.ImmutableMap;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.adapter.enumerable.EnumerableConvention;
+import org.apache.calcite.adapter.enumerable.EnumerableRel;
+import org.apache.calcite.adapter.enumerable.EnumerableRelImplementor;
+import org.apache.calcite.adapter.enumerable.JavaRowFormat;
+import org.apache.calcite.adapter.enumerable.PhysType;
+import org.apache.calcite.adapter.enumerable.PhysTypeImpl;
+import org.apache.calcite.adapter.enumerable.RexToLixTranslator;
+import org.apache.calcite.linq4j.Enumerable;
+import org.apache.calcite.linq4j.function.Predicate2;
+import org.apache.calcite.linq4j.tree.BlockBuilder;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.linq4j.tree.ParameterExpression;
+import org.apache.calcite.linq4j.tree.Types;
+import org.apache.calcite.plan.DeriveMode;
+import org.apache.calcite.plan.RelOptCost;
+import org.apache.calcite.plan.RelOptPlanner;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.RelCollationTraitDef;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexProgramBuilder;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.AccessPath;
+import org.rollingmatch.core.CellType;
+import org.rollingmatch.core.MatchOptions.Keep;
+import org.rollingmatch.core.MatchPlan;
+import org.rollingmatch.core.ValueKind;
+
+/** A {@link MergeScanMatch} that Calcite runs itself. Its rows come in the left input's order. */
+public final class EnumerableMergeScanMatch extends MergeScanMatch implements EnumerableRel {
+  /** What a streamed match costs, as a share of one that must sort. */
+  private static final double STREAM_COST = 0.25;
+
+  private final boolean streams;
+
+  private EnumerableMergeScanMatch(
+      RelTraitSet traits,
+      RelNode left,
+      RelNode master,
+      RollingMatch like,
+      MatchTerms terms,
+      boolean streams) {
+    super(traits, left, master, like.options(), terms, AccessPath.SCAN);
+    this.streams = streams;
+  }
+
+  /** The match for inputs in any order. The operator sorts them, on disk if it must. */
+  static EnumerableMergeScanMatch sorting(LogicalRollingMatch match) {
+    RelCollation leftOrder = match.getLeft().getTraitSet().simplify().getCollation();
+    return of(
+        match,
+        match.terms(),
+        leftOrder == null ? RelCollations.EMPTY : leftOrder,
+        RelCollations.EMPTY,
+        false);
+  }
+
+  /** The match that streams, or null unless both inputs claim to be sorted for it. */
+  static @Nullable EnumerableMergeScanMatch streaming(LogicalRollingMatch match) {
+    if (!match.getTraitSet().simplify().isEnabled(RelCollationTraitDef.INSTANCE)) {
+      return null;
+    }
+    MatchColumns columns = match.columns();
+    for (RelCollation leftOrder : orders(match.getLeft(), match)) {
+      for (RelCollation masterOrder : orders(match.getRight(), match)) {
+        List<MatchPlan.Key> keys = sortedKeys(columns, leftOrder, masterOrder);
+        if (keys != null) {
+          MatchColumns sorted =
+              new MatchColumns(
+                  keys, columns.left(), columns.master(), columns.pairTest(), columns.sources());
+          return of(match, sorted, leftOrder, masterOrder, true);
+        }
+      }
+    }
+    return null;
+  }
+
+  /** An input's claims of order. A database's order of text, bytes or UUIDs need not be Java's. */
+  private static List<RelCollation> orders(RelNode input, RollingMatch match) {
+    RelNode node = input.stripped();
+    List<RelCollation> orders = node.getCluster().getMetadataQuery().collations(node);
+    List<CellType> types = CalciteCells.of(match.getLeft().getRowType());
+    boolean portable =
+        match.columns().keys().stream()
+            .map(key -> types.get(key.left()).kind())
+            .noneMatch(kind -> kind == ValueKind.TEXT || kind == ValueKind.OTHER);
+    return orders == null || (!portable && JdbcSources.anyBelow(node)) ? List.of() : orders;
+  }
+
+  /** The keys in the sequence by which both inputs ascend before their roll values, or null. */
+  private static @Nullable List<MatchPlan.Key> sortedKeys(
+      MatchColumns columns, RelCollation leftOrder, RelCollation masterOrder) {
+    List<RelFieldCollation> left = leftOrder.getFieldCollations();
+    List<RelFieldCollation> master = masterOrder.getFieldCollations();
+    List<MatchPlan.Key> rest = new ArrayList<>(columns.keys());
+    List<MatchPlan.Key> sorted = new ArrayList<>();
+    for (int i = 0; i < Math.min(left.size(), master.size()); i++) {
+      RelFieldCollation l = left.get(i);
+      RelFieldCollation m = master.get(i);
+      if (l.direction.isDescending() || m.direction.isDescending()) {
+        return null;
+      } else if (rest.isEmpty()) {
+        boolean rolls =
+            l.getFieldIndex() == columns.left().roll().index()
+                && m.getFieldIndex() == columns.master().roll().index();
+        return rolls ? sorted : null;
+      }
+      Optional<MatchPlan.Key> key = rest.stream().filter(k -> sorts(l, m, k)).findFirst();
+      if (key.isEmpty()) {
+        return null;
+      }
+      rest.remove(key.get());
+      sorted.add(key.get());
+    }
+    return null;
+  }
+
+  private static boolean sorts(
+      RelFieldCollation left, RelFieldCollation master, MatchPlan.Key key) {
+    RelFieldCollation.NullDirection last = RelFieldCollation.NullDirection.LAST;
+    return left.getFieldIndex() == key.left()
+        && master.getFieldIndex() == key.master()
+        && (key.nulls() == MatchPlan.NullKeys.DISTINCT
+            || (left.nullDirection == last && master.nullDirection == last));
+  }
+
+  private static EnumerableMergeScanMatch of(
+      LogicalRollingMatch match,
+      MatchTerms terms,
+      RelCollation leftOrder,
+      RelCollation masterOrder,
+      boolean streams) {
+    RelTraitSet traits = match.getCluster().traitSetOf(EnumerableConvention.INSTANCE);
+    return new EnumerableMergeScanMatch(
+        traits.replace(leftOrder),
+        RelOptRule.convert(match.getLeft(), traits.replace(leftOrder)),
+        RelOptRule.convert(match.getRight(), traits.replace(masterOrder)),
+        match,
+        terms,
+        streams);
+  }
+
+  @Override
+  public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
+    return new EnumerableMergeScanMatch(
+        traits, inputs.get(0), inputs.get(1), this, terms(), streams);
+  }
+
+  @Override
+  public RelWriter explainTerms(RelWriter writer) {
+    return super.explainTerms(writer).itemIf("streams", true, streams);
+  }
+
+  @Override
+  public RelOptCost computeSelfCost(RelOptPlanner planner, RelMetadataQuery mq) {
+    return super.computeSelfCost(planner, mq).multiplyBy(streams ? STREAM_COST : 1);
+  }
+
+  /** Under the top-down planner, an input's order is no reason to copy the match. */
+  @Override
+  public DeriveMode getDeriveMode() {
+    return DeriveMode.PROHIBITED;
+  }
+
+  @Override
+  public Result implement(EnumerableRelImplementor implementor, Prefer preference) {
+    BlockBuilder code = new BlockBuilder();
+    // Here rather than in a rule, so that no planner program can leave Calcite's readers in place.
+    JdbcSources sources = columns().sources();
+    boolean storedOrder = options().keep() != Keep.UNIQUE;
+    RelNode leftInput = ExactJdbcRead.replaceReaders(left, sources, false);
+    RelNode masterInput = ExactJdbcRead.replaceReaders(right, sources, storedOrder);
+    MatchRunner runner =
+        new MatchRunner(options(), columns(), left.getRowType(), right.getRowType(), streams);
+    Expression rows =
+        Expressions.call(
+            implementor.stash(runner, MatchRunner.class),
+            Types.lookupMethod(
+                MatchRunner.class,
+                "run",
+                DataContext.class,
+                Enumerable.class,
+                Enumerable.class,
+                Predicate2.class),
+            implementor.getRootExpression(),
+            arrays(implementor, code, "left", leftInput),
+            arrays(implementor, code, "master", masterInput),
+            pairTest(implementor));
+    code.add(Expressions.return_(null, rows));
+    return implementor.result(arrayType(implementor, this), code.toBlock());
+  }
+
+  private static Expression arrays(
+      EnumerableRelImplementor implementor, BlockBuilder code, String name, RelNode input) {
+    Result result = ((EnumerableRel) input).implement(implementor, Prefer.ARRAY);
+    return result.physType.convertTo(code.append(name, result.block), JavaRowFormat.ARRAY);
+  }
+
+  private static PhysType arrayType(EnumerableRelImplementor implementor, RelNode node) {
+    return PhysTypeImpl.of(
+        implementor.getTypeFactory(), node.getRowType(), JavaRowFormat.ARRAY, false);
+  }
+
+  @SuppressWarnings("unchecked") // Calcite takes the class of a generic function.
+  private Expression pairTest(EnumerableRelImplementor implementor) {
+    if (columns().pairTest().isEmpty()) {
+      return Expressions.constant(null, Predicate2.class);
+    }
+    RelDataType pair =
+        implementor
+            .getTypeFactory()
+            .builder()
+            .addAll(left.getRowType().getFieldList())
+            .addAll(right.getRowType().getFieldList())
+            .build();
+    RexProgramBuilder program = new RexProgramBuilder(pair, getCluster().getRexBuilder());
+    program.addCondition(columns().pairTest().get());
+    ParameterExpression leftRow = Expressions.parameter(Object[].class, "leftRow");
+    ParameterExpression masterRow = Expressions.parameter(Object[].class, "masterRow");
+    BlockBuilder code = new BlockBuilder();
+    Expression holds =
+        RexToLixTranslator.translateCondition(
+            program.getProgram(),
+            implementor.getTypeFactory(),
+            code,
+            new RexToLixTranslator.InputGetterImpl(
+                ImmutableMap.of(
+                    leftRow,
+                    arrayType(implementor, left),
+                    masterRow,
+                    arrayType(implementor, right))),
+            implementor::getCorrelVariableGetter,
+            implementor.getConformance());
+    code.add(Expressions.return_(null, holds));
+    return Expressions.lambda(Predicate2.class, code.toBlock(), leftRow, masterRow);
+  }
+}

@@ -1,0 +1,197 @@
+package org.rollingmatch.calcite;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.reflect.Type;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import javax.sql.DataSource;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.adapter.enumerable.EnumerableRel;
+import org.apache.calcite.adapter.enumerable.EnumerableRelImplementor;
+import org.apache.calcite.adapter.enumerable.JavaRowFormat;
+import org.apache.calcite.adapter.enumerable.PhysTypeImpl;
+import org.apache.calcite.adapter.java.JavaTypeFactory;
+import org.apache.calcite.adapter.jdbc.JdbcConvention;
+import org.apache.calcite.adapter.jdbc.JdbcCorrelationDataContextBuilderImpl;
+import org.apache.calcite.adapter.jdbc.JdbcImplementor;
+import org.apache.calcite.adapter.jdbc.JdbcTableScan;
+import org.apache.calcite.adapter.jdbc.JdbcToEnumerableConverter;
+import org.apache.calcite.linq4j.tree.BlockBuilder;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.linq4j.tree.Types;
+import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.SingleRel;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.rel2sql.SqlImplementor;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexCorrelVariable;
+import org.apache.calcite.runtime.Hook;
+import org.apache.calcite.schema.Schema;
+import org.apache.calcite.schema.Schemas;
+import org.apache.calcite.sql.SqlBasicFunction;
+import org.apache.calcite.sql.SqlDialect;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlSyntax;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.dialect.H2SqlDialect;
+import org.apache.calcite.sql.dialect.PostgresqlSqlDialect;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.sql.util.SqlString;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * Runs the query that Calcite has pushed into a JDBC source below a match. It takes the place of
+ * Calcite's own reader, which shifts times at clock changes and in old years, silently cuts them to
+ * milliseconds, and delivers rows in whatever order the source's indexes give.
+ */
+final class ExactJdbcRead extends SingleRel implements EnumerableRel {
+  private final ImmutableBitSet deciding;
+  private final boolean storedOrder;
+
+  private ExactJdbcRead(
+      RelTraitSet traits, RelNode query, ImmutableBitSet deciding, boolean order) {
+    super(query.getCluster(), traits, query);
+    this.deciding = deciding;
+    this.storedOrder = order;
+  }
+
+  /**
+   * A physical input with each of Calcite's JDBC readers replaced.
+   *
+   * @param storedOrder whether tables must be read in stored order
+   */
+  static RelNode replaceReaders(RelNode node, JdbcSources sources, boolean storedOrder) {
+    if (node instanceof JdbcToEnumerableConverter || node instanceof ExactJdbcRead) {
+      RelNode query = node.getInput(0);
+      ImmutableBitSet.Builder deciding = ImmutableBitSet.builder();
+      IntStream.range(0, query.getRowType().getFieldCount())
+          .filter(column -> sources.feed(query, column))
+          .forEach(deciding::set);
+      boolean ordered = storedOrder;
+      if (node instanceof ExactJdbcRead forOuterMatch) {
+        deciding.addAll(forOuterMatch.deciding);
+        ordered |= forOuterMatch.storedOrder;
+      }
+      return new ExactJdbcRead(node.getTraitSet(), query, deciding.build(), ordered);
+    }
+    List<RelNode> inputs =
+        node.getInputs().stream()
+            .map(input -> replaceReaders(input, sources, storedOrder))
+            .toList();
+    return inputs.equals(node.getInputs()) ? node : node.copy(node.getTraitSet(), inputs);
+  }
+
+  @Override
+  public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
+    return new ExactJdbcRead(traits, sole(inputs), deciding, storedOrder);
+  }
+
+  @Override
+  public Result implement(EnumerableRelImplementor implementor, Prefer preference) {
+    JdbcConvention convention = (JdbcConvention) requireNonNull(input.getConvention());
+    BlockBuilder code = new BlockBuilder(false);
+    JdbcCorrelationDataContextBuilderImpl parameters =
+        new JdbcCorrelationDataContextBuilderImpl(implementor, code, DataContext.ROOT);
+    SqlNode query =
+        sqlWriter(convention.dialect, implementor.getTypeFactory(), parameters)
+            .visitRoot(input)
+            .asStatement();
+    if (storedOrder && query instanceof SqlSelect select) {
+      rowId(input, false).ifPresent(rowId -> orderBy(select, rowId));
+    }
+    SqlString sql = query.toSqlString(convention.dialect);
+    Hook.QUERY_PLAN.run(sql.getSql());
+    Expression rows =
+        Expressions.call(
+            implementor.stash(new JdbcRows(sql, getRowType(), deciding), JdbcRows.class),
+            Types.lookupMethod(JdbcRows.class, "read", DataSource.class, DataContext.class),
+            Schemas.unwrap(convention.expression, DataSource.class),
+            parameters.build());
+    code.add(Expressions.return_(null, rows));
+    return implementor.result(
+        PhysTypeImpl.of(implementor.getTypeFactory(), getRowType(), JavaRowFormat.ARRAY),
+        code.toBlock());
+  }
+
+  /**
+   * Writes an outer query's columns as parameters. Calcite's constructor for that is not public.
+   */
+  private static JdbcImplementor sqlWriter(
+      SqlDialect target, JavaTypeFactory types, JdbcCorrelationDataContextBuilderImpl parameters) {
+    return new JdbcImplementor(target, types) {
+      @Override
+      protected Context getAliasContext(RexCorrelVariable outer) {
+        if (correlTableMap.containsKey(outer.id)) {
+          return super.getAliasContext(outer);
+        }
+        SqlImplementor writer = this;
+        List<RelDataTypeField> fields = outer.getType().getFieldList();
+        return new Context(target, fields.size()) {
+          @Override
+          public SqlNode field(int column) {
+            Type type = types.getJavaClass(fields.get(column).getType());
+            return new SqlDynamicParam(parameters.add(outer.id, column, type), SqlParserPos.ZERO);
+          }
+
+          @Override
+          public SqlImplementor implementor() {
+            return writer;
+          }
+        };
+      }
+    };
+  }
+
+  /** What sorts by stored order, if the query reads one table that has such an order. */
+  private static Optional<SqlNode> rowId(RelNode query, boolean filtered) {
+    if (query instanceof Project || query instanceof Filter || query instanceof Sort) {
+      return rowId(query.getInput(0), filtered || query instanceof Filter);
+    } else if (!(query instanceof JdbcTableScan scan)) {
+      return Optional.empty();
+    } else {
+      SqlDialect dialect = scan.jdbcTable.jdbcSchema.dialect;
+      Schema.TableType type = scan.jdbcTable.jdbcTableType;
+      // H2 says BASE TABLE, which Calcite takes for OTHER.
+      if (dialect instanceof H2SqlDialect && type != Schema.TableType.VIEW) {
+        // H2 2.5.252 loses rows under WHERE indexed = 1 ORDER BY _ROWID_, but not if it must sort.
+        return Optional.of(word(filtered ? "_ROWID_ + 0" : "_ROWID_"));
+      }
+      return dialect instanceof PostgresqlSqlDialect && type == Schema.TableType.TABLE
+          ? Optional.of(word("ctid"))
+          : Optional.empty();
+    }
+  }
+
+  /** Text that Calcite writes without quotes. */
+  private static SqlNode word(String text) {
+    return SqlBasicFunction.create(text, ReturnTypes.BIGINT, OperandTypes.NILADIC)
+        .withSyntax(SqlSyntax.FUNCTION_ID)
+        .createCall(SqlParserPos.ZERO);
+  }
+
+  /** Ends the ORDER BY of the innermost SELECT with the row id. */
+  private static void orderBy(SqlSelect select, SqlNode rowId) {
+    SqlNode from = select.getFrom();
+    if (from != null && SqlUtil.stripAs(from) instanceof SqlSelect inner) {
+      orderBy(inner, rowId);
+      return;
+    }
+    SqlNodeList order = new SqlNodeList(SqlParserPos.ZERO);
+    if (select.getOrderList() != null) {
+      order.addAll(select.getOrderList());
+    }
+    order.add(rowId);
+    select.setOrderBy(order);
+  }
+}

@@ -1,0 +1,217 @@
+package org.rollingmatch.calcite;
+
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.StringJoiner;
+import java.util.function.BiPredicate;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.Field;
+import org.rollingmatch.core.Limit;
+import org.rollingmatch.core.MatchOptions;
+import org.rollingmatch.core.MatchOptions.Join;
+import org.rollingmatch.core.MatchOptions.Side;
+import org.rollingmatch.core.MatchPlan;
+import org.rollingmatch.core.MatchStatus;
+import org.rollingmatch.core.RollDomain;
+
+/**
+ * The terms of a match that Calcite runs, as columns of its two inputs. The output is every left
+ * column, every master column, and then the audit columns if they are wanted.
+ *
+ * @param pairTest the terms of ON that need both rows, over the left and then the master columns
+ * @param sources the columns of JDBC tables from which these terms are computed
+ */
+record MatchColumns(
+    List<MatchPlan.Key> keys,
+    Left left,
+    Master master,
+    Optional<RexNode> pairTest,
+    JdbcSources sources)
+    implements MatchTerms {
+
+  /** The terms on the left input. The gate is NULL where the left-only terms of ON do not hold. */
+  record Left(Field roll, Map<Side, MatchLimit> limits, OptionalInt gate) {}
+
+  /** The terms on the master. */
+  record Master(String name, Field roll, Optional<Field> end, List<MatchPlan.SortItem> keepBy) {}
+
+  /** The types of match_status, match_distance and match_duplicates. */
+  static List<RelDataType> auditTypes(
+      RelDataTypeFactory types, RollDomain domain, RelDataType leftRoll, RelDataType masterRoll) {
+    int digits = types.getTypeSystem().getMaxPrecision(SqlTypeName.DECIMAL);
+    RelDataType distance =
+        switch (domain) {
+          case FLOAT, UNTYPED -> types.createSqlType(SqlTypeName.DOUBLE);
+          case DAYS -> types.createSqlType(SqlTypeName.BIGINT);
+          case TIME, TIMESTAMP -> types.createSqlType(SqlTypeName.DECIMAL, digits, 3);
+          case EXACT ->
+              types.createSqlType(
+                  SqlTypeName.DECIMAL,
+                  digits,
+                  Math.max(0, Math.max(leftRoll.getScale(), masterRoll.getScale())));
+        };
+    return Stream.of(
+            types.createSqlType(SqlTypeName.VARCHAR, 12),
+            distance,
+            types.createSqlType(SqlTypeName.BIGINT))
+        .map(type -> types.createTypeWithNullability(type, true))
+        .toList();
+  }
+
+  /** The operator's plan. Making it reports every mistake in the types and constant limits. */
+  MatchPlan plan(
+      MatchOptions options,
+      RelDataType leftRow,
+      RelDataType masterRow,
+      @Nullable DataContext parameters,
+      Optional<BiPredicate<@Nullable Object[], @Nullable Object[]>> test) {
+    return new MatchPlan(
+        options,
+        keys,
+        new MatchPlan.Left(
+            CalciteCells.of(leftRow),
+            left.roll(),
+            limit(Side.BACK, parameters),
+            limit(Side.FORWARD, parameters),
+            left.gate()),
+        new MatchPlan.Master(
+            master.name(),
+            CalciteCells.of(masterRow),
+            master.roll(),
+            master.end(),
+            master.keepBy()),
+        test,
+        MatchPlan.Spelling.CLAUSE);
+  }
+
+  private Limit limit(Side side, @Nullable DataContext parameters) {
+    MatchLimit limit = left.limits().get(side);
+    return limit == null ? Limit.NONE : limit.resolve(parameters);
+  }
+
+  @Override
+  public RelDataType rowType(MatchOptions options, RelNode leftInput, RelNode masterInput) {
+    RelDataTypeFactory types = leftInput.getCluster().getTypeFactory();
+    RelDataType leftRow = leftInput.getRowType();
+    RelDataType masterRow = masterInput.getRowType();
+    RelDataTypeFactory.Builder row = types.builder().addAll(leftRow.getFieldList());
+    for (RelDataTypeField field : masterRow.getFieldList()) {
+      boolean nullable = options.join() == Join.LEFT || field.getType().isNullable();
+      row.add(field.getName(), types.createTypeWithNullability(field.getType(), nullable));
+    }
+    if (options.audit()) {
+      List<RelDataType> audit =
+          auditTypes(
+              types,
+              plan(options, leftRow, masterRow, null, Optional.empty()).domain(),
+              leftRow.getFieldList().get(left.roll().index()).getType(),
+              masterRow.getFieldList().get(master.roll().index()).getType());
+      for (int i = 0; i < audit.size(); i++) {
+        row.add(MatchStatus.AUDIT_COLUMNS.get(i).toUpperCase(Locale.ROOT), audit.get(i));
+      }
+    }
+    return row.uniquify().build();
+  }
+
+  /** The columns that the terms read, numbered across both inputs. */
+  ImmutableBitSet used(int leftCount) {
+    ImmutableBitSet.Builder used = ImmutableBitSet.builder();
+    renumber(
+        leftCount,
+        leftCount,
+        column -> {
+          used.set(column);
+          return column;
+        });
+    return used.build();
+  }
+
+  /** These terms after the inputs' columns have moved. Columns are numbered across both inputs. */
+  MatchColumns renumber(int oldLeftCount, int newLeftCount, IntUnaryOperator move) {
+    IntUnaryOperator moveMaster = column -> move.applyAsInt(oldLeftCount + column) - newLeftCount;
+    RexShuttle shuttle =
+        new RexShuttle() {
+          @Override
+          public RexNode visitInputRef(RexInputRef column) {
+            return new RexInputRef(move.applyAsInt(column.getIndex()), column.getType());
+          }
+        };
+    Map<Side, MatchLimit> limits = new EnumMap<>(Side.class);
+    left.limits()
+        .forEach(
+            (side, limit) ->
+                limits.put(side, new MatchLimit(limit.value().accept(shuttle), limit.name())));
+    return new MatchColumns(
+        keys.stream()
+            .map(
+                key ->
+                    new MatchPlan.Key(
+                        move.applyAsInt(key.left()),
+                        moveMaster.applyAsInt(key.master()),
+                        key.nulls(),
+                        key.name()))
+            .toList(),
+        new Left(moved(left.roll(), move), limits, left.gate().stream().map(move).findFirst()),
+        new Master(
+            master.name(),
+            moved(master.roll(), moveMaster),
+            master.end().map(end -> moved(end, moveMaster)),
+            master.keepBy().stream()
+                .map(
+                    item ->
+                        new MatchPlan.SortItem(
+                            moveMaster.applyAsInt(item.cell()),
+                            item.descending(),
+                            item.nullsFirst()))
+                .toList()),
+        pairTest.map(test -> test.accept(shuttle)),
+        sources);
+  }
+
+  private static Field moved(Field field, IntUnaryOperator move) {
+    return new Field(move.applyAsInt(field.index()), field.name());
+  }
+
+  /** A column is {@code $n}, counted within its own input; in the pair test, across both. */
+  @Override
+  public void explain(RelWriter writer) {
+    StringJoiner keyText = new StringJoiner(", ");
+    for (MatchPlan.Key key : keys) {
+      String equals = key.nulls() == MatchPlan.NullKeys.MATCH ? " IS NOT DISTINCT FROM $" : " = $";
+      keyText.add("$" + key.left() + equals + key.master());
+    }
+    StringJoiner order = new StringJoiner(", ");
+    for (MatchPlan.SortItem item : master.keepBy()) {
+      order.add(
+          "$"
+              + item.cell()
+              + (item.descending() ? " DESC" : "")
+              + (item.nullsFirst() ? " NULLS FIRST" : ""));
+    }
+    writer.itemIf("keys", keyText.toString(), !keys.isEmpty());
+    writer.item("roll", "$" + left.roll().index() + " TO $" + master.roll().index());
+    master.end().ifPresent(end -> writer.item("through", "$" + end.index()));
+    left.limits()
+        .forEach((side, limit) -> writer.item(side.name().toLowerCase(Locale.ROOT), limit.value()));
+    left.gate().ifPresent(gate -> writer.item("gate", "$" + gate));
+    pairTest.ifPresent(test -> writer.item("pairTest", test));
+    writer.itemIf("keepBy", order.toString(), !master.keepBy().isEmpty());
+  }
+}

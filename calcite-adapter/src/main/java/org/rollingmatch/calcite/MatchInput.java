@@ -1,0 +1,60 @@
+package org.rollingmatch.calcite;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.tools.RelBuilder;
+
+/** One input of a match under construction, with the values computed from it for the match. */
+final class MatchInput {
+  private final RelNode node;
+  private final int offset;
+  private final List<RexNode> values = new ArrayList<>();
+
+  /** Takes expressions in which this input's first column has the number {@code offset}. */
+  MatchInput(RelNode node, int offset) {
+    this.node = node;
+    this.offset = offset;
+    values.addAll(node.getCluster().getRexBuilder().identityProjects(node.getRowType()));
+  }
+
+  RelNode node() {
+    return node;
+  }
+
+  /** An expression in this input's own numbering. */
+  RexNode local(RexNode value) {
+    return value.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitInputRef(RexInputRef column) {
+            return RexInputRef.of(column.getIndex() - offset, node.getRowType());
+          }
+        });
+  }
+
+  /** The column that holds a value, which is added unless it is there. */
+  int column(RexNode value) {
+    RexNode local = local(value);
+    if (!values.contains(local)) {
+      values.add(local);
+    }
+    return values.indexOf(local);
+  }
+
+  int width() {
+    return values.size();
+  }
+
+  /** The rows that pass the conditions, with every added column. */
+  RelNode build(RelBuilder builder, List<RexNode> conditions) {
+    return builder
+        .push(node)
+        .filter(conditions.stream().map(this::local).toList())
+        .project(values, node.getRowType().getFieldNames())
+        .build();
+  }
+}

@@ -1,0 +1,224 @@
+package org.rollingmatch.calcite;
+
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.linq4j.AbstractEnumerable;
+import org.apache.calcite.linq4j.Enumerable;
+import org.apache.calcite.linq4j.Enumerator;
+import org.apache.calcite.linq4j.function.Predicate2;
+import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.Fault;
+import org.rollingmatch.core.MatchCursor;
+import org.rollingmatch.core.MatchOperator;
+import org.rollingmatch.core.MatchOptions;
+import org.rollingmatch.core.MatchPlan;
+import org.rollingmatch.core.MatchResult;
+import org.rollingmatch.core.RollDomain;
+import org.rollingmatch.core.RowSource;
+import org.rollingmatch.core.Workspace;
+
+/** Feeds Calcite's rows to the operator. It is public only for generated code. */
+public final class MatchRunner {
+  private final MatchOptions options;
+  private final MatchColumns columns;
+  private final RelDataType leftRow;
+  private final RelDataType masterRow;
+  private final boolean streams;
+
+  MatchRunner(
+      MatchOptions options,
+      MatchColumns columns,
+      RelDataType leftRow,
+      RelDataType masterRow,
+      boolean streams) {
+    this.options = options;
+    this.columns = columns;
+    this.leftRow = leftRow;
+    this.masterRow = masterRow;
+    this.streams = streams;
+  }
+
+  /** The output rows. Each enumerator runs the match afresh. */
+  public Enumerable<@Nullable Object[]> run(
+      DataContext context,
+      Enumerable<@Nullable Object[]> left,
+      Enumerable<@Nullable Object[]> master,
+      @Nullable Predicate2<@Nullable Object[], @Nullable Object[]> pairTest) {
+    MatchPlan plan =
+        columns.plan(
+            options,
+            leftRow,
+            masterRow,
+            context,
+            pairTest == null ? Optional.empty() : Optional.of(pairTest::apply));
+    return new AbstractEnumerable<>() {
+      @Override
+      public Enumerator<@Nullable Object[]> enumerator() {
+        return new Output(plan, context, new Input(left), new Input(master));
+      }
+    };
+  }
+
+  private static Runnable cancelCheck(DataContext context) {
+    AtomicBoolean canceled = DataContext.Variable.CANCEL_FLAG.get(context);
+    Long timeout = DataContext.Variable.TIMEOUT.get(context);
+    Long start = DataContext.Variable.UTC_TIMESTAMP.get(context);
+    return () -> {
+      if (canceled != null && canceled.get()) {
+        throw Fault.CANCELED.error("The match was canceled.");
+      } else if (timeout != null && start != null && System.currentTimeMillis() > start + timeout) {
+        throw Fault.CANCELED.error("The match ran past the statement's timeout.");
+      }
+    };
+  }
+
+  /** An input that holds its connection or file only from its first row to its last. */
+  private static final class Input implements RowSource {
+    private @Nullable Enumerable<@Nullable Object[]> unopened;
+    private @Nullable Enumerator<@Nullable Object[]> rows;
+
+    Input(Enumerable<@Nullable Object[]> rows) {
+      this.unopened = rows;
+    }
+
+    @Override
+    public boolean next(@Nullable Object[] row) {
+      if (unopened != null) {
+        rows = unopened.enumerator();
+        unopened = null;
+      }
+      if (rows == null || !rows.moveNext()) {
+        close();
+        return false;
+      }
+      System.arraycopy(rows.current(), 0, row, 0, row.length);
+      return true;
+    }
+
+    void close() {
+      Enumerator<?> open = rows;
+      unopened = null;
+      rows = null;
+      if (open != null) {
+        open.close();
+      }
+    }
+  }
+
+  /** One run of the match. It frees everything at its last row, on failure, and when closed. */
+  private final class Output implements Enumerator<@Nullable Object[]> {
+    private final DataContext context;
+    private final RollDomain domain;
+    private final Input left;
+    private final Input master;
+    private final int leftCount = leftRow.getFieldCount();
+    private final int masterCount = masterRow.getFieldCount();
+    private @Nullable MatchResult result;
+    private @Nullable MatchCursor cursor;
+    private @Nullable Object @Nullable [] current;
+
+    Output(MatchPlan plan, DataContext context, Input left, Input master) {
+      this.context = context;
+      this.domain = plan.domain();
+      this.left = left;
+      this.master = master;
+      MatchOperator operator = new MatchOperator(plan, Workspace.shared(cancelCheck(context)));
+      try {
+        if (streams) {
+          cursor = operator.stream(left, master, MatchOperator.Ties.STORED_ORDER);
+        } else {
+          result = operator.run(left, master);
+          cursor = result.open();
+          warn(cursor);
+        }
+      } catch (RuntimeException | Error e) {
+        close();
+        throw e;
+      }
+    }
+
+    private void warn(MatchCursor from) {
+      from.warning().ifPresent(text -> MatchWarnings.add(context, MatchRunner.this, text));
+    }
+
+    @Override
+    public boolean moveNext() {
+      current = null;
+      try {
+        current = cursor != null && cursor.next() ? row(cursor) : null;
+        return current != null;
+      } finally {
+        if (current == null) {
+          close();
+        }
+      }
+    }
+
+    private @Nullable Object[] row(MatchCursor from) {
+      int audit = leftCount + masterCount;
+      @Nullable Object[] row = new Object[audit + (options.audit() ? 3 : 0)];
+      for (int i = 0; i < leftCount; i++) {
+        row[i] = from.left(i);
+      }
+      boolean matched = from.matched();
+      for (int i = 0; matched && i < masterCount; i++) {
+        row[leftCount + i] = from.master(i);
+      }
+      if (options.audit()) {
+        row[audit] = from.status().name();
+        if (matched) {
+          row[audit + 1] = distance(requireNonNull(from.distance()));
+          row[audit + 2] = from.duplicates();
+        }
+      }
+      return row;
+    }
+
+    /** A distance in the class of its type in {@link MatchColumns#auditTypes}. */
+    private Object distance(Number distance) {
+      return switch (domain) {
+        case FLOAT, UNTYPED -> Double.valueOf(distance.doubleValue());
+        case DAYS -> Long.valueOf(distance.longValue());
+        case EXACT -> new BigDecimal(distance.toString());
+        case TIME, TIMESTAMP ->
+            new BigDecimal(distance.toString()).setScale(3, RoundingMode.UNNECESSARY);
+      };
+    }
+
+    @Override
+    public @Nullable Object[] current() {
+      return requireNonNull(current);
+    }
+
+    @Override
+    public void reset() {
+      throw new UnsupportedOperationException("A match is read once; ask for a new enumerator");
+    }
+
+    @Override
+    public void close() {
+      MatchCursor open = cursor;
+      MatchResult held = result;
+      cursor = null;
+      result = null;
+      try (held;
+          open) {
+        if (open != null && streams) {
+          warn(open);
+        }
+      } finally {
+        try {
+          left.close();
+        } finally {
+          master.close();
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package org.rollingmatch.calcite;
+
+import java.sql.SQLWarning;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.calcite.DataContext;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The warnings of one statement's last execution, one for each match in it.
+ *
+ * <p>Generated code cannot reach its statement. What it has is the statement's cancel flag, so the
+ * warnings are found by that flag. A warning that has no such statement is logged.
+ */
+final class MatchWarnings {
+  private static final String SQL_STATE = "01000";
+  private static final Map<AtomicBoolean, MatchWarnings> BY_CANCEL_FLAG =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  private final Map<MatchRunner, String> texts = new LinkedHashMap<>();
+
+  private MatchWarnings() {}
+
+  static MatchWarnings of(AtomicBoolean cancelFlag) {
+    return BY_CANCEL_FLAG.computeIfAbsent(cancelFlag, flag -> new MatchWarnings());
+  }
+
+  static void add(DataContext context, MatchRunner match, String text) {
+    AtomicBoolean cancelFlag = DataContext.Variable.CANCEL_FLAG.get(context);
+    MatchWarnings warnings = BY_CANCEL_FLAG.get(cancelFlag);
+    if (warnings == null) {
+      LoggerFactory.getLogger(RollingMatch.class).warn(text);
+    } else {
+      warnings.put(match, text);
+    }
+  }
+
+  private synchronized void put(MatchRunner match, String text) {
+    texts.putIfAbsent(match, text);
+  }
+
+  synchronized void clear() {
+    texts.clear();
+  }
+
+  synchronized @Nullable SQLWarning chain() {
+    return texts.values().stream()
+        .map(text -> new SQLWarning(text, SQL_STATE))
+        .reduce(
+            (first, next) -> {
+              first.setNextWarning(next);
+              return first;
+            })
+        .orElse(null);
+  }
+}

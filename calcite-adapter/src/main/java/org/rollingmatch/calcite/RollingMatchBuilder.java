@@ -1,0 +1,381 @@
+package org.rollingmatch.calcite;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.RelFactories;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexCorrelVariable;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.rex.RexVisitorImpl;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.tools.RelBuilder;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.Fault;
+import org.rollingmatch.core.Field;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.MatchException.Part;
+import org.rollingmatch.core.MatchOptions;
+import org.rollingmatch.core.MatchOptions.Keep;
+import org.rollingmatch.core.MatchOptions.Side;
+import org.rollingmatch.core.MatchPlan;
+
+/**
+ * Builds a {@link LogicalRollingMatch} on a {@link RelBuilder}, whose top two nodes are the left
+ * input and the master. Expressions are written as for a join's condition.
+ *
+ * <pre>{@code
+ * b.scan("TRADES").scan("QUOTES");
+ * RollingMatchBuilder.on(b, MatchOptions.of(Join.LEFT, Direction.BACK, false))
+ *     .key(b.field(2, 0, "SYM"), b.field(2, 1, "SYM"))
+ *     .roll(b.field(2, 0, "TS"), b.field(2, 1, "TS"))
+ *     .push();
+ * }</pre>
+ *
+ * <p>The result has the left columns, the master's, and then the audit columns if they are wanted.
+ */
+public final class RollingMatchBuilder {
+  private record KeyPair(RexNode left, RexNode master, boolean nullSafe) {}
+
+  private final RelBuilder builder;
+  private final RexBuilder rex;
+  private final MatchOptions options;
+  private final List<String> columnNames = new ArrayList<>();
+  private final int leftCount;
+  private final StoredOrder storedOrder;
+  private final MatchInput left;
+  private final MatchInput master;
+
+  private final Map<RexNode, String> names = new HashMap<>();
+  private final List<MatchPlan.Key> keys = new ArrayList<>();
+  private final List<RexNode> leftTerms = new ArrayList<>();
+  private final List<RexNode> masterTerms = new ArrayList<>();
+  private final List<RexNode> pairTerms = new ArrayList<>();
+  private final Map<Side, MatchLimit> limits = new EnumMap<>(Side.class);
+  private final List<MatchPlan.SortItem> keepBy = new ArrayList<>();
+  private String masterName = "The master";
+  private @Nullable Field leftRoll;
+  private @Nullable Field masterRoll;
+  private Optional<Field> end = Optional.empty();
+
+  private RollingMatchBuilder(RelBuilder builder, MatchOptions options) {
+    this.builder = builder;
+    this.rex = builder.getRexBuilder();
+    this.options = options;
+    columnNames.addAll(builder.peek(1).getRowType().getFieldNames());
+    leftCount = columnNames.size();
+    columnNames.addAll(builder.peek().getRowType().getFieldNames());
+    storedOrder = StoredOrder.of(builder.peek());
+    left = new MatchInput(builder.peek(1), 0);
+    master = new MatchInput(storedOrder.master(), leftCount);
+  }
+
+  /** Starts a match of the builder's top two nodes. They stay there until {@link #push}. */
+  public static RollingMatchBuilder on(RelBuilder builder, MatchOptions options) {
+    return new RollingMatchBuilder(builder, options);
+  }
+
+  /** Adds a key that is compared by {@code =}. */
+  public RollingMatchBuilder key(RexNode leftValue, RexNode masterValue) {
+    return key(new KeyPair(leftValue, masterValue, false));
+  }
+
+  /** Adds a key that is compared by IS NOT DISTINCT FROM. */
+  public RollingMatchBuilder nullSafeKey(RexNode leftValue, RexNode masterValue) {
+    return key(new KeyPair(leftValue, masterValue, true));
+  }
+
+  /** Adds terms of ON. Equalities between the two sides become keys. */
+  public RollingMatchBuilder condition(RexNode condition) {
+    for (RexNode expanded : RelOptUtil.conjunctions(condition)) {
+      RexNode term =
+          expanded instanceof RexCall call
+              ? RelOptUtil.collapseExpandedIsNotDistinctFromExpr(call, rex)
+              : expanded;
+      if (!readsLeft(term)) {
+        masterTerms.add(term);
+      } else if (!readsMaster(term)) {
+        leftTerms.add(term);
+      } else {
+        asKey(term).ifPresentOrElse(this::key, () -> pairTerms.add(term));
+      }
+    }
+    return this;
+  }
+
+  /** Sets the two roll values. */
+  public RollingMatchBuilder roll(RexNode leftValue, RexNode masterValue) {
+    leftRoll = new Field(left.column(ofLeft(leftValue, "ROLL", Part.ROLL)), name(leftValue));
+    masterRoll = masterField(masterValue, "TO", Part.TO);
+    JdbcSources.checkType(left.node(), left.local(leftValue));
+    JdbcSources.checkType(master.node(), master.local(masterValue));
+    return this;
+  }
+
+  /** Sets the end of each master row. The options must ask for THROUGH. */
+  public RollingMatchBuilder through(RexNode masterEnd) {
+    end = Optional.of(masterField(masterEnd, "THROUGH", Part.THROUGH));
+    return this;
+  }
+
+  /** Sets one side's limit: a literal, a parameter or an expression of the left row. */
+  public RollingMatchBuilder within(Side side, RexNode limit) {
+    Part part = side == Side.BACK ? Part.BACK_LIMIT : Part.FORWARD_LIMIT;
+    RexNode value = reduce(ofLeft(limit, "WITHIN", part));
+    if (!(value instanceof RexLiteral || value instanceof RexDynamicParam)) {
+      value = new RexInputRef(left.column(value), value.getType());
+    }
+    limits.put(side, new MatchLimit(value, name(limit)));
+    return this;
+  }
+
+  /** Adds an item of KEEP ... BY. */
+  public RollingMatchBuilder keepBy(RexNode masterValue, boolean descending, boolean nullsFirst) {
+    Field field = masterField(masterValue, "KEEP BY", Part.KEEP);
+    checkSortable(field.name(), masterValue.getType());
+    keepBy.add(new MatchPlan.SortItem(field.index(), descending, nullsFirst));
+    return this;
+  }
+
+  /**
+   * Replaces the builder's top two nodes with the match.
+   *
+   * @throws MatchException if the types or limits do not suit each other
+   */
+  public RelBuilder push() {
+    if (leftRoll == null || masterRoll == null) {
+      throw new IllegalStateException("A match needs roll values: call roll() before push()");
+    }
+    if (options.keep() != Keep.UNIQUE) {
+      for (MatchPlan.SortItem item : storedOrder.sortItems()) {
+        RelDataTypeField field = master.node().getRowType().getFieldList().get(item.cell());
+        checkSortable(field.getName(), field.getType());
+        keepBy.add(item);
+      }
+    }
+    MatchColumns.Left leftTerms = new MatchColumns.Left(leftRoll, new EnumMap<>(limits), gate());
+    Optional<RexNode> pairTest = pairTest();
+    RelBuilder scratch = RelFactories.LOGICAL_BUILDER.create(builder.getCluster(), null);
+    RelNode leftNode = left.build(scratch, List.of());
+    RelNode masterNode = master.build(scratch, masterTerms);
+    MatchColumns.Master masterTerms =
+        new MatchColumns.Master(masterName, masterRoll, end, List.copyOf(keepBy));
+    MatchColumns columns =
+        new MatchColumns(List.copyOf(keys), leftTerms, masterTerms, pairTest, JdbcSources.NONE);
+    JdbcSources sources = JdbcSources.of(leftNode, masterNode, columns.used(left.width()));
+    columns = new MatchColumns(columns.keys(), leftTerms, masterTerms, pairTest, sources);
+    columns.plan(options, leftNode.getRowType(), masterNode.getRowType(), null, Optional.empty());
+
+    builder.build();
+    builder.build();
+    builder.push(LogicalRollingMatch.create(leftNode, masterNode, options, columns));
+    List<RexNode> all = builder.fields();
+    List<RexNode> output = new ArrayList<>(all.subList(0, leftCount));
+    output.addAll(all.subList(left.width(), left.width() + columnNames.size() - leftCount));
+    output.addAll(all.subList(left.width() + master.width(), all.size()));
+    return builder.project(output);
+  }
+
+  /** Gives an expression the user's own text, for messages. */
+  void name(RexNode value, String text) {
+    names.put(value, text);
+  }
+
+  void nameMaster(String name) {
+    masterName = name;
+  }
+
+  private String name(RexNode value) {
+    return names.getOrDefault(
+        value,
+        value instanceof RexInputRef column ? columnNames.get(column.getIndex()) : "" + value);
+  }
+
+  private RollingMatchBuilder key(KeyPair key) {
+    RexNode leftValue = key.left();
+    RexNode masterValue = key.master();
+    if (readsMaster(leftValue) || readsLeft(masterValue)) {
+      throw new IllegalArgumentException("A key takes a left value and then a master value");
+    }
+    JdbcSources.checkKey(left.node(), left.local(leftValue), masterValue.getType());
+    JdbcSources.checkKey(master.node(), master.local(masterValue), leftValue.getType());
+    RelDataType common =
+        rex.getTypeFactory().leastRestrictive(List.of(leftValue.getType(), masterValue.getType()));
+    if (common == null || !CalciteCells.comparable(common)) {
+      // Calcite's own comparison decides, pair by pair.
+      pairTerms.add(
+          key.nullSafe()
+              ? RelOptUtil.isDistinctFrom(rex, leftValue, masterValue, true)
+              : rex.makeCall(SqlStdOperatorTable.EQUALS, leftValue, masterValue));
+    } else {
+      keys.add(
+          new MatchPlan.Key(
+              left.column(widen(leftValue, common)),
+              master.column(widen(masterValue, common)),
+              key.nullSafe() ? MatchPlan.NullKeys.MATCH : MatchPlan.NullKeys.DISTINCT,
+              name(masterValue)));
+    }
+    return this;
+  }
+
+  /** Casts a key only where its Java class or padding must change, and never so that it rounds. */
+  private RexNode widen(RexNode value, RelDataType common) {
+    RelDataType type = value.getType();
+    RelDataTypeFactory types = rex.getTypeFactory();
+    boolean alike =
+        common.getSqlTypeName() == SqlTypeName.CHAR
+            ? type.getPrecision() == common.getPrecision()
+            : type.getSqlTypeName() == common.getSqlTypeName();
+    if (alike) {
+      return value;
+    }
+    RelDataType target =
+        common.getSqlTypeName() == SqlTypeName.DECIMAL
+            ? types.createSqlType(SqlTypeName.DECIMAL, 19, 0)
+            : common;
+    return rex.makeCast(types.createTypeWithNullability(target, type.isNullable()), value);
+  }
+
+  private Optional<KeyPair> asKey(RexNode term) {
+    if (!term.isA(SqlKind.EQUALS) && !term.isA(SqlKind.IS_NOT_DISTINCT_FROM)) {
+      return Optional.empty();
+    }
+    RexNode first = ((RexCall) term).getOperands().get(0);
+    RexNode second = ((RexCall) term).getOperands().get(1);
+    boolean nullSafe = term.isA(SqlKind.IS_NOT_DISTINCT_FROM);
+    KeyPair key =
+        readsMaster(first)
+            ? new KeyPair(second, first, nullSafe)
+            : new KeyPair(first, second, nullSafe);
+    return readsMaster(key.left()) || readsLeft(key.master()) ? Optional.empty() : Optional.of(key);
+  }
+
+  private OptionalInt gate() {
+    if (leftTerms.isEmpty()) {
+      return OptionalInt.empty();
+    }
+    RexLiteral open = rex.makeExactLiteral(BigDecimal.ONE);
+    RexNode holds = RexUtil.composeConjunction(rex, leftTerms);
+    return OptionalInt.of(
+        left.column(
+            rex.makeCall(
+                SqlStdOperatorTable.CASE, holds, open, rex.makeNullLiteral(open.getType()))));
+  }
+
+  /** The last to add left columns, because the master's are numbered after them. */
+  private Optional<RexNode> pairTest() {
+    if (pairTerms.isEmpty()) {
+      return Optional.empty();
+    }
+    RexNode test = RexUtil.composeConjunction(rex, pairTerms);
+    if (RexUtil.SubQueryFinder.find(test) != null) {
+      throw Fault.UNSUPPORTED.error(
+          "A term of ON that reads both sides cannot hold a subquery. Select the subquery's value"
+              + " in the left input or the master.");
+    }
+    // An outer query's columns go in the left input, where Calcite's decorrelator can see them.
+    Map<RexNode, Integer> outer = new HashMap<>();
+    test.accept(
+        new RexVisitorImpl<Void>(true) {
+          @Override
+          public @Nullable Void visitFieldAccess(RexFieldAccess access) {
+            if (access.getReferenceExpr() instanceof RexCorrelVariable) {
+              outer.put(access, left.column(access));
+            }
+            return super.visitFieldAccess(access);
+          }
+        });
+    return Optional.of(
+        test.accept(
+            new RexShuttle() {
+              @Override
+              public RexNode visitFieldAccess(RexFieldAccess access) {
+                Integer column = outer.get(access);
+                return column == null
+                    ? super.visitFieldAccess(access)
+                    : new RexInputRef(column, access.getType());
+              }
+
+              @Override
+              public RexNode visitInputRef(RexInputRef column) {
+                int shift = column.getIndex() < leftCount ? 0 : left.width() - leftCount;
+                return new RexInputRef(column.getIndex() + shift, column.getType());
+              }
+            }));
+  }
+
+  /** An expression of literals as a literal, so that a wrong one fails even without rows. */
+  private RexNode reduce(RexNode value) {
+    if (!literalsOnly(value) || value instanceof RexLiteral) {
+      return value;
+    }
+    List<RexNode> reduced = new ArrayList<>();
+    RexUtil.EXECUTOR.reduce(rex, List.of(value), reduced);
+    return reduced.get(0).isA(SqlKind.CAST) ? value : reduced.get(0);
+  }
+
+  private static boolean literalsOnly(RexNode value) {
+    return value instanceof RexLiteral
+        || (value instanceof RexCall call
+            && !(value instanceof RexSubQuery)
+            && call.getOperator().isDeterministic()
+            && !call.getOperator().isDynamicFunction()
+            && call.getOperands().stream().allMatch(RollingMatchBuilder::literalsOnly));
+  }
+
+  private static void checkSortable(String name, RelDataType type) {
+    if (!CalciteCells.comparable(type)) {
+      throw Fault.WRONG_TYPE
+          .error("Duplicates cannot be ordered by %s, which is %s. CAST it.", name, type)
+          .in(Part.KEEP);
+    }
+  }
+
+  private RexNode ofLeft(RexNode value, String word, Part part) {
+    if (readsMaster(value)) {
+      throw wrongSide(value, word, "the left row", "master").in(part);
+    }
+    return value;
+  }
+
+  private Field masterField(RexNode value, String word, Part part) {
+    if (readsLeft(value)) {
+      throw wrongSide(value, word, "the master", "left").in(part);
+    }
+    return new Field(master.column(value), name(value));
+  }
+
+  private MatchException wrongSide(RexNode value, String word, String side, String other) {
+    return Fault.INVALID_OPTION.error(
+        "%s takes a value of %s, but %s reads a %s column.", word, side, name(value), other);
+  }
+
+  private boolean readsLeft(RexNode value) {
+    int first = RelOptUtil.InputFinder.bits(value).nextSetBit(0);
+    return first >= 0 && first < leftCount;
+  }
+
+  private boolean readsMaster(RexNode value) {
+    return RelOptUtil.InputFinder.bits(value).length() > leftCount;
+  }
+}

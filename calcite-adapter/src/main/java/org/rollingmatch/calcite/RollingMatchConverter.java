@@ -1,0 +1,138 @@
+package org.rollingmatch.calcite;
+
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.prepare.Prepare;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.RelFactories;
+import org.apache.calcite.rel.logical.LogicalValues;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql2rel.SqlRexConvertletTable;
+import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.calcite.grammar.SqlRollingMatch;
+import org.rollingmatch.core.MatchStatus;
+
+/** Calcite's converter from SQL to relational algebra, taught the clause. */
+public final class RollingMatchConverter extends SqlToRelConverter {
+  private static final int CONDITION = 5;
+
+  private final RollingMatchValidator matchValidator;
+
+  /** For each match, the FROM items whose columns its output has. Names are looked up in these. */
+  private final IdentityHashMap<MatchTerms, List<RelNode>> items = new IdentityHashMap<>();
+
+  /**
+   * Three settings of {@code config} are overridden. A subquery's ORDER BY is kept, because it
+   * decides among duplicates. Subqueries and IN lists are not expanded to joins, which would
+   * multiply or reorder a match's inputs.
+   */
+  public RollingMatchConverter(
+      RelOptTable.ViewExpander views,
+      RollingMatchValidator validator,
+      Prepare.CatalogReader catalog,
+      RelOptCluster cluster,
+      SqlRexConvertletTable convertlets,
+      Config config) {
+    super(
+        views,
+        validator,
+        catalog,
+        cluster,
+        convertlets,
+        config
+            .withRemoveSortInSubQuery(false)
+            .withExpand(false)
+            .withInSubQueryThreshold(Integer.MAX_VALUE));
+    this.matchValidator = validator;
+  }
+
+  @Override
+  protected void convertFrom(
+      Blackboard board, @Nullable SqlNode from, @Nullable List<String> names) {
+    if (!(from instanceof SqlRollingMatch match)) {
+      super.convertFrom(board, from, names);
+      return;
+    }
+    SqlNode slots = match.getCondition();
+    match.setOperand(CONDITION, matchValidator.bound(match).asCondition());
+    try {
+      super.convertFrom(board, match, names);
+    } finally {
+      match.setOperand(CONDITION, slots);
+    }
+  }
+
+  @Override
+  protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard board) {
+    if (node instanceof SqlCall call && call.getOperator() instanceof BoundClause clause) {
+      List<RexNode> values = call.getOperandList().stream().map(board::convertExpression).toList();
+      return rexBuilder.makeCall(typeFactory.createSqlType(SqlTypeName.BOOLEAN), clause, values);
+    }
+    return super.convertExtendedExpression(node, board);
+  }
+
+  @Override
+  protected RelNode createJoin(
+      Blackboard board, RelNode left, RelNode right, RexNode condition, JoinRelType type) {
+    if (!(condition instanceof RexCall call && call.getOperator() instanceof BoundClause clause)) {
+      return super.createJoin(board, left, right, condition, type);
+    }
+    RelBuilder builder = RelFactories.LOGICAL_BUILDER.create(cluster, null).push(left).push(right);
+    if (clause.options().audit()) {
+      builder.project(Util.skipLast(builder.fields(), MatchStatus.AUDIT_COLUMNS.size()));
+    }
+    clause.build(builder, call.getOperands());
+    RelNode output = builder.build();
+
+    RelNode master = right;
+    if (clause.options().audit()) {
+      List<RelDataTypeField> fields =
+          Util.skip(output.getRowType().getFieldList(), left.getRowType().getFieldCount());
+      master = LogicalValues.createEmpty(cluster, typeFactory.builder().addAll(fields).build());
+      leaves.put(master, fields.size());
+    }
+    RollingMatch match = (RollingMatch) (output instanceof Project ? output.getInput(0) : output);
+    items.put(match.terms(), List.of(left, master));
+    return output;
+  }
+
+  @Override
+  protected Blackboard createBlackboard(
+      SqlValidatorScope scope, @Nullable Map<String, RexNode> names, boolean top) {
+    return new Blackboard(scope, names, top) {
+      @Override
+      public void flatten(
+          List<RelNode> nodes,
+          int systemFields,
+          int[] start,
+          BiConsumer<RelNode, Integer> offsets) {
+        for (RelNode node : nodes) {
+          List<RelNode> own =
+              node instanceof RollingMatch match && !leaves.containsKey(node)
+                  ? items.get(match.terms())
+                  : null;
+          if (own == null) {
+            super.flatten(List.of(node), systemFields, start, offsets);
+          } else {
+            flatten(own, systemFields, start, offsets);
+          }
+        }
+      }
+    };
+  }
+}

@@ -1,0 +1,119 @@
+package org.rollingmatch.calcite;
+
+import com.google.common.collect.ImmutableList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.metadata.BuiltInMetadata;
+import org.apache.calcite.rel.metadata.ChainedRelMetadataProvider;
+import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
+import org.apache.calcite.rel.metadata.MetadataDef;
+import org.apache.calcite.rel.metadata.MetadataHandler;
+import org.apache.calcite.rel.metadata.ReflectiveRelMetadataProvider;
+import org.apache.calcite.rel.metadata.RelColumnOrigin;
+import org.apache.calcite.rel.metadata.RelMetadataProvider;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the planner may know of a match: each left row comes out at most once, in the left's order.
+ * The handlers are public only for the code that Calcite generates to call them.
+ */
+public final class RollingMatchMetadata {
+  /** These handlers, and then Calcite's own. */
+  public static final RelMetadataProvider PROVIDER =
+      ChainedRelMetadataProvider.of(
+          List.of(
+              ReflectiveRelMetadataProvider.reflectiveSource(
+                  new Order(), BuiltInMetadata.Collation.Handler.class),
+              ReflectiveRelMetadataProvider.reflectiveSource(
+                  new Keys(), BuiltInMetadata.UniqueKeys.Handler.class),
+              ReflectiveRelMetadataProvider.reflectiveSource(
+                  new Uniqueness(), BuiltInMetadata.ColumnUniqueness.Handler.class),
+              ReflectiveRelMetadataProvider.reflectiveSource(
+                  new MostRows(), BuiltInMetadata.MaxRowCount.Handler.class),
+              ReflectiveRelMetadataProvider.reflectiveSource(
+                  new Origins(), BuiltInMetadata.ColumnOrigin.Handler.class),
+              DefaultRelMetadataProvider.INSTANCE));
+
+  private RollingMatchMetadata() {}
+
+  private static int leftCount(RollingMatch match) {
+    return match.getLeft().getRowType().getFieldCount();
+  }
+
+  /** The left's order. */
+  public static final class Order implements MetadataHandler<BuiltInMetadata.Collation> {
+    @Override
+    public MetadataDef<BuiltInMetadata.Collation> getDef() {
+      return BuiltInMetadata.Collation.DEF;
+    }
+
+    public @Nullable ImmutableList<RelCollation> collations(
+        RollingMatch match, RelMetadataQuery mq) {
+      return mq.collations(match.getLeft());
+    }
+  }
+
+  /** The left's unique keys. */
+  public static final class Keys implements MetadataHandler<BuiltInMetadata.UniqueKeys> {
+    @Override
+    public MetadataDef<BuiltInMetadata.UniqueKeys> getDef() {
+      return BuiltInMetadata.UniqueKeys.DEF;
+    }
+
+    public @Nullable Set<ImmutableBitSet> getUniqueKeys(
+        RollingMatch match, RelMetadataQuery mq, boolean ignoreNulls) {
+      return mq.getUniqueKeys(match.getLeft(), ignoreNulls);
+    }
+  }
+
+  /** Columns are unique if those among them that are the left's are. Otherwise it is unknown. */
+  public static final class Uniqueness
+      implements MetadataHandler<BuiltInMetadata.ColumnUniqueness> {
+    @Override
+    public MetadataDef<BuiltInMetadata.ColumnUniqueness> getDef() {
+      return BuiltInMetadata.ColumnUniqueness.DEF;
+    }
+
+    public @Nullable Boolean areColumnsUnique(
+        RollingMatch match, RelMetadataQuery mq, ImmutableBitSet columns, boolean ignoreNulls) {
+      Boolean unique =
+          mq.areColumnsUnique(match.getLeft(), columns.get(0, leftCount(match)), ignoreNulls);
+      return Objects.equals(unique, true) ? unique : null;
+    }
+  }
+
+  /** No more rows than the left has. */
+  public static final class MostRows implements MetadataHandler<BuiltInMetadata.MaxRowCount> {
+    @Override
+    public MetadataDef<BuiltInMetadata.MaxRowCount> getDef() {
+      return BuiltInMetadata.MaxRowCount.DEF;
+    }
+
+    public @Nullable Double getMaxRowCount(RollingMatch match, RelMetadataQuery mq) {
+      return mq.getMaxRowCount(match.getLeft());
+    }
+  }
+
+  /** A column comes from its own input; an audit column from no table. */
+  public static final class Origins implements MetadataHandler<BuiltInMetadata.ColumnOrigin> {
+    @Override
+    public MetadataDef<BuiltInMetadata.ColumnOrigin> getDef() {
+      return BuiltInMetadata.ColumnOrigin.DEF;
+    }
+
+    public @Nullable Set<RelColumnOrigin> getColumnOrigins(
+        RollingMatch match, RelMetadataQuery mq, int column) {
+      int masterColumn = column - leftCount(match);
+      if (masterColumn < 0) {
+        return mq.getColumnOrigins(match.getLeft(), column);
+      }
+      return masterColumn < match.getRight().getRowType().getFieldCount()
+          ? mq.getColumnOrigins(match.getRight(), masterColumn)
+          : Set.of();
+    }
+  }
+}

@@ -1,0 +1,284 @@
+package org.rollingmatch.calcite;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.apache.calcite.adapter.java.JavaTypeFactory;
+import org.apache.calcite.avatica.util.Casing;
+import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.prepare.CalciteSqlValidator;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.JoinType;
+import org.apache.calcite.sql.SqlAsofJoin;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperatorTable;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserImplFactory;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.parser.SqlParserUtil;
+import org.apache.calcite.sql.util.SqlShuttle;
+import org.apache.calcite.sql.validate.SelectScope;
+import org.apache.calcite.sql.validate.SqlNameMatcher;
+import org.apache.calcite.sql.validate.SqlValidatorNamespace;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.calcite.grammar.Clause;
+import org.rollingmatch.calcite.grammar.SqlRollingMatch;
+import org.rollingmatch.calcite.grammar.SqlRollingMatch.Slot;
+import org.rollingmatch.calcite.grammar.sql.RollingMatchParserImpl;
+import org.rollingmatch.core.Fault;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.MatchStatus;
+import org.rollingmatch.core.OutputNames;
+
+/** Calcite's validator, taught the clause. Use it with {@link RollingMatchConverter}. */
+public final class RollingMatchValidator extends CalciteSqlValidator {
+  /** Makes Calcite's parser with the clause in it. */
+  public static final SqlParserImplFactory PARSER_FACTORY = RollingMatchParserImpl.FACTORY;
+
+  private static final String CLAUSE = "ROLLING MATCH";
+  private static final int AUDIT_COUNT = MatchStatus.AUDIT_COLUMNS.size();
+
+  private final Casing casing;
+  private final IdentityHashMap<SqlRollingMatch, BoundClause> bound = new IdentityHashMap<>();
+
+  public RollingMatchValidator(
+      SqlOperatorTable operators,
+      CalciteCatalogReader catalog,
+      JavaTypeFactory typeFactory,
+      Config config) {
+    super(operators, catalog, typeFactory, config.withIdentifierExpansion(true));
+    this.casing =
+        Objects.requireNonNullElse(catalog.getConfig(), CalciteConnectionConfig.DEFAULT)
+            .unquotedCasing();
+  }
+
+  BoundClause bound(SqlRollingMatch match) {
+    return requireNonNull(bound.get(match), "the match has not been validated");
+  }
+
+  @Override
+  protected @Nullable SqlNode performUnconditionalRewrites(@Nullable SqlNode node, boolean from) {
+    SqlNode rewritten = super.performUnconditionalRewrites(node, from);
+    if (rewritten instanceof SqlAsofJoin join) {
+      // From another parser, such as Babel.
+      Clause<SqlNode> clause = new Clause<>();
+      clause.asof = true;
+      clause.join = join.getJoinType() == JoinType.LEFT_ASOF ? "LEFT" : "INNER";
+      clause.master = join.getRight();
+      clause.matchCondition = join.getMatchCondition();
+      clause.on = join.getCondition();
+      rewritten = SqlRollingMatch.of(join.getParserPosition(), join.getLeft(), clause);
+    }
+    if (rewritten instanceof SqlRollingMatch match) {
+      SqlNode master = SqlUtil.stripAs(match.getRight());
+      if (master.isA(EnumSet.of(SqlKind.LATERAL, SqlKind.UNNEST))) {
+        throw unsupported(
+            master,
+            "A master cannot be LATERAL or UNNEST. Select its rows in a subquery, and relate them"
+                + " to the left with ON.");
+      } else if (match.words().audit()) {
+        match.setRight(withAuditPlaces(match.getRight()));
+      }
+    }
+    return rewritten;
+  }
+
+  /** The master with three more columns under its alias, for the audit columns to take over. */
+  private SqlNode withAuditPlaces(SqlNode master) {
+    if (master instanceof SqlJoin) {
+      throw unsupported(
+          master, "WITH AUDIT needs a master that has one alias. Put the join in a subquery.");
+    }
+    SqlParserPos position = master.getParserPosition();
+    SqlNodeList items = SqlNodeList.of(position, new ArrayList<>());
+    items.add(SqlIdentifier.star(position));
+    for (int i = 0; i < AUDIT_COUNT; i++) {
+      items.add(
+          SqlValidatorUtil.addAlias(SqlLiteral.createExactNumeric("0", position), "$audit" + i));
+    }
+    SqlNode select =
+        new SqlSelect(
+            position, null, items, master, null, null, null, null, null, null, null, null, null);
+    SqlNode named = master;
+    while (named.isA(
+        EnumSet.of(SqlKind.TABLESAMPLE, SqlKind.TABLE_REF, SqlKind.EXTEND, SqlKind.SNAPSHOT))) {
+      named = ((SqlCall) named).operand(0);
+    }
+    String alias = SqlValidatorUtil.alias(named);
+    return alias == null ? select : SqlValidatorUtil.addAlias(select, alias);
+  }
+
+  /** Gives the places for the audit columns their names and types, which the roll types decide. */
+  void revealAudit(SqlRollingMatch match, List<RelDataType> types) {
+    SqlValidatorNamespace master = requireNonNull(getNamespace(match.getRight()));
+    OutputNames names = outputNames();
+    RelDataTypeFactory.Builder row = typeFactory.builder();
+    for (RelDataTypeField field : Util.skipLast(master.getRowType().getFieldList(), AUDIT_COUNT)) {
+      row.add(names.left(field.getName()), field.getType());
+    }
+    for (int i = 0; i < AUDIT_COUNT; i++) {
+      String name = SqlParserUtil.toCase(MatchStatus.AUDIT_COLUMNS.get(i), casing);
+      row.add(names.master(name), types.get(i));
+    }
+    master.setType(row.build());
+  }
+
+  OutputNames outputNames() {
+    return new OutputNames(
+        !getCatalogReader().nameMatcher().isCaseSensitive(),
+        name -> SqlParserUtil.toCase(name, casing));
+  }
+
+  /** The name of the roll column that both sides have, or null if the match names each side's. */
+  @Nullable String sharedRoll(SqlRollingMatch match) {
+    return match.get(Slot.TO) == null
+            && match.get(Slot.ROLL) instanceof SqlIdentifier name
+            && name.isSimple()
+        ? name.getSimple()
+        : null;
+  }
+
+  @Override
+  protected void validateJoin(SqlJoin join, SqlValidatorScope scope) {
+    if (!(join instanceof SqlRollingMatch match)) {
+      super.validateJoin(join, scope);
+    } else if (!bound.containsKey(match)) {
+      SqlValidatorScope joinScope = getJoinScope(match);
+      validateFrom(match.getLeft(), unknownType, joinScope);
+      validateFrom(match.getRight(), unknownType, joinScope);
+      bound.put(match, new ClauseBinder(this, match, joinScope).bind());
+    }
+  }
+
+  void validateCondition(SqlValidatorScope scope, SqlNode condition) {
+    validateWhereOrOn(scope, condition, "ON");
+  }
+
+  /** Validates an expression of the clause. A bare parameter or NULL takes the given type. */
+  void validateValue(SqlValidatorScope scope, SqlNode value, RelDataType type) {
+    if (value instanceof SqlDynamicParam || SqlUtil.isNullLiteral(value, false)) {
+      inferUnknownTypes(type, scope, value);
+    } else {
+      // Calcite offers its ban on aggregates and windows only for conditions.
+      validateWhereOrOn(
+          scope, SqlStdOperatorTable.IS_NULL.createCall(value.getParserPosition(), value), CLAUSE);
+    }
+  }
+
+  /** Once a FROM item is known, settles the bare names that a match in it has made its left's. */
+  @Override
+  protected void validateFrom(SqlNode from, RelDataType target, SqlValidatorScope scope) {
+    super.validateFrom(from, target, scope);
+    if (scope instanceof SelectScope selectScope) {
+      SqlSelect select = selectScope.getNode();
+      if (from == select.getFrom() && FromColumns.holdsMatch(from)) {
+        qualify(select, new FromColumns(this, from));
+      }
+    } else if (scope.getNode() instanceof SqlJoin join
+        && from == join.getRight()
+        && !(join instanceof SqlRollingMatch)
+        && join.getConditionType() == JoinConditionType.ON
+        && FromColumns.holdsMatch(join)) {
+      FromColumns columns = new FromColumns(this, join);
+      columns.qualify(join.getCondition(), columns::shares);
+    }
+  }
+
+  private void qualify(SqlSelect select, FromColumns columns) {
+    SqlNodeList items = new SqlNodeList(select.getSelectList().getParserPosition());
+    for (SqlNode item : select.getSelectList()) {
+      if (item instanceof SqlIdentifier name && name.isStar() && name.names.size() == 1) {
+        items.addAll(columns.star(item.getParserPosition()));
+      } else {
+        columns.qualify(item, columns::shares);
+        items.add(item);
+      }
+    }
+    select.setSelectList(items);
+    SqlNodeList group = select.getGroup();
+    for (int i = 0; group != null && i < group.size(); i++) {
+      if (group.get(i) instanceof SqlIdentifier name
+          && name.isSimple()
+          && columns.shares(name.getSimple())) {
+        Optional<SqlNode> output = output(items, name.getSimple()).map(SqlUtil::stripAs);
+        if (output.isPresent() && !SqlUtil.containsAgg(output.get())) {
+          group.set(i, output.get());
+        }
+      }
+    }
+    for (SqlNode clause :
+        Arrays.asList(
+            select.getWhere(),
+            group,
+            select.getHaving(),
+            select.getWindowList(),
+            select.getQualify())) {
+      columns.qualify(clause, columns::shares);
+    }
+    columns.qualify(
+        select.getOrderList(), name -> columns.shares(name) && output(items, name).isEmpty());
+  }
+
+  private Optional<SqlNode> output(SqlNodeList items, String name) {
+    SqlNameMatcher matcher = getCatalogReader().nameMatcher();
+    return items.stream()
+        .filter(
+            item -> {
+              String alias = SqlValidatorUtil.alias(item);
+              return alias != null && matcher.matches(alias, name);
+            })
+        .findFirst();
+  }
+
+  /** The caller took its list before {@link #validateFrom} could expand a star in it. */
+  @Override
+  protected RelDataType validateSelectList(
+      SqlNodeList items, SqlSelect select, RelDataType target) {
+    return super.validateSelectList(select.getSelectList(), select, target);
+  }
+
+  /**
+   * Calcite lists parameters in tree order, and a match keeps BACK first whatever the text does.
+   */
+  @Override
+  public RelDataType getParameterRowType(SqlNode query) {
+    SortedMap<Integer, SqlDynamicParam> parameters = new TreeMap<>();
+    query.accept(
+        new SqlShuttle() {
+          @Override
+          public SqlNode visit(SqlDynamicParam parameter) {
+            parameters.putIfAbsent(parameter.getIndex(), parameter);
+            return parameter;
+          }
+        });
+    return super.getParameterRowType(new SqlNodeList(parameters.values(), SqlParserPos.ZERO));
+  }
+
+  private static MatchException unsupported(SqlNode place, String message) {
+    return BoundClause.locate(Fault.UNSUPPORTED.error("%s", message), List.of(), place);
+  }
+}

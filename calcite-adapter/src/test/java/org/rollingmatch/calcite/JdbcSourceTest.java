@@ -1,0 +1,189 @@
+package org.rollingmatch.calcite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Where Calcite's JDBC adapter would change a value, a match is right or refuses. */
+class JdbcSourceTest {
+  private static final String DIRECT_URL = "jdbc:rollingmatch:h2:";
+  private static final String MATCH = "SELECT m.v FROM l ROLLING MATCH m USING (k) ROLL t";
+
+  private static Database tables(String columns, String left, String master) throws SQLException {
+    return new Database(
+        "CREATE TABLE l (" + columns + ")",
+        "CREATE TABLE m (" + columns + ", v VARCHAR(9))",
+        "INSERT INTO l VALUES " + left,
+        "INSERT INTO m VALUES " + master);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        MATCH,
+        "SELECT m.v FROM l ASOF JOIN m ON l.k = m.k AND l.t >= m.t",
+        "SELECT m.v FROM l ROLLING MATCH m ON l.t >= m.t ROLL k",
+        "SELECT m.v FROM l ROLLING MATCH m USING (t) ROLL k",
+        "SELECT m.v FROM l ROLLING MATCH m ROLL k KEEP LAST BY (t)",
+        "SELECT m.v FROM (VALUES 1) l (k) ROLLING MATCH (SELECT * FROM m ORDER BY t) m ROLL k",
+        "SELECT z.n FROM l ROLLING MATCH m ROLL k ROLLING MATCH"
+            + " (VALUES (TIMESTAMP '2030-01-01 00:00:00', 1)) z (t, n) ROLL m.t TO z.t",
+        "SELECT m.v FROM (SELECT k, MAX(t) OVER () AS t FROM l) l ROLLING MATCH"
+            + " (VALUES (TIMESTAMP '2030-01-01 00:00:00', 1)) m (t, v) ROLL t"
+      })
+  void aTradeNeverGetsTheLaterQuote(String sql) throws SQLException {
+    try (Database database =
+        tables(
+            "k INT, t TIMESTAMP(6)",
+            "(1, '2030-01-01 10:00:00.000600')",
+            "(1, '2030-01-01 10:00:00.000900', 'later'), (1, '2030-01-01 10:00:00.000500',"
+                + " 'earlier')")) {
+      assertThatThrownBy(() -> database.rows(sql))
+          .isInstanceOf(SQLException.class)
+          .hasMessageContainingAll("10:00:00.000", "milliseconds", DIRECT_URL);
+    }
+  }
+
+  @Test
+  void microsecondsThatDecideNothingAreNoReasonToRefuse() throws SQLException {
+    try (Database database =
+        tables(
+            "t TIMESTAMP(6), seen TIMESTAMP(6)",
+            "('2030-01-01 10:00:00.006', '2030-01-01 10:00:00.000001')",
+            "('2030-01-01 10:00:00.009', NULL, 'later'), ('2030-01-01 10:00:00.005', NULL,"
+                + " 'earlier')")) {
+      assertThat(database.rows("SELECT m.v, l.seen FROM l ROLLING MATCH m ROLL t"))
+          .isEqualTo("earlier,2030-01-01 10:00:00.000");
+    }
+  }
+
+  @Test
+  void timesInAClockChangeAndOldDatesAreNotShifted() throws SQLException {
+    try (Database database =
+        tables(
+            "k INT, t TIMESTAMP",
+            "(1, '2024-03-10 02:30:00'), (2, '1582-10-10 00:00:00')",
+            "(1, '2024-03-10 01:00:00', 'before'), (1, '2024-03-10 03:15:00', 'after'),"
+                + " (2, '1582-10-04 00:00:00', 'before'), (2, '1582-10-15 00:00:00', 'after')")) {
+      assertThat(database.rows(MATCH)).isEqualTo("before before");
+    }
+  }
+
+  @Test
+  void anIndexDoesNotChangeTheStoredOrder() throws SQLException {
+    try (Database database = Database.seed()) {
+      database.run("CREATE INDEX ON b (id, time, val DESC)");
+      for (String master : List.of("b", "(SELECT * FROM b ORDER BY id, time) b")) {
+        assertThat(
+                database.rows(
+                    "SELECT val FROM (SELECT * FROM a ORDER BY id, time) a ROLLING MATCH "
+                        + master
+                        + " USING (id) ROLL time WHERE id = 2"))
+            .isEqualTo("E F G G");
+      }
+    }
+  }
+
+  @Test
+  void aViewOfTheSourceIsReadAsItComes() throws SQLException {
+    try (Database database = Database.seed()) {
+      database.run("CREATE VIEW v AS SELECT * FROM b ORDER BY val DESC");
+      assertThat(
+              database.rows(
+                  "SELECT val FROM a ROLLING MATCH v USING (id) ROLL time WHERE time > 10"))
+          .isEqualTo("H");
+    }
+  }
+
+  @Test
+  void aKeyThatIgnoresCaseIsRefusedUnlessTheQueryFoldsIt() throws SQLException {
+    try (Database database =
+        tables("k VARCHAR_IGNORECASE(5), t INT", "('a', 2)", "('A', 1, 'x')")) {
+      assertThatThrownBy(() -> database.rows(MATCH)).hasMessageContainingAll("L.K", DIRECT_URL);
+      assertThat(database.rows("SELECT v FROM l ROLLING MATCH m ON UPPER(l.k) = UPPER(m.k) ROLL t"))
+          .isEqualTo("x");
+    }
+  }
+
+  @Test
+  void aCollationThatIgnoresCaseIsRefused() throws SQLException {
+    try (Database database =
+        new Database(
+            "SET COLLATION ENGLISH STRENGTH SECONDARY",
+            "CREATE TABLE l (k VARCHAR(5), t INT)",
+            "CREATE TABLE m (k VARCHAR(5), t INT, v INT)")) {
+      assertThatThrownBy(() -> database.rows(MATCH)).hasMessageContaining(DIRECT_URL);
+    }
+  }
+
+  @Test
+  void aCollationThatOnlySortsDifferentlyLosesNoRow() throws SQLException {
+    try (Database database =
+        new Database(
+            "SET COLLATION ENGLISH",
+            "CREATE TABLE l (k VARCHAR(5), t INT)",
+            "INSERT INTO l VALUES ('a', 2), ('B', 2), ('c', 2)",
+            "CREATE TABLE m AS SELECT k, 1 AS t, k AS v FROM l WHERE k <> 'a'")) {
+      assertThat(
+              database.rows(
+                  "SELECT m.v, n.k FROM (SELECT * FROM l ORDER BY k, t) l ROLLING MATCH"
+                      + " (SELECT * FROM m ORDER BY k, t) m USING (k) ROLL t"
+                      + " JOIN (VALUES 'B', 'a', 'c') n (k) ON n.k = l.k ORDER BY m.v"))
+          .isEqualTo("B,B c,c -,a");
+    }
+  }
+
+  @Test
+  void paddedKeysMatchEachOtherButNotUnpaddedOnes() throws SQLException {
+    try (Database database = tables("k CHAR(5), t INT", "('a', 2)", "('a', 1, 'a')")) {
+      database.run("CREATE TABLE s AS SELECT CAST(k AS CHAR(2)) AS k, t, v FROM m");
+      assertThat(database.rows(MATCH)).isEqualTo("a");
+      assertThat(database.rows("SELECT v FROM l ROLLING MATCH s USING (k) ROLL t")).isEqualTo("a");
+      assertThatThrownBy(() -> database.rows("SELECT v FROM l ROLLING MATCH m ON l.k = v ROLL t"))
+          .hasMessageContainingAll("padding", DIRECT_URL);
+    }
+  }
+
+  @Test
+  void decimalsThatCalciteTakesForWholeNumbersAreNotRounded() throws SQLException {
+    try (Database database =
+        new Database(
+            "CREATE TABLE l (k DECFLOAT, t DECFLOAT)",
+            "INSERT INTO l VALUES (1.01, 0.6), (1.005, 0.6)",
+            "CREATE TABLE m (k DECIMAL(9, 2), t DECFLOAT, v VARCHAR(9))",
+            "INSERT INTO m VALUES (1.01, 0.5, 'earlier'), (1.01, 0.9, 'later')")) {
+      assertThat(database.rows(MATCH)).isEqualTo("earlier -");
+    }
+  }
+
+  @Test
+  void uuidKeysMatch() throws SQLException {
+    String id = "'123e4567-e89b-12d3-a456-426614174000'";
+    try (Database database = tables("k UUID, t INT", "(" + id + ", 2)", "(" + id + ", 1, 'x')")) {
+      assertThat(database.rows(MATCH)).isEqualTo("x");
+    }
+  }
+
+  @Test
+  void aKeyOfAnUnknownTypeIsRefused() throws SQLException {
+    try (Database database = tables("k ENUM('a'), t INT", "('a', 2)", "('a', 1, 'x')")) {
+      assertThatThrownBy(() -> database.rows(MATCH)).hasMessageContaining(DIRECT_URL);
+    }
+  }
+
+  @Test
+  void zonedTimesOfASourceAreRefused() throws SQLException {
+    try (Database database =
+        tables(
+            "k INT, t TIMESTAMP WITH TIME ZONE",
+            "(1, '2030-01-01 12:00:00+00')",
+            "(1, '2030-01-01 13:00:00+02', 'earlier'), (1, '2030-01-01 11:00:00-02', 'later')")) {
+      assertThatThrownBy(() -> database.rows(MATCH)).hasMessageContainingAll("L.T", DIRECT_URL);
+    }
+  }
+}
