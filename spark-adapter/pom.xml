@@ -45,6 +45,7 @@
             <goals><goal>shade</goal></goals>
             <configuration>
               <outputFile>${shipped.jar}</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>org.rollingmatch:rolling-match-core</artifact>

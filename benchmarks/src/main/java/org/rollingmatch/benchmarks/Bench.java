@@ -3,6 +3,7 @@ package org.rollingmatch.benchmarks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -20,7 +21,6 @@ final class Bench {
   /** The contender that the others are compared with. It runs first. */
   static final String OURS = "ours";
 
-  private static final double WARM_UP_MILLIS = 1500;
   private static final String LINE = "%-22s %-12s %12s %12s%n";
 
   private record Cell(String workload, String contender, double millis) {}
@@ -32,6 +32,7 @@ final class Bench {
   private final Set<String> offeredWorkloads = new LinkedHashSet<>();
   private final Set<String> offeredContenders = new LinkedHashSet<>();
   private final List<Cell> cells = new ArrayList<>();
+  private double warmUpMillis = 1500;
 
   /** An empty set chooses everything. */
   Bench(double scale, int runs, Set<String> workloads, Set<String> contenders) {
@@ -43,6 +44,11 @@ final class Bench {
 
   double scale() {
     return scale;
+  }
+
+  /** Sets how long each cell runs before it is timed, for an engine with much code to compile. */
+  void warmUpFor(Duration time) {
+    warmUpMillis = (double) time.toMillis();
   }
 
   boolean wantsWorkload(String name) {
@@ -82,7 +88,7 @@ final class Bench {
     String cell = workload + ", " + contender;
     System.gc();
     double spent = 0;
-    while (spent < WARM_UP_MILLIS) {
+    while (spent < warmUpMillis) {
       spent += once(cell, expected, trial);
     }
     double[] millis = new double[times];

@@ -1,5 +1,6 @@
 package org.rollingmatch.benchmarks;
 
+import java.time.Duration;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -16,6 +17,7 @@ final class SparkSuite implements Suite {
 
   @Override
   public void run(Bench bench) throws Exception {
+    bench.warmUpFor(Duration.ofSeconds(12));
     Workload oneKey =
         Workloads.shuffled("one-key", Workloads.rows(20_000, bench.scale()), random -> 0);
     try (SparkSession spark = session()) {
