@@ -15,6 +15,7 @@
     <module>calcite-grammar</module>
     <module>calcite-adapter</module>
     <module>h2-functions</module>
+    <module>jdbc-driver</module>
   </modules>
 
   <properties>

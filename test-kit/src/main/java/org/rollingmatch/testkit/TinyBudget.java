@@ -1,22 +1,19 @@
 package org.rollingmatch.testkit;
 
-import java.sql.SQLException;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+
+import org.junit.jupiter.api.function.Executable;
 
 /** Runs a test with no memory for matches, so that every one that has a row spills. */
 public final class TinyBudget {
   private static final String PROPERTY = "rollingmatch.memory";
 
-  /** A test. */
-  public interface Body {
-    void run() throws SQLException;
-  }
-
   private TinyBudget() {}
 
-  public static void run(Body body) throws SQLException {
+  public static void run(Executable test) {
     System.setProperty(PROPERTY, "0");
     try {
-      body.run();
+      assertDoesNotThrow(test);
     } finally {
       System.clearProperty(PROPERTY);
     }

@@ -1,0 +1,112 @@
+package org.rollingmatch.jdbc;
+
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.Collections;
+import java.util.Properties;
+import java.util.ServiceLoader;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** The driver for {@code jdbc:rollingmatch:} URLs. */
+public final class Driver implements java.sql.Driver {
+  static final String PREFIX = "jdbc:rollingmatch:";
+  private static final String FILES = "jdbc:files:";
+
+  static {
+    try {
+      DriverManager.registerDriver(new Driver());
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** Makes a driver. Loading the class has registered one. */
+  public Driver() {}
+
+  @Override
+  public boolean acceptsURL(@Nullable String url) {
+    return url != null && url.startsWith(PREFIX);
+  }
+
+  @Override
+  public @Nullable Connection connect(String url, @Nullable Properties info) throws SQLException {
+    if (!acceptsURL(url)) {
+      return null;
+    }
+    Properties properties = info == null ? new Properties() : info;
+    String inner = innerUrl(url);
+    if (inner.startsWith(FILES)) {
+      return new MatchConnection(FolderDatabase.open(inner.substring(FILES.length()), properties));
+    }
+    Connection connection = innerDriver(inner).connect(inner, properties);
+    return new MatchConnection(Database.of(connection));
+  }
+
+  private static String innerUrl(String url) {
+    return "jdbc:" + url.substring(PREFIX.length());
+  }
+
+  /**
+   * Looks beside our jar first. Tools load drivers in a class loader of their own, and {@link
+   * DriverManager} does not look there.
+   */
+  private static java.sql.Driver innerDriver(String url) throws SQLException {
+    if (url.startsWith("jdbc:h2:")) {
+      return new org.h2.Driver();
+    }
+    for (java.sql.Driver driver :
+        ServiceLoader.load(java.sql.Driver.class, Driver.class.getClassLoader())) {
+      if (driver.acceptsURL(url)) {
+        return driver;
+      }
+    }
+    for (java.sql.Driver driver : Collections.list(DriverManager.getDrivers())) {
+      if (driver.acceptsURL(url)) {
+        return driver;
+      }
+    }
+    // The rest of the URL may hold a password.
+    String scheme = url.replaceAll("(?s)^(jdbc:\\w*).*", "$1");
+    throw new SQLException(
+        "No JDBC driver takes "
+            + scheme
+            + ": URLs. Put that database's driver beside ours, or check the URL: it starts with "
+            + PREFIX
+            + " and then h2:, postgresql:, files: or calcite:.",
+        "08001");
+  }
+
+  @Override
+  public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties info)
+      throws SQLException {
+    if (!acceptsURL(url) || innerUrl(url).startsWith(FILES)) {
+      return new DriverPropertyInfo[0];
+    }
+    String inner = innerUrl(url);
+    return innerDriver(inner).getPropertyInfo(inner, info == null ? new Properties() : info);
+  }
+
+  @Override
+  public int getMajorVersion() {
+    return 0;
+  }
+
+  @Override
+  public int getMinorVersion() {
+    return 1;
+  }
+
+  @Override
+  public boolean jdbcCompliant() {
+    return false;
+  }
+
+  @Override
+  public Logger getParentLogger() throws SQLFeatureNotSupportedException {
+    throw new SQLFeatureNotSupportedException("The driver logs nothing.", "0A000");
+  }
+}

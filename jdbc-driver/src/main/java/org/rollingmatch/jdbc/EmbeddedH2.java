@@ -1,0 +1,112 @@
+package org.rollingmatch.jdbc;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.h2.engine.SessionLocal;
+import org.h2.jdbc.JdbcConnection;
+import org.h2.value.Value;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.h2.engine.H2Queries;
+import org.rollingmatch.h2.engine.ServedMatch;
+import org.rollingmatch.h2.engine.ServedStatement;
+import org.rollingmatch.jdbc.rewrite.Host;
+import org.rollingmatch.jdbc.rewrite.InternalNames;
+import org.rollingmatch.jdbc.rewrite.MatchText;
+
+/** An H2 in this JVM, to which matches are served as virtual tables. */
+class EmbeddedH2 implements Database {
+  private static final int PLANS_KEPT = 32;
+
+  /** A statement whose matches are prepared and planned. One JDBC statement uses it at a time. */
+  record Plan(ServedStatement served, MatchText.Rewritten rewritten) {}
+
+  private final JdbcConnection connection;
+  private final SessionLocal session;
+
+  /** Plans that no statement is using, by the user's SQL, the longest unused first. */
+  private final Map<String, Plan> idle = new LinkedHashMap<>();
+
+  private final Set<Plan> inUse = ConcurrentHashMap.newKeySet();
+
+  EmbeddedH2(JdbcConnection connection) {
+    this.connection = connection;
+    this.session = (SessionLocal) connection.getSession();
+  }
+
+  @Override
+  public Connection connection() {
+    return connection;
+  }
+
+  @Override
+  public SqlDialect dialect() {
+    return H2Queries.dialect(session);
+  }
+
+  @Override
+  public String unescape(String sql) throws SQLException {
+    return sql.indexOf('{') < 0 ? sql : connection.nativeSQL(sql);
+  }
+
+  @Override
+  public Prepared prepare(MatchText text, Preparer preparer) {
+    return new EmbeddedStatement(this, text, preparer);
+  }
+
+  /** A plan for parameters of these values' types: an idle one if it still fits, or a new one. */
+  Plan take(MatchText text, List<@Nullable Value> values) throws SQLException {
+    Plan plan;
+    synchronized (idle) {
+      plan = idle.remove(text.sql());
+    }
+    if (plan == null || !plan.served.fits(values)) {
+      ServedStatement served = new ServedStatement(session, values);
+      plan = new Plan(served, served.attached(() -> text.rewrite(new EmbeddedHost(served))));
+    }
+    inUse.add(plan);
+    return plan;
+  }
+
+  void giveBack(MatchText text, Plan plan) {
+    plan.served.release();
+    inUse.remove(plan);
+    synchronized (idle) {
+      idle.put(text.sql(), plan);
+      if (idle.size() > PLANS_KEPT) {
+        idle.remove(idle.keySet().iterator().next());
+      }
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    try (connection) {
+      inUse.forEach(plan -> plan.served.release());
+    }
+  }
+
+  private record EmbeddedHost(ServedStatement served) implements Host {
+    @Override
+    public List<String> columnNames(String query) throws SQLException {
+      return served.columnNames(query);
+    }
+
+    @Override
+    public Served serve(SqlMatch sql, List<String> aliases) {
+      ServedMatch match = served.add(sql, aliases, InternalNames::from);
+      return new Served(
+          match.from(),
+          match.leftRows(),
+          match.masterRows(),
+          match.masterIndexed(),
+          match::readMasterBy);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package org.rollingmatch.jdbc;
+
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
+
+/** The inner driver's result, belonging to our statement. */
+class MatchResultSet implements ForwardingResultSet, Wrapping {
+  private final @Nullable MatchStatement statement;
+  private final ResultSet inner;
+
+  /** Wraps a result; that of a metadata call has no statement. */
+  MatchResultSet(@Nullable MatchStatement statement, ResultSet inner) {
+    this.statement = statement;
+    this.inner = inner;
+  }
+
+  @Override
+  public final ResultSet inner() {
+    return inner;
+  }
+
+  @Override
+  public @Nullable Statement getStatement() {
+    return statement;
+  }
+
+  @Override
+  public boolean next() throws SQLException {
+    try {
+      return inner.next();
+    } catch (SQLException e) {
+      throw statement == null ? e : statement.reword(e);
+    }
+  }
+
+  @Override
+  public ResultSetMetaData getMetaData() throws SQLException {
+    ResultSetMetaData columns = inner.getMetaData();
+    return statement != null && statement.hasMatch() ? new MatchColumns(columns) : columns;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    inner.close();
+    if (statement != null) {
+      statement.resultClosed(this);
+    }
+  }
+}

@@ -1,0 +1,372 @@
+package org.rollingmatch.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.jdbc.rewrite.MatchText;
+
+/**
+ * A statement that passes SQL to the inner driver's, unless it has a match.
+ *
+ * <p>The inner statement always holds the user's settings. With a match, the results are those of
+ * another one, which the {@link Database} makes for the rewritten SQL.
+ */
+class MatchStatement implements ForwardingStatement, Wrapping {
+  /** SQLSTATE for a warning with no subclass. */
+  private static final String WARNING = "01000";
+
+  /** Something that an inner statement does. */
+  interface Action<T> {
+    T run() throws SQLException;
+  }
+
+  private final MatchConnection connection;
+  private final Statement inner;
+  private final List<String> batch = new ArrayList<>();
+  private final List<String> tableWarnings = new ArrayList<>();
+  private volatile Database.@Nullable Prepared match;
+  private Statement results;
+  private @Nullable MatchResultSet result;
+  private int clearedWarnings;
+  private int timeoutSeconds;
+
+  MatchStatement(MatchConnection connection, Statement inner) {
+    this.connection = connection;
+    this.inner = inner;
+    this.results = inner;
+  }
+
+  /**
+   * Makes statements whose results scroll and last as this one's do. A match is never updatable.
+   */
+  static Database.Preparer like(Statement statement) {
+    return (connection, sql) ->
+        connection.prepareStatement(
+            sql,
+            statement.getResultSetType(),
+            ResultSet.CONCUR_READ_ONLY,
+            statement.getResultSetHoldability());
+  }
+
+  @Override
+  public final Statement inner() {
+    return inner;
+  }
+
+  @Override
+  public final MatchConnection getConnection() {
+    return connection;
+  }
+
+  final boolean hasMatch() {
+    return match != null;
+  }
+
+  final SQLException reword(SQLException e) {
+    Database.Prepared current = match;
+    return current == null ? e : current.reword(e);
+  }
+
+  /** Takes up a statement with a match, or none, in place of the last. */
+  final void hold(Database.@Nullable Prepared next) throws SQLException {
+    Database.Prepared last = match;
+    match = next;
+    results = inner;
+    if (last != null) {
+      last.close();
+    }
+  }
+
+  /** Ends the last execution. The inner driver closes the result of its own. */
+  final void beginExecution(boolean withMatch) throws SQLException {
+    MatchResultSet last = result;
+    result = null;
+    clearedWarnings = 0;
+    tableWarnings.clear();
+    if (last != null && (withMatch || hasMatch())) {
+      last.inner().close();
+    }
+  }
+
+  final <T> T executeMatch(Parameters parameters, Database.Call<T> call) throws SQLException {
+    int maxRows = inner.getMaxRows();
+    return inSqlTerms(
+        () ->
+            requireNonNull(match)
+                .execute(
+                    parameters,
+                    timeoutSeconds,
+                    statement -> {
+                      results = statement;
+                      statement.setFetchSize(0);
+                      statement.setMaxRows(maxRows);
+                      int fetchSize = inner.getFetchSize();
+                      statement.setFetchSize(
+                          maxRows == 0 ? fetchSize : Math.min(fetchSize, maxRows));
+                      statement.setMaxFieldSize(inner.getMaxFieldSize());
+                      return call.on(statement);
+                    }));
+  }
+
+  static <T> T inSqlTerms(Action<T> action) throws SQLException {
+    try {
+      return action.run();
+    } catch (MatchException e) {
+      throw e.toSqlException();
+    }
+  }
+
+  /** Runs SQL that is given with the call. */
+  <T> T run(String sql, Action<T> passed, Database.Preparer preparer, Database.Call<T> call)
+      throws SQLException {
+    Optional<MatchText> text = connection.find(sql);
+    beginExecution(text.isPresent());
+    hold(null);
+    if (text.isEmpty()) {
+      return passed.run();
+    }
+    hold(inSqlTerms(() -> connection.database().prepare(text.get(), preparer)));
+    Parameters.NONE.checkComplete(text.get());
+    return executeMatch(Parameters.NONE, call);
+  }
+
+  final ResultSet own(ResultSet rows) {
+    if (result == null || !rows.equals(result.inner())) {
+      result = new MatchResultSet(this, rows);
+    }
+    return result;
+  }
+
+  final void resultClosed(MatchResultSet closed) throws SQLException {
+    Database.Prepared current = match;
+    if (current != null && closed.equals(result) && !inner.isClosed()) {
+      current.release();
+      if (inner.isCloseOnCompletion()) {
+        close();
+      }
+    }
+  }
+
+  @Override
+  public ResultSet executeQuery(String sql) throws SQLException {
+    return own(
+        run(sql, () -> inner.executeQuery(sql), like(inner), PreparedStatement::executeQuery));
+  }
+
+  @Override
+  public boolean execute(String sql) throws SQLException {
+    return run(sql, () -> inner.execute(sql), like(inner), PreparedStatement::execute);
+  }
+
+  @Override
+  public boolean execute(String sql, int keys) throws SQLException {
+    return run(
+        sql,
+        () -> inner.execute(sql, keys),
+        (c, s) -> c.prepareStatement(s, keys),
+        PreparedStatement::execute);
+  }
+
+  @Override
+  public boolean execute(String sql, int[] keys) throws SQLException {
+    return run(
+        sql,
+        () -> inner.execute(sql, keys),
+        (c, s) -> c.prepareStatement(s, keys),
+        PreparedStatement::execute);
+  }
+
+  @Override
+  public boolean execute(String sql, String[] keys) throws SQLException {
+    return run(
+        sql,
+        () -> inner.execute(sql, keys),
+        (c, s) -> c.prepareStatement(s, keys),
+        PreparedStatement::execute);
+  }
+
+  private long update(String sql, Action<Number> passed, Database.Preparer preparer)
+      throws SQLException {
+    return run(sql, passed, preparer, PreparedStatement::executeLargeUpdate).longValue();
+  }
+
+  @Override
+  public int executeUpdate(String sql) throws SQLException {
+    return (int) update(sql, () -> inner.executeUpdate(sql), like(inner));
+  }
+
+  @Override
+  public int executeUpdate(String sql, int keys) throws SQLException {
+    return (int)
+        update(sql, () -> inner.executeUpdate(sql, keys), (c, s) -> c.prepareStatement(s, keys));
+  }
+
+  @Override
+  public int executeUpdate(String sql, int[] keys) throws SQLException {
+    return (int)
+        update(sql, () -> inner.executeUpdate(sql, keys), (c, s) -> c.prepareStatement(s, keys));
+  }
+
+  @Override
+  public int executeUpdate(String sql, String[] keys) throws SQLException {
+    return (int)
+        update(sql, () -> inner.executeUpdate(sql, keys), (c, s) -> c.prepareStatement(s, keys));
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql) throws SQLException {
+    return update(sql, () -> inner.executeLargeUpdate(sql), like(inner));
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, int keys) throws SQLException {
+    return update(
+        sql, () -> inner.executeLargeUpdate(sql, keys), (c, s) -> c.prepareStatement(s, keys));
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, int[] keys) throws SQLException {
+    return update(
+        sql, () -> inner.executeLargeUpdate(sql, keys), (c, s) -> c.prepareStatement(s, keys));
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, String[] keys) throws SQLException {
+    return update(
+        sql, () -> inner.executeLargeUpdate(sql, keys), (c, s) -> c.prepareStatement(s, keys));
+  }
+
+  @Override
+  public void addBatch(String sql) throws SQLException {
+    inner.addBatch(sql);
+    batch.add(sql);
+  }
+
+  @Override
+  public void clearBatch() throws SQLException {
+    inner.clearBatch();
+    batch.clear();
+  }
+
+  @Override
+  public int[] executeBatch() throws SQLException {
+    Optional<Batch> steps = takeBatch();
+    return steps.isPresent() ? steps.get().runSmall() : inner.executeBatch();
+  }
+
+  @Override
+  public long[] executeLargeBatch() throws SQLException {
+    Optional<Batch> steps = takeBatch();
+    return steps.isPresent() ? steps.get().run() : inner.executeLargeBatch();
+  }
+
+  /** The steps of the batch, if one has a match; else the inner statement runs it as it stands. */
+  Optional<Batch> takeBatch() throws SQLException {
+    List<String> statements = List.copyOf(batch);
+    batch.clear();
+    beginExecution(false);
+    hold(null);
+    for (String sql : statements) {
+      if (connection.find(sql).isPresent()) {
+        inner.clearBatch();
+        return Optional.of(
+            new Batch(
+                statements.stream().<Action<Long>>map(s -> () -> executeLargeUpdate(s)).toList()));
+      }
+    }
+    return Optional.empty();
+  }
+
+  @Override
+  public @Nullable ResultSet getResultSet() throws SQLException {
+    ResultSet rows = results.getResultSet();
+    return rows == null ? null : own(rows);
+  }
+
+  @Override
+  public ResultSet getGeneratedKeys() throws SQLException {
+    return new MatchResultSet(this, results.getGeneratedKeys());
+  }
+
+  @Override
+  public int getUpdateCount() throws SQLException {
+    return results.getUpdateCount();
+  }
+
+  @Override
+  public long getLargeUpdateCount() throws SQLException {
+    return results.getLargeUpdateCount();
+  }
+
+  @Override
+  public boolean getMoreResults() throws SQLException {
+    return results.getMoreResults();
+  }
+
+  @Override
+  public boolean getMoreResults(int current) throws SQLException {
+    return results.getMoreResults(current);
+  }
+
+  private List<String> ownWarnings() {
+    Database.Prepared current = match;
+    tableWarnings.addAll(connection.database().takeWarnings());
+    List<String> all = new ArrayList<>(current == null ? List.of() : current.warnings());
+    all.subList(0, Math.min(clearedWarnings, all.size())).clear();
+    all.addAll(tableWarnings);
+    return all;
+  }
+
+  @Override
+  public @Nullable SQLWarning getWarnings() throws SQLException {
+    SQLWarning first = results.getWarnings();
+    List<String> messages = ownWarnings();
+    for (int i = messages.size() - 1; i >= 0; i--) {
+      SQLWarning warning = new SQLWarning(messages.get(i), WARNING);
+      if (first != null) {
+        warning.setNextWarning(first);
+      }
+      first = warning;
+    }
+    return first;
+  }
+
+  @Override
+  public void clearWarnings() throws SQLException {
+    results.clearWarnings();
+    clearedWarnings += ownWarnings().size() - tableWarnings.size();
+    tableWarnings.clear();
+  }
+
+  @Override
+  public void setQueryTimeout(int seconds) throws SQLException {
+    inner.setQueryTimeout(seconds);
+    timeoutSeconds = seconds;
+  }
+
+  @Override
+  public void cancel() throws SQLException {
+    Database.Prepared current = match;
+    if (current == null) {
+      inner.cancel();
+    } else {
+      current.cancel();
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    try (inner) {
+      hold(null);
+    }
+  }
+}

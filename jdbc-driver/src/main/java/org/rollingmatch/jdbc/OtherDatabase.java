@@ -1,0 +1,24 @@
+package org.rollingmatch.jdbc;
+
+import static org.rollingmatch.core.Fault.UNSUPPORTED;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.jdbc.rewrite.MatchText;
+
+/** A database that the clause does not run on. Every other statement passes through to it. */
+record OtherDatabase(Connection connection) implements Database {
+  @Override
+  public SqlDialect dialect() {
+    return SqlDialect.STANDARD;
+  }
+
+  @Override
+  public Prepared prepare(MatchText text, Preparer preparer) throws SQLException {
+    throw UNSUPPORTED.error(
+        "ROLLING MATCH runs on H2, PostgreSQL and files, not directly on %s. Reach this database"
+            + " through a Calcite model, with a %scalcite: URL.",
+        connection.getMetaData().getDatabaseProductName(), Driver.PREFIX);
+  }
+}

@@ -1,0 +1,15 @@
+package org.rollingmatch.jdbc;
+
+import java.sql.CallableStatement;
+
+/** A callable statement, which never has a match. */
+final class PassedCall extends PassedStatement implements ForwardingCallableStatement {
+  PassedCall(MatchConnection connection, String sql, CallableStatement inner) {
+    super(connection, sql, inner);
+  }
+
+  @Override
+  public CallableStatement innerCallable() {
+    return (CallableStatement) innerPrepared();
+  }
+}

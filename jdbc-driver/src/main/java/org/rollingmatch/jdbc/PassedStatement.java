@@ -1,0 +1,67 @@
+package org.rollingmatch.jdbc;
+
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Optional;
+
+/** A prepared statement without a match: the inner driver's own. */
+class PassedStatement extends MatchStatement implements ForwardingPreparedStatement {
+  private final String sql;
+  private final PreparedStatement inner;
+
+  PassedStatement(MatchConnection connection, String sql, PreparedStatement inner) {
+    super(connection, inner);
+    this.sql = sql;
+    this.inner = inner;
+  }
+
+  @Override
+  public final PreparedStatement innerPrepared() {
+    return inner;
+  }
+
+  @Override
+  public final void set(int index, Parameters.Setter setter) throws SQLException {
+    setter.set(inner, index);
+  }
+
+  private PreparedStatement ready() throws SQLException {
+    beginExecution(false);
+    getConnection().database().beforeStatement(sql);
+    return inner;
+  }
+
+  /** The inner driver refuses other SQL on a prepared statement. */
+  @Override
+  final <T> T run(String other, Action<T> passed, Database.Preparer preparer, Database.Call<T> call)
+      throws SQLException {
+    return passed.run();
+  }
+
+  @Override
+  final Optional<Batch> takeBatch() throws SQLException {
+    ready();
+    return Optional.empty();
+  }
+
+  @Override
+  public final ResultSet executeQuery() throws SQLException {
+    return own(ready().executeQuery());
+  }
+
+  @Override
+  public final boolean execute() throws SQLException {
+    return ready().execute();
+  }
+
+  @Override
+  public final int executeUpdate() throws SQLException {
+    return ready().executeUpdate();
+  }
+
+  @Override
+  public final long executeLargeUpdate() throws SQLException {
+    return ready().executeLargeUpdate();
+  }
+}

@@ -1,0 +1,90 @@
+package org.rollingmatch.jdbc.rewrite;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.rollingmatch.core.sql.Token;
+
+/**
+ * The terms of a block's WHERE that can be applied as a match's left input is read.
+ *
+ * <p>Each left row is matched by itself, so leaving out one that WHERE will drop changes no other.
+ * Only plain tests of columns qualify: a function could fail on a row that it would never have met,
+ * or differ between calls. WHERE stays as it is.
+ */
+final class EarlyFilters {
+  private static final Set<String> TESTS =
+      Expressions.words("= <> != < <= > >= ( ) , AND OR NOT IS NULL IN BETWEEN LIKE TRUE FALSE");
+  private static final Set<String> LITERAL_TYPES = Set.of("DATE", "TIME", "TIMESTAMP");
+
+  private final SqlText text;
+  private final Edits edits;
+  private final Relation left;
+  private final List<Range> terms = new ArrayList<>();
+
+  EarlyFilters(SqlText text, Edits edits, Relation left, Optional<Range> where)
+      throws SQLException {
+    this.text = text;
+    this.edits = edits;
+    this.left = left;
+    for (Range term : where.map(range -> Conditions.terms(text, range)).orElse(List.of())) {
+      if (isPlain(term)) {
+        terms.add(term);
+      }
+    }
+  }
+
+  private boolean isPlain(Range term) throws SQLException {
+    for (int i = term.from(); i < term.to(); i++) {
+      if (!isConstant(i) && !text.get(i).in(TESTS)) {
+        Range name = new Range(i, text.is(i + 1, ".") ? i + 3 : i + 1);
+        if (text.get(name.to()).in(Set.of("(", ".")) || left.column(text, name).isEmpty()) {
+          return false;
+        }
+        i = name.to() - 1;
+      }
+    }
+    return true;
+  }
+
+  private boolean isConstant(int token) {
+    Token.Kind next = text.get(token + 1).kind();
+    return switch (text.get(token).kind()) {
+      case STRING, NUMBER, PARAMETER -> true;
+      case WORD -> text.get(token).in(LITERAL_TYPES) && next == Token.Kind.STRING;
+      default ->
+          text.is(token, "-")
+              && next == Token.Kind.NUMBER
+              && text.get(token - 1).in(TESTS)
+              && !text.is(token - 1, ")");
+    };
+  }
+
+  List<String> conditions() {
+    return terms.stream().map(edits::render).toList();
+  }
+
+  List<String> described() {
+    return terms.stream().map(term -> "left filter " + text.quote(term)).toList();
+  }
+
+  /** The tests of the form {@code = constant} or {@code IN (constants)} on one column. */
+  List<String> testsOf(Source.Column column) throws SQLException {
+    List<String> tests = new ArrayList<>();
+    for (Range term : terms) {
+      int test = term.from() + (text.is(term.from() + 1, ".") ? 3 : 1);
+      boolean constants =
+          (text.is(test, "=") || text.is(test, "IN"))
+              && new Range(test + 1, term.to())
+                  .tokens()
+                  .allMatch(i -> isConstant(i) || text.get(i).in(Set.of("(", ",", ")")));
+      if (constants
+          && left.column(text, new Range(term.from(), test)).equals(Optional.of(column))) {
+        tests.add(edits.render(new Range(test, term.to())));
+      }
+    }
+    return tests;
+  }
+}

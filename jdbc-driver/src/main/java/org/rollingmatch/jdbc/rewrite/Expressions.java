@@ -1,0 +1,157 @@
+package org.rollingmatch.jdbc.rewrite;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.rollingmatch.core.sql.Token;
+
+/** Finds where an expression ends, in any dialect: at an operand that no operator follows. */
+final class Expressions {
+  /** Words that end a FROM clause. */
+  static final Set<String> AFTER_FROM =
+      words(
+          "WHERE GROUP HAVING WINDOW QUALIFY ORDER LIMIT OFFSET FETCH FOR UNION EXCEPT INTERSECT"
+              + " MINUS RETURNING");
+
+  /** The fields of an interval. */
+  static final Set<String> UNITS = words("YEAR MONTH DAY HOUR MINUTE SECOND");
+
+  private static final Set<String> NEVER_OPERANDS =
+      words("WHERE GROUP HAVING ORDER UNION JOIN INNER ON USING AND OR WITH SELECT FROM");
+  private static final Set<String> SEPARATORS = words(", ; ) ] }");
+  private static final Set<String> INFIX =
+      words("OR LIKE ILIKE REGEXP ESCAPE IN OVERLAPS COLLATE OVER FILTER");
+  private static final List<String[]> INFIX_PHRASES =
+      phrases(
+          "IS DISTINCT FROM, IS NOT DISTINCT FROM, IS NOT, IS, AT TIME ZONE, SIMILAR TO,"
+              + " WITHIN GROUP");
+  private static final List<String[]> POSTFIX_PHRASES =
+      phrases(
+          "WITH TIME ZONE, WITHOUT TIME ZONE, AT LOCAL, FORMAT JSON, PRECISION, VARYING, ARRAY,"
+              + " ISNULL, NOTNULL, NOT");
+  private static final List<String[]> PREFIX_PHRASES =
+      phrases("NOT, SYMMETRIC, NEXT VALUE FOR, CURRENT VALUE FOR");
+
+  private final SqlText text;
+  private final boolean takesAnd;
+  private int at;
+  private int betweens;
+
+  private Expressions(SqlText text, int from, boolean takesAnd) {
+    this.text = text;
+    this.at = from;
+    this.takesAnd = takesAnd;
+  }
+
+  static Set<String> words(String spaced) {
+    return Set.of(spaced.split(" "));
+  }
+
+  private static List<String[]> phrases(String list) {
+    return Stream.of(list.split(", ")).map(phrase -> phrase.split(" ")).toList();
+  }
+
+  /** The condition that starts at an index; empty if none does. */
+  static Range condition(SqlText text, int from) {
+    return new Expressions(text, from, true).read();
+  }
+
+  /** The value that starts at an index, which ends at AND; empty if none does. */
+  static Range value(SqlText text, int from) {
+    return new Expressions(text, from, false).read();
+  }
+
+  /** The index after a token, or after the group or CASE that it opens. */
+  static int afterUnit(SqlText text, int index) {
+    int cases = 0;
+    int i = index;
+    do {
+      if (!text.is(i - 1, ".")) {
+        cases += text.is(i, "CASE") ? 1 : cases > 0 && text.is(i, "END") ? -1 : 0;
+      }
+      i = text.after(i);
+    } while (cases > 0 && i < text.size());
+    return i;
+  }
+
+  private Range read() {
+    int from = at;
+    boolean more = true;
+    while (more && readOperand()) {
+      while (readPostfix()) {
+        // The operand goes on.
+      }
+      more = readInfix();
+    }
+    return new Range(from, at);
+  }
+
+  private boolean isOperator() {
+    Token token = text.get(at);
+    return token.kind() == Token.Kind.SYMBOL && !token.in(SEPARATORS) && !text.opens(at);
+  }
+
+  private boolean readOperand() {
+    while (isOperator() || take(PREFIX_PHRASES)) {
+      at += isOperator() ? 1 : 0;
+    }
+    Token token = text.get(at);
+    if (token.kind() == Token.Kind.END || token.in(SEPARATORS) || token.in(NEVER_OPERANDS)) {
+      return false;
+    }
+    Token next = text.get(at + 1);
+    if (token.is("INTERVAL") && next.kind() != Token.Kind.WORD) {
+      at += next.is("-") || next.is("+") ? 2 : 1;
+    }
+    at = afterUnit(text, at);
+    return true;
+  }
+
+  private boolean readPostfix() {
+    Token token = text.get(at);
+    if (token.is(".")) {
+      at += 2;
+    } else if (text.opens(at) || token.kind() == Token.Kind.STRING || token.in(UNITS)) {
+      at = text.after(at);
+    } else if (token.is("TO") && endsIntervalField(at - 1) && isUnit(at + 1)) {
+      at += 2;
+    } else {
+      return take(POSTFIX_PHRASES);
+    }
+    return true;
+  }
+
+  private boolean isUnit(int index) {
+    return text.get(index).in(UNITS) && !text.is(index + 1, ".");
+  }
+
+  /** Tells {@code '1' DAY TO HOUR} from {@code ROLL day TO hour}. */
+  private boolean endsIntervalField(int last) {
+    int unit = text.is(last, ")") && text.is(last - 2, "(") ? last - 3 : last;
+    Token before = text.get(unit - 1);
+    return isUnit(unit) && (before.kind() == Token.Kind.STRING || before.is(")"));
+  }
+
+  private boolean readInfix() {
+    Token token = text.get(at);
+    if (token.is("BETWEEN")) {
+      betweens++;
+    } else if (token.is("AND") && betweens > 0) {
+      betweens--;
+    } else if (!isOperator() && !token.in(INFIX) && !(token.is("AND") && takesAnd)) {
+      return take(INFIX_PHRASES);
+    }
+    at++;
+    return true;
+  }
+
+  private boolean take(List<String[]> phrases) {
+    for (String[] phrase : phrases) {
+      if (text.is(at, phrase)) {
+        at += phrase.length;
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,69 @@
+package org.rollingmatch.jdbc.rewrite;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+
+/** A part of a FROM clause. */
+sealed interface FromItem {
+  Range range();
+
+  /** The items directly within this one. */
+  default List<FromItem> parts() {
+    return List.of();
+  }
+
+  /** This item and all within it, left to right. */
+  default List<FromItem> flatten() {
+    List<FromItem> all = new ArrayList<>();
+    Deque<FromItem> unseen = new ArrayDeque<>(List.of(this));
+    while (!unseen.isEmpty()) {
+      FromItem item = unseen.pop();
+      all.add(item);
+      for (int i = item.parts().size() - 1; i >= 0; i--) {
+        unseen.push(item.parts().get(i));
+      }
+    }
+    return all;
+  }
+
+  /**
+   * A table, view, subquery or function call.
+   *
+   * @param name the token that its columns are qualified by, or -1 if there is none
+   * @param needsAlias whether the database would not know it by that token
+   */
+  record Table(Range range, int name, boolean needsAlias) implements FromItem {}
+
+  /** A join in parentheses. */
+  record Nested(Range range, FromItem inner) implements FromItem {
+    @Override
+    public List<FromItem> parts() {
+      return List.of(inner);
+    }
+  }
+
+  /**
+   * An ordinary join.
+   *
+   * @param words its key words, in upper case
+   * @param using the tokens of its USING columns
+   */
+  record Join(Range range, FromItem left, FromItem right, Set<String> words, List<Integer> using)
+      implements FromItem {
+    @Override
+    public List<FromItem> parts() {
+      return List.of(left, right);
+    }
+  }
+
+  /** A match. */
+  record Match(Range range, FromItem left, FromItem master, Clause clause) implements FromItem {
+    @Override
+    public List<FromItem> parts() {
+      return List.of(left, master);
+    }
+  }
+}

@@ -1,0 +1,191 @@
+package org.rollingmatch.jdbc.rewrite;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.rollingmatch.calcite.ClauseSyntax;
+import org.rollingmatch.core.Limit;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.MatchOptions;
+import org.rollingmatch.core.MatchPlan;
+import org.rollingmatch.core.sql.SqlMatch;
+
+/** Turns the clause of one match into a {@link SqlMatch}. */
+final class MatchBinder {
+  private final SqlText text;
+  private final Edits edits;
+  private final Clause clause;
+  private final ClauseSyntax syntax;
+  private final Sides sides;
+  private final OnTerms on;
+  private final List<Source.Column> masterUsing = new ArrayList<>();
+  private final Roll roll;
+
+  private record Roll(MatchOptions options, SqlMatch.Term left, SqlMatch.Term master) {}
+
+  /** Reads the roll values and the condition. */
+  MatchBinder(SqlText text, Edits edits, Clause clause, Sides sides) throws SQLException {
+    this.text = text;
+    this.edits = edits;
+    this.clause = clause;
+    this.syntax = clause.syntax();
+    this.sides = sides;
+    this.on = new OnTerms(text, edits, sides);
+    List<Sides.Shared> using = new ArrayList<>();
+    for (String mask : syntax.using()) {
+      using.add(sides.share(clause.range(mask), "USING"));
+    }
+    using.forEach(column -> masterUsing.add(column.master()));
+    List<Range> terms = new ArrayList<>();
+    syntax.on().ifPresent(mask -> terms.addAll(Conditions.terms(text, clause.range(mask))));
+    this.roll = syntax.asof() ? takeAsofRoll(using, terms) : roll();
+    using.forEach(on::addUsing);
+    for (Range term : terms) {
+      on.add(term);
+    }
+  }
+
+  private Roll roll() throws SQLException {
+    Range left = clause.range(syntax.leftRoll().orElseThrow());
+    if (syntax.masterRoll().isEmpty()) {
+      return sharedRoll(sides.share(left, "ROLL"));
+    }
+    Range master = clause.range(syntax.masterRoll().get());
+    return new Roll(syntax.options(), sides.ofLeft(left, "ROLL"), sides.ofMaster(master, "TO"));
+  }
+
+  private Roll sharedRoll(Sides.Shared column) {
+    return new Roll(
+        syntax.options(),
+        new SqlMatch.Term(column.left().qualified(), column.left().name),
+        new SqlMatch.Term(column.master().qualified(), column.master().name));
+  }
+
+  /** Takes the roll of an ASOF JOIN from its condition: the last of USING, or the inequality. */
+  private Roll takeAsofRoll(List<Sides.Shared> using, List<Range> terms) throws SQLException {
+    Optional<Range> condition = syntax.matchCondition().map(clause::range);
+    if (condition.isEmpty() && !using.isEmpty()) {
+      return sharedRoll(using.remove(using.size() - 1));
+    }
+    List<Range> candidates =
+        condition.map(c -> Conditions.terms(text, c)).orElse(List.copyOf(terms));
+    List<Conditions.Comparison> found = new ArrayList<>();
+    for (Range term : candidates) {
+      Optional<Conditions.Comparison> inequality = on.inequality(term);
+      inequality.ifPresent(found::add);
+      if (inequality.isPresent()) {
+        terms.remove(term);
+      } else if (condition.isPresent()) {
+        terms.add(term);
+      }
+    }
+    if (found.size() != 1) {
+      throw text.at(clause.start(), MatchOptions.asofNeedsOneInequality(found.size()));
+    }
+    Conditions.Comparison inequality = found.get(0);
+    return new Roll(
+        MatchOptions.asof(syntax.options().join(), inequality.operator()),
+        sides.ofLeft(inequality.left(), "ASOF JOIN"),
+        sides.ofMaster(inequality.right(), "ASOF JOIN"));
+  }
+
+  MatchOptions options() {
+    return roll.options;
+  }
+
+  /** The master's USING columns, which {@code *} leaves out. */
+  List<Source.Column> masterUsing() {
+    return masterUsing;
+  }
+
+  List<Range> twoSidedTerms() {
+    return on.twoSided;
+  }
+
+  /** The match in the user's words, for the plan. */
+  List<String> described() {
+    List<String> terms = new ArrayList<>(on.described);
+    terms.add("roll " + roll.left.name() + " TO " + roll.master.name());
+    syntax.masterEnd().ifPresent(mask -> terms.add("through " + quote(mask)));
+    syntax.backLimit().ifPresent(mask -> terms.add("within " + quote(mask) + " BACK"));
+    syntax.forwardLimit().ifPresent(mask -> terms.add("within " + quote(mask) + " FORWARD"));
+    syntax
+        .keepBy()
+        .forEach(i -> terms.add("by " + quote(i.value()) + (i.descending() ? " DESC" : "")));
+    return terms;
+  }
+
+  private String quote(String mask) {
+    return text.quote(clause.range(mask));
+  }
+
+  static String name(Relation side) {
+    return InternalNames.hide(
+        side.sources().stream().map(source -> source.alias).collect(Collectors.joining(", ")));
+  }
+
+  /**
+   * Reads the rest of the clause. What it returns completes the match, once the outputs have been
+   * chosen and the two-sided terms edited to their names.
+   */
+  Function<List<SqlMatch.Output>, SqlMatch> bind(EarlyFilters filters) throws SQLException {
+    List<SqlMatch.Key> keys = new ArrayList<>();
+    for (OnTerms.Key key : on.keys) {
+      keys.add(
+          new SqlMatch.Key(
+              key.left(),
+              key.master(),
+              key.nullSafe() ? MatchPlan.NullKeys.MATCH : MatchPlan.NullKeys.DISTINCT,
+              key.name(),
+              key.column().isEmpty() ? List.of() : filters.testsOf(key.column().get())));
+    }
+    List<SqlMatch.SortItem> keepBy = new ArrayList<>();
+    for (ClauseSyntax.SortItem item : syntax.keepBy()) {
+      String sql = sides.ofMaster(clause.range(item.value()), "KEEP BY").sql();
+      keepBy.add(new SqlMatch.SortItem(sql, item.descending(), item.nullsFirst()));
+    }
+    Optional<SqlMatch.Term> end =
+        syntax.masterEnd().isEmpty()
+            ? Optional.empty()
+            : Optional.of(sides.ofMaster(clause.range(syntax.masterEnd().get()), "THROUGH"));
+    SqlMatch.Input left =
+        new SqlMatch.Input(name(sides.left()), sides.leftFrom(), filters.conditions());
+    SqlMatch.Bound back = limit(syntax.backLimit());
+    SqlMatch.Bound forward = limit(syntax.forwardLimit());
+    return outputs ->
+        new SqlMatch(
+            roll.options,
+            MatchPlan.Spelling.CLAUSE,
+            sides.with(),
+            left,
+            new SqlMatch.Input(name(sides.master()), sides.masterFrom(), on.masterOnly),
+            keys,
+            roll.left,
+            roll.master,
+            end,
+            back,
+            forward,
+            allOf(on.leftOnly),
+            keepBy,
+            allOf(on.twoSided.stream().map(edits::render).toList()),
+            outputs,
+            this::locate);
+  }
+
+  private static Optional<String> allOf(List<String> terms) {
+    return Optional.of("((" + String.join(") AND (", terms) + "))").filter(sql -> !terms.isEmpty());
+  }
+
+  private SqlMatch.Bound limit(Optional<String> mask) throws SQLException {
+    return mask.isEmpty()
+        ? new SqlMatch.Bound.Known(Limit.NONE)
+        : new SqlMatch.Bound.Computed(sides.ofLeft(clause.range(mask.get()), "WITHIN"));
+  }
+
+  MatchException locate(MatchException error) {
+    return text.at(error.part().map(clause::tokenOf).orElse(clause.start()), error);
+  }
+}

@@ -1,0 +1,136 @@
+package org.rollingmatch.jdbc.rewrite;
+
+import static org.rollingmatch.core.Fault.AMBIGUOUS_NAME;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.rollingmatch.core.MatchStatus;
+import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.SqlMatch;
+
+/**
+ * Chooses the columns that a match must deliver, and their names.
+ *
+ * <p>A bare USING or ROLL name must mean the left column, yet {@code b.time} must still work. If
+ * the block uses such a name bare, the master's column gets an internal name, and each {@code
+ * b.time} is edited to it; the database then resolves every name by its own rules.
+ */
+final class MatchOutputs {
+  private final SqlText text;
+  private final Edits edits;
+  private final Probes probes;
+  private final Sides sides;
+  private final Mentions mentions;
+  private final Set<Integer> renamedTokens;
+  private final List<SqlMatch.Output> outputs = new ArrayList<>();
+
+  /**
+   * Starts with no output.
+   *
+   * @param renamedTokens collects the tokens that are edited to an internal name
+   */
+  MatchOutputs(
+      SqlText text,
+      Edits edits,
+      Probes probes,
+      Sides sides,
+      Mentions mentions,
+      Set<Integer> renamedTokens) {
+    this.text = text;
+    this.edits = edits;
+    this.probes = probes;
+    this.sides = sides;
+    this.mentions = mentions;
+    this.renamedTokens = renamedTokens;
+  }
+
+  List<SqlMatch.Output> outputs() {
+    return outputs;
+  }
+
+  /** Adds the columns of both sides that the block names. */
+  void addInputs() throws SQLException {
+    sides.shared().forEach(column -> column.master().hidden = true);
+    for (Source source : sides.left().sources()) {
+      add(source, SqlMatch.Origin.LEFT, sides.leftFrom());
+    }
+    for (Source source : sides.master().sources()) {
+      add(source, SqlMatch.Origin.MASTER, sides.masterFrom());
+    }
+  }
+
+  private void add(Source source, SqlMatch.Origin origin, String from) throws SQLException {
+    addUnlisted(source, from);
+    for (Source.Column column : source.columns()) {
+      if (mentions.needs(column)) {
+        boolean internal = !column.listed || (column.hidden && mentions.bare(column.name));
+        String name = internal ? InternalNames.from(column.name) : column.name;
+        outputs.add(new SqlMatch.Output(source.alias, name, origin, column.qualified()));
+        rename(column, name);
+      }
+    }
+    for (int token : mentions.after(source)) {
+      // The match's table is in no schema of the user's.
+      if (text.is(token - 3, ".") && text.get(token - 4).isName()) {
+        edits.replace(new Range(text.is(token - 5, ".") ? token - 6 : token - 4, token - 2), "");
+      }
+    }
+    source.served = true;
+  }
+
+  /** Adds what {@code *} omits but the block names after the alias: row ids, invisible columns. */
+  private void addUnlisted(Source source, String from) throws SQLException {
+    for (int token : mentions.after(source)) {
+      if (!source.served && text.get(token).isName() && !has(source, text.name(token))) {
+        Source.Column column = new Source.Column(source, text.name(token));
+        column.sql = text.get(token).text();
+        column.listed = false;
+        if (probes.failure(sides.with(), column.qualified(), from).isEmpty()) {
+          source.columns().add(column);
+        }
+      }
+    }
+  }
+
+  private boolean has(Source source, String name) throws SQLException {
+    return source.columns().stream().anyMatch(column -> text.dialect().same(column.name, name));
+  }
+
+  private void rename(Source.Column column, String name) {
+    String sql = SqlDialect.quote(name);
+    if (!sql.equals(column.sql)) {
+      column.sql = sql;
+      for (int token : mentions.of(column)) {
+        edits.replace(Range.at(token), sql);
+        renamedTokens.add(token);
+      }
+    }
+  }
+
+  /** Adds the audit columns to the master's last table, and returns them. */
+  List<Relation.StarItem> addAudit(int clauseToken) throws SQLException {
+    Source source = sides.master().sources().get(sides.master().sources().size() - 1);
+    List<Relation.StarItem> added = new ArrayList<>();
+    for (int i = 0; i < SqlMatch.Origin.AUDIT.size(); i++) {
+      String name = text.dialect().fold(MatchStatus.AUDIT_COLUMNS.get(i));
+      Source.Column column = new Source.Column(source, name);
+      boolean taken = has(source, name);
+      if (taken && (mentions.bare(name) || !mentions.of(column).isEmpty())) {
+        throw text.at(
+            clauseToken,
+            AMBIGUOUS_NAME.error(
+                "WITH AUDIT adds %s, and the master already has a column of that name. Rename the"
+                    + " master's in a subquery.",
+                name));
+      }
+      String served = taken ? InternalNames.from(name) : name;
+      column.sql = SqlDialect.quote(served);
+      source.columns().add(column);
+      outputs.add(new SqlMatch.Output(source.alias, served, SqlMatch.Origin.AUDIT.get(i), ""));
+      added.add(new Relation.StarItem(source, column, name));
+    }
+    return added;
+  }
+}

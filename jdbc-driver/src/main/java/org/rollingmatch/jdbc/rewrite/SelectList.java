@@ -1,0 +1,72 @@
+package org.rollingmatch.jdbc.rewrite;
+
+import static org.rollingmatch.core.Fault.UNKNOWN_COLUMN;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.rollingmatch.core.sql.SqlDialect;
+
+/** Spells out the stars of a block that has a match, and keeps internal names out of its labels. */
+record SelectList(SqlText text, Edits edits, Relation from, Set<Integer> renamedTokens) {
+  void rewrite(List<Range> items) throws SQLException {
+    for (Range item : items) {
+      int star = item.from();
+      while (text.get(star).isName() && text.is(star + 1, ".")) {
+        star += 2;
+      }
+      if (text.is(star, "*")) {
+        expand(item, star);
+      } else if (item.tokens().anyMatch(renamedTokens::contains)) {
+        label(item, star);
+      }
+    }
+  }
+
+  private void expand(Range item, int star) throws SQLException {
+    Relation relation = from;
+    if (star > item.from()) {
+      String alias = text.name(star - 2);
+      Optional<Source> source =
+          from.sources().stream()
+              .filter(each -> each.served && text.dialect().same(each.alias, alias))
+              .findFirst();
+      if (source.isEmpty()) {
+        return;
+      }
+      relation = Relation.of(source.get());
+    }
+    List<Relation.StarItem> columns = new ArrayList<>(relation.star());
+    boolean except = text.is(star + 1, "EXCEPT", "(");
+    if (except || star > item.from()) {
+      columns = relation.starColumns();
+    }
+    for (Range name : except ? text.items(text.inside(star + 2)) : List.<Range>of()) {
+      Optional<Source.Column> column = relation.column(text, name);
+      if (!columns.removeIf(each -> Optional.ofNullable(each.column()).equals(column))) {
+        throw text.at(
+            name.from(), UNKNOWN_COLUMN.error("* has no single column %s.", text.quote(name)));
+      }
+    }
+    edits.replace(
+        new Range(item.from(), except ? text.after(star + 2) : star + 1),
+        columns.stream().map(Relation.StarItem::sql).collect(Collectors.joining(", ")));
+  }
+
+  /** Gives an item that certainly has no alias the label that it would have had. */
+  private void label(Range item, int lastName) {
+    int last = item.to() - 1;
+    String label;
+    if (lastName == last) {
+      label = text.name(last);
+    } else if (text.dialect().isH2() && (!text.get(last).isName() || text.is(last - 1, "."))) {
+      label = text.quote(item);
+    } else {
+      return;
+    }
+    edits.replace(item, edits.render(item) + " AS " + SqlDialect.quote(label));
+  }
+}
