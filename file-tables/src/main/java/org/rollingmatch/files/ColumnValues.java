@@ -8,20 +8,16 @@ import java.util.Arrays;
 import java.util.List;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
-import org.h2.value.ValueBigint;
 import org.h2.value.ValueBoolean;
 import org.h2.value.ValueDate;
 import org.h2.value.ValueDecfloat;
 import org.h2.value.ValueDouble;
 import org.h2.value.ValueInteger;
 import org.h2.value.ValueNull;
-import org.h2.value.ValueNumeric;
 import org.h2.value.ValueReal;
 import org.h2.value.ValueTime;
-import org.h2.value.ValueTimestamp;
 import org.h2.value.ValueTimestampTimeZone;
 import org.h2.value.ValueVarbinary;
-import org.h2.value.ValueVarchar;
 import org.jspecify.annotations.Nullable;
 
 /** A loaded column, which gives H2's value for any row. */
@@ -79,7 +75,7 @@ final class ColumnValues {
     long value = segment.value(row);
     return switch (kind) {
       case BIGINT ->
-          ValueBigint.get(tag == 0 ? value : decimal(segment, tag, value).longValueExact());
+          FreshValues.bigint(tag == 0 ? value : decimal(segment, tag, value).longValueExact());
       case TEXT -> text(segment, value);
       default -> other(segment, row, tag, value);
     };
@@ -90,7 +86,7 @@ final class ColumnValues {
     return switch (kind) {
       case BOOLEAN -> ValueBoolean.get(value != 0);
       case INTEGER -> ValueInteger.get((int) value);
-      case NUMERIC -> ValueNumeric.get(decimal(segment, tag, value));
+      case NUMERIC -> FreshValues.numeric(decimal(segment, tag, value));
       case DECFLOAT ->
           tag == Segment.FLOATING
               ? ValueDouble.get(floating).convertTo(TypeInfo.TYPE_DECFLOAT)
@@ -101,7 +97,7 @@ final class ColumnValues {
               tag == Segment.FLOATING ? floating : decimal(segment, tag, value).doubleValue());
       case DATE -> ValueDate.fromDateValue(value >> 32);
       case TIME -> ValueTime.fromNanos(value);
-      case TIMESTAMP -> ValueTimestamp.fromDateValueAndNanos(value >> 32, segment.nanos(row));
+      case TIMESTAMP -> FreshValues.timestamp(value >> 32, segment.nanos(row));
       case ZONED_TIMESTAMP ->
           ValueTimestampTimeZone.fromDateValueAndNanos(
               value >> 32, segment.nanos(row), (int) value);
@@ -124,7 +120,7 @@ final class ColumnValues {
     }
     byte[] bytes = segment.text(place);
     String text = new String(bytes, UTF_8);
-    Value value = ValueVarchar.get(text.length() == bytes.length ? text : Text.composed(text));
+    Value value = FreshValues.varchar(text.length() == bytes.length ? text : Text.composed(text));
     if (bytes.length <= Byte.MAX_VALUE) {
       recent[slot] = new RecentText(segment, place, value);
     }

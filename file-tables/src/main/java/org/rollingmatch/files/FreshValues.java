@@ -1,0 +1,68 @@
+package org.rollingmatch.files;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.math.BigDecimal;
+import org.h2.message.DbException;
+import org.h2.value.Value;
+import org.h2.value.ValueBigint;
+import org.h2.value.ValueNumeric;
+import org.h2.value.ValueTimestamp;
+import org.h2.value.ValueVarchar;
+
+/**
+ * Makes H2's values with their private constructors. Its factories pass each through one global
+ * cache, which saves memory for stored rows but is the dearest step in scanning a file.
+ */
+final class FreshValues {
+  private static final MethodHandle BIGINT = constructor(ValueBigint.class, long.class);
+  private static final MethodHandle NUMERIC = constructor(ValueNumeric.class, BigDecimal.class);
+  private static final MethodHandle TIMESTAMP =
+      constructor(ValueTimestamp.class, long.class, long.class);
+  private static final MethodHandle VARCHAR = constructor(ValueVarchar.class, String.class);
+
+  private FreshValues() {}
+
+  private static MethodHandle constructor(Class<?> type, Class<?>... parameters) {
+    try {
+      return MethodHandles.privateLookupIn(type, MethodHandles.lookup())
+          .findConstructor(type, MethodType.methodType(void.class, parameters))
+          .asType(MethodType.methodType(Value.class, parameters));
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("file tables need the H2 that they were built with", e);
+    }
+  }
+
+  static Value bigint(long value) {
+    try {
+      return (Value) BIGINT.invokeExact(value);
+    } catch (Throwable e) {
+      throw DbException.convert(e);
+    }
+  }
+
+  static Value numeric(BigDecimal value) {
+    try {
+      return (Value) NUMERIC.invokeExact(value);
+    } catch (Throwable e) {
+      throw DbException.convert(e);
+    }
+  }
+
+  static Value timestamp(long dateValue, long nanos) {
+    try {
+      return (Value) TIMESTAMP.invokeExact(dateValue, nanos);
+    } catch (Throwable e) {
+      throw DbException.convert(e);
+    }
+  }
+
+  static Value varchar(String value) {
+    try {
+      return (Value) VARCHAR.invokeExact(value);
+    } catch (Throwable e) {
+      throw DbException.convert(e);
+    }
+  }
+}
