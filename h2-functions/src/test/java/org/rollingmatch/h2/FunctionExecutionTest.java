@@ -55,6 +55,20 @@ public class FunctionExecutionTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"id = 2", "id < 3", "id IN (2, 3)"})
+  void aConditionOnAnIndexedColumnLosesNoRow(String condition) throws SQLException {
+    try (Db db = Db.open(Db.newUrl())) {
+      db.run("CREATE TABLE l AS SELECT 2 AS id, 11 AS t");
+      db.run("CREATE TABLE m (id INT, t INT, val VARCHAR(1))");
+      db.run("INSERT INTO m VALUES (1, 4, 'B'), (2, 10, 'G'), (2, 2, 'E'), (2, 10, 'H')");
+      db.run("CREATE INDEX ON m (id, t, val DESC)");
+      assertThat(
+              db.rows("SELECT val FROM ROLLING_MATCH('l', 'm', 'id', 't', 'wh=" + condition + "')"))
+          .containsExactly("G");
+    }
+  }
+
   @Test
   void readsNoRowForColumnsOrAnEmptyProbe() throws SQLException {
     try (Db db = counting(Db.newUrl())) {

@@ -142,7 +142,12 @@ final class InputQuery implements AutoCloseable {
   /** Without ORDER BY, H2 may read a table through an index, in another order than the stored. */
   Query query() {
     if (query == null) {
-      String order = storedTable().isPresent() ? " ORDER BY _ROWID_" : "";
+      // H2 2.5.252 loses rows under WHERE indexed = 1 ORDER BY _ROWID_, but not if it must sort.
+      boolean searched =
+          !filters.isEmpty()
+              && storedTable().filter(top -> top.getTable().getIndexes().size() > 1).isPresent();
+      String order =
+          storedTable().isPresent() ? " ORDER BY _ROWID_" + (searched ? " + 0" : "") : "";
       query = queries.prepare(select(selectList(), filters) + order);
     }
     return query;
