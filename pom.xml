@@ -16,6 +16,8 @@
     <module>calcite-adapter</module>
     <module>h2-functions</module>
     <module>jdbc-driver</module>
+    <module>cli</module>
+    <module>sql-examples</module>
   </modules>
 
   <properties>
@@ -154,6 +156,37 @@
       <modules>
         <module>benchmarks</module>
       </modules>
+    </profile>
+    <!-- Adds jars of sources and Javadoc, and in cli the distribution archive. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals><goal>jar-no-fork</goal></goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>reference</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+            </configuration>
+            <executions>
+              <execution>
+                <goals><goal>jar</goal></goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- -Dquick builds the jars alone, as the launchers do. -->
     <profile>

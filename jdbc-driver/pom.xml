@@ -89,6 +89,7 @@
                     <exclude>META-INF/*.RSA</exclude>
                     <exclude>META-INF/*.DSA</exclude>
                     <exclude>**/module-info.class</exclude>
+                    <exclude>blue/strategic/**</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -116,6 +117,30 @@
                 <relocation>
                   <pattern>org.slf4j</pattern>
                   <shadedPattern>org.rollingmatch.shaded.org.slf4j</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.hadoop</pattern>
+                  <shadedPattern>org.rollingmatch.shaded.org.apache.hadoop</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.parquet</pattern>
+                  <shadedPattern>org.rollingmatch.shaded.org.apache.parquet</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>shaded.parquet</pattern>
+                  <shadedPattern>org.rollingmatch.shaded.shaded.parquet</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.airlift</pattern>
+                  <shadedPattern>org.rollingmatch.shaded.io.airlift</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.brotli</pattern>
+                  <shadedPattern>org.rollingmatch.shaded.org.brotli</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.epam</pattern>
+                  <shadedPattern>org.rollingmatch.shaded.com.epam</shadedPattern>
                 </relocation>
               </relocations>
             </configuration>

@@ -1,0 +1,10 @@
+package org.rollingmatch.cli;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.io.Writer;
+
+/** A way to write a result. It holds only a bounded number of rows at a time. */
+interface Format {
+  void write(TextRows rows, Writer out) throws SQLException, IOException;
+}

@@ -1,0 +1,97 @@
+package org.rollingmatch.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import java.io.BufferedWriter;
+import java.sql.Connection;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintStream;
+import java.sql.SQLException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+
+/** The {@code rolling-match} command. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) {
+    // System.out hides a failed write, and a result that was cut short must not look complete.
+    OutputStream out = new FileOutputStream(FileDescriptor.out);
+    PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+    System.exit(run(List.of(args), System.in, out, err));
+  }
+
+  /** Runs the command on the given streams, and returns its exit status. */
+  public static int run(List<String> arguments, InputStream in, OutputStream out, PrintStream err) {
+    try {
+      Writer writer = new BufferedWriter(new OutputStreamWriter(out, UTF_8), 1 << 16);
+      run(CommandLine.parse(arguments), in, writer, err);
+      writer.flush();
+      return 0;
+    } catch (SQLException | IOException | RuntimeException | OutOfMemoryError e) {
+      err.println("Error: " + Failure.describe(e));
+      return 1;
+    }
+  }
+
+  private static void run(CommandLine command, InputStream in, Writer out, PrintStream err)
+      throws SQLException, IOException {
+    if (command.has(Option.HELP)) {
+      out.write(resource("help.txt"));
+    } else if (command.has(Option.VERSION)) {
+      out.write(resource("version.txt"));
+    } else if (!command.hasSql() && !command.has(Option.OUTPUT) && isTerminal("input")) {
+      try (Connection connection = command.connect()) {
+        new Shell(connection, new ScriptRunner(connection, command.format(), out, err), err).run();
+      }
+    } else if (command.has(Option.OUTPUT)) {
+      try (OutputFile file = new OutputFile(command.output())) {
+        int results = runScript(command, in, file.writer(), err);
+        if (results == 0) {
+          throw new Failure("No statement gave rows, so " + command.output() + " was not written.");
+        }
+        file.commit();
+        if (results > 1) {
+          err.println(
+              "Warning: " + command.output() + " holds " + results + " results, with an empty line between them.");
+        }
+      }
+    } else {
+      runScript(command, in, out, err);
+    }
+  }
+
+  private static int runScript(CommandLine command, InputStream in, Writer out, PrintStream err)
+      throws SQLException, IOException {
+    Script script = command.script(in);
+    try (Connection connection = command.connect()) {
+      ScriptRunner runner = new ScriptRunner(connection, command.format(), out, err);
+      runner.run(script, statement -> {}, false);
+      return runner.results();
+    }
+  }
+
+  /**
+   * Whether the stream "input" or "error" is a terminal. Java can only tell whether input and
+   * output both are, so the launcher says where it can.
+   */
+  @SuppressWarnings("SystemConsoleNull") // It is null off a terminal on the JDKs without isTerminal.
+  static boolean isTerminal(String stream) {
+    String terminals = System.getProperty("rollingmatch.terminals");
+    return terminals == null ? System.console() != null : terminals.contains(stream);
+  }
+
+  static String resource(String name) {
+    try (InputStream in = requireNonNull(Main.class.getResourceAsStream(name), name)) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

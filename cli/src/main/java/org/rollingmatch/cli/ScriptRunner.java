@@ -1,0 +1,110 @@
+package org.rollingmatch.cli;
+
+import java.util.ArrayList;
+import java.sql.Connection;
+import java.util.function.Consumer;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.io.PrintStream;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.io.Writer;
+
+/** Runs statements until one fails. Rows go to one stream; warnings and progress to the other. */
+final class ScriptRunner {
+  private static final Pattern OUR_PLACE = Pattern.compile("\\(line (\\d+), column (\\d+)\\)");
+
+  private final Connection connection;
+  private final Format format;
+  private final Writer out;
+  private final PrintStream err;
+  private int results;
+
+  ScriptRunner(Connection connection, Format format, Writer out, PrintStream err) {
+    this.connection = connection;
+    this.format = format;
+    this.out = out;
+    this.err = err;
+  }
+
+  /** The number of results written so far. */
+  int results() {
+    return results;
+  }
+
+  /**
+   * Runs a script.
+   *
+   * @param started receives each statement before it runs, so that it can be canceled
+   * @param typed whether a person typed it, and so wants to hear that a statement succeeded
+   */
+  void run(Script script, Consumer<Statement> started, boolean typed) throws IOException {
+    for (Script.Part part : script.statements()) {
+      String place = script.name().isEmpty() ? "" : script.name() + ", line " + part.line() + ": ";
+      List<String> notes = new ArrayList<>();
+      try (Statement statement = connection.createStatement();
+          Progress progress = new Progress(err, Main.isTerminal("error"))) {
+        started.accept(statement);
+        if (statement.execute(part.sql())) {
+          write(statement.getResultSet(), progress.hidingBefore(out), !typed);
+        } else if (typed) {
+          int count = statement.getUpdateCount();
+          notes.add(count > 0 ? "OK, " + TableFormat.count(count) : "OK");
+        }
+        for (String warning : warnings(statement, part.sql())) {
+          notes.add("Warning: " + place + warning);
+        }
+      } catch (SQLException e) {
+        throw new Failure(place + inScriptLines(Failure.describe(e), part.line()));
+      }
+      notes.forEach(err::println);
+    }
+  }
+
+  /** Writes rows that no statement gave. */
+  void show(TextRows rows) throws SQLException, IOException {
+    format.write(rows, out);
+    out.flush();
+  }
+
+  private void write(ResultSet rows, Writer target, boolean apart) throws SQLException, IOException {
+    if (results++ > 0 && apart) {
+      target.write("\n");
+    }
+    try {
+      format.write(new TextRows(rows), target);
+    } finally {
+      target.flush();
+    }
+  }
+
+  private List<String> warnings(Statement statement, String sql) throws SQLException {
+    List<String> warnings = new ArrayList<>();
+    for (SQLWarning next = statement.getWarnings(); next != null; next = next.getNextWarning()) {
+      warnings.add(next.getMessage());
+    }
+    // H2 has no warnings, so the function leaves its own in a variable.
+    if (sql.toUpperCase(Locale.ROOT).matches("(?s).*\\bROLLING_MATCH\\s*\\(.*")
+        && connection.getMetaData().getDatabaseProductName().equals("H2")) {
+      try (Statement ask = connection.createStatement();
+          ResultSet variable = ask.executeQuery("SELECT @ROLLING_MATCH_WARNING")) {
+        if (variable.next() && variable.getString(1) != null) {
+          warnings.add(variable.getString(1));
+          ask.execute("SET @ROLLING_MATCH_WARNING = NULL");
+        }
+      }
+    }
+    return warnings;
+  }
+
+  /** The driver counts lines from the start of the statement. */
+  private static String inScriptLines(String message, int firstLine) {
+    return OUR_PLACE
+        .matcher(message)
+        .replaceAll(place -> "(line " + (Long.parseLong(place.group(1)) + firstLine - 1) + ", column $2)");
+  }
+}

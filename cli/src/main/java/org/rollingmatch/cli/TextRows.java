@@ -1,0 +1,78 @@
+package org.rollingmatch.cli;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.UUID;
+import java.util.HexFormat;
+import java.util.Iterator;
+
+/** Rows as text. The database spells each value, so no clock change or rounding touches it. */
+final class TextRows {
+  private interface Source {
+    @Nullable String @Nullable [] next() throws SQLException;
+  }
+
+  private final String[] names;
+  private final int[] types;
+  private final Source source;
+
+  TextRows(ResultSet rows) throws SQLException {
+    ResultSetMetaData columns = rows.getMetaData();
+    names = new String[columns.getColumnCount()];
+    types = new int[names.length];
+    for (int i = 0; i < names.length; i++) {
+      names[i] = columns.getColumnLabel(i + 1);
+      types[i] = columns.getColumnType(i + 1);
+    }
+    source = () -> rows.next() ? read(rows) : null;
+  }
+
+  TextRows(String[] names, List<@Nullable String[]> rows) {
+    this.names = names;
+    types = new int[names.length];
+    Iterator<@Nullable String[]> rest = rows.iterator();
+    source = () -> rest.hasNext() ? rest.next() : null;
+  }
+
+  String[] names() {
+    return names.clone();
+  }
+
+  boolean isNumber(int column) {
+    return switch (types[column]) {
+      case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT, Types.NUMERIC, Types.DECIMAL,
+          Types.REAL, Types.FLOAT, Types.DOUBLE -> true;
+      default -> false;
+    };
+  }
+
+  /** The next row, or null after the last. */
+  @Nullable String @Nullable [] next() throws SQLException {
+    return source.next();
+  }
+
+  private @Nullable String[] read(ResultSet rows) throws SQLException {
+    @Nullable String[] row = new String[names.length];
+    for (int i = 0; i < row.length; i++) {
+      row[i] =
+          switch (types[i]) {
+            case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> binary(rows, i + 1);
+            default -> rows.getString(i + 1);
+          };
+    }
+    return row;
+  }
+
+  /** H2 reports a UUID as binary. */
+  private static @Nullable String binary(ResultSet rows, int column) throws SQLException {
+    Object value = rows.getObject(column);
+    if (value == null || value instanceof UUID) {
+      return rows.getString(column);
+    }
+    return HexFormat.of().formatHex(rows.getBytes(column));
+  }
+}

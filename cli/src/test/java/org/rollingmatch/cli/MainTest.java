@@ -1,0 +1,165 @@
+package org.rollingmatch.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.io.PrintStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+/** The command, from its arguments to its streams, files and exit status. */
+class MainTest {
+  private record Run(int status, String out, String err) {}
+
+  @TempDir Path folder;
+
+  private static Run piped(String input, String... arguments) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    InputStream in = new ByteArrayInputStream(input.getBytes(UTF_8));
+    int status = Main.run(List.of(arguments), in, out, new PrintStream(err, true, UTF_8));
+    return new Run(status, out.toString(UTF_8), err.toString(UTF_8).replace("\r\n", "\n"));
+  }
+
+  private static Run run(String... arguments) {
+    return piped("", arguments);
+  }
+
+  @Test
+  void alignsATableAndDisarmsControlCharacters() {
+    assertThat(run("-c", "SELECT * FROM (VALUES (5, '東京', NULL), (-12, 'a' || CHAR(27), 'x')) t(n, city, note)"))
+        .isEqualTo(
+            new Run(
+                0,
+                """
+                  N | CITY  | NOTE
+                ----+-------+-----
+                  5 | 東京  | NULL
+                -12 | a\\x1B | x
+                (2 rows)
+                """,
+                ""));
+  }
+
+  @Test
+  void printsEveryRowOfALongResult() {
+    assertThat(run("-c", "SELECT * FROM SYSTEM_RANGE(1, 4000)").out.lines()).hasSize(4003).endsWith("4000", "(4000 rows)");
+  }
+
+  @Test
+  void writesCsvExactly() {
+    String sql =
+        "SELECT TIMESTAMP '2024-03-10 02:30:00.123456789' t, 'a,\"b\"' q, '' e, NULL n, X'00ff' b, -1.50 d";
+    assertThat(run("--format=csv", "-c", sql).out)
+        .isEqualTo("T,Q,E,N,B,D\n2024-03-10 02:30:00.123456789,\"a,\"\"b\"\"\",\"\",,00ff,-1.50\n");
+    assertThat(run("--format", "csv", "-c", "SELECT NULL n").out).isEqualTo("N\n\"\"\n");
+  }
+
+  @Test
+  void keepsFormulasAsText() {
+    String sql = "SELECT * FROM (VALUES '=1+1', '+A1', '-2+3', '@x', ' =1', '-5.0', 'a;=1') t(\"=h\")";
+    assertThat(run("--format", "csv", "-c", sql).out.lines())
+        .containsExactly("'=h", "'=1+1", "'+A1", "'-2+3", "'@x", "' =1", "-5.0", "\"a;=1\"");
+  }
+
+  @Test
+  void splitsAScriptOnlyAtSemicolonsThatEndStatements() {
+    String script = "\uFEFF-- it's; fine\r\nSELECT ';''' \"a;b\"; /* x; /* y; */ z; */ ;SELECT $$;$$ a$$b -- end;";
+    assertThat(piped(script, "--format", "csv")).isEqualTo(new Run(0, "\"a;b\"\n\";'\"\n\nA$$B\n\";\"\n", ""));
+    assertThat(new Script("", "SELECT E'\\';''', $f$ $$; $f$;\n\nTABLE t").statements())
+        .containsExactly(new Script.Part("SELECT E'\\';''', $f$ $$; $f$", 1), new Script.Part("TABLE t", 3));
+  }
+
+  @Test
+  void stopsAtTheFirstErrorAndNamesItsLine() throws IOException {
+    Path script = Files.writeString(folder.resolve("s.sql"), "SELECT 1 a;\n\n-- next\nSELECT nope;\nSELECT 2;");
+    assertThat(run("--format", "csv", script.toString()))
+        .isEqualTo(new Run(1, "A\n1\n", "Error: " + script + ", line 4: Column \"NOPE\" not found\n"));
+  }
+
+  @Test
+  void countsTheLinesOfAMatchFromTheStartOfTheScript() {
+    Run run = piped("CREATE TABLE a (t INT);\n\nSELECT * FROM a\nROLLING MATCH a b ROLL t BACK PREFER FORWARD");
+    assertThat(run.err).contains("line 3: ", "(line 4, column ");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a ROLLING MATCH b ROLL t", "ROLLING_MATCH('a', 'b', '', 't')"})
+  void queriesFilesAndWarnsOnStandardError(String from) throws IOException {
+    Files.writeString(folder.resolve("a.csv"), "t\n5\n");
+    Files.writeString(folder.resolve("b.csv"), "t,v\n1,x\n1,y\n");
+    Run run = run("--files", folder.toString(), "--format", "csv", "-c", "SELECT v FROM " + from);
+    assertThat(run.out).isEqualToIgnoringCase("v\nx\n");
+    assertThat(run.err).startsWith("Warning: ").hasLineCount(1);
+    assertThat(run.status).isZero();
+  }
+
+  @Test
+  void warnsOfAStrayCell() throws IOException {
+    Files.writeString(folder.resolve("a.csv"), "t\n5\n6\nabout 7\n");
+    assertThat(run("--files", folder.toString(), "-c", "SELECT MAX(t) FROM a").err).contains("Warning: a.csv, line 4, column t: 'about 7'");
+  }
+
+  @Test
+  void replacesTheOutputWholeOrNotAtAll() throws IOException {
+    Path file = Files.writeString(folder.resolve("out.csv"), "old");
+    for (String failing : List.of("SELECT 1; SELECT 1 / 0", "CREATE TABLE t (n INT)")) {
+      assertThat(run("--output", file.toString(), "-c", failing).status).isOne();
+      assertThat(file).hasContent("old");
+    }
+    assertThat(run("--output", file.toString(), "-c", "SELECT 1 a")).isEqualTo(new Run(0, "", ""));
+    assertThat(file).hasContent("A\n1\n");
+    assertThat(folder.toFile().list()).containsExactly("out.csv");
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void aPrivateOutputStaysPrivate() throws IOException {
+    Path file = Files.createTempFile(folder, "out", ".csv");
+    run("--output", file.toString(), "-c", "SELECT 1 a");
+    assertThat(file).hasContent("A\n1\n");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          --nope                      | --nope is not an option
+          --url                       | --url needs a value
+          --url a --files b           | not both
+          --format xml                | table or csv
+          a.sql b.sql                 | one script
+          absent.sql                  | absent.sql does not exist
+          .                           | put --files before it
+          --files absent -c x         | is not a folder
+          --url jdbc:h2:mem: -c x     | must start with jdbc:rollingmatch:
+          --output absent/o.csv -c x  | does not exist
+          """)
+  void explainsAMistakeInOneLine(String arguments, String message) {
+    Run run = run(arguments.split(" "));
+    assertThat(run.err).startsWith("Error: ").contains(message).hasLineCount(1);
+    assertThat(run.out).isEmpty();
+    assertThat(run.status).isOne();
+  }
+
+  @Test
+  void helpNamesEveryOption() {
+    assertThat(run("--help").out).contains(Stream.of(Option.values()).map(option -> option.flag).toList());
+    assertThat(run("--version").out).matches("Rolling Match \\d+\\.\\d+\\.\\d+\\s+");
+  }
+}
