@@ -1,13 +1,13 @@
 package org.rollingmatch.cli;
 
-import java.util.ArrayList;
 import java.sql.Connection;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.DatabaseMetaData;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The shell's lists of tables and columns. */
 final class Catalog {
@@ -15,7 +15,8 @@ final class Catalog {
 
   static TextRows tables(Connection connection) throws SQLException {
     List<@Nullable String[]> rows = new ArrayList<>();
-    try (ResultSet tables = connection.getMetaData().getTables(null, null, "%", new String[] {"TABLE", "VIEW"})) {
+    try (ResultSet tables =
+        connection.getMetaData().getTables(null, null, "%", new String[] {"TABLE", "VIEW"})) {
       while (tables.next()) {
         String schema = tables.getString("TABLE_SCHEM");
         if (!"INFORMATION_SCHEMA".equalsIgnoreCase(schema)) {
@@ -36,14 +37,20 @@ final class Catalog {
         try (ResultSet columns = metadata.getColumns(null, found[0], found[1], "%")) {
           while (columns.next()) {
             if (columns.getString("TABLE_NAME").equals(found[1])) {
-              rows.add(new String[] {columns.getString("COLUMN_NAME"), columns.getString("TYPE_NAME"), remarks(columns)});
+              rows.add(
+                  new String[] {
+                    columns.getString("COLUMN_NAME"),
+                    columns.getString("TYPE_NAME"),
+                    remarks(columns)
+                  });
             }
           }
         }
       }
     }
     if (rows.isEmpty()) {
-      throw new Failure("No table named '" + table + "' can be read. !tables lists them, and says why.");
+      throw new Failure(
+          "No table named '" + table + "' can be read. !tables lists them, and says why.");
     }
     return new TextRows(new String[] {"COLUMN", "TYPE", "REMARKS"}, rows);
   }

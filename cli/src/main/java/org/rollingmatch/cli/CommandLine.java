@@ -1,19 +1,20 @@
 package org.rollingmatch.cli;
 
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.sql.Connection;
-import java.util.Deque;
-import java.util.EnumMap;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Properties;
-import java.sql.SQLException;
 import org.rollingmatch.jdbc.Driver;
 
 /** What the user asked for. */
@@ -96,7 +97,9 @@ record CommandLine(Map<Option, String> options, Optional<Path> scriptFile) {
     if (sql != null) {
       return new Script("", sql);
     }
-    return scriptFile.isPresent() ? Script.read(scriptFile.get()) : Script.decode("standard input", in.readAllBytes());
+    return scriptFile.isPresent()
+        ? Script.read(scriptFile.get())
+        : Script.decode("standard input", in.readAllBytes());
   }
 
   Connection connect() throws SQLException {

@@ -1,14 +1,15 @@
 package org.rollingmatch.cli;
 
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.sql.SQLException;
 import java.io.Writer;
+import java.sql.SQLException;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** RFC 4180, with LF line ends. NULL is an empty cell, and the empty text is "". */
 final class CsvFormat implements Format {
-  private static final Pattern NUMBER = Pattern.compile("[-+](\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d++)?");
+  private static final Pattern NUMBER =
+      Pattern.compile("[-+](\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d++)?");
 
   @Override
   public void write(TextRows rows, Writer out) throws SQLException, IOException {

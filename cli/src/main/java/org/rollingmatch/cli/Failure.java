@@ -1,16 +1,17 @@
 package org.rollingmatch.cli;
 
-import java.nio.file.AccessDeniedException;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
-import java.util.regex.Pattern;
 import java.sql.SQLException;
+import java.util.regex.Pattern;
 
 /** A failure whose message is all that the user needs to see. */
 final class Failure extends RuntimeException {
   /** H2 appends the whole statement and its own build number. */
-  private static final Pattern H2_SUFFIX = Pattern.compile("(?s)(; SQL statement:\n.*)? \\[\\d+-\\d+\\]$");
+  private static final Pattern H2_SUFFIX =
+      Pattern.compile("(?s)(; SQL statement:\n.*)? \\[\\d+-\\d+\\]$");
 
   Failure(String message) {
     super(message);

@@ -1,8 +1,8 @@
 package org.rollingmatch.cli;
 
 import java.io.IOException;
-import java.sql.SQLException;
 import java.io.Writer;
+import java.sql.SQLException;
 
 /** A way to write a result. It holds only a bounded number of rows at a time. */
 interface Format {

@@ -2,19 +2,20 @@ package org.rollingmatch.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+
 import java.io.BufferedWriter;
-import java.sql.Connection;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintStream;
-import java.sql.SQLException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
 
 /** The {@code rolling-match} command. */
 public final class Main {
@@ -59,7 +60,11 @@ public final class Main {
         file.commit();
         if (results > 1) {
           err.println(
-              "Warning: " + command.output() + " holds " + results + " results, with an empty line between them.");
+              "Warning: "
+                  + command.output()
+                  + " holds "
+                  + results
+                  + " results, with an empty line between them.");
         }
       }
     } else {
@@ -81,7 +86,8 @@ public final class Main {
    * Whether the stream "input" or "error" is a terminal. Java can only tell whether input and
    * output both are, so the launcher says where it can.
    */
-  @SuppressWarnings("SystemConsoleNull") // It is null off a terminal on the JDKs without isTerminal.
+  @SuppressWarnings(
+      "SystemConsoleNull") // It is null off a terminal on the JDKs without isTerminal.
   static boolean isTerminal(String stream) {
     String terminals = System.getProperty("rollingmatch.terminals");
     return terminals == null ? System.console() != null : terminals.contains(stream);

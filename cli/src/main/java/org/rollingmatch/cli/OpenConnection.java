@@ -1,12 +1,12 @@
 package org.rollingmatch.cli;
 
 import java.sql.Connection;
-import org.jspecify.annotations.Nullable;
-import java.util.Properties;
 import java.sql.Driver;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLFeatureNotSupportedException;
+import java.util.Properties;
 import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Hands SQLLine, which only takes a URL, the connection that is already open. */
 final class OpenConnection implements Driver {

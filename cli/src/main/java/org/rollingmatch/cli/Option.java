@@ -1,6 +1,5 @@
 package org.rollingmatch.cli;
 
-
 /** The options of the command. */
 enum Option {
   URL("--url"),

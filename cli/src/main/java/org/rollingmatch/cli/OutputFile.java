@@ -2,16 +2,17 @@ package org.rollingmatch.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import java.nio.file.AccessDeniedException;
+
 import java.io.BufferedWriter;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.UUID;
-import java.io.Writer;
 
 /** A file that is replaced whole or not at all: text goes to a draft beside it until the commit. */
 final class OutputFile implements AutoCloseable {

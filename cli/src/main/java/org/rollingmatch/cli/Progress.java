@@ -1,13 +1,13 @@
 package org.rollingmatch.cli;
 
-import java.time.Duration;
+import java.io.FilterWriter;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import java.io.PrintStream;
 import java.io.Writer;
-import java.io.FilterWriter;
+import java.time.Duration;
 import java.util.Timer;
 import java.util.TimerTask;
+import org.jspecify.annotations.Nullable;
 
 /** Shows the time that a long statement has run, on a terminal, and takes the line away again. */
 final class Progress implements AutoCloseable {
@@ -44,7 +44,9 @@ final class Progress implements AutoCloseable {
     }
   }
 
-  /** A writer whose first text ends the display, unless rows go somewhere else than the terminal. */
+  /**
+   * A writer whose first text ends the display, unless rows go somewhere else than the terminal.
+   */
   Writer hidingBefore(Writer out) {
     if (timer == null || !Main.isTerminal("output") || out instanceof OutputFile.Draft) {
       return out;

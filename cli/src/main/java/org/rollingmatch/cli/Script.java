@@ -1,16 +1,17 @@
 package org.rollingmatch.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.ArrayList;
+
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** SQL statements with semicolons between them. The name is empty for text that was typed. */
 record Script(String name, String text) {
@@ -22,7 +23,8 @@ record Script(String name, String text) {
 
   static Script read(Path file) throws IOException {
     if (Files.isDirectory(file)) {
-      throw new Failure(file + " is a folder, not a script. To query its files, put --files before it.");
+      throw new Failure(
+          file + " is a folder, not a script. To query its files, put --files before it.");
     }
     return decode(file.toString(), Files.readAllBytes(file));
   }
@@ -34,7 +36,8 @@ record Script(String name, String text) {
       return new Script(name, text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text);
     } catch (CharacterCodingException e) {
       long line = IntStream.range(0, in.position()).filter(i -> bytes[i] == '\n').count() + 1;
-      throw new Failure(name + ", line " + line + ": the text is not UTF-8. Save the script as UTF-8.");
+      throw new Failure(
+          name + ", line " + line + ": the text is not UTF-8. Save the script as UTF-8.");
     }
   }
 
@@ -94,7 +97,9 @@ record Script(String name, String text) {
       return tag.lookingAt() ? after(tag.group(), tag.end()) : start + 1;
     }
     int at = start + 1;
-    while (Character.isJavaIdentifierPart(first) && at < text.length() && Character.isJavaIdentifierPart(text.charAt(at))) {
+    while (Character.isJavaIdentifierPart(first)
+        && at < text.length()
+        && Character.isJavaIdentifierPart(text.charAt(at))) {
       at++;
     }
     return at;

@@ -1,18 +1,18 @@
 package org.rollingmatch.cli;
 
-import java.util.ArrayList;
-import java.sql.Connection;
-import java.util.function.Consumer;
 import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import java.util.regex.Pattern;
 import java.io.PrintStream;
+import java.io.Writer;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
-import java.io.Writer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Runs statements until one fails. Rows go to one stream; warnings and progress to the other. */
 final class ScriptRunner {
@@ -71,7 +71,8 @@ final class ScriptRunner {
     out.flush();
   }
 
-  private void write(ResultSet rows, Writer target, boolean apart) throws SQLException, IOException {
+  private void write(ResultSet rows, Writer target, boolean apart)
+      throws SQLException, IOException {
     if (results++ > 0 && apart) {
       target.write("\n");
     }
@@ -105,6 +106,7 @@ final class ScriptRunner {
   private static String inScriptLines(String message, int firstLine) {
     return OUR_PLACE
         .matcher(message)
-        .replaceAll(place -> "(line " + (Long.parseLong(place.group(1)) + firstLine - 1) + ", column $2)");
+        .replaceAll(
+            place -> "(line " + (Long.parseLong(place.group(1)) + firstLine - 1) + ", column $2)");
   }
 }

@@ -1,26 +1,26 @@
 package org.rollingmatch.cli;
 
-import java.util.ArrayList;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.io.PrintStream;
-import java.sql.SQLException;
-import java.util.Set;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import org.jline.builtins.Completers;
 import org.jline.reader.Completer;
 import org.jline.reader.History;
 import org.jline.reader.LineReader;
 import org.jline.utils.AttributedString;
+import org.jspecify.annotations.Nullable;
 import sqlline.AbstractCommandHandler;
 import sqlline.BuiltInProperty;
 import sqlline.CommandHandler;
@@ -59,15 +59,28 @@ final class Shell extends SqlLine {
         commands.add(command);
       }
     }
-    commands.add(command("sql", List.of(), (sql, callback) -> runner.run(new Script("", sql), callback::trackSqlQuery, true)));
+    commands.add(
+        command(
+            "sql",
+            List.of(),
+            (sql, callback) -> runner.run(new Script("", sql), callback::trackSqlQuery, true)));
     commands.add(
         command(
             "run",
             List.of(new Completers.FileNameCompleter()),
-            (file, callback) -> runner.run(Script.read(Path.of(bare(file))), callback::trackSqlQuery, false)));
-    commands.add(command("tables", List.of(), (unused, callback) -> runner.show(Catalog.tables(connection))));
-    commands.add(command("columns", List.of(), (table, callback) -> runner.show(Catalog.columns(connection, bare(table)))));
-    commands.add(command("help", List.of(), (unused, callback) -> err.print(Main.resource("shell-help.txt"))));
+            (file, callback) ->
+                runner.run(Script.read(Path.of(bare(file))), callback::trackSqlQuery, false)));
+    commands.add(
+        command(
+            "tables", List.of(), (unused, callback) -> runner.show(Catalog.tables(connection))));
+    commands.add(
+        command(
+            "columns",
+            List.of(),
+            (table, callback) -> runner.show(Catalog.columns(connection, bare(table)))));
+    commands.add(
+        command(
+            "help", List.of(), (unused, callback) -> err.print(Main.resource("shell-help.txt"))));
     updateCommandHandlers(commands);
     updatePromptHandler(
         new PromptHandler(this) {
@@ -84,7 +97,9 @@ final class Shell extends SqlLine {
     getOpts().set(BuiltInProperty.HISTORY_FILE, home.resolve("history").toString());
     getOpts().set(BuiltInProperty.SILENT, true);
     getOpts().set(BuiltInProperty.FAST_CONNECT, false);
-    err.println(Main.resource("version.txt").strip() + ". End a statement with a semicolon; !help lists the commands.");
+    err.println(
+        Main.resource("version.txt").strip()
+            + ". End a statement with a semicolon; !help lists the commands.");
     OpenConnection driver = new OpenConnection(connection);
     DriverManager.registerDriver(driver);
     try {
@@ -138,7 +153,10 @@ final class Shell extends SqlLine {
 
   /** SQLLine needs !connect once, to start. After that, statements would not follow it. */
   private String asCommand(String line) {
-    updateCommandHandlers(getCommandHandlers().stream().filter(command -> !command.getName().equals("connect")).toList());
+    updateCommandHandlers(
+        getCommandHandlers().stream()
+            .filter(command -> !command.getName().equals("connect"))
+            .toList());
     String typed = line.strip();
     if (typed.matches("(?i)(help|quit|exit);?")) {
       return "!" + bare(typed).toLowerCase(Locale.ROOT);

@@ -1,13 +1,13 @@
 package org.rollingmatch.cli;
 
-import java.util.ArrayList;
 import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-import java.util.StringJoiner;
 import java.io.Writer;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
 import org.jline.utils.WCWidth;
+import org.jspecify.annotations.Nullable;
 
 /** Aligned columns. No value is cut: a column widens when a later batch of rows needs it. */
 final class TableFormat implements Format {
@@ -57,7 +57,9 @@ final class TableFormat implements Format {
     return batch;
   }
 
-  /** Spells out NULL, and the control characters that a terminal would obey. Plans keep their lines. */
+  /**
+   * Spells out NULL, and the control characters that a terminal would obey. Plans keep their lines.
+   */
   private static String[] printable(@Nullable String[] row) {
     String[] cells = new String[row.length];
     for (int i = 0; i < row.length; i++) {

@@ -1,14 +1,14 @@
 package org.rollingmatch.cli;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
-import java.util.UUID;
 import java.util.HexFormat;
 import java.util.Iterator;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Rows as text. The database spells each value, so no clock change or rounding touches it. */
 final class TextRows {
@@ -44,8 +44,16 @@ final class TextRows {
 
   boolean isNumber(int column) {
     return switch (types[column]) {
-      case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT, Types.NUMERIC, Types.DECIMAL,
-          Types.REAL, Types.FLOAT, Types.DOUBLE -> true;
+      case Types.TINYINT,
+          Types.SMALLINT,
+          Types.INTEGER,
+          Types.BIGINT,
+          Types.NUMERIC,
+          Types.DECIMAL,
+          Types.REAL,
+          Types.FLOAT,
+          Types.DOUBLE ->
+          true;
       default -> false;
     };
   }
@@ -60,7 +68,8 @@ final class TextRows {
     for (int i = 0; i < row.length; i++) {
       row[i] =
           switch (types[i]) {
-            case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> binary(rows, i + 1);
+            case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB ->
+                binary(rows, i + 1);
             default -> rows.getString(i + 1);
           };
     }

@@ -2,23 +2,24 @@ package org.rollingmatch.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.io.PrintStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.io.PrintStream;
+import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The command, from its arguments to its streams, files and exit status. */
 class MainTest {
@@ -40,7 +41,11 @@ class MainTest {
 
   @Test
   void alignsATableAndDisarmsControlCharacters() {
-    assertThat(run("-c", "SELECT * FROM (VALUES (5, '東京', NULL), (-12, 'a' || CHAR(27), 'x')) t(n, city, note)"))
+    assertThat(
+            run(
+                "-c",
+                "SELECT * FROM (VALUES (5, '東京', NULL), (-12, 'a' || CHAR(27), 'x')) t(n, city,"
+                    + " note)"))
         .isEqualTo(
             new Run(
                 0,
@@ -56,13 +61,16 @@ class MainTest {
 
   @Test
   void printsEveryRowOfALongResult() {
-    assertThat(run("-c", "SELECT * FROM SYSTEM_RANGE(1, 4000)").out.lines()).hasSize(4003).endsWith("4000", "(4000 rows)");
+    assertThat(run("-c", "SELECT * FROM SYSTEM_RANGE(1, 4000)").out.lines())
+        .hasSize(4003)
+        .endsWith("4000", "(4000 rows)");
   }
 
   @Test
   void writesCsvExactly() {
     String sql =
-        "SELECT TIMESTAMP '2024-03-10 02:30:00.123456789' t, 'a,\"b\"' q, '' e, NULL n, X'00ff' b, -1.50 d";
+        "SELECT TIMESTAMP '2024-03-10 02:30:00.123456789' t, 'a,\"b\"' q, '' e, NULL n, X'00ff' b,"
+            + " -1.50 d";
     assertThat(run("--format=csv", "-c", sql).out)
         .isEqualTo("T,Q,E,N,B,D\n2024-03-10 02:30:00.123456789,\"a,\"\"b\"\"\",\"\",,00ff,-1.50\n");
     assertThat(run("--format", "csv", "-c", "SELECT NULL n").out).isEqualTo("N\n\"\"\n");
@@ -70,29 +78,41 @@ class MainTest {
 
   @Test
   void keepsFormulasAsText() {
-    String sql = "SELECT * FROM (VALUES '=1+1', '+A1', '-2+3', '@x', ' =1', '-5.0', 'a;=1') t(\"=h\")";
+    String sql =
+        "SELECT * FROM (VALUES '=1+1', '+A1', '-2+3', '@x', ' =1', '-5.0', 'a;=1') t(\"=h\")";
     assertThat(run("--format", "csv", "-c", sql).out.lines())
         .containsExactly("'=h", "'=1+1", "'+A1", "'-2+3", "'@x", "' =1", "-5.0", "\"a;=1\"");
   }
 
   @Test
   void splitsAScriptOnlyAtSemicolonsThatEndStatements() {
-    String script = "\uFEFF-- it's; fine\r\nSELECT ';''' \"a;b\"; /* x; /* y; */ z; */ ;SELECT $$;$$ a$$b -- end;";
-    assertThat(piped(script, "--format", "csv")).isEqualTo(new Run(0, "\"a;b\"\n\";'\"\n\nA$$B\n\";\"\n", ""));
+    String script =
+        "\uFEFF-- it's; fine\r\n"
+            + "SELECT ';''' \"a;b\"; /* x; /* y; */ z; */ ;SELECT $$;$$ a$$b -- end;";
+    assertThat(piped(script, "--format", "csv"))
+        .isEqualTo(new Run(0, "\"a;b\"\n\";'\"\n\nA$$B\n\";\"\n", ""));
     assertThat(new Script("", "SELECT E'\\';''', $f$ $$; $f$;\n\nTABLE t").statements())
-        .containsExactly(new Script.Part("SELECT E'\\';''', $f$ $$; $f$", 1), new Script.Part("TABLE t", 3));
+        .containsExactly(
+            new Script.Part("SELECT E'\\';''', $f$ $$; $f$", 1), new Script.Part("TABLE t", 3));
   }
 
   @Test
   void stopsAtTheFirstErrorAndNamesItsLine() throws IOException {
-    Path script = Files.writeString(folder.resolve("s.sql"), "SELECT 1 a;\n\n-- next\nSELECT nope;\nSELECT 2;");
+    Path script =
+        Files.writeString(
+            folder.resolve("s.sql"), "SELECT 1 a;\n\n-- next\nSELECT nope;\nSELECT 2;");
     assertThat(run("--format", "csv", script.toString()))
-        .isEqualTo(new Run(1, "A\n1\n", "Error: " + script + ", line 4: Column \"NOPE\" not found\n"));
+        .isEqualTo(
+            new Run(1, "A\n1\n", "Error: " + script + ", line 4: Column \"NOPE\" not found\n"));
   }
 
   @Test
   void countsTheLinesOfAMatchFromTheStartOfTheScript() {
-    Run run = piped("CREATE TABLE a (t INT);\n\nSELECT * FROM a\nROLLING MATCH a b ROLL t BACK PREFER FORWARD");
+    Run run =
+        piped(
+            "CREATE TABLE a (t INT);\n\n"
+                + "SELECT * FROM a\n"
+                + "ROLLING MATCH a b ROLL t BACK PREFER FORWARD");
     assertThat(run.err).contains("line 3: ", "(line 4, column ");
   }
 
@@ -110,7 +130,8 @@ class MainTest {
   @Test
   void warnsOfAStrayCell() throws IOException {
     Files.writeString(folder.resolve("a.csv"), "t\n5\n6\nabout 7\n");
-    assertThat(run("--files", folder.toString(), "-c", "SELECT MAX(t) FROM a").err).contains("Warning: a.csv, line 4, column t: 'about 7'");
+    assertThat(run("--files", folder.toString(), "-c", "SELECT MAX(t) FROM a").err)
+        .contains("Warning: a.csv, line 4, column t: 'about 7'");
   }
 
   @Test
@@ -131,7 +152,8 @@ class MainTest {
     Path file = Files.createTempFile(folder, "out", ".csv");
     run("--output", file.toString(), "-c", "SELECT 1 a");
     assertThat(file).hasContent("A\n1\n");
-    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+        .isEqualTo("rw-------");
   }
 
   @ParameterizedTest
@@ -159,7 +181,8 @@ class MainTest {
 
   @Test
   void helpNamesEveryOption() {
-    assertThat(run("--help").out).contains(Stream.of(Option.values()).map(option -> option.flag).toList());
+    assertThat(run("--help").out)
+        .contains(Stream.of(Option.values()).map(option -> option.flag).toList());
     assertThat(run("--version").out).matches("Rolling Match \\d+\\.\\d+\\.\\d+\\s+");
   }
 }

@@ -2,18 +2,19 @@ package org.rollingmatch.examples;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.ByteArrayOutputStream;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import java.io.PrintStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.rollingmatch.cli.Main;
 
 /** The command that each script names prints its .out file, warnings included. */
@@ -40,7 +41,10 @@ class ExamplesTest {
             printed,
             new PrintStream(printed, true, UTF_8));
     String expected = Files.readString(Path.of(script.toString().replaceAll("sql$", "out")));
-    assertThat(printed.toString(UTF_8).replace(script.toString(), "sql-examples/" + script.getFileName()))
+    assertThat(
+            printed
+                .toString(UTF_8)
+                .replace(script.toString(), "sql-examples/" + script.getFileName()))
         .isEqualToNormalizingNewlines(expected);
     assertThat(status).isZero();
   }
