@@ -204,11 +204,11 @@ final class H2Match {
   }
 
   double leftRows() {
-    return left.estimatedRows();
+    return Math.min(left.estimatedRows(), 0x1p62);
   }
 
   double masterRows() {
-    return master.estimatedRows();
+    return Math.min(master.estimatedRows(), 0x1p62);
   }
 
   boolean masterIndexed() {

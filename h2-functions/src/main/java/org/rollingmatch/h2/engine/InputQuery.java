@@ -167,6 +167,10 @@ final class InputQuery implements AutoCloseable {
 
   /** About how many rows there are. H2's costs are ten for each row. */
   double estimatedRows() {
+    // H2 multiplies costs along a join, so along a chain of matches they would soon overflow.
+    if (described.getTopTableFilter().getTable() instanceof ServedTable earlier) {
+      return earlier.match().leftRows();
+    }
     TableFilter top = described.getTopTableFilter();
     Table table = top.getTable();
     if (!isFiltered() && top.getJoin() == null && table.canGetRowCount(session)) {
