@@ -49,7 +49,7 @@ public final class Main {
       out.write(resource("version.txt"));
     } else if (!command.hasSql() && !command.has(Option.OUTPUT) && isTerminal("input")) {
       try (Connection connection = command.connect()) {
-        new Shell(connection, new ScriptRunner(connection, command.format(), out, err), err).run();
+        Shell.run(connection, new ScriptRunner(connection, command.format(), out, err), err);
       }
     } else if (command.has(Option.OUTPUT)) {
       try (OutputFile file = new OutputFile(command.output())) {

@@ -19,6 +19,7 @@ import org.jline.builtins.Completers;
 import org.jline.reader.Completer;
 import org.jline.reader.History;
 import org.jline.reader.LineReader;
+import org.jline.reader.impl.LineReaderImpl;
 import org.jline.utils.AttributedString;
 import org.jspecify.annotations.Nullable;
 import sqlline.AbstractCommandHandler;
@@ -36,7 +37,7 @@ import sqlline.SqlLine;
  * into the command {@code !sql}, which is ours.
  */
 final class Shell extends SqlLine {
-  private static final Set<String> KEPT_COMMANDS = Set.of("quit", "history", "rehash");
+  private static final Set<String> KEPT_COMMANDS = Set.of("quit", "history");
 
   private interface Action {
     void run(String argument, DispatchCallback callback) throws IOException, SQLException;
@@ -46,13 +47,26 @@ final class Shell extends SqlLine {
   private final ScriptRunner runner;
   private final PrintStream err;
 
-  Shell(Connection connection, ScriptRunner runner, PrintStream err) {
+  private Shell(Connection connection, ScriptRunner runner, PrintStream err) {
     this.connection = connection;
     this.runner = runner;
     this.err = err;
   }
 
-  void run() throws IOException, SQLException {
+  /**
+   * Runs until the user leaves. Statements can hold private data, so the history's folder is too.
+   */
+  static void run(Connection connection, ScriptRunner runner, PrintStream err)
+      throws IOException, SQLException {
+    Path home = Files.createDirectories(Path.of(System.getProperty("user.home"), ".rolling-match"));
+    if (home.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwx------"));
+    }
+    System.setProperty(SQLLINE_BASE_DIR, home.toString());
+    new Shell(connection, runner, err).loop();
+  }
+
+  private void loop() throws IOException, SQLException {
     List<CommandHandler> commands = new ArrayList<>();
     for (CommandHandler command : getCommandHandlers()) {
       if (KEPT_COMMANDS.contains(command.getName()) || command.getName().equals("connect")) {
@@ -89,14 +103,7 @@ final class Shell extends SqlLine {
             return new AttributedString("rolling-match> ");
           }
         });
-    Path home = Files.createDirectories(Path.of(System.getProperty("user.home"), ".rolling-match"));
-    if (home.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-      Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwx------"));
-    }
-    getOpts().set(BuiltInProperty.PROPERTIES_FILE, home.resolve("shell.properties").toString());
-    getOpts().set(BuiltInProperty.HISTORY_FILE, home.resolve("history").toString());
     getOpts().set(BuiltInProperty.SILENT, true);
-    getOpts().set(BuiltInProperty.FAST_CONNECT, false);
     err.println(
         Main.resource("version.txt").strip()
             + ". End a statement with a semicolon; !help lists the commands.");
@@ -124,6 +131,8 @@ final class Shell extends SqlLine {
         } catch (IOException | SQLException | RuntimeException e) {
           handleException(e);
         }
+        // Ctrl-C at the prompt would cancel the statement again.
+        callback.trackSqlQuery(null);
         callback.setToSuccess();
       }
     };
@@ -137,6 +146,9 @@ final class Shell extends SqlLine {
   @Override
   public LineReader getConsoleReader(@Nullable InputStream in, History history) throws IOException {
     LineReader reader = super.getConsoleReader(in, history);
+    reader.setOpt(LineReader.Option.CASE_INSENSITIVE);
+    reader.setOpt(LineReader.Option.AUTO_LIST);
+    ((LineReaderImpl) reader).setCompleter(new NameCompleter(connection, getCommandCompleter()));
     return (LineReader)
         Proxy.newProxyInstance(
             LineReader.class.getClassLoader(),

@@ -1,0 +1,83 @@
+package org.rollingmatch.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jline.reader.Candidate;
+import org.jline.reader.Completer;
+import org.jline.reader.LineReader;
+import org.jline.reader.ParsedLine;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Completes keywords, tables, and the columns of the tables that the statement names. SQLLine's own
+ * completer knows neither the clause nor unqualified columns, and would open every file.
+ */
+final class NameCompleter implements Completer {
+  private static final List<String> KEYWORDS =
+      List.of(
+          """
+          SELECT DISTINCT FROM WHERE GROUP HAVING ORDER LIMIT UNION JOIN LEFT INNER USING CASE WHEN
+          THEN ELSE CAST BETWEEN INTERVAL CREATE TABLE VIEW INSERT VALUES EXPLAIN WITH ROLLING MATCH
+          ROLL STRICTLY BACK FORWARD NEAREST THROUGH WITHIN PREFER ENDS NONE BOTH KEEP FIRST LAST
+          UNIQUE AUDIT MATCH_STATUS MATCH_DISTANCE MATCH_DUPLICATES ROLLING_MATCH DTC_DATE
+          DTC_TIMESTAMP DTC_FLAG STUDY_DAY
+          """
+              .split("\\s+"));
+
+  private final Connection connection;
+  private final Completer commands;
+
+  NameCompleter(Connection connection, Completer commands) {
+    this.connection = connection;
+    this.commands = commands;
+  }
+
+  @Override
+  public void complete(LineReader reader, ParsedLine line, List<Candidate> candidates) {
+    String text = line.line().strip();
+    if (text.startsWith("!") && !text.startsWith("!columns ")) {
+      commands.complete(reader, line, candidates);
+      return;
+    }
+    // The word may start with a qualifier or an operator, as in "(a.us".
+    String word = line.word().substring(0, line.wordCursor());
+    String lead = word.replaceFirst("\\w*$", "");
+    for (String name : names(text)) {
+      candidates.add(new Candidate(lead + name, name, null, null, null, null, true));
+    }
+  }
+
+  private Set<String> names(String text) {
+    Set<String> words = new HashSet<>(List.of(text.toUpperCase(Locale.ROOT).split("\\W+")));
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    try {
+      for (String table : column(Catalog.tables(connection), 1)) {
+        names.add(table);
+        if (words.contains(table.toUpperCase(Locale.ROOT))) {
+          names.addAll(column(Catalog.columns(connection, table), 0));
+        }
+      }
+    } catch (SQLException | Failure unreadable) {
+      // The statement will report it. Completion offers what it has.
+    }
+    names.addAll(KEYWORDS);
+    names.removeIf(name -> !name.matches("[\\p{L}_][\\p{L}\\p{N}_]*"));
+    return names;
+  }
+
+  private static List<String> column(TextRows rows, int column) throws SQLException {
+    List<String> values = new ArrayList<>();
+    for (@Nullable String[] row = rows.next(); row != null; row = rows.next()) {
+      values.add(requireNonNull(row[column]));
+    }
+    return values;
+  }
+}
