@@ -144,6 +144,18 @@ public enum RollDomain {
     return amount instanceof Double ? Numbers.decimal(amount) : amount;
   }
 
+  /**
+   * The days that some months span from a left roll value, for an engine whose intervals mix months
+   * with days. Null means that they reach past the calendar.
+   */
+  public @Nullable Long daysIn(long months, CellType type, @Nullable Object cell, Side side) {
+    Number from = value(type, cell);
+    Number reach = calendarReach(Math.abs(months), from == null ? 0L : from, side);
+    return reach == null
+        ? null
+        : Long.signum(months) * reach.longValue() / (this == DAYS ? 1 : DAY);
+  }
+
   private @Nullable Number calendarReach(Number months, Number from, Side side) {
     if (from instanceof Double) {
       return 0L; // Only an equal infinity lies within a finite limit.

@@ -1,8 +1,14 @@
 package org.rollingmatch.core.sql;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.CellType;
+import org.rollingmatch.core.Field;
 import org.rollingmatch.core.Limit;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchOptions;
@@ -88,4 +94,67 @@ public record SqlMatch(
    * @param sql its expression over its input; empty for an audit column
    */
   public record Output(String alias, String name, Origin origin, String sql) {}
+
+  /** The rows of one input, as a front end lays them out. */
+  public interface Cells {
+    /** The index of a cell that holds an expression. It is added if there is none. */
+    int cell(String sql);
+
+    /** The types of the cells so far. */
+    List<? extends CellType> types();
+
+    default Field field(Term term) {
+      return new Field(cell(term.sql()), term.name());
+    }
+  }
+
+  /** Every expression that is read from the left row. */
+  public List<String> leftExpressions() {
+    List<String> wanted = new ArrayList<>(List.of(leftRoll.sql()));
+    keys.forEach(key -> wanted.add(key.left()));
+    for (Bound bound : List.of(backLimit, forwardLimit)) {
+      if (bound instanceof Bound.Computed computed) {
+        wanted.add(computed.term().sql());
+      }
+    }
+    gateValue().ifPresent(wanted::add);
+    outputs.stream().filter(o -> o.origin() == Origin.LEFT).forEach(o -> wanted.add(o.sql()));
+    return wanted;
+  }
+
+  /** Every expression that is read from the master row. */
+  public List<String> masterExpressions() {
+    List<String> wanted = new ArrayList<>(List.of(masterRoll.sql()));
+    keys.forEach(key -> wanted.add(key.master()));
+    masterEnd.ifPresent(end -> wanted.add(end.sql()));
+    keepBy.forEach(item -> wanted.add(item.sql()));
+    outputs.stream().filter(o -> o.origin() == Origin.MASTER).forEach(o -> wanted.add(o.sql()));
+    return wanted;
+  }
+
+  private Optional<String> gateValue() {
+    return gate.map(condition -> "CASE WHEN " + condition + " THEN TRUE END");
+  }
+
+  /** The operator's plan, from the parts that depend on how the database compares and computes. */
+  public MatchPlan plan(
+      Cells leftCells,
+      Cells masterCells,
+      List<MatchPlan.Key> keyCells,
+      Limit back,
+      Limit forward,
+      List<MatchPlan.SortItem> order,
+      Optional<BiPredicate<@Nullable Object[], @Nullable Object[]>> test) {
+    Field from = leftCells.field(leftRoll);
+    OptionalInt gateCell = gateValue().stream().mapToInt(leftCells::cell).findFirst();
+    Field to = masterCells.field(masterRoll);
+    Optional<Field> end = masterEnd.map(masterCells::field);
+    return new MatchPlan(
+        options,
+        keyCells,
+        new MatchPlan.Left(List.copyOf(leftCells.types()), from, back, forward, gateCell),
+        new MatchPlan.Master(master.name(), List.copyOf(masterCells.types()), to, end, order),
+        test,
+        spelling);
+  }
 }

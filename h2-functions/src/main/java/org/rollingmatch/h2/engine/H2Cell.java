@@ -31,7 +31,7 @@ import org.rollingmatch.core.JavaCell;
 import org.rollingmatch.core.ValueKind;
 
 /** The cells of one H2 type: H2's own {@link Value}s, in H2's own order. */
-final class H2Cell implements CellType {
+public final class H2Cell implements CellType {
   private static final long NANOS = 1_000_000_000;
   private static final long DAY = 86_400;
 
@@ -42,7 +42,7 @@ final class H2Cell implements CellType {
   private @Nullable RowFactory rows;
   private @Nullable WriteBuffer buffer;
 
-  H2Cell(SessionLocal session, TypeInfo type) {
+  public H2Cell(SessionLocal session, TypeInfo type) {
     this.session = session;
     this.type = type;
     this.code = type.getValueType();

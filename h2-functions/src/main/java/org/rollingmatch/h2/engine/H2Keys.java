@@ -9,10 +9,11 @@ import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 
 /** The type in which H2's {@code =} compares two keys, as {@code Value.compareTo} finds it. */
-final class H2Keys {
+public final class H2Keys {
   private H2Keys() {}
 
-  static TypeInfo commonType(SessionLocal session, TypeInfo left, TypeInfo master, String name) {
+  public static TypeInfo commonType(
+      SessionLocal session, TypeInfo left, TypeInfo master, String name) {
     int a = left.getValueType();
     int b = master.getValueType();
     if (a <= Value.NULL || b <= Value.NULL) {

@@ -8,7 +8,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.BiPredicate;
 import org.h2.command.query.Query;
 import org.h2.engine.DbObject;
@@ -23,7 +22,6 @@ import org.h2.value.ValueNull;
 import org.h2.value.ValueVarchar;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.AccessPath;
-import org.rollingmatch.core.Field;
 import org.rollingmatch.core.Limit;
 import org.rollingmatch.core.MatchCursor;
 import org.rollingmatch.core.MatchOperator;
@@ -75,8 +73,8 @@ final class H2Match {
   H2Match(H2Queries queries, SqlMatch match) {
     this.session = queries.session();
     this.match = match;
-    this.left = new InputQuery(queries, match.with(), match.left(), leftExpressions(match));
-    this.master = new InputQuery(queries, match.with(), match.master(), masterExpressions(match));
+    this.left = new InputQuery(queries, match.with(), match.left(), match.leftExpressions());
+    this.master = new InputQuery(queries, match.with(), match.master(), match.masterExpressions());
     match.keys().forEach(key -> keys.add(key(key)));
     RollDomain domain = plan().domain();
     this.outputs = match.outputs().stream().map(output -> output(output, domain)).toList();
@@ -85,36 +83,6 @@ final class H2Match {
 
   static Value value(@Nullable Object cell) {
     return cell == null ? ValueNull.INSTANCE : (Value) cell;
-  }
-
-  private static List<String> leftExpressions(SqlMatch match) {
-    List<String> wanted = new ArrayList<>(List.of(match.leftRoll().sql()));
-    match.keys().forEach(key -> wanted.add(key.left()));
-    for (SqlMatch.Bound bound : List.of(match.backLimit(), match.forwardLimit())) {
-      if (bound instanceof SqlMatch.Bound.Computed computed) {
-        wanted.add(computed.term().sql());
-      }
-    }
-    match.gate().ifPresent(gate -> wanted.add(gate(gate)));
-    addOutputs(match, SqlMatch.Origin.LEFT, wanted);
-    return wanted;
-  }
-
-  private static List<String> masterExpressions(SqlMatch match) {
-    List<String> wanted = new ArrayList<>(List.of(match.masterRoll().sql()));
-    match.keys().forEach(key -> wanted.add(key.master()));
-    match.masterEnd().ifPresent(end -> wanted.add(end.sql()));
-    match.keepBy().forEach(item -> wanted.add(item.sql()));
-    addOutputs(match, SqlMatch.Origin.MASTER, wanted);
-    return wanted;
-  }
-
-  private static void addOutputs(SqlMatch match, SqlMatch.Origin origin, List<String> wanted) {
-    match.outputs().stream().filter(o -> o.origin() == origin).forEach(o -> wanted.add(o.sql()));
-  }
-
-  private static String gate(String condition) {
-    return "CASE WHEN " + condition + " THEN TRUE END";
   }
 
   private MatchPlan.Key key(SqlMatch.Key key) {
@@ -152,28 +120,13 @@ final class H2Match {
 
   /** The plan for the parameters' present values. Making it checks them. */
   MatchPlan plan() {
-    Field leftRoll = field(left, match.leftRoll());
     Limit back = limit(match.backLimit());
     Limit forward = limit(match.forwardLimit());
-    OptionalInt gate = match.gate().stream().mapToInt(g -> left.cell(gate(g))).findFirst();
-    Field masterRoll = field(master, match.masterRoll());
-    Optional<Field> end = match.masterEnd().map(term -> field(master, term));
     List<MatchPlan.SortItem> keepBy =
         match.keepBy().stream()
             .map(i -> new MatchPlan.SortItem(master.cell(i.sql()), i.descending(), i.nullsFirst()))
             .toList();
-    return new MatchPlan(
-        match.options(),
-        keys,
-        new MatchPlan.Left(List.copyOf(left.types()), leftRoll, back, forward, gate),
-        new MatchPlan.Master(
-            match.master().name(), List.copyOf(master.types()), masterRoll, end, keepBy),
-        pairTest,
-        match.spelling());
-  }
-
-  private static Field field(InputQuery input, SqlMatch.Term term) {
-    return new Field(input.cell(term.sql()), term.name());
+    return match.plan(left, master, keys, back, forward, keepBy, pairTest);
   }
 
   private Limit limit(SqlMatch.Bound bound) {
@@ -186,7 +139,7 @@ final class H2Match {
     expression.isEverything(ExpressionVisitor.getDependenciesVisitor(tables));
     if (tables.stream().anyMatch(Table.class::isInstance)
         || !expression.isEverything(ExpressionVisitor.DETERMINISTIC_VISITOR)) {
-      return new Limit.PerRow(field(left, term));
+      return new Limit.PerRow(left.field(term));
     }
     Value value = expression.getValue(session);
     return Limit.of(

@@ -24,7 +24,7 @@ import org.rollingmatch.core.RowSource;
 import org.rollingmatch.core.sql.SqlMatch;
 
 /** The query that reads one input, and how its columns become the cells of the operator's rows. */
-final class InputQuery implements AutoCloseable {
+final class InputQuery implements SqlMatch.Cells, AutoCloseable {
   /**
    * A cell.
    *
@@ -92,7 +92,8 @@ final class InputQuery implements AutoCloseable {
   }
 
   /** The index of a cell that holds an expression as it is. */
-  int cell(String sql) {
+  @Override
+  public int cell(String sql) {
     return add(new Cell(column(sql), null, false));
   }
 
@@ -121,7 +122,8 @@ final class InputQuery implements AutoCloseable {
     return !input.filters().isEmpty();
   }
 
-  List<H2Cell> types() {
+  @Override
+  public List<H2Cell> types() {
     return cells.stream()
         .map(c -> new H2Cell(session, c.key != null ? c.key : expressions.get(c.column).getType()))
         .toList();
