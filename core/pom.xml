@@ -9,4 +9,13 @@
   <artifactId>rolling-match-core</artifactId>
   <name>Rolling Match core</name>
   <description>The operator. It needs the JDK alone.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.rollingmatch</groupId>
+      <artifactId>rolling-match-test-kit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -148,7 +148,7 @@ final class ColumnMatch {
   }
 
   private RowStream inOrder(KeyGroups groups, List<Column> columns, RowLayout layout) {
-    RollSorter sorter = new RollSorter();
+    BucketSorter sorter = new BucketSorter();
     for (int key = 0; key + 1 < groups.starts().length; key++) {
       groups.sort(key, sorter);
     }

@@ -58,7 +58,7 @@ record KeyGroups(int[] starts, long[] values, int[] rows) {
   }
 
   /** Puts one key's rows in order of roll value. */
-  void sort(int key, RollSorter sorter) {
+  void sort(int key, BucketSorter sorter) {
     sorter.sort(values, rows, starts[key], starts[key + 1]);
   }
 }

@@ -43,7 +43,7 @@ final class MergeScan {
     Parallel.each(
         parts,
         part -> {
-          RollSorter sorter = new RollSorter();
+          BucketSorter sorter = new BucketSorter();
           int end = firstKeyFrom(rows * (part + 1) / parts);
           for (int key = firstKeyFrom(rows * part / parts); key < end; key++) {
             if (left.starts()[key] < left.starts()[key + 1]
@@ -73,9 +73,9 @@ final class MergeScan {
     return low;
   }
 
-  private void sort(int key, RollSorter sorter, boolean hot) {
+  private void sort(int key, BucketSorter sorter, boolean hot) {
     if (hot) {
-      Parallel.each(2, side -> (side == 0 ? left : master).sort(key, new RollSorter()));
+      Parallel.each(2, side -> (side == 0 ? left : master).sort(key, new BucketSorter()));
     } else {
       left.sort(key, sorter);
       master.sort(key, sorter);

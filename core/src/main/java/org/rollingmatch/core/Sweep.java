@@ -89,14 +89,14 @@ final class Sweep {
 
   private boolean orderLeft() {
     int size = winners.length;
-    if (RollSorter.ascends(leftValues, 0, size)) {
+    if (BucketSorter.ascends(leftValues, 0, size)) {
       return true;
     } else if (size > masterRows / SMALL_LEFT) {
       return false;
     }
     leftValues = Arrays.copyOf(leftValues, size);
     leftRows = IntStream.range(0, size).toArray();
-    new RollSorter().sort(leftValues, leftRows, 0, size);
+    new BucketSorter().sort(leftValues, leftRows, 0, size);
     return true;
   }
 

@@ -1,4 +1,6 @@
 package org.rollingmatch.h2.engine;
+import org.h2.message.DbException;
+import static org.rollingmatch.core.Fault.INVALID_VALUE;
 
 import static java.util.Objects.requireNonNull;
 import static org.rollingmatch.core.Fault.UNSUPPORTED;
@@ -175,10 +177,12 @@ final class InputQuery implements SqlMatch.Cells, AutoCloseable {
     }
     TableFilter top = described.getTopTableFilter();
     Table table = top.getTable();
-    if (!isFiltered() && top.getJoin() == null && table.canGetRowCount(session)) {
-      return (double) table.getRowCountApproximation(session);
+    double costed = described.getCost() / 10;
+    if (top.getJoin() != null || !table.canGetRowCount(session)) {
+      return costed;
     }
-    return described.getCost() / 10;
+    double rows = (double) table.getRowCountApproximation(session);
+    return isFiltered() ? Math.min(rows, costed) : rows;
   }
 
   /** Sets the cells of a row from the values of the {@link #selectList}. */
@@ -195,10 +199,19 @@ final class InputQuery implements SqlMatch.Cells, AutoCloseable {
   }
 
   private @Nullable Value key(Value value, TypeInfo type, boolean nullsDistinct) {
-    return switch (type.getValueType()) {
-      case Value.ARRAY, Value.ROW -> nullsDistinct && value.containsNull() ? null : value;
-      default -> value.convertTo(type, session);
-    };
+    if (type.getValueType() == Value.ARRAY || type.getValueType() == Value.ROW) {
+      return nullsDistinct && value.containsNull() ? null : value;
+    }
+    try {
+      return value.convertTo(type, session);
+    } catch (DbException e) {
+      throw INVALID_VALUE
+          .error(
+              "The key %s in %s cannot be compared with the other side's, which is of another type."
+                  + " CAST one of the keys.",
+              value.getTraceSQL(), input.name())
+          .causedBy(e);
+    }
   }
 
   /** The rows. The query starts when the first is asked for, and ends by {@link #close}. */

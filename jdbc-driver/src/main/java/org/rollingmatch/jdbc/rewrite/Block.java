@@ -26,6 +26,11 @@ record Block(
    */
   record Cte(Range range, int body, boolean recursive) {}
 
+  /** Whether its select list has a {@code *} without an alias. */
+  boolean hasStar(SqlText text) {
+    return items.stream().anyMatch(item -> text.is(item.from(), "*"));
+  }
+
   /** The items of its FROM clause that are of one kind, at any depth, left to right. */
   <T extends FromItem> List<T> find(Class<T> kind) {
     return from.stream()

@@ -26,7 +26,6 @@ final class BlockRewriter {
   private final Outline outline;
   private final Block block;
   private final Probes probes;
-  private final Set<Integer> renamedTokens = new HashSet<>();
   private final List<String> plans = new ArrayList<>();
 
   BlockRewriter(SqlText text, Edits edits, Host host, Outline outline, Block block) {
@@ -40,18 +39,22 @@ final class BlockRewriter {
 
   /** Makes the edits, and returns the plan of each match. */
   List<String> rewrite() throws SQLException {
+    refuseLocking();
     Relation all = new Relation(List.of(), List.of());
     for (FromItem item : block.from()) {
-      all = beside(all, relation(item, true, false));
+      all = all.beside(relation(item, true, false));
     }
-    new SelectList(text, edits, all, renamedTokens).rewrite(block.items());
+    new SelectList(text, edits, block.items()).expandStars(all);
     return plans;
   }
 
-  private static Relation beside(Relation left, Relation right) {
-    return new Relation(
-        Relation.concat(left.sources(), right.sources()),
-        Relation.concat(left.star(), right.star()));
+  private void refuseLocking() {
+    for (int i = block.range().from(); i < block.range().to(); i = text.after(i)) {
+      if (text.is(i, "FOR") && text.get(i + 1).in(Set.of("UPDATE", "SHARE", "NO", "KEY"))) {
+        throw text.at(
+            i, UNSUPPORTED.error("A match cannot lock rows. Lock them with a query of their own."));
+      }
+    }
   }
 
   /**
@@ -68,7 +71,8 @@ final class BlockRewriter {
     } else if (item instanceof FromItem.Join join) {
       boolean padsLeft = join.words().contains("RIGHT") || join.words().contains("FULL");
       Relation left = relation(join.left(), filtered && !padsLeft, matched);
-      return joined(join, left, relation(join.right(), false, matched), matched);
+      Relation right = relation(join.right(), false, matched);
+      return new CommonColumns(text, edits, join).join(left, right, matched || block.hasStar(text));
     }
     FromItem.Match match = (FromItem.Match) item;
     Relation left = relation(match.left(), filtered, true);
@@ -81,46 +85,6 @@ final class BlockRewriter {
       edits.replace(table.range(), edits.render(table.range()) + " AS " + SqlDialect.quote(alias));
     }
     return new Source(alias, table, probes);
-  }
-
-  /** As the standard has it, the columns of USING or NATURAL come first, and once. */
-  private Relation joined(FromItem.Join join, Relation left, Relation right, boolean matched)
-      throws SQLException {
-    boolean natural = join.words().contains("NATURAL");
-    boolean hasStar = block.items().stream().anyMatch(item -> text.is(item.from(), "*"));
-    if ((join.using().isEmpty() && !natural) || !(matched || hasStar)) {
-      return beside(left, right);
-    } else if (join.words().contains("FULL")) {
-      throw text.at(
-          join.right().range().from(),
-          UNSUPPORTED.error(
-              "A FULL JOIN with USING cannot stand beside a match. Put it in a subquery."));
-    }
-    List<Relation.StarItem> first = new ArrayList<>(left.starColumns());
-    List<Relation.StarItem> second = new ArrayList<>(right.starColumns());
-    List<String> names =
-        natural
-            ? first.stream().map(Relation.StarItem::label).toList()
-            : join.using().stream().map(text::name).toList();
-    List<Relation.StarItem> common = new ArrayList<>();
-    for (String name : names) {
-      Optional<Relation.StarItem> a = labelled(first, name);
-      Optional<Relation.StarItem> b = labelled(second, name);
-      if (a.isPresent() && b.isPresent()) {
-        boolean rightWins = join.words().contains("RIGHT");
-        common.add((rightWins ? b : a).get());
-        requireNonNull((rightWins ? a : b).get().column()).hidden = true;
-        first.remove(a.get());
-        second.remove(b.get());
-      }
-    }
-    return new Relation(
-        Relation.concat(left.sources(), right.sources()),
-        Relation.concat(common, Relation.concat(first, second)));
-  }
-
-  private Optional<Relation.StarItem> labelled(List<Relation.StarItem> items, String name) {
-    return items.stream().filter(item -> text.dialect().same(item.label(), name)).findFirst();
   }
 
   private Relation serve(FromItem.Match match, Relation left, Relation master, boolean filtered)
@@ -138,7 +102,7 @@ final class BlockRewriter {
     Function<List<SqlMatch.Output>, SqlMatch> bound = binder.bind(filters);
 
     MatchOutputs outputs =
-        new MatchOutputs(text, edits, probes, sides, mentions(match, binder), renamedTokens);
+        new MatchOutputs(text, edits, probes, sides, mentions(match, binder));
     outputs.addInputs();
     masterStar.removeIf(item -> binder.masterUsing().contains(item.column()));
     if (binder.options().audit()) {
@@ -150,7 +114,7 @@ final class BlockRewriter {
               bound.apply(outputs.outputs()),
               sources.stream().map(source -> source.alias).toList());
       plan(served, binder, filters, sides);
-      edits.replace(match.range(), served.from());
+      edits.replaceWithInternal(match.range(), served.from());
     } catch (MatchException e) {
       throw binder.locate(e);
     }

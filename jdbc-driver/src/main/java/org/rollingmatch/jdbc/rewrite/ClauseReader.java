@@ -165,7 +165,6 @@ final class ClauseReader {
     return text.at(
         token,
         SYNTAX.error(
-            "Unexpected %s in %s. Expected: %s.",
-            found, text.quote(head), String.join(", ", e.expected())));
+            "%s cannot go on with %s. Expected: %s.", text.quote(head), found, String.join(", ", e.expected())));
   }
 }

@@ -1,4 +1,5 @@
 package org.rollingmatch.jdbc.rewrite;
+import java.util.BitSet;
 
 import java.util.HashMap;
 import java.util.Map;
@@ -11,6 +12,8 @@ final class Edits {
   private final SqlText text;
   private final Map<Integer, Edit> edits = new HashMap<>();
 
+  private final BitSet internal = new BitSet();
+
   Edits(SqlText text) {
     this.text = text;
   }
@@ -18,6 +21,16 @@ final class Edits {
   /** Puts text in the place of a range, and of any edits within it. */
   void replace(Range range, String replacement) {
     edits.put(range.from(), new Edit(range.to(), replacement));
+  }
+
+  /** Like {@link #replace}, for text that holds a name which users must not see. */
+  void replaceWithInternal(Range range, String replacement) {
+    replace(range, replacement);
+    internal.set(range.from());
+  }
+
+  boolean hasInternal(Range range) {
+    return range.tokens().anyMatch(internal::get);
   }
 
   /** A range as it now stands, with each parameter numbered, so that it can run by itself. */

@@ -23,27 +23,14 @@ final class MatchOutputs {
   private final Probes probes;
   private final Sides sides;
   private final Mentions mentions;
-  private final Set<Integer> renamedTokens;
   private final List<SqlMatch.Output> outputs = new ArrayList<>();
 
-  /**
-   * Starts with no output.
-   *
-   * @param renamedTokens collects the tokens that are edited to an internal name
-   */
-  MatchOutputs(
-      SqlText text,
-      Edits edits,
-      Probes probes,
-      Sides sides,
-      Mentions mentions,
-      Set<Integer> renamedTokens) {
+  MatchOutputs(SqlText text, Edits edits, Probes probes, Sides sides, Mentions mentions) {
     this.text = text;
     this.edits = edits;
     this.probes = probes;
     this.sides = sides;
     this.mentions = mentions;
-    this.renamedTokens = renamedTokens;
   }
 
   List<SqlMatch.Output> outputs() {
@@ -103,8 +90,7 @@ final class MatchOutputs {
     if (!sql.equals(column.sql)) {
       column.sql = sql;
       for (int token : mentions.of(column)) {
-        edits.replace(Range.at(token), sql);
-        renamedTokens.add(token);
+        edits.replaceWithInternal(Range.at(token), sql);
       }
     }
   }

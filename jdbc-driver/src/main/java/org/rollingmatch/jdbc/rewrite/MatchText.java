@@ -132,8 +132,11 @@ public final class MatchText {
     List<String> plans = new ArrayList<>();
     try {
       refuseHiddenCtes(host);
-      for (Block block : blocks) {
-        plans.addAll(new BlockRewriter(text, edits, host, outline, block).rewrite());
+      for (Block block : outline.blocks()) {
+        if (!block.find(FromItem.Match.class).isEmpty()) {
+          plans.addAll(new BlockRewriter(text, edits, host, outline, block).rewrite());
+        }
+        new SelectList(text, edits, block.items()).label();
       }
     } catch (StackOverflowError e) {
       throw TOO_LARGE.error(

@@ -46,7 +46,7 @@ final class Mentions {
             everything |= text.is(i, "NATURAL");
           }
         });
-    everything |= block.items().stream().anyMatch(item -> text.is(item.from(), "*"));
+    everything |= block.hasStar(text);
   }
 
   /** Whether a column's name stands anywhere without an alias. */

@@ -83,6 +83,7 @@ final class Outline {
       }
     }
     if (from < 0) {
+      addWithoutFrom(new Range(select, end));
       return;
     }
     FromParser parser = new FromParser(text, from + 1);
@@ -105,6 +106,15 @@ final class Outline {
               text.quote(Range.at(next))));
     }
     blocks.add(block);
+  }
+
+  private void addWithoutFrom(Range range) {
+    int end = range.from() + 1;
+    while (end < range.to() && !endsFrom(end)) {
+      end = text.after(end);
+    }
+    List<Range> items = text.items(new Range(range.from() + 1, end));
+    blocks.add(new Block(range, items, List.of(), Optional.empty(), List.of(), false));
   }
 
   /** WHERE's condition, if what follows it shows that all of it was read. */

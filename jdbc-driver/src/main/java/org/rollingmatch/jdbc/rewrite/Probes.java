@@ -36,14 +36,14 @@ final class Probes {
     boolean recursive = false;
     for (int c = block.ctes().size() - 1; c >= 0; c--) {
       Block.Cte cte = block.ctes().get(c);
-      if (named.contains(text.name(cte.range().from()))) {
+      if (named.remove(text.name(cte.range().from()))) {
         if (text.get(cte.body() + 1).in(CHANGES_DATA)) {
           throw text.at(
               cte.range().from(),
               UNSUPPORTED.error(
                   "A match cannot read a WITH query that changes data. Run that by itself first."));
         }
-        addNames(cte.range(), named);
+        addNames(text.inside(cte.body()), named);
         needed.push(edits.render(cte.range()));
         recursive |= cte.recursive();
       }

@@ -1,4 +1,5 @@
 package org.rollingmatch.jdbc.rewrite;
+import org.rollingmatch.core.Column;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -19,6 +20,11 @@ record Relation(List<Source> sources, List<StarItem> star) {
 
   static Relation of(Source source) {
     return new Relation(List.of(source), List.of(new StarItem(source, null, "")));
+  }
+
+  /** This and another, joined without common columns. */
+  Relation beside(Relation other) {
+    return new Relation(concat(sources, other.sources), concat(star, other.star));
   }
 
   static <T> List<T> concat(List<T> first, List<T> second) {

@@ -10,23 +10,30 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.rollingmatch.core.sql.SqlDialect;
 
-/** Spells out the stars of a block that has a match, and keeps internal names out of its labels. */
-record SelectList(SqlText text, Edits edits, Relation from, Set<Integer> renamedTokens) {
-  void rewrite(List<Range> items) throws SQLException {
+/** Spells out the stars of a block that has a match, and keeps internal names out of labels. */
+record SelectList(SqlText text, Edits edits, List<Range> items) {
+  void expandStars(Relation from) throws SQLException {
     for (Range item : items) {
-      int star = item.from();
-      while (text.get(star).isName() && text.is(star + 1, ".")) {
-        star += 2;
-      }
+      int star = afterQualifiers(item);
       if (text.is(star, "*")) {
-        expand(item, star);
-      } else if (item.tokens().anyMatch(renamedTokens::contains)) {
-        label(item, star);
+        expand(item, star, from);
       }
     }
   }
 
-  private void expand(Range item, int star) throws SQLException {
+  void label() {
+    items.stream().filter(edits::hasInternal).forEach(this::label);
+  }
+
+  private int afterQualifiers(Range item) {
+    int i = item.from();
+    while (text.get(i).isName() && text.is(i + 1, ".")) {
+      i += 2;
+    }
+    return i;
+  }
+
+  private void expand(Range item, int star, Relation from) throws SQLException {
     Relation relation = from;
     if (star > item.from()) {
       String alias = text.name(star - 2);
@@ -57,10 +64,12 @@ record SelectList(SqlText text, Edits edits, Relation from, Set<Integer> renamed
   }
 
   /** Gives an item that certainly has no alias the label that it would have had. */
-  private void label(Range item, int lastName) {
+  private void label(Range item) {
     int last = item.to() - 1;
     String label;
-    if (lastName == last) {
+    if (text.is(afterQualifiers(item), "*")) {
+      return;
+    } else if (afterQualifiers(item) == last) {
       label = text.name(last);
     } else if (text.dialect().isH2() && (!text.get(last).isName() || text.is(last - 1, "."))) {
       label = text.quote(item);

@@ -9,7 +9,7 @@ import java.util.Arrays;
  * within the range that they span, deals crowded buckets again, and finishes by insertion. Each
  * deal settles at least five bits, so any input takes linear time. Input in order is only read.
  */
-final class RollSorter {
+final class BucketSorter {
   private static final int FEW = 20;
   private static final int MOST_BITS = 11;
 

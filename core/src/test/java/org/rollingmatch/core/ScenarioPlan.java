@@ -1,0 +1,195 @@
+package org.rollingmatch.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Period;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.rollingmatch.core.MatchOptions.Direction;
+import org.rollingmatch.core.MatchOptions.Ends;
+import org.rollingmatch.core.MatchOptions.Join;
+import org.rollingmatch.core.MatchOptions.Keep;
+import org.rollingmatch.core.MatchOptions.Side;
+import org.rollingmatch.testkit.Answer;
+import org.rollingmatch.testkit.ColumnType;
+import org.rollingmatch.testkit.Expected;
+import org.rollingmatch.testkit.NestedLoop;
+import org.rollingmatch.testkit.Options;
+import org.rollingmatch.testkit.Scenario;
+
+/** A scenario as a front end would give it to the operator, on plain Java values. */
+record ScenarioPlan(Scenario scenario) {
+  // Both sides' rows start with these cells, and end with the keys.
+  private static final int ID = 0;
+  private static final int ROLL = 1;
+  private static final int X = 2;
+  private static final int KEYS = 6;
+
+  private static JavaCell type(ColumnType type) {
+    return switch (type) {
+      case INTEGER, BIGINT -> JavaCell.LONG;
+      case DECIMAL, WIDE_DECIMAL, FINE_DECIMAL, DECFLOAT -> JavaCell.DECIMAL;
+      case REAL, DOUBLE -> JavaCell.DOUBLE;
+      case TEXT -> JavaCell.STRING;
+      default -> JavaCell.valueOf(type.name());
+    };
+  }
+
+  private static Object cell(Object value) {
+    if (value instanceof Integer number) {
+      return number.longValue();
+    } else if (value instanceof Float number) {
+      return number.doubleValue();
+    }
+    return value instanceof Period period ? (Object) period.toTotalMonths() : value;
+  }
+
+  private static Object[] row(List<Object> keys, Object... first) {
+    return Stream.concat(Stream.of(first), keys.stream()).map(ScenarioPlan::cell).toArray();
+  }
+
+  private boolean has(Options.Term term) {
+    return scenario.options().terms().contains(term);
+  }
+
+  private static boolean positive(Integer x) {
+    return x != null && x > 0;
+  }
+
+  List<Object[]> left() {
+    return scenario.left().stream()
+        .map(
+            r ->
+                row(
+                    r.keys(),
+                    r.id(),
+                    r.roll(),
+                    r.x(),
+                    r.backLimit(),
+                    r.forwardLimit(),
+                    positive(r.x()) ? 1 : null))
+        .toList();
+  }
+
+  List<Object[]> master() {
+    return scenario.master().stream()
+        .filter(r -> !has(Options.Term.MASTER_ONLY) || positive(r.x()))
+        .map(r -> row(r.keys(), r.id(), r.roll(), r.x(), r.end(), r.grade(), r.tag()))
+        .toList();
+  }
+
+  private List<CellType> types(ColumnType roll, JavaCell... rest) {
+    List<CellType> types = new ArrayList<>(List.of(JavaCell.LONG, type(roll), JavaCell.LONG));
+    types.addAll(List.of(rest));
+    scenario.keys().forEach(key -> types.add(type(key.leftType())));
+    return types;
+  }
+
+  MatchPlan plan() {
+    Options words = scenario.options();
+    List<MatchPlan.Key> keys = new ArrayList<>();
+    for (Scenario.KeyPair key : scenario.keys()) {
+      int cell = KEYS + keys.size();
+      keys.add(
+          new MatchPlan.Key(
+              cell,
+              cell,
+              key.nullSafe() ? MatchPlan.NullKeys.MATCH : MatchPlan.NullKeys.DISTINCT,
+              "K"));
+    }
+    return new MatchPlan(
+        options(words),
+        keys,
+        new MatchPlan.Left(
+            types(
+                scenario.leftRollType(),
+                type(words.backLimit()),
+                type(words.forwardLimit()),
+                JavaCell.LONG),
+            new Field(ROLL, "T"),
+            limit(words.backLimit(), 3),
+            limit(words.forwardLimit(), 4),
+            has(Options.Term.LEFT_ONLY) ? OptionalInt.of(5) : OptionalInt.empty()),
+        new MatchPlan.Master(
+            "M",
+            types(
+                scenario.masterRollType(),
+                type(scenario.masterRollType()),
+                JavaCell.LONG,
+                JavaCell.STRING),
+            new Field(ROLL, "T"),
+            Optional.of(new Field(3, "END")).filter(end -> words.through()),
+            words.keepBy().stream()
+                .map(
+                    i ->
+                        new MatchPlan.SortItem(
+                            List.of(4, 5, ID).get(i.column().ordinal()),
+                            i.descending(),
+                            i.nullsFirst()))
+                .toList()),
+        has(Options.Term.TWO_SIDED)
+            ? Optional.of((l, m) -> l[X] != null && m[X] != null && !l[X].equals(m[X]))
+            : Optional.empty(),
+        MatchPlan.Spelling.CLAUSE);
+  }
+
+  private static JavaCell type(Options.Limit limit) {
+    return limit == null ? JavaCell.LONG : type(limit.type());
+  }
+
+  private static Limit limit(Options.Limit limit, int cell) {
+    if (limit == null) {
+      return Limit.NONE;
+    }
+    return limit.source() == Options.Source.LEFT_COLUMN
+        ? new Limit.PerRow(new Field(cell, "LIMIT"))
+        : Limit.of(type(limit), cell(limit.value()), Object::toString);
+  }
+
+  private static MatchOptions options(Options words) {
+    return new MatchOptions(
+        words.inner() ? Join.INNER : Join.LEFT,
+        Direction.valueOf(words.direction().name()),
+        words.strictly(),
+        Optional.ofNullable(words.prefer()).map(side -> Side.valueOf(side.name())),
+        Optional.ofNullable(words.ends()).map(ends -> Ends.valueOf(ends.name())),
+        words.through(),
+        words.keep() == null ? Keep.UNSTATED : Keep.valueOf(words.keep().name()),
+        words.audit());
+  }
+
+  /** Reads a cursor to its end, and compares all it says with the nested loop. */
+  void verify(Supplier<MatchCursor> match) {
+    Expected expected = NestedLoop.solve(scenario);
+    List<Answer> answers = new ArrayList<>();
+    try (MatchCursor cursor = match.get()) {
+      while (cursor.next()) {
+        answers.add(answer(cursor));
+      }
+      answers.sort(Comparator.comparing(Answer::leftId));
+      expected.verify(answers);
+      assertThat(cursor.warning().map(text -> Integer.parseInt(text.split(" ", 2)[0])).orElse(0))
+          .as("%s", scenario)
+          .isEqualTo(expected.warnedRows());
+    } catch (MatchException e) {
+      if (!expected.fails() || e.fault() != Fault.DUPLICATE_MASTER_ROW) {
+        throw expected.failure(e.toString());
+      }
+    }
+  }
+
+  private Answer answer(MatchCursor cursor) {
+    int left = ((Long) cursor.left(ID)).intValue();
+    Integer master = cursor.matched() ? ((Long) cursor.master(ID)).intValue() : null;
+    if (!scenario.options().audit()) {
+      return Answer.of(left, master);
+    }
+    Integer duplicates = cursor.matched() ? (int) cursor.duplicates() : null;
+    return new Answer(left, master, cursor.status().name(), cursor.distance(), duplicates);
+  }
+}

@@ -1,0 +1,85 @@
+package org.rollingmatch.jdbc.rewrite;
+
+import static org.rollingmatch.core.Fault.AMBIGUOUS_NAME;
+import java.util.ArrayList;
+import java.util.List;
+import java.sql.SQLException;
+import java.util.StringJoiner;
+import static org.rollingmatch.core.Fault.UNKNOWN_COLUMN;
+import static org.rollingmatch.core.Fault.UNSUPPORTED;
+import static java.util.Objects.requireNonNull;
+/** The columns that an ordinary join has in common by USING or NATURAL, in a block with a match. */
+record CommonColumns(SqlText text, Edits edits, FromItem.Join join) {
+  /**
+   * The joined relation. As the standard has it, its common columns come first, and once.
+   *
+   * @param listed whether anything depends on which columns are common
+   */
+  Relation join(Relation left, Relation right, boolean listed) throws SQLException {
+    Relation both = left.beside(right);
+    boolean natural = join.words().contains("NATURAL");
+    // H2 looks for common columns in one table of each side, and a match is several.
+    boolean spellsOut = text.dialect().isH2() && both.sources().stream().anyMatch(s -> s.served);
+    if ((join.using().isEmpty() && !natural) || !(listed || spellsOut)) {
+      return both;
+    } else if (join.words().contains("FULL")) {
+      throw text.at(
+          join.right().range().from(),
+          UNSUPPORTED.error("A FULL JOIN with USING cannot stand beside a match. Put it in a subquery."));
+    }
+    List<Relation.StarItem> first = new ArrayList<>(left.starColumns());
+    List<Relation.StarItem> second = new ArrayList<>(right.starColumns());
+    List<Relation.StarItem> common = new ArrayList<>();
+    StringJoiner condition = new StringJoiner(" AND ").setEmptyValue("TRUE");
+    for (String name : names(first, second)) {
+      Relation.StarItem a = take(first, name);
+      Relation.StarItem b = take(second, name);
+      boolean rightWins = join.words().contains("RIGHT");
+      common.add(rightWins ? b : a);
+      column(rightWins ? a : b).hidden = true;
+      condition.add(column(a).qualified() + " = " + column(b).qualified());
+    }
+    if (spellsOut) {
+      spellOut(condition.toString());
+    }
+    return new Relation(both.sources(), Relation.concat(common, Relation.concat(first, second)));
+  }
+
+  private static Source.Column column(Relation.StarItem item) {
+    return requireNonNull(item.column());
+  }
+
+  private List<String> names(List<Relation.StarItem> first, List<Relation.StarItem> second) {
+    if (!join.using().isEmpty()) {
+      return join.using().stream().map(text::name).toList();
+    }
+    return first.stream().map(Relation.StarItem::label).filter(name -> !labelled(second, name).isEmpty()).toList();
+  }
+
+  private List<Relation.StarItem> labelled(List<Relation.StarItem> items, String name) {
+    return items.stream().filter(item -> text.dialect().same(item.label(), name)).toList();
+  }
+
+  private Relation.StarItem take(List<Relation.StarItem> items, String name) {
+    List<Relation.StarItem> found = labelled(items, name);
+    if (found.size() != 1) {
+      throw text.at(
+          join.right().range().from(),
+          (found.isEmpty() ? UNKNOWN_COLUMN : AMBIGUOUS_NAME)
+              .error("Each side of this join must have one column %s. Write ON instead.", name));
+    }
+    items.remove(found.get(0));
+    return found.get(0);
+  }
+
+  private void spellOut(String condition) {
+    Range right = join.right().range();
+    int end = text.is(right.to(), "USING") ? text.after(right.to() + 1) : right.to();
+    for (int i = join.left().range().to(); i < right.from(); i++) {
+      if (text.is(i, "NATURAL")) {
+        edits.replace(Range.at(i), "");
+      }
+    }
+    edits.replace(new Range(right.from(), end), edits.render(right) + " ON " + condition);
+  }
+}
