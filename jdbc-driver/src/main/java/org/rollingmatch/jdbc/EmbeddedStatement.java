@@ -1,7 +1,6 @@
 package org.rollingmatch.jdbc;
 
 import static java.util.Objects.requireNonNull;
-import static org.rollingmatch.core.Fault.TOO_LARGE;
 
 import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
@@ -118,8 +117,6 @@ final class EmbeddedStatement implements Database.Prepared {
       return result;
     } catch (SQLException e) {
       throw reword(e);
-    } catch (StackOverflowError e) {
-      throw TOO_LARGE.error("The statement nests too deeply for H2. Split it into steps.");
     } finally {
       if (!fetchesLater) {
         served.release();

@@ -1,8 +1,7 @@
 package org.rollingmatch.h2.engine;
-import org.h2.message.DbException;
-import static org.rollingmatch.core.Fault.INVALID_VALUE;
 
 import static java.util.Objects.requireNonNull;
+import static org.rollingmatch.core.Fault.INVALID_VALUE;
 import static org.rollingmatch.core.Fault.UNSUPPORTED;
 
 import java.util.ArrayList;
@@ -15,6 +14,7 @@ import org.h2.command.query.Select;
 import org.h2.engine.SessionLocal;
 import org.h2.expression.Expression;
 import org.h2.expression.ExpressionColumn;
+import org.h2.message.DbException;
 import org.h2.result.ResultInterface;
 import org.h2.table.Table;
 import org.h2.table.TableFilter;
@@ -143,16 +143,16 @@ final class InputQuery implements SqlMatch.Cells, AutoCloseable {
     return Optional.of(top).filter(filter -> alone && filter.getTable().getRowIdColumn() != null);
   }
 
-  /** Without ORDER BY, H2 may read a table through an index, in another order than the stored. */
+  /** The query, which gives a table's rows in stored order. */
   Query query() {
     if (query == null) {
-      // H2 2.5.252 loses rows under WHERE indexed = 1 ORDER BY _ROWID_, but not if it must sort.
-      boolean searched =
-          !filters.isEmpty()
-              && storedTable().filter(top -> top.getTable().getIndexes().size() > 1).isPresent();
-      String order =
-          storedTable().isPresent() ? " ORDER BY _ROWID_" + (searched ? " + 0" : "") : "";
-      query = queries.prepare(select(selectList(), filters) + order);
+      String sql = select(selectList(), filters);
+      Select plain = (Select) queries.prepare(sql);
+      boolean scans = plain.getTopTableFilter().getIndex().getIndexType().isScan();
+      // Asked to order by the bare row id, H2 can switch to the primary index but keep the bounds
+      // that it meant for another, and then loses rows. With no condition there are no bounds.
+      String order = filters.isEmpty() ? " ORDER BY _ROWID_" : " ORDER BY _ROWID_ + 0";
+      query = scans || storedTable().isEmpty() ? plain : queries.prepare(sql + order);
     }
     return query;
   }

@@ -1,14 +1,11 @@
 package org.rollingmatch.jdbc.rewrite;
 
-import static java.util.Objects.requireNonNull;
 import static org.rollingmatch.core.Fault.AMBIGUOUS_NAME;
 import static org.rollingmatch.core.Fault.UNSUPPORTED;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -101,8 +98,7 @@ final class BlockRewriter {
         new EarlyFilters(text, edits, left, block.where().filter(where -> filtered && !countsRows));
     Function<List<SqlMatch.Output>, SqlMatch> bound = binder.bind(filters);
 
-    MatchOutputs outputs =
-        new MatchOutputs(text, edits, probes, sides, mentions(match, binder));
+    MatchOutputs outputs = new MatchOutputs(text, edits, probes, sides, mentions(match, binder));
     outputs.addInputs();
     masterStar.removeIf(item -> binder.masterUsing().contains(item.column()));
     if (binder.options().audit()) {

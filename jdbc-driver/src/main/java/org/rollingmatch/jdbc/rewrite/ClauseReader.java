@@ -165,6 +165,7 @@ final class ClauseReader {
     return text.at(
         token,
         SYNTAX.error(
-            "%s cannot go on with %s. Expected: %s.", text.quote(head), found, String.join(", ", e.expected())));
+            "%s cannot go on with %s. Expected: %s.",
+            text.quote(head), found, String.join(", ", e.expected())));
   }
 }

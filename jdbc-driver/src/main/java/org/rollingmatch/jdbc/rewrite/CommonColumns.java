@@ -1,13 +1,15 @@
 package org.rollingmatch.jdbc.rewrite;
 
+import static java.util.Objects.requireNonNull;
 import static org.rollingmatch.core.Fault.AMBIGUOUS_NAME;
-import java.util.ArrayList;
-import java.util.List;
-import java.sql.SQLException;
-import java.util.StringJoiner;
 import static org.rollingmatch.core.Fault.UNKNOWN_COLUMN;
 import static org.rollingmatch.core.Fault.UNSUPPORTED;
-import static java.util.Objects.requireNonNull;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+
 /** The columns that an ordinary join has in common by USING or NATURAL, in a block with a match. */
 record CommonColumns(SqlText text, Edits edits, FromItem.Join join) {
   /**
@@ -25,7 +27,8 @@ record CommonColumns(SqlText text, Edits edits, FromItem.Join join) {
     } else if (join.words().contains("FULL")) {
       throw text.at(
           join.right().range().from(),
-          UNSUPPORTED.error("A FULL JOIN with USING cannot stand beside a match. Put it in a subquery."));
+          UNSUPPORTED.error(
+              "A FULL JOIN with USING cannot stand beside a match. Put it in a subquery."));
     }
     List<Relation.StarItem> first = new ArrayList<>(left.starColumns());
     List<Relation.StarItem> second = new ArrayList<>(right.starColumns());
@@ -53,7 +56,10 @@ record CommonColumns(SqlText text, Edits edits, FromItem.Join join) {
     if (!join.using().isEmpty()) {
       return join.using().stream().map(text::name).toList();
     }
-    return first.stream().map(Relation.StarItem::label).filter(name -> !labelled(second, name).isEmpty()).toList();
+    return first.stream()
+        .map(Relation.StarItem::label)
+        .filter(name -> !labelled(second, name).isEmpty())
+        .toList();
   }
 
   private List<Relation.StarItem> labelled(List<Relation.StarItem> items, String name) {

@@ -1,6 +1,6 @@
 package org.rollingmatch.jdbc.rewrite;
-import java.util.BitSet;
 
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import org.rollingmatch.core.sql.Token;

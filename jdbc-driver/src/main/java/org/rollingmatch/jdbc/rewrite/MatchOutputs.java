@@ -5,7 +5,6 @@ import static org.rollingmatch.core.Fault.AMBIGUOUS_NAME;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.rollingmatch.core.MatchStatus;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;

@@ -1,7 +1,6 @@
 package org.rollingmatch.jdbc.rewrite;
 
 import static org.rollingmatch.core.Fault.AMBIGUOUS_NAME;
-import static org.rollingmatch.core.Fault.TOO_LARGE;
 import static org.rollingmatch.core.Fault.UNSUPPORTED;
 
 import java.sql.SQLException;
@@ -15,9 +14,6 @@ import org.rollingmatch.core.sql.SqlDialect;
 
 /** A statement that has at least one match. */
 public final class MatchText {
-  private static final int MOST_CHARS = 2_000_000;
-  private static final int MOST_DEPTH = 100;
-  private static final int MOST_MATCHES = 100;
   private static final Set<String> RUN_AT_ONCE =
       Expressions.words("( SELECT WITH VALUES TABLE INSERT UPDATE DELETE MERGE CALL SET");
   private static final Set<String> TABLE_KINDS =
@@ -70,12 +66,8 @@ public final class MatchText {
     SqlText text = new SqlText(sql, dialect);
     if (IntStream.range(0, text.size()).noneMatch(i -> FromParser.mayBeginMatch(text, i))) {
       return Optional.empty();
-    } else if (sql.length() > MOST_CHARS || text.depth() > MOST_DEPTH) {
-      throw TOO_LARGE.error(
-          "A statement with a match may have %,d characters and %d levels of parentheses; this one"
-              + " has %,d and %d. Move long lists into tables, and inner queries into views.",
-          MOST_CHARS, MOST_DEPTH, sql.length(), text.depth());
     }
+    SizeLimits.check(text);
     Outline outline = new Outline(text);
     List<Block> blocks =
         outline.blocks().stream().filter(b -> !b.find(FromItem.Match.class).isEmpty()).toList();
@@ -83,11 +75,6 @@ public final class MatchText {
   }
 
   private void check() {
-    text.checkParameterCount();
-    if (blocks.stream().mapToInt(b -> b.find(FromItem.Match.class).size()).sum() > MOST_MATCHES) {
-      throw TOO_LARGE.error(
-          "A statement may have %d matches. Store part of the result in a table.", MOST_MATCHES);
-    }
     OptionalInt semicolon = statement.tokens().filter(i -> text.is(i, ";")).findFirst();
     if (semicolon.isPresent()) {
       throw text.at(
@@ -130,17 +117,12 @@ public final class MatchText {
   public Rewritten rewrite(Host host) throws SQLException {
     Edits edits = new Edits(text);
     List<String> plans = new ArrayList<>();
-    try {
-      refuseHiddenCtes(host);
-      for (Block block : outline.blocks()) {
-        if (!block.find(FromItem.Match.class).isEmpty()) {
-          plans.addAll(new BlockRewriter(text, edits, host, outline, block).rewrite());
-        }
-        new SelectList(text, edits, block.items()).label();
+    refuseHiddenCtes(host);
+    for (Block block : outline.blocks()) {
+      if (!block.find(FromItem.Match.class).isEmpty()) {
+        plans.addAll(new BlockRewriter(text, edits, host, outline, block).rewrite());
       }
-    } catch (StackOverflowError e) {
-      throw TOO_LARGE.error(
-          "The statement has too long a chain of joins or operators. Split it into steps.");
+      new SelectList(text, edits, block.items()).label();
     }
     return new Rewritten(
         edits.render(statement),

@@ -1,5 +1,4 @@
 package org.rollingmatch.jdbc.rewrite;
-import org.rollingmatch.core.Column;
 
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,7 +1,5 @@
 package org.rollingmatch.jdbc.rewrite;
 
-import static org.rollingmatch.core.Fault.TOO_LARGE;
-
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -15,7 +13,6 @@ import org.rollingmatch.core.sql.Token;
 /** A statement's tokens, with its brackets paired and its parameters numbered. */
 final class SqlText {
   private static final int MOST_QUOTED_CHARS = 80;
-  private static final int MOST_PARAMETERS = 65_535;
   private static final Set<String> OPENING = Set.of("(", "[", "{");
   private static final Set<String> CLOSING = Set.of(")", "]", "}");
   private static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "VALUES", "TABLE");
@@ -47,7 +44,7 @@ final class SqlText {
         open.push(i);
         links[i] = links.length;
         depth = Math.max(depth, open.size());
-      } else if (token.kind() == Token.Kind.SYMBOL && token.in(CLOSING) && !open.isEmpty()) {
+      } else if (closes(i) && !open.isEmpty()) {
         links[open.pop()] = i;
       } else if (token.kind() == Token.Kind.PARAMETER) {
         String digits = token.text().substring(1);
@@ -96,6 +93,10 @@ final class SqlText {
     return get(index).kind() == Token.Kind.SYMBOL && OPENING.contains(get(index).text());
   }
 
+  boolean closes(int index) {
+    return get(index).kind() == Token.Kind.SYMBOL && CLOSING.contains(get(index).text());
+  }
+
   /** The index after a token, or after the whole group that it opens. */
   int after(int index) {
     return opens(index) ? Math.min(links[index] + 1, size()) : index + 1;
@@ -139,12 +140,6 @@ final class SqlText {
 
   int parameterCount() {
     return parameterCount;
-  }
-
-  void checkParameterCount() {
-    if (parameterCount > MOST_PARAMETERS) {
-      throw TOO_LARGE.error("A statement with a match may have %,d parameters.", MOST_PARAMETERS);
-    }
   }
 
   /** The user's own text of a range, shortened for a message. */
