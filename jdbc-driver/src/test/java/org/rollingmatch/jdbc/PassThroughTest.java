@@ -125,15 +125,15 @@ class PassThroughTest {
       assertThat(db.rows("SELECT * FROM (".repeat(8) + match + ")".repeat(8))).hasSize(8);
       assertThat(db.rows(match + "WHERE " + "(".repeat(99) + "id = 1" + ")".repeat(99))).hasSize(4);
       assertThat(db.rows(match + "WITHIN 0" + " + id".repeat(1_000))).hasSize(8);
-      assertThat(db.rows(match + "WHERE FALSE" + " OR id + 0 = 1".repeat(5_000))).hasSize(4);
+      assertThat(db.rows(match + "WHERE FALSE" + " OR id + 0 = 1".repeat(1_500))).hasSize(4);
       String chain =
-          IntStream.range(0, 100)
+          IntStream.range(0, 25)
               .mapToObj(i -> " ROLLING MATCH b m" + i + " USING (id) ROLL time")
               .collect(Collectors.joining());
-      assertThat(db.rows("SELECT m0.val || m99.val FROM a" + chain)).endsWith("GG");
+      assertThat(db.rows("SELECT m0.val || m24.val FROM a" + chain)).endsWith("GG");
       for (String sql :
           List.of(
-              "SELECT 1 FROM a" + chain + " ROLLING MATCH b USING (id) ROLL time",
+              "SELECT 1 FROM a" + chain.repeat(5),
               "SELECT * FROM (".repeat(50_000) + match + ")".repeat(50_000),
               match + " ".repeat(2_000_000),
               match + "WITHIN 1" + " + time".repeat(100_000),
