@@ -20,6 +20,12 @@
       <artifactId>rolling-match-core</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- The driver's jar brings it. -->
+    <dependency>
+      <groupId>org.apache.calcite</groupId>
+      <artifactId>calcite-core</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>

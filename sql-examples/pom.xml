@@ -18,6 +18,11 @@
   <dependencies>
     <dependency>
       <groupId>org.rollingmatch</groupId>
+      <artifactId>rolling-match-calcite</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.rollingmatch</groupId>
       <artifactId>rolling-match-cli</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -3,6 +3,9 @@ package org.rollingmatch.calcite;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.reflect.Type;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -16,6 +19,7 @@ import org.apache.calcite.adapter.java.JavaTypeFactory;
 import org.apache.calcite.adapter.jdbc.JdbcConvention;
 import org.apache.calcite.adapter.jdbc.JdbcCorrelationDataContextBuilderImpl;
 import org.apache.calcite.adapter.jdbc.JdbcImplementor;
+import org.apache.calcite.adapter.jdbc.JdbcTable;
 import org.apache.calcite.adapter.jdbc.JdbcTableScan;
 import org.apache.calcite.adapter.jdbc.JdbcToEnumerableConverter;
 import org.apache.calcite.linq4j.tree.BlockBuilder;
@@ -49,6 +53,7 @@ import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.util.SqlString;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Util;
 
 /**
  * Runs the query that Calcite has pushed into a JDBC source below a match. It takes the place of
@@ -56,6 +61,8 @@ import org.apache.calcite.util.ImmutableBitSet;
  * milliseconds, and delivers rows in whatever order the source's indexes give.
  */
 final class ExactJdbcRead extends SingleRel implements EnumerableRel {
+  private static final String H2_NO_SUCH_COLUMN = "42S22";
+
   private final ImmutableBitSet deciding;
   private final boolean storedOrder;
 
@@ -162,14 +169,27 @@ final class ExactJdbcRead extends SingleRel implements EnumerableRel {
     } else {
       SqlDialect dialect = scan.jdbcTable.jdbcSchema.dialect;
       Schema.TableType type = scan.jdbcTable.jdbcTableType;
-      // H2 says BASE TABLE, which Calcite takes for OTHER.
-      if (dialect instanceof H2SqlDialect && type != Schema.TableType.VIEW) {
+      if (dialect instanceof H2SqlDialect && hasRowIds(scan.jdbcTable)) {
         // H2 2.5.252 loses rows under WHERE indexed = 1 ORDER BY _ROWID_, but not if it must sort.
         return Optional.of(word(filtered ? "_ROWID_ + 0" : "_ROWID_"));
       }
       return dialect instanceof PostgresqlSqlDialect && type == Schema.TableType.TABLE
           ? Optional.of(word("ctid"))
           : Optional.empty();
+    }
+  }
+
+  /** H2's views, linked tables and table engines have none, and its metadata does not say so. */
+  private static boolean hasRowIds(JdbcTable table) {
+    String name = table.tableName().toSqlString(table.jdbcSchema.dialect).getSql();
+    try (Connection connection = table.jdbcSchema.getDataSource().getConnection();
+        Statement statement = connection.createStatement()) {
+      return statement.execute("SELECT _ROWID_ FROM " + name + " WHERE 1 = 0");
+    } catch (SQLException e) {
+      if (H2_NO_SUCH_COLUMN.equals(e.getSQLState())) {
+        return false;
+      }
+      throw Util.toUnchecked(e);
     }
   }
 

@@ -6,11 +6,14 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.Util;
 
 /** One input of a match under construction, with the values computed from it for the match. */
 final class MatchInput {
-  private final RelNode node;
+  private RelNode node;
   private final int offset;
   private final List<RexNode> values = new ArrayList<>();
 
@@ -43,6 +46,27 @@ final class MatchInput {
       values.add(local);
     }
     return values.indexOf(local);
+  }
+
+  /** Adds a column that numbers the rows as they come, before any condition. */
+  int rowNumber(RelBuilder builder) {
+    builder.push(node);
+    node =
+        builder
+            .projectPlus(builder.aggregateCall(SqlStdOperatorTable.ROW_NUMBER).over().toRex())
+            .build();
+    return column(
+        new RexInputRef(
+            offset + node.getRowType().getFieldCount() - 1,
+            Util.last(node.getRowType().getFieldList()).getType()));
+  }
+
+  static boolean holdsSubquery(RexNode value) {
+    return RexUtil.SubQueryFinder.find(value) != null;
+  }
+
+  boolean holdsSubquery() {
+    return values.stream().anyMatch(MatchInput::holdsSubquery);
   }
 
   int width() {

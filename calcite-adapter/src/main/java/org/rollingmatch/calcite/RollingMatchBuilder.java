@@ -166,16 +166,13 @@ public final class RollingMatchBuilder {
     if (leftRoll == null || masterRoll == null) {
       throw new IllegalStateException("A match needs roll values: call roll() before push()");
     }
+    RelBuilder scratch = RelFactories.LOGICAL_BUILDER.create(builder.getCluster(), null);
     if (options.keep() != Keep.UNIQUE) {
-      for (MatchPlan.SortItem item : storedOrder.sortItems()) {
-        RelDataTypeField field = master.node().getRowType().getFieldList().get(item.cell());
-        checkSortable(field.getName(), field.getType());
-        keepBy.add(item);
-      }
+      breakTiesByStoredOrder(scratch);
     }
     MatchColumns.Left leftTerms = new MatchColumns.Left(leftRoll, new EnumMap<>(limits), gate());
     Optional<RexNode> pairTest = pairTest();
-    RelBuilder scratch = RelFactories.LOGICAL_BUILDER.create(builder.getCluster(), null);
+
     RelNode leftNode = left.build(scratch, List.of());
     RelNode masterNode = master.build(scratch, masterTerms);
     MatchColumns.Master masterTerms =
@@ -194,6 +191,18 @@ public final class RollingMatchBuilder {
     output.addAll(all.subList(left.width(), left.width() + columnNames.size() - leftCount));
     output.addAll(all.subList(left.width() + master.width(), all.size()));
     return builder.project(output);
+  }
+
+  private void breakTiesByStoredOrder(RelBuilder scratch) {
+    for (MatchPlan.SortItem item : storedOrder.sortItems()) {
+      RelDataTypeField field = master.node().getRowType().getFieldList().get(item.cell());
+      checkSortable(field.getName(), field.getType());
+      keepBy.add(item);
+    }
+    // A subquery becomes a join, whose inputs the planner may swap.
+    if (master.holdsSubquery() || masterTerms.stream().anyMatch(MatchInput::holdsSubquery)) {
+      keepBy.add(new MatchPlan.SortItem(master.rowNumber(scratch), false, false));
+    }
   }
 
   /** Gives an expression the user's own text, for messages. */
@@ -288,7 +297,7 @@ public final class RollingMatchBuilder {
       return Optional.empty();
     }
     RexNode test = RexUtil.composeConjunction(rex, pairTerms);
-    if (RexUtil.SubQueryFinder.find(test) != null) {
+    if (MatchInput.holdsSubquery(test)) {
       throw Fault.UNSUPPORTED.error(
           "A term of ON that reads both sides cannot hold a subquery. Select the subquery's value"
               + " in the left input or the master.");

@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
+import org.apache.calcite.adapter.enumerable.EnumerableTableModify;
+import org.apache.calcite.adapter.jdbc.JdbcTable;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.prepare.CalciteCatalogReader;
@@ -17,6 +19,7 @@ import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.tools.Program;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.Fault;
 
 /**
  * Prepares statements as Calcite does, with the clause's parser, validator, converter and rules.
@@ -78,6 +81,17 @@ final class RollingMatchPrepare extends CalcitePrepareImpl {
           RelDataType rowType, String sql, List<String> path, @Nullable List<String> name) {
         RelRoot view = super.expandView(rowType, sql, path, name);
         return RelRoot.of(view.project(), view.kind);
+      }
+
+      @Override
+      protected PreparedResult implement(RelRoot root) {
+        if (root.rel instanceof EnumerableTableModify modify
+            && modify.getTable().unwrap(JdbcTable.class) != null) {
+          throw Fault.UNSUPPORTED.error(
+              "Calcite can write to a JDBC table only rows that its database computes. To store a"
+                  + " match, use the database's direct URL, such as jdbc:rollingmatch:h2:...");
+        }
+        return super.implement(root);
       }
 
       @Override

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.config.CalciteConnectionConfig;
@@ -32,11 +33,13 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperatorTable;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUnknownLiteral;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserImplFactory;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.SqlParserUtil;
+import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
@@ -59,6 +62,7 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
   /** Makes Calcite's parser with the clause in it. */
   public static final SqlParserImplFactory PARSER_FACTORY = RollingMatchParserImpl.FACTORY;
 
+  private static final Pattern FINER_THAN_MILLISECONDS = Pattern.compile("\\.\\d{3}0*[1-9]");
   private static final String CLAUSE = "ROLLING MATCH";
   private static final int AUDIT_COUNT = MatchStatus.AUDIT_COLUMNS.size();
 
@@ -74,6 +78,31 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
     this.casing =
         Objects.requireNonNullElse(catalog.getConfig(), CalciteConnectionConfig.DEFAULT)
             .unquotedCasing();
+  }
+
+  /** Refuses a statement with a match if Calcite would cut one of its times to milliseconds. */
+  @Override
+  public SqlNode validate(SqlNode statement) {
+    List<SqlUnknownLiteral> tooFine = new ArrayList<>();
+    statement.accept(
+        new SqlBasicVisitor<Void>() {
+          @Override
+          public @Nullable Void visit(SqlLiteral literal) {
+            if (literal instanceof SqlUnknownLiteral time
+                && time.tag.contains("TIME")
+                && FINER_THAN_MILLISECONDS.matcher(time.getValue()).find()) {
+              tooFine.add(time);
+            }
+            return null;
+          }
+        });
+    SqlNode validated = super.validate(statement);
+    if (!bound.isEmpty() && !tooFine.isEmpty()) {
+      SqlUnknownLiteral time = tooFine.get(0);
+      String cause = "Calcite keeps only the milliseconds of '%s'.".formatted(time.getValue());
+      throw BoundClause.locate(JdbcSources.refusal(cause), List.of(), time);
+    }
+    return validated;
   }
 
   BoundClause bound(SqlRollingMatch match) {

@@ -90,6 +90,28 @@ class JdbcSourceTest {
   }
 
   @Test
+  void aSubqueryInOnDoesNotChangeTheStoredOrder() throws SQLException {
+    try (Database database = Database.seed()) {
+      database.run("CREATE TABLE c (val VARCHAR(1) PRIMARY KEY)", "INSERT INTO c VALUES 'G', 'H'");
+      for (String wanted : List.of("SELECT val FROM c", "VALUES 'H', 'G'")) {
+        String sql =
+            "SELECT val FROM a ROLLING MATCH b ON a.id = b.id AND val IN (%s) ROLL time KEEP %s"
+                + " WHERE time = 16";
+        assertThat(database.rows(sql.formatted(wanted, "FIRST"))).isEqualTo("G");
+        assertThat(database.rows(sql.formatted(wanted, "LAST"))).isEqualTo("H");
+      }
+    }
+  }
+
+  @Test
+  void storingAMatchInTheSourceIsRefused() throws SQLException {
+    try (Database database = tables("k INT, t INT", "(1, 2)", "(1, 1, 'x')")) {
+      assertThatThrownBy(() -> database.rows("INSERT INTO m (v) " + MATCH))
+          .hasMessageContaining(DIRECT_URL);
+    }
+  }
+
+  @Test
   void aViewOfTheSourceIsReadAsItComes() throws SQLException {
     try (Database database = Database.seed()) {
       database.run("CREATE VIEW v AS SELECT * FROM b ORDER BY val DESC");

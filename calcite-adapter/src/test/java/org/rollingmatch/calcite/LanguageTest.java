@@ -178,6 +178,16 @@ class LanguageTest {
   }
 
   @Test
+  void aLiteralFinerThanCalcitesTimesIsRefused() throws SQLException {
+    String sql =
+        "WITH m (t) AS (VALUES TIME '10:00:00.%s') SELECT COUNT(m.t) FROM"
+            + " (VALUES TIME '10:00:00.000') l (t) ROLLING MATCH m ROLL t";
+    assertThat(database.rows(sql.formatted("001000"))).isEqualTo("0");
+    assertThatThrownBy(() -> database.rows(sql.formatted("000900")))
+        .hasMessageContainingAll("milliseconds", "jdbc:rollingmatch:h2:", "column 23");
+  }
+
+  @Test
   void zonedTimestampsRollByInstant() throws SQLException {
     String zoned = "TIMESTAMP WITH TIME ZONE '2030-01-01 %s'";
     assertThat(

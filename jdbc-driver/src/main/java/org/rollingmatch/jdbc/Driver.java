@@ -10,6 +10,7 @@ import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.calcite.CalciteConnections;
 
 /** The driver for {@code jdbc:rollingmatch:} URLs. */
 public final class Driver implements java.sql.Driver {
@@ -41,6 +42,9 @@ public final class Driver implements java.sql.Driver {
     String inner = innerUrl(url);
     if (inner.startsWith(FILES)) {
       return new MatchConnection(FolderDatabase.open(inner.substring(FILES.length()), properties));
+    }
+    if (inner.startsWith("jdbc:calcite:")) {
+      return CalciteConnections.open(inner, properties);
     }
     Connection connection = innerDriver(inner).connect(inner, properties);
     return new MatchConnection(Database.of(connection));

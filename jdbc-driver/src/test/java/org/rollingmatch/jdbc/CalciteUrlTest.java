@@ -1,0 +1,26 @@
+package org.rollingmatch.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.junit.jupiter.api.Test;
+
+class CalciteUrlTest {
+  @Test
+  void calciteRunsTheMatchAndTheStatementCarriesItsWarning() throws SQLException {
+    try (Connection connection = DriverManager.getConnection("jdbc:rollingmatch:calcite:lex=JAVA");
+        Statement statement = connection.createStatement();
+        ResultSet result =
+            statement.executeQuery(
+                "SELECT val FROM (VALUES 5) a (t)"
+                    + " ROLLING MATCH (VALUES (4, 'x'), (4, 'y'), (6, 'z')) b (t, val) ROLL t")) {
+      assertThat(result.next()).isTrue();
+      assertThat(result.getString("val")).isEqualTo("x");
+      assertThat(statement.getWarnings().getMessage()).contains("b has 2 rows with t = 4");
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Example programs. */
+@NullMarked
+package org.rollingmatch.examples;
+
+import org.jspecify.annotations.NullMarked;
