@@ -48,7 +48,7 @@ record DataFile(Path path, String name, String stem, Format format) {
   String label(FileSettings settings) throws IOException {
     return switch (format) {
       case XPT -> XptHeader.read(this, settings).label();
-      case SAS7BDAT -> new Sas7bdatSource(this, settings).label();
+      case SAS7BDAT -> Sas7bdatSource.label(this, settings);
       default -> "";
     };
   }
@@ -57,7 +57,7 @@ record DataFile(Path path, String name, String stem, Format format) {
   Source open(FileSettings settings, Predicate<String> wanted, ColumnLoad load) throws IOException {
     return switch (format) {
       case XPT -> new XptSource(this, settings);
-      case SAS7BDAT -> new Sas7bdatSource(this, settings);
+      case SAS7BDAT -> new Sas7bdatSource(this, settings, load);
       case PARQUET -> new ParquetSource(this);
       case CSV, TSV, CSV_GZIP, TSV_GZIP -> new DelimitedSource(this, settings, wanted, load);
     };

@@ -34,7 +34,7 @@ import org.rollingmatch.core.MatchException;
  */
 public final class FileDatabase implements AutoCloseable {
   private static final String NON_KEYWORDS = "VALUE,KEY,YEAR,MONTH,DAY,HOUR,MINUTE,SECOND";
-  private static final int HEAP_BYTES_PER_SORTED_ROW = 1500;
+  private static final int HEAP_BYTES_PER_SORTED_ROW = 600;
   private static final AtomicLong NEXT_ID = new AtomicLong();
 
   private final String home;

@@ -30,13 +30,12 @@ final class Sas7bdatSource implements Source {
   private final DataFile file;
   private final List<SasVariable> variables = new ArrayList<>();
   private final List<FileColumn> columns = new ArrayList<>();
-  private final String label;
   private final int rows;
 
-  Sas7bdatSource(DataFile file, FileSettings settings) throws IOException {
+  Sas7bdatSource(DataFile file, FileSettings settings, ColumnLoad load) throws IOException {
     this.file = file;
-    try (InputStream in = open()) {
-      SasFileReader reader = reader(in);
+    try (Pages in = new Pages(file)) {
+      SasFileReader reader = reader(file, in);
       SasFileProperties properties = reader.getSasFileProperties();
       if (reader.getColumns().isEmpty()
           || reader.getColumns().size() != properties.getColumnsCount()) {
@@ -46,7 +45,7 @@ final class Sas7bdatSource implements Source {
           < properties.getHeaderLength() + properties.getPageCount() * properties.getPageLength()) {
         throw file.damaged("it has fewer pages than its header says");
       }
-      Charset encoding = settings.encoding.orElseGet(() -> encoding(properties.getEncoding()));
+      Charset encoding = encoding(settings, properties);
       for (Column column : reader.getColumns()) {
         boolean numeric = column.getType() == Number.class;
         if (numeric && column.getLength() < SHORTEST_NUMBER) {
@@ -64,16 +63,47 @@ final class Sas7bdatSource implements Source {
         variables.add(variable);
         columns.add(variable.column());
       }
-      label = text(properties.getFileLabel(), encoding);
-      rows = file.checkRows(properties.getRowCount() - properties.getDeletedRowCount());
+      rows = file.checkRows(countRows(reader, in, load));
     }
   }
 
-  private InputStream open() throws IOException {
-    return new BufferedInputStream(Files.newInputStream(file.path()));
+  /** The file's bytes. It notes when Parso runs off their end, which Parso keeps to itself. */
+  private static final class Pages extends BufferedInputStream {
+    private boolean ended;
+
+    Pages(DataFile file) throws IOException {
+      super(Files.newInputStream(file.path()));
+    }
+
+    @Override
+    public synchronized int read(byte[] bytes, int offset, int length) throws IOException {
+      int count = super.read(bytes, offset, length);
+      ended |= count < 0;
+      return count;
+    }
   }
 
-  private SasFileReader reader(InputStream in) {
+  /**
+   * The header's count includes deleted rows, and Parso's count of those is wrong. A compressed
+   * file no longer stores them, but any other must have a place for each.
+   */
+  private long countRows(SasFileReader reader, Pages in, ColumnLoad load) throws IOException {
+    SasFileProperties properties = reader.getSasFileProperties();
+    long count = 0;
+    for (long row = 0;
+        row < properties.getRowCount() && !(in.ended && properties.isCompressed());
+        row++) {
+      if (in.ended) {
+        throw file.damaged(
+            "its pages hold " + row + " of its " + properties.getRowCount() + " rows");
+      }
+      count += next(reader, List.of(), row) == null ? 0 : 1;
+      load.checkCanceled();
+    }
+    return count;
+  }
+
+  private static SasFileReader reader(DataFile file, InputStream in) {
     try {
       return new SasFileReaderImpl(in, ISO_8859_1.name(), OutputDateType.SAS_VALUE);
     } catch (RuntimeException e) {
@@ -81,16 +111,21 @@ final class Sas7bdatSource implements Source {
     }
   }
 
-  private static Charset encoding(@Nullable String name) {
-    return name != null && Charset.isSupported(name) ? Charset.forName(name) : UTF_8;
+  private static Charset encoding(FileSettings settings, SasFileProperties properties) {
+    String name = properties.getEncoding();
+    return settings.encoding.orElse(
+        name != null && Charset.isSupported(name) ? Charset.forName(name) : UTF_8);
   }
 
   private static String text(@Nullable String latin, Charset encoding) {
     return latin == null ? "" : new String(latin.getBytes(ISO_8859_1), encoding).strip();
   }
 
-  String label() {
-    return label;
+  static String label(DataFile file, FileSettings settings) throws IOException {
+    try (Pages in = new Pages(file)) {
+      SasFileProperties properties = reader(file, in).getSasFileProperties();
+      return text(properties.getFileLabel(), encoding(settings, properties));
+    }
   }
 
   @Override
@@ -109,12 +144,12 @@ final class Sas7bdatSource implements Source {
     Arrays.setAll(builders, i -> new SegmentBuilder());
     int blockRows = Math.max(64, Math.min(1 << 14, (1 << 18) / wanted.length));
     int row = 0;
-    try (InputStream in = open()) {
-      SasFileReader reader = reader(in);
+    try (Pages in = new Pages(file)) {
+      SasFileReader reader = reader(file, in);
       // Parso rounds a plain number that is within 1e-14 of an integer, but leaves a date alone.
       reader.getColumns().forEach(column -> column.setFormat(new ColumnFormat("DATE")));
       for (long left = reader.getSasFileProperties().getRowCount(); left > 0; left--) {
-        Object[] values = next(reader, row);
+        Object[] values = next(reader, null, row);
         if (values != null) {
           for (int i = 0; i < wanted.length; i++) {
             add(variables.get(wanted[i]), values[wanted[i]], row, builders[i]);
@@ -131,10 +166,14 @@ final class Sas7bdatSource implements Source {
     flush(wanted, builders, row, load);
   }
 
-  /** The next row, or null for one that is deleted or absent. */
-  private Object @Nullable [] next(SasFileReader reader, int row) throws IOException {
+  /**
+   * The next row, with all columns unless some are named, or null for one that is deleted or
+   * absent.
+   */
+  private Object @Nullable [] next(SasFileReader reader, @Nullable List<String> names, long row)
+      throws IOException {
     try {
-      return reader.readNext();
+      return reader.readNext(names);
     } catch (RuntimeException e) {
       throw file.damaged("row " + (row + 1) + " cannot be read").causedBy(e);
     }

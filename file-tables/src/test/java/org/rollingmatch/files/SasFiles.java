@@ -131,6 +131,8 @@ final class SasFiles {
   private static List<ByteBuffer> subheaders(String label, List<Variable> variables, int rows) {
     int count = variables.size();
     ByteBuffer sizes = little(480).putInt(0, 0xF7F7F7F7).putInt(24, rows);
+    // SAS writes a 2 here, which Parso takes for the number of deleted rows.
+    sizes.putInt(32, 2);
     ByteBuffer texts = little(1024).putInt(-3).putShort((short) 1000).position(16);
     ByteBuffer names = little(20 + 8 * count).putInt(0, -1);
     ByteBuffer places = little(20 + 12 * count).putInt(0, -4);

@@ -118,6 +118,15 @@ class SasFilesTest {
   }
 
   @Test
+  void refusesADataSetWhosePagesLackRows() throws Exception {
+    byte[] bytes = SasFiles.sas7bdat("", VARIABLES, ROWS);
+    bytes[2 * 4096 + 18] = 2;
+    Files.write(path.resolve("s.sas7bdat"), bytes);
+    assertThatThrownBy(() -> Folder.query(path, "", "TABLE s"))
+        .hasMessageContaining("hold 2 of its 3 rows");
+  }
+
+  @Test
   void refusesSeveralDataSetsInOneFile() throws Exception {
     byte[] one = SasFiles.xpt(false, "", VARIABLES, ROWS);
     Files.write(
