@@ -42,6 +42,7 @@ final class CalciteSuite implements Suite {
 
   @Override
   public void run(Bench bench) throws Exception {
+    warmThePlanner();
     for (Workload workload : bench.chosen(Workloads.standard(bench.scale() / 10))) {
       Checksum expected = Reference.of(workload).checksum();
       Rows left = new Rows(workload, workload.left(), false);
@@ -52,6 +53,20 @@ final class CalciteSuite implements Suite {
         String name = workload.name();
         bench.time(name, Bench.OURS, expected, () -> Checksum.ofAggregate(ours, workload.clause()));
         bench.time(name, "calcite", expected, () -> Checksum.ofAggregate(stock, asof));
+      }
+    }
+  }
+
+  /** Both contenders plan with the same code. Otherwise the first would pay for compiling it. */
+  private static void warmThePlanner() throws SQLException {
+    Workload small = Workloads.ticks(0.002);
+    Rows left = new Rows(small, small.left(), false);
+    Rows master = new Rows(small, small.master(), true);
+    try (Connection ours = open("jdbc:rollingmatch:calcite:", left, master);
+        Connection stock = open("jdbc:calcite:", left, master)) {
+      for (int run = 0; run < 50; run++) {
+        Checksum.ofAggregate(ours, small.clause());
+        Checksum.ofAggregate(stock, BACK);
       }
     }
   }

@@ -89,16 +89,19 @@ public final class EnumerableMergeScanMatch extends MergeScanMatch implements En
     return null;
   }
 
-  /** An input's claims of order. A database's order of text, bytes or UUIDs need not be Java's. */
+  /**
+   * An input's claims of order that can be trusted. A database's order of text, bytes or UUIDs need
+   * not be Java's, and a sort may part -0.0 from 0.0, which are one key.
+   */
   private static List<RelCollation> orders(RelNode input, RollingMatch match) {
     RelNode node = input.stripped();
     List<RelCollation> orders = node.getCluster().getMetadataQuery().collations(node);
     List<CellType> types = CalciteCells.of(match.getLeft().getRowType());
-    boolean portable =
-        match.columns().keys().stream()
-            .map(key -> types.get(key.left()).kind())
-            .noneMatch(kind -> kind == ValueKind.TEXT || kind == ValueKind.OTHER);
-    return orders == null || (!portable && JdbcSources.anyBelow(node)) ? List.of() : orders;
+    List<ValueKind> keys =
+        match.columns().keys().stream().map(key -> types.get(key.left()).kind()).toList();
+    boolean collated = keys.contains(ValueKind.TEXT) || keys.contains(ValueKind.OTHER);
+    boolean doubtful = keys.contains(ValueKind.FLOAT) || (collated && JdbcSources.anyBelow(node));
+    return orders == null || doubtful ? List.of() : orders;
   }
 
   /** The keys in the sequence by which both inputs ascend before their roll values, or null. */

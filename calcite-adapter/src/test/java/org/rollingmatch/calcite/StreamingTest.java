@@ -55,6 +55,20 @@ class StreamingTest {
   }
 
   @Test
+  void theTwoZerosAreOneKeyHoweverTheyAreSorted() throws SQLException {
+    String input =
+        "(SELECT CAST(k AS DOUBLE) AS k, t FROM (VALUES ('0.0', 1), ('-0.0', 2)) v (k, t)"
+            + " ORDER BY 1, 2 LIMIT 9)";
+    try (Database database = new Database()) {
+      assertThat(
+              database.rows(
+                  "SELECT m.t FROM %1$s l ROLLING MATCH %1$s m USING (k) ROLL t STRICTLY ORDER BY l.t"
+                      .formatted(input)))
+          .isEqualTo("- 1");
+    }
+  }
+
+  @Test
   void anotherOrderIsNotStreamed() throws SQLException {
     try (Database database =
         over(sorted(3, 3, BY_KEY_AND_TIME), sorted(9, 2, RelCollations.of(1)))) {
