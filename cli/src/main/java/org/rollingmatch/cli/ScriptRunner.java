@@ -11,6 +11,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
@@ -49,19 +50,27 @@ final class ScriptRunner {
       try (Statement statement = connection.createStatement();
           Progress progress = new Progress(err, Main.isTerminal("error"))) {
         started.accept(statement);
-        if (statement.execute(part.sql())) {
-          write(statement.getResultSet(), progress.hidingBefore(out), !typed);
-        } else if (typed) {
-          int count = statement.getUpdateCount();
-          notes.add(count > 0 ? "OK, " + TableFormat.count(count) : "OK");
-        }
-        for (String warning : warnings(statement, part.sql())) {
-          notes.add("Warning: " + place + warning);
+        try {
+          if (statement.execute(part.sql())) {
+            write(statement.getResultSet(), progress.hidingBefore(out), !typed);
+          } else if (typed) {
+            int count = statement.getUpdateCount();
+            notes.add(count > 0 ? "OK, " + TableFormat.count(count) : "OK");
+          }
+          functionWarning(part.sql()).ifPresent(text -> notes.add("Warning: " + place + text));
+        } finally {
+          // A warning often explains the error that follows it.
+          for (SQLWarning next = connection.isClosed() ? null : statement.getWarnings();
+              next != null;
+              next = next.getNextWarning()) {
+            notes.add("Warning: " + place + next.getMessage());
+          }
         }
       } catch (SQLException e) {
         throw new Failure(place + inScriptLines(Failure.describe(e), part.line()));
+      } finally {
+        notes.forEach(err::println);
       }
-      notes.forEach(err::println);
     }
   }
 
@@ -83,23 +92,20 @@ final class ScriptRunner {
     }
   }
 
-  private List<String> warnings(Statement statement, String sql) throws SQLException {
-    List<String> warnings = new ArrayList<>();
-    for (SQLWarning next = statement.getWarnings(); next != null; next = next.getNextWarning()) {
-      warnings.add(next.getMessage());
-    }
-    // H2 has no warnings, so the function leaves its own in a variable.
+  /** H2 has no warnings, so the function leaves its own in a variable. */
+  private Optional<String> functionWarning(String sql) throws SQLException {
     if (sql.toUpperCase(Locale.ROOT).matches("(?s).*\\bROLLING_MATCH\\s*\\(.*")
         && connection.getMetaData().getDatabaseProductName().equals("H2")) {
       try (Statement ask = connection.createStatement();
           ResultSet variable = ask.executeQuery("SELECT @ROLLING_MATCH_WARNING")) {
         if (variable.next() && variable.getString(1) != null) {
-          warnings.add(variable.getString(1));
+          String warning = variable.getString(1);
           ask.execute("SET @ROLLING_MATCH_WARNING = NULL");
+          return Optional.of(warning);
         }
       }
     }
-    return warnings;
+    return Optional.empty();
   }
 
   /** The driver counts lines from the start of the statement. */

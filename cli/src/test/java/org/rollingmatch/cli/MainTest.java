@@ -132,6 +132,8 @@ class MainTest {
     Files.writeString(folder.resolve("a.csv"), "t\n5\n6\nabout 7\n");
     assertThat(run("--files", folder.toString(), "-c", "SELECT MAX(t) FROM a").err)
         .contains("Warning: a.csv, line 4, column t: 'about 7'");
+    assertThat(run("--files", folder.toString(), "-c", "SELECT t + 1 FROM a").err)
+        .containsSubsequence("Warning: a.csv, line 4", "Error: Data conversion");
   }
 
   @Test

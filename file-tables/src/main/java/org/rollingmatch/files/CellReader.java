@@ -44,7 +44,8 @@ final class CellReader {
       } else if (read(reading, bytes, from, to)) {
         traits.flags |= Traits.VALUE;
       } else if (Reading.isMissing(cells, row, column)) {
-        traits.flags |= Traits.MISSING_MARK;
+        boolean word = to - from == 2 && bytes[from] != '.' && bytes[from] != '\\';
+        traits.flags |= Traits.MISSING_MARK | (word ? Traits.WORD_MARK : 0);
         out.addNull();
       } else {
         return row;

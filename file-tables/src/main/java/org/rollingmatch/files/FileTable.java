@@ -157,6 +157,12 @@ final class FileTable extends VirtualTable {
     return super.getSQL(folder.getSQL(builder, flags).append('.'), flags);
   }
 
+  /** H2 tells the user that a database is empty unless some table has this. It is never run. */
+  @Override
+  public String getCreateSQL() {
+    return "CREATE TABLE " + getTraceSQL();
+  }
+
   @Override
   public Column getRowIdColumn() {
     return rowId;

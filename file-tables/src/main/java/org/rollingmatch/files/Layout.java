@@ -157,21 +157,36 @@ record Layout(byte delimiter, List<String> names, long dataLine) {
             .max()
             .orElse(0);
     int widestAbove = 0;
+    boolean padded = false;
     for (int row = 0; row < cells.rows(); row++) {
       // Data frames leave the name of their index blank.
       int filled = cells.filled(row) + (cells.isEmpty(row, 0) ? 1 : 0);
       String first = cells.text(row, 0);
       boolean remark = first.startsWith("#") || first.startsWith("sep=");
       if (filled >= full && cells.width(row) == sample.width && !first.startsWith("sep=")) {
-        boolean apart = row > 0 && cells.line(row) > cells.line(row - 1) + 1;
-        int at = row;
-        boolean names =
-            IntStream.range(0, sample.width).noneMatch(i -> Reading.isValue(cells, at, i));
-        return names && (apart ? widestAbove < full : 2 * widestAbove <= full) ? row : 0;
+        return isHeader(cells, row, widestAbove, padded) ? row : 0;
       }
       widestAbove = Math.max(widestAbove, remark ? 0 : cells.filled(row));
+      padded |= !remark && cells.width(row) == sample.width;
     }
     return 0;
+  }
+
+  /**
+   * Whether a full row is the header, given the most cells filled in a row above it, and whether
+   * one of those is padded to the table's width and so could itself be a header with blank names.
+   */
+  private static boolean isHeader(Cells cells, int row, int widestAbove, boolean padded) {
+    if (IntStream.range(0, cells.width(row)).anyMatch(i -> Reading.isValue(cells, row, i))) {
+      return false;
+    }
+    if (row > 0 && cells.line(row) > cells.line(row - 1) + 1) {
+      return widestAbove < cells.filled(row);
+    }
+    boolean namesValues =
+        Arrays.stream(typedColumns(cells, row + 1))
+            .anyMatch(i -> i < cells.width(row) && !Reading.isMissing(cells, row, i));
+    return 2 * widestAbove <= cells.filled(row) && (!padded || namesValues);
   }
 
   /** Whether the row has a number or date wherever the rows below it do. */

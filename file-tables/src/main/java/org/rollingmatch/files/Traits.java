@@ -27,6 +27,9 @@ final class Traits {
   /** A time that cannot be a ratio such as 1:20. */
   static final int SURE_TIME = 1 << 11;
 
+  /** The mark NA, which in a column with no value may be sodium or Namibia. */
+  static final int WORD_MARK = 1 << 12;
+
   int flags;
   int wholeDigits;
   int scale;

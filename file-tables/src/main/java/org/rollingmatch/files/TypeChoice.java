@@ -10,6 +10,9 @@ import java.util.stream.Stream;
 
 /** Chooses the type and the reading of each column of a delimited file, from all its rows. */
 final class TypeChoice {
+  /** H2 adds no BIGINT to a date, and the product of two longer INTEGERs could overflow. */
+  private static final int INTEGER_DIGITS = 4;
+
   /** A column, and the reading that gives its values. */
   record Chosen(FileColumn column, Reading reading) {}
 
@@ -72,9 +75,9 @@ final class TypeChoice {
     Reading first = possible.get(0);
     Traits traits = evidence.traits(first);
     if (declared.isEmpty() && (!traits.has(Traits.VALUE) || isRatios(first, traits))) {
-      // NA alone may be sodium, or Namibia.
-      ColumnKind kind = evidence.hasCells() ? ColumnKind.TEXT : ColumnKind.EMPTY;
-      return new Chosen(new FileColumn(name, kind), Reading.TEXT);
+      return traits.has(Traits.VALUE | Traits.WORD_MARK)
+          ? new Chosen(new FileColumn(name, ColumnKind.TEXT), Reading.TEXT)
+          : new Chosen(new FileColumn(name, ColumnKind.EMPTY), first);
     }
     boolean twoWay = traits.has(Traits.TWO_WAY) && possible.contains(first.twin());
     Optional<Reading> settled = twoWay ? settle(first, traits) : Optional.of(first);
@@ -149,7 +152,9 @@ final class TypeChoice {
   private static ColumnKind kind(Reading reading, Traits traits) {
     return switch (reading) {
       case POINT, COMMA -> {
-        ColumnKind exact = traits.has(Traits.NOT_LONG) ? ColumnKind.NUMERIC : ColumnKind.BIGINT;
+        ColumnKind whole =
+            traits.wholeDigits <= INTEGER_DIGITS ? ColumnKind.INTEGER : ColumnKind.BIGINT;
+        ColumnKind exact = traits.has(Traits.NOT_LONG) ? ColumnKind.NUMERIC : whole;
         yield traits.has(Traits.EXTREME) ? ColumnKind.DECFLOAT : exact;
       }
       case PATTERN, DAY_FIRST, MONTH_FIRST -> {

@@ -37,10 +37,12 @@ class ColumnTypesTest {
           9223372036854775808;1                     | NUMERIC           | 9223372036854775808;1
           99999999999999999999;1                    | NUMERIC           | 99999999999999999999;1
           0.10000000000000000000001;50;.5           | NUMERIC           | 0.10000000000000000000001;50;0.5
-          1e3;2                                     | BIGINT            | 1000;2
+          1e3;2                                     | INTEGER           | 1000;2
           1e-300;-Inf;NaN                           | DECFLOAT          | 1E-300;-Infinity;null
           TRUE;false;NA                             | BOOLEAN           | TRUE;FALSE;null
           NA;NA                                     | CHARACTER VARYING | NA;NA
+          .;NaN                                     | NULL              | null;null
+          10000;2                                   | BIGINT            | 10000;2
           NA;K                                      | CHARACTER VARYING | NA;K
           1:20;1:40                                 | CHARACTER VARYING | 1:20;1:40
           01-02-03;04-05-06                         | CHARACTER VARYING | 01-02-03;04-05-06
@@ -62,7 +64,7 @@ class ColumnTypesTest {
     Files.writeString(path.resolve("s.csv"), ",aestdtc,ended\n0,2024-01-01,\n");
     try (Folder folder = new Folder(path, "")) {
       assertThat(folder.columns("s"))
-          .containsExactly("COLUMN_1 BIGINT", "aestdtc CHARACTER VARYING", "ended NULL");
+          .containsExactly("COLUMN_1 INTEGER", "aestdtc CHARACTER VARYING", "ended NULL");
       folder.rows("CREATE TABLE copy AS SELECT * FROM s");
       assertThat(folder.rows("SELECT ended + 1, ended < CURRENT_DATE FROM copy"))
           .containsExactly("null|null");

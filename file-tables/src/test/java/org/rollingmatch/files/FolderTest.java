@@ -58,7 +58,9 @@ class FolderTest {
     }
     Files.move(path.resolve("a.csv"), path.resolve("b.csv"));
     assertThat(folder.tables()).containsExactly("b");
-    assertThatThrownBy(() -> folder.rows(sql)).hasMessageContaining("not found");
+    assertThatThrownBy(() -> folder.rows(sql))
+        .hasMessageContaining("not found")
+        .hasMessageNotContaining("empty");
     assertThatThrownBy(() -> folder.rows("TABLE above")).isInstanceOf(SQLException.class);
     write("a.csv", "v\n9\n");
     assertThat(folder.rows("TABLE above")).containsExactly("9");

@@ -33,7 +33,7 @@ class SavedFormsTest {
       2,Zoë,2024-02-03,2024-02-03 17:05:10,
       3,Bob,2024-03-21,2024-03-21 00:00:01,-3.25
       """;
-  private static final String QUERY = "SELECT id + 0, name, day + 0, at, price + 0 FROM s";
+  private static final String QUERY = "SELECT id + 0, name, day + id - id, at, price + 0 FROM s";
   private static final List<String> ROWS =
       List.of(
           "1|Ann Lee|2024-01-15|2024-01-15 08:30:00|1234.5",
@@ -179,6 +179,12 @@ class SavedFormsTest {
     assertThat(Folder.query(path, ";headerLine=0", "SELECT column_2 FROM s"))
         .containsExactly("2020", "5");
     assertThat(Folder.query(path, ";headerLine=1", "SELECT \"2020\" FROM s")).containsExactly("5");
+  }
+
+  @Test
+  void takesNoRowOfTextForTheHeader() throws Exception {
+    Files.writeString(path.resolve("s.csv"), "site,\nYork,Y\nLeeds,L\n");
+    assertThat(Folder.query(path, "", "SELECT site FROM s")).containsExactly("York", "Leeds");
   }
 
   static Stream<Arguments> faults() {
