@@ -85,6 +85,19 @@ public class EmbeddedClauseTest {
   }
 
   @Test
+  void aRepeatedStatementSeesAVariableChangeItsType() throws SQLException {
+    try (Db db = Db.withTables(Db.newUrl());
+        PreparedStatement statement =
+            db.connection().prepareStatement("SELECT COUNT(val)" + MATCH + "WITHIN @gap")) {
+      assertThat(Results.rows(statement.executeQuery())).containsExactly("7");
+      db.run("SET @gap = 0.5");
+      assertThat(Results.rows(statement.executeQuery())).containsExactly("4");
+      db.run("SET @gap = INTERVAL '1' DAY");
+      assertThatThrownBy(statement::executeQuery).hasMessageContaining("must be a number");
+    }
+  }
+
+  @Test
   void aRepeatedStatementIsNotPlannedAgain() throws SQLException {
     try (Db db = Db.withTables(Db.newUrl())) {
       EmbeddedH2 database = (EmbeddedH2) ((MatchConnection) db.connection()).database();

@@ -18,6 +18,7 @@ import org.h2.jdbc.JdbcPreparedStatement;
 import org.h2.message.DbException;
 import org.h2.table.Table;
 import org.h2.value.Value;
+import org.h2.value.ValueVarchar;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.sql.SqlMatch;
 
@@ -114,17 +115,23 @@ public final class ServedStatement {
   /** Whether the matches as prepared still hold, and are still planned as they would be now. */
   public boolean fits(List<@Nullable Value> values) {
     for (int i = 0; i < values.size(); i++) {
-      Value value = values.get(i);
       Parameter parameter = parameters.get(i);
-      if (value == null
-          ? parameter.isValueSet()
-          : !parameter.isValueSet() || !parameter.getType().equals(value.getType())) {
+      if (!sameType(parameter.isValueSet() ? parameter.getParamValue() : null, values.get(i))) {
         return false;
       }
     }
     return catalogVersion == session.getDatabase().getModificationMetaId()
         && schema.equals(session.getCurrentSchemaName())
         && matches.stream().allMatch(ServedMatch::stillCheapest);
+  }
+
+  /** A string's type holds its length, on which no plan depends. */
+  private static boolean sameType(@Nullable Value planned, @Nullable Value given) {
+    if (planned == null || given == null) {
+      return planned == null && given == null;
+    }
+    return (planned instanceof ValueVarchar && given instanceof ValueVarchar)
+        || planned.getType().equals(given.getType());
   }
 
   /** Begins an execution, and checks the limits among its values. Call it in {@link #attached}. */
