@@ -12,7 +12,6 @@ import org.h2.value.ValueBoolean;
 import org.h2.value.ValueDate;
 import org.h2.value.ValueDecfloat;
 import org.h2.value.ValueDouble;
-import org.h2.value.ValueInteger;
 import org.h2.value.ValueNull;
 import org.h2.value.ValueReal;
 import org.h2.value.ValueTime;
@@ -76,6 +75,7 @@ final class ColumnValues {
     return switch (kind) {
       case BIGINT ->
           FreshValues.bigint(tag == 0 ? value : decimal(segment, tag, value).longValueExact());
+      case INTEGER -> FreshValues.integer((int) value);
       case TEXT -> text(segment, value);
       default -> other(segment, row, tag, value);
     };
@@ -85,7 +85,6 @@ final class ColumnValues {
     double floating = Double.longBitsToDouble(value);
     return switch (kind) {
       case BOOLEAN -> ValueBoolean.get(value != 0);
-      case INTEGER -> ValueInteger.get((int) value);
       case NUMERIC -> FreshValues.numeric(decimal(segment, tag, value));
       case DECFLOAT ->
           tag == Segment.FLOATING
@@ -102,7 +101,8 @@ final class ColumnValues {
           ValueTimestampTimeZone.fromDateValueAndNanos(
               value >> 32, segment.nanos(row), (int) value);
       case BINARY -> ValueVarbinary.getNoCopy(segment.text(value));
-      case EMPTY, BIGINT, TEXT -> throw new IllegalStateException("no other value in " + kind);
+      case EMPTY, INTEGER, BIGINT, TEXT ->
+          throw new IllegalStateException("no other value in " + kind);
     };
   }
 

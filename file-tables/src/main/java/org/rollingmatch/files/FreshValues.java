@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import org.h2.message.DbException;
 import org.h2.value.Value;
 import org.h2.value.ValueBigint;
+import org.h2.value.ValueInteger;
 import org.h2.value.ValueNumeric;
 import org.h2.value.ValueTimestamp;
 import org.h2.value.ValueVarchar;
@@ -16,6 +17,7 @@ import org.h2.value.ValueVarchar;
  * cache, which saves memory for stored rows but is the dearest step in scanning a file.
  */
 final class FreshValues {
+  private static final MethodHandle INTEGER = constructor(ValueInteger.class, int.class);
   private static final MethodHandle BIGINT = constructor(ValueBigint.class, long.class);
   private static final MethodHandle NUMERIC = constructor(ValueNumeric.class, BigDecimal.class);
   private static final MethodHandle TIMESTAMP =
@@ -31,6 +33,14 @@ final class FreshValues {
           .asType(MethodType.methodType(Value.class, parameters));
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("file tables need the H2 that they were built with", e);
+    }
+  }
+
+  static Value integer(int value) {
+    try {
+      return (Value) INTEGER.invokeExact(value);
+    } catch (Throwable e) {
+      throw DbException.convert(e);
     }
   }
 
