@@ -25,6 +25,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <calcite.version>1.42.0</calcite.version>
     <spark.version>4.3.0</spark.version>
+    <postgresql.version>42.7.15</postgresql.version>
     <h2.version>2.5.252</h2.version>
     <!-- A module with generated source narrows this. -->
     <lint>all,-processing,-serial,-classfile</lint>
@@ -123,7 +124,7 @@
           <version>3.6.1</version>
           <configuration>
             <!-- A zone with clock changes, so that any dependence on the JVM's zone shows. -->
-            <argLine>-Duser.timezone=America/New_York -Xmx2g</argLine>
+            <argLine>-Dh2.bindAddress=127.0.0.1 -Duser.timezone=America/New_York -Xmx2g</argLine>
           </configuration>
         </plugin>
         <plugin>

@@ -12,6 +12,7 @@
 
   <properties>
     <forwarding>${project.build.directory}/generated-sources/forwarding</forwarding>
+    <excludedGroups>postgresql</excludedGroups>
   </properties>
 
   <dependencies>
@@ -155,4 +156,25 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The tests on PostgreSQL. The script with-postgresql starts one and sets the variable. -->
+    <profile>
+      <id>postgresql</id>
+      <activation>
+        <property><name>env.POSTGRESQL_URL</name></property>
+      </activation>
+      <properties>
+        <excludedGroups/>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.postgresql</groupId>
+          <artifactId>postgresql</artifactId>
+          <version>${postgresql.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -1,4 +1,6 @@
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
@@ -44,7 +46,10 @@ final class GenerateForwarding {
             .collect(Collectors.joining());
     String setter =
         type == PreparedStatement.class
-            ? "  void set(int index, Parameters.Setter setter) throws java.sql.SQLException;\n"
+            ? """
+                void set(int index, Parameters.Setter setter) throws java.sql.SQLException;
+                <T> java.util.function.Supplier<T> keep(T value, long length) throws java.sql.SQLException;
+              """
             : "";
     String source =
         """
@@ -74,9 +79,13 @@ final class GenerateForwarding {
     String call = method.getName() + "(" + String.join(", ", names) + ")";
     String body = (method.getReturnType() == void.class ? "" : "return ") + target + "()." + call;
     if (method.getDeclaringClass() == PreparedStatement.class && call.startsWith("set")) {
-      String copy = method.getParameterTypes()[1].isPrimitive() ? "p1" : "Parameters.copy(p1)";
-      String replay = call.replace("(p0, p1", "(index, value");
-      body = "var value = " + copy + "; set(p0, (target, index) -> target." + replay + ")";
+      Class<?>[] types = method.getParameterTypes();
+      boolean stream = types[1] == InputStream.class || types[1] == Reader.class;
+      String length = stream && types.length == 3 ? "p2" : "-1";
+      String replay = call.replace("(p0, p1", "(index, value.get()");
+      body =
+          "var value = keep(p1, %s); set(p0, (target, index) -> target.%s)"
+              .formatted(length, replay);
     }
     return "  @Override default %s%s %s(%s) throws %s { %s; }\n"
         .formatted(

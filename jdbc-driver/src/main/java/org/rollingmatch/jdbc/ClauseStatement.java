@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.jdbc.rewrite.MatchText;
 
@@ -63,6 +64,11 @@ final class ClauseStatement extends MatchStatement implements ForwardingPrepared
           "07009");
     }
     setters.put(index, setter);
+  }
+
+  @Override
+  public <T> Supplier<T> keep(T value, long length) throws SQLException {
+    return Parameters.keep(value, length);
   }
 
   @Override

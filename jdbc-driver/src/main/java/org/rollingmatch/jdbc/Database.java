@@ -5,12 +5,15 @@ import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.jdbc.rewrite.MatchText;
+import org.rollingmatch.jdbc.server.H2Server;
+import org.rollingmatch.jdbc.server.PostgreSql;
 
 /** What differs between the databases that the driver runs on. There is one for each connection. */
 interface Database extends AutoCloseable {
@@ -38,6 +41,13 @@ interface Database extends AutoCloseable {
      */
     <T> T execute(Parameters parameters, int timeoutSeconds, Call<T> call) throws SQLException;
 
+    /**
+     * During an execution, the fetch size for its result, given the one that the user asked for.
+     */
+    default int fetchSize(int wanted) {
+      return wanted;
+    }
+
     /** The warnings of the last execution, so far. */
     List<String> warnings();
 
@@ -56,8 +66,12 @@ interface Database extends AutoCloseable {
 
   /** The kind of database behind an inner driver's connection. */
   static Database of(Connection connection) throws SQLException {
-    if (connection instanceof JdbcConnection h2 && h2.getSession() instanceof SessionLocal) {
-      return new EmbeddedH2(h2);
+    if (connection instanceof JdbcConnection h2) {
+      return h2.getSession() instanceof SessionLocal
+          ? new EmbeddedH2(h2)
+          : new ServerDatabase(new H2Server(h2));
+    } else if (connection.getClass().getName().equals("org.postgresql.jdbc.PgConnection")) {
+      return new ServerDatabase(new PostgreSql(connection));
     }
     return new OtherDatabase(connection);
   }
@@ -76,6 +90,14 @@ interface Database extends AutoCloseable {
 
   /** Called before any statement is prepared or executed. */
   default void beforeStatement(String sql) throws SQLException {}
+
+  /** Stops what an inner statement is doing, and nothing that comes after. */
+  default void cancel(Statement statement) throws SQLException {
+    statement.cancel();
+  }
+
+  /** Called on a cancel too, if the statement is computing rows at that moment. */
+  default void cancelFetch() {}
 
   /** Called before any method of {@link DatabaseMetaData}. */
   default void beforeMetadata(String method, @Nullable Object @Nullable [] arguments)

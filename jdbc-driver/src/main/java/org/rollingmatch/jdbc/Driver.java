@@ -43,11 +43,16 @@ public final class Driver implements java.sql.Driver {
     if (inner.startsWith(FILES)) {
       return new MatchConnection(FolderDatabase.open(inner.substring(FILES.length()), properties));
     }
-    if (inner.startsWith("jdbc:calcite:")) {
-      return CalciteConnections.open(inner, properties);
+    InnerUrl safe = InnerUrl.of(url, info);
+    try {
+      if (inner.startsWith("jdbc:calcite:")) {
+        return CalciteConnections.open(inner, properties);
+      }
+      Connection connection = innerDriver(safe).connect(safe.url(), safe.properties());
+      return new MatchConnection(Database.of(connection));
+    } catch (SQLException e) {
+      throw safe.conceal(e);
     }
-    Connection connection = innerDriver(inner).connect(inner, properties);
-    return new MatchConnection(Database.of(connection));
   }
 
   private static String innerUrl(String url) {
@@ -58,30 +63,35 @@ public final class Driver implements java.sql.Driver {
    * Looks beside our jar first. Tools load drivers in a class loader of their own, and {@link
    * DriverManager} does not look there.
    */
-  private static java.sql.Driver innerDriver(String url) throws SQLException {
+  private static java.sql.Driver innerDriver(InnerUrl inner) throws SQLException {
+    String url = inner.url();
     if (url.startsWith("jdbc:h2:")) {
       return new org.h2.Driver();
     }
     for (java.sql.Driver driver :
         ServiceLoader.load(java.sql.Driver.class, Driver.class.getClassLoader())) {
-      if (driver.acceptsURL(url)) {
+      if (takes(driver, url)) {
         return driver;
       }
     }
     for (java.sql.Driver driver : Collections.list(DriverManager.getDrivers())) {
-      if (driver.acceptsURL(url)) {
+      if (takes(driver, url)) {
         return driver;
       }
     }
-    // The rest of the URL may hold a password.
-    String scheme = url.replaceAll("(?s)^(jdbc:\\w*).*", "$1");
     throw new SQLException(
         "No JDBC driver takes "
-            + scheme
-            + ": URLs. Put that database's driver beside ours, or check the URL: it starts with "
+            + inner
+            + " URLs. Put that database's driver beside ours, or check the URL: it starts with "
             + PREFIX
             + " and then h2:, postgresql:, files: or calcite:.",
         "08001");
+  }
+
+  /** PostgreSQL's driver logs the URLs that it turns down, with any password in them. */
+  private static boolean takes(java.sql.Driver driver, String url) throws SQLException {
+    boolean postgres = driver.getClass().getName().equals("org.postgresql.Driver");
+    return (!postgres || url.startsWith("jdbc:postgresql:")) && driver.acceptsURL(url);
   }
 
   @Override
@@ -90,8 +100,8 @@ public final class Driver implements java.sql.Driver {
     if (!acceptsURL(url) || innerUrl(url).startsWith(FILES)) {
       return new DriverPropertyInfo[0];
     }
-    String inner = innerUrl(url);
-    return innerDriver(inner).getPropertyInfo(inner, info == null ? new Properties() : info);
+    InnerUrl inner = InnerUrl.of(url, info);
+    return innerDriver(inner).getPropertyInfo(inner.url(), inner.properties());
   }
 
   @Override

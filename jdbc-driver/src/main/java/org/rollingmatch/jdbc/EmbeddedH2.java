@@ -2,6 +2,7 @@ package org.rollingmatch.jdbc;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ class EmbeddedH2 implements Database {
 
   private final JdbcConnection connection;
   private final SessionLocal session;
+  private final LateCancels cancels;
 
   /** Plans that no statement is using, by the user's SQL, the longest unused first. */
   private final Map<String, Plan> idle = new LinkedHashMap<>();
@@ -38,6 +40,7 @@ class EmbeddedH2 implements Database {
   EmbeddedH2(JdbcConnection connection) {
     this.connection = connection;
     this.session = (SessionLocal) connection.getSession();
+    this.cancels = new LateCancels(session);
   }
 
   @Override
@@ -58,6 +61,27 @@ class EmbeddedH2 implements Database {
   @Override
   public Prepared prepare(MatchText text, Preparer preparer) {
     return new EmbeddedStatement(this, text, preparer);
+  }
+
+  @Override
+  public void beforeStatement(String sql) throws SQLException {
+    cancels.forget();
+  }
+
+  @Override
+  public void beforeMetadata(String method, @Nullable Object @Nullable [] arguments)
+      throws SQLException {
+    cancels.forget();
+  }
+
+  @Override
+  public void cancel(Statement statement) throws SQLException {
+    cancels.cancel(statement);
+  }
+
+  @Override
+  public void cancelFetch() {
+    cancels.cancelSession();
   }
 
   /** A plan for parameters of these values' types: an idle one if it still fits, or a new one. */

@@ -27,7 +27,7 @@ final class EmbeddedStatement implements Database.Prepared {
   /** A statement that is never run. H2 turns the arguments of its setters into values. */
   private @Nullable PreparedStatement converter;
 
-  /** What has been applied to the converter. A stream can be read only once. */
+  /** What has been applied to the converter. */
   private final Map<Integer, Parameters.Setter> applied = new HashMap<>();
 
   private volatile EmbeddedH2.@Nullable Plan plan;
@@ -152,7 +152,7 @@ final class EmbeddedStatement implements Database.Prepared {
     PreparedStatement prepared = statement;
     if (current != null && prepared != null) {
       current.served().cancel();
-      prepared.cancel();
+      database.cancel(prepared);
     }
   }
 
@@ -166,6 +166,11 @@ final class EmbeddedStatement implements Database.Prepared {
 
   @Override
   public SQLException reword(SQLException e) {
+    return reword(text, e);
+  }
+
+  /** An error of H2 about our SQL, as one about the user's. */
+  static SQLException reword(MatchText text, SQLException e) {
     for (Throwable carried : e.getSuppressed()) {
       if (carried instanceof MatchException ours) {
         return ours.toSqlException();

@@ -24,12 +24,14 @@ final class FolderDatabase extends EmbeddedH2 {
 
   @Override
   public void beforeStatement(String sql) throws SQLException {
+    super.beforeStatement(sql);
     files.refresh(sql);
   }
 
   @Override
   public void beforeMetadata(String method, @Nullable Object @Nullable [] arguments)
       throws SQLException {
+    super.beforeMetadata(method, arguments);
     files.refreshForMetadata(method, arguments);
   }
 

@@ -31,6 +31,10 @@ record MatchMetaData(MatchConnection connection, DatabaseMetaData inner)
       return Driver.PREFIX + connection.database().url();
     } else if (name.equals("unwrap") && ((Class<?>) arguments[0]).isInstance(proxy)) {
       return proxy;
+    } else if (name.equals("isWrapperFor") && ((Class<?>) arguments[0]).isInstance(proxy)) {
+      return true;
+    } else if (name.equals("equals")) {
+      return arguments[0] instanceof Proxy other && equals(Proxy.getInvocationHandler(other));
     }
     connection.database().beforeMetadata(name, arguments);
     try {
@@ -63,6 +67,18 @@ record MatchMetaData(MatchConnection connection, DatabaseMetaData inner)
     @Override
     public String getString(String label) throws SQLException {
       return getString(findColumn(label));
+    }
+
+    @Override
+    public <T> T getObject(int column, Class<T> type) throws SQLException {
+      return type.isAssignableFrom(String.class) && isBaseTable(column)
+          ? type.cast("TABLE")
+          : inner().getObject(column, type);
+    }
+
+    @Override
+    public <T> T getObject(String label, Class<T> type) throws SQLException {
+      return getObject(findColumn(label), type);
     }
 
     @Override

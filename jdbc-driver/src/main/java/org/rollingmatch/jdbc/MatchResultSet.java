@@ -29,11 +29,7 @@ class MatchResultSet implements ForwardingResultSet, Wrapping {
 
   @Override
   public boolean next() throws SQLException {
-    try {
-      return inner.next();
-    } catch (SQLException e) {
-      throw statement == null ? e : statement.reword(e);
-    }
+    return statement == null ? inner.next() : statement.fetch(inner);
   }
 
   @Override

@@ -10,6 +10,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.jdbc.rewrite.MatchText;
@@ -33,6 +34,7 @@ class MatchStatement implements ForwardingStatement, Wrapping {
   private final Statement inner;
   private final List<String> batch = new ArrayList<>();
   private final List<String> tableWarnings = new ArrayList<>();
+  private final AtomicBoolean fetching = new AtomicBoolean();
   private volatile Database.@Nullable Prepared match;
   private Statement results;
   private @Nullable MatchResultSet result;
@@ -71,9 +73,17 @@ class MatchStatement implements ForwardingStatement, Wrapping {
     return match != null;
   }
 
-  final SQLException reword(SQLException e) {
-    Database.Prepared current = match;
-    return current == null ? e : current.reword(e);
+  /** Moves one of this statement's results to its next row, which may be computed only now. */
+  final boolean fetch(ResultSet rows) throws SQLException {
+    fetching.lazySet(true);
+    try {
+      return rows.next();
+    } catch (SQLException e) {
+      Database.Prepared current = match;
+      throw current == null ? e : current.reword(e);
+    } finally {
+      fetching.lazySet(false);
+    }
   }
 
   /** Takes up a statement with a match, or none, in place of the last. */
@@ -98,23 +108,25 @@ class MatchStatement implements ForwardingStatement, Wrapping {
   }
 
   final <T> T executeMatch(Parameters parameters, Database.Call<T> call) throws SQLException {
+    Database.Prepared current = requireNonNull(match);
     int maxRows = inner.getMaxRows();
-    return inSqlTerms(
-        () ->
-            requireNonNull(match)
-                .execute(
-                    parameters,
-                    timeoutSeconds,
-                    statement -> {
-                      results = statement;
-                      statement.setFetchSize(0);
-                      statement.setMaxRows(maxRows);
-                      int fetchSize = inner.getFetchSize();
-                      statement.setFetchSize(
-                          maxRows == 0 ? fetchSize : Math.min(fetchSize, maxRows));
-                      statement.setMaxFieldSize(inner.getMaxFieldSize());
-                      return call.on(statement);
-                    }));
+    Database.Call<T> withSettings =
+        statement -> {
+          results = statement;
+          statement.setFetchSize(0);
+          statement.setMaxRows(maxRows);
+          int fetchSize = current.fetchSize(inner.getFetchSize());
+          statement.setFetchSize(maxRows == 0 ? fetchSize : Math.min(fetchSize, maxRows));
+          statement.setMaxFieldSize(inner.getMaxFieldSize());
+          return call.on(statement);
+        };
+    results = inner;
+    fetching.set(true);
+    try {
+      return inSqlTerms(() -> current.execute(parameters, timeoutSeconds, withSettings));
+    } finally {
+      fetching.set(false);
+    }
   }
 
   static <T> T inSqlTerms(Action<T> action) throws SQLException {
@@ -357,9 +369,12 @@ class MatchStatement implements ForwardingStatement, Wrapping {
   public void cancel() throws SQLException {
     Database.Prepared current = match;
     if (current == null) {
-      inner.cancel();
+      connection.database().cancel(inner);
     } else {
       current.cancel();
+    }
+    if (fetching.get()) {
+      connection.database().cancelFetch();
     }
   }
 

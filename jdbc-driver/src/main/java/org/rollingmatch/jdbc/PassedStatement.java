@@ -4,6 +4,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A prepared statement without a match: the inner driver's own. */
 class PassedStatement extends MatchStatement implements ForwardingPreparedStatement {
@@ -24,6 +25,11 @@ class PassedStatement extends MatchStatement implements ForwardingPreparedStatem
   @Override
   public final void set(int index, Parameters.Setter setter) throws SQLException {
     setter.set(inner, index);
+  }
+
+  @Override
+  public final <T> Supplier<T> keep(T value, long length) {
+    return () -> value;
   }
 
   private PreparedStatement ready() throws SQLException {

@@ -37,6 +37,9 @@ public final class ConcurrentUpdates {
           throw new AssertionError("a mixed result: " + rows);
         }
         seen.add(version);
+        if (!reader.getAutoCommit()) {
+          reader.commit();
+        }
       }
     } finally {
       done.set(true);

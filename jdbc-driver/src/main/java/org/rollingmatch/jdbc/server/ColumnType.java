@@ -1,0 +1,27 @@
+package org.rollingmatch.jdbc.server;
+
+import java.util.Optional;
+
+/** A server's type, and the ways in which its values cross the wire without change. */
+interface ColumnType {
+  /** An expression as a roll value or limit. */
+  Reading measured(String sql);
+
+  /** An expression as cells that sort as on the server; empty if only the server knows how. */
+  Optional<Reading> ordered(String sql);
+
+  /** An expression as cells that can be sent back. */
+  Reading carried(String sql);
+
+  /** An audit value, which is text or a number, as a carried cell. */
+  Object carry(Object value);
+
+  /** SQL that turns a carried value back into one of this type. */
+  String restore(String sql);
+
+  /** Whether a value takes no more room than a row id. */
+  boolean isInteger();
+
+  /** Whether a constant tests values of both types alike, and as their own equality does. */
+  boolean comparesLike(ColumnType other);
+}

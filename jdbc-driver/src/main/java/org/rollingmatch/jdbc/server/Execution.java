@@ -1,0 +1,112 @@
+package org.rollingmatch.jdbc.server;
+
+import java.sql.ParameterMetaData;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.rollingmatch.core.sql.SqlLexer;
+import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.jdbc.rewrite.Host;
+import org.rollingmatch.jdbc.rewrite.MatchText;
+
+/**
+ * One execution of a statement with matches, or one look at its metadata. The calls are {@link
+ * #rewrite}; {@link #runMatches}, if rows are wanted; {@link #prepare}; {@link #finish}, if it is
+ * to be run; and {@link #close}.
+ */
+public final class Execution implements AutoCloseable {
+  /** Makes an inner statement. */
+  public interface Preparer {
+    PreparedStatement prepare(String sql) throws SQLException;
+  }
+
+  /** Something done with an inner statement. */
+  public interface Work<T> {
+    T run() throws SQLException;
+  }
+
+  private final MatchText text;
+  private final Wire wire;
+  private final boolean givesNoRow;
+  private final List<ServerMatch> matches = new ArrayList<>();
+  private boolean succeeded;
+
+  /** Begins. Parameters that have no argument are NULL. */
+  public Execution(Server server, MatchText text, Map<Integer, Argument> arguments, Stop stop)
+      throws SQLException {
+    List<Token> tokens = SqlLexer.tokens(text.sql(), server.dialect());
+    this.text = text;
+    this.givesNoRow = new EmptyProbe(tokens).needsNoRow();
+    Transaction transaction = server.begin(tokens.get(0).is("CREATE"));
+    this.wire = new Wire(server, transaction, stop, arguments, text.parameterCount());
+  }
+
+  /** Checks the matches' names and types, and gives the SQL that takes their results. */
+  public MatchText.Rewritten rewrite() throws SQLException {
+    return text.rewrite(
+        new Host() {
+          @Override
+          public List<String> columnNames(String query) throws SQLException {
+            return wire.labels(query);
+          }
+
+          @Override
+          public Served serve(SqlMatch sql, List<String> aliases) throws SQLException {
+            ServerMatch match = new ServerMatch(wire, sql, aliases);
+            matches.add(match);
+            // Without index probes there is one plan, whatever the sizes.
+            return new Served(match.from(), 1, 1, false, path -> {});
+          }
+        });
+  }
+
+  /** Runs the matches, each after those that it reads, and returns their warnings. */
+  public List<String> runMatches() throws SQLException {
+    List<String> warnings = new ArrayList<>();
+    if (!givesNoRow) {
+      wire.transaction().beforeReading();
+      for (ServerMatch match : matches) {
+        match.run().ifPresent(warnings::add);
+      }
+    }
+    return warnings;
+  }
+
+  /** A statement with its parameters set. The caller closes it. */
+  public PreparedStatement prepare(String sql, Preparer preparer) throws SQLException {
+    return wire.prepare(sql, preparer);
+  }
+
+  /**
+   * The user's parameters, each as the server sees it in the first of our statements that has it.
+   *
+   * @param opened collects statements that must stay open while the metadata is used
+   */
+  public ParameterMetaData parameters(String sql, List<Statement> opened) throws SQLException {
+    List<String> statements = new ArrayList<>(List.of(sql));
+    matches.forEach(match -> statements.addAll(match.statements()));
+    return SpreadParameters.describe(wire, statements, text.parameterCount(), opened);
+  }
+
+  /** The fetch size that the user's statement must have, given the one that they asked for. */
+  public int fetchSize(int wanted) {
+    return wire.transaction().fetchSize(wanted);
+  }
+
+  /** Runs the user's statement. Under auto-commit, closing then commits it. */
+  public <T> T finish(Statement statement, Work<T> work) throws SQLException {
+    wire.transaction().beforeStatement();
+    T result = wire.stop().watch(statement, work);
+    succeeded = true;
+    return result;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    wire.transaction().end(succeeded);
+  }
+}

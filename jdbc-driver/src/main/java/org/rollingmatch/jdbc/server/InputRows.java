@@ -1,0 +1,197 @@
+package org.rollingmatch.jdbc.server;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static org.rollingmatch.core.Fault.UNSUPPORTED;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.CellType;
+import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.core.sql.Token;
+
+/** One input of a match: the types of its expressions, and the cells that its rows are read as. */
+final class InputRows implements SqlMatch.Cells {
+  /** Makes a cell from the current row of the {@link InputsQuery}. */
+  interface CellReader {
+    @Nullable Object read(ResultSet row) throws SQLException;
+  }
+
+  private final Wire wire;
+  private final InputsQuery query;
+  private final InputsQuery.Side side;
+  private final Select select;
+  private final List<String> filters;
+  private final Optional<Server.Stored> stored;
+
+  /** Each expression under its {@link #meaning}. */
+  private final Map<String, Expression> expressions = new LinkedHashMap<>();
+
+  private final Map<String, Integer> cellOfSql = new HashMap<>();
+  private final List<CellType> types = new ArrayList<>();
+  private final List<CellReader> readers = new ArrayList<>();
+
+  /**
+   * Learns the types of the expressions, any of which may then be made a cell.
+   *
+   * @param alias that of the input's outermost table, which may be its only one
+   */
+  InputRows(Wire wire, InputsQuery query, InputsQuery.Side side, SqlMatch match, String alias)
+      throws SQLException {
+    boolean left = side == InputsQuery.Side.LEFT;
+    SqlMatch.Input input = left ? match.left() : match.master();
+    this.wire = wire;
+    this.query = query;
+    this.side = side;
+    this.select = new Select(match.with(), input.from());
+    this.filters = new ArrayList<>(input.filters());
+    Map<String, String> wanted = new LinkedHashMap<>();
+    (left ? match.leftExpressions() : match.masterExpressions())
+        .forEach(sql -> wanted.putIfAbsent(meaning(sql), sql));
+    List<String> all = List.copyOf(wanted.values());
+    List<String> computed =
+        Stream.concat(all.stream(), filters.stream()).filter(sql -> !isColumn(sql)).toList();
+    if (!computed.isEmpty() && wire.server().spansRows(wire, select, computed)) {
+      throw UNSUPPORTED.error(
+          "An aggregate or window function cannot stand in a match's expressions on %s. Compute it"
+              + " in a subquery, and match that.",
+          input.name());
+    }
+    List<ColumnType> described = wire.server().describe(wire, select, all);
+    for (int i = 0; i < all.size(); i++) {
+      expressions.put(meaning(all.get(i)), new Expression(all.get(i), described.get(i)));
+    }
+    Optional<String> table = input.name().equals(alias) ? tableName() : Optional.empty();
+    this.stored =
+        table.isEmpty() ? Optional.empty() : wire.server().stored(wire, select, table.get(), alias);
+  }
+
+  private List<Token> unbracketed(String sql) {
+    List<Token> tokens = wire.tokens(sql);
+    boolean bracketed = tokens.get(0).is("(") && tokens.get(tokens.size() - 1).is(")");
+    return bracketed ? tokens.subList(1, tokens.size() - 1) : tokens;
+  }
+
+  private boolean isColumn(String sql) {
+    List<Token> tokens = unbracketed(sql);
+    return tokens.size() == 3 && tokens.get(0).isName() && tokens.get(1).is(".");
+  }
+
+  /** The same text for the usual spellings of one column, so that it is read once. */
+  private String meaning(String sql) {
+    return !isColumn(sql)
+        ? sql
+        : unbracketed(sql).stream()
+            .filter(Token::isName)
+            .map(name -> SqlDialect.quote(name.name(wire.server().dialect())))
+            .collect(joining("."));
+  }
+
+  /** The name that the input consists of, unless that is a function's or a CTE's. */
+  private Optional<String> tableName() {
+    List<Token> tokens = wire.tokens(select.from());
+    int first = tokens.get(0).is("ONLY") ? 1 : 0;
+    int end = first + 1;
+    while (end + 1 < tokens.size() && tokens.get(end).is(".")) {
+      end += 2;
+    }
+    boolean plain =
+        tokens.get(first).isName()
+            && !(end < tokens.size() && tokens.get(end).is("("))
+            && !(end == first + 1 && isCte(tokens.get(first)))
+            && tokens.stream().noneMatch(token -> token.is("TABLESAMPLE"));
+    return Optional.of(tokens.subList(first, end).stream().map(Token::text).collect(joining()))
+        .filter(name -> plain);
+  }
+
+  private boolean isCte(Token name) {
+    SqlDialect dialect = wire.server().dialect();
+    int depth = 0;
+    for (Token token : wire.tokens(select.with())) {
+      depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+      if (depth == 0 && token.isName() && dialect.same(token.name(dialect), name.name(dialect))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  Select select() {
+    return select;
+  }
+
+  List<String> filters() {
+    return filters;
+  }
+
+  Optional<Server.Stored> stored() {
+    return stored;
+  }
+
+  Expression expression(String sql) {
+    return requireNonNull(expressions.get(meaning(sql)), sql);
+  }
+
+  Reading measured(String sql) {
+    Expression expression = expression(sql);
+    return expression.type().measured(expression.sql());
+  }
+
+  Reading carried(String sql) {
+    Expression expression = expression(sql);
+    return expression.type().carried(expression.sql());
+  }
+
+  @Override
+  public int cell(String sql) {
+    return cell(measured(sql));
+  }
+
+  /** The index of a cell that holds a reading. */
+  int cell(Reading reading) {
+    Integer known = cellOfSql.get(reading.sql());
+    if (known != null && types.get(known).equals(reading.type())) {
+      return known;
+    }
+    cellOfSql.putIfAbsent(reading.sql(), types.size());
+    return add(reading.type(), reader(reading));
+  }
+
+  /** Whether a reading is a cell already. */
+  boolean reads(Reading reading) {
+    return cellOfSql.containsKey(reading.sql());
+  }
+
+  CellReader reader(Reading reading) {
+    int column = query.column(side, reading.sql());
+    Reading.Getter getter = reading.getter();
+    return row -> getter.get(row, column);
+  }
+
+  /** Adds a cell, and returns its index. */
+  int add(CellType type, CellReader reader) {
+    types.add(type);
+    readers.add(reader);
+    return types.size() - 1;
+  }
+
+  @Override
+  public List<CellType> types() {
+    return types;
+  }
+
+  void fill(ResultSet row, @Nullable Object[] cells) throws SQLException {
+    for (int c = 0; c < cells.length; c++) {
+      cells[c] = readers.get(c).read(row);
+    }
+  }
+}

@@ -1,0 +1,29 @@
+package org.rollingmatch.jdbc.server;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.CellType;
+import org.rollingmatch.core.JavaCell;
+
+/** What to select for a value, and how that column becomes one of the operator's cells. */
+record Reading(String sql, CellType type, Getter getter) {
+  /** Reads a column of the current row. NULL is null. */
+  interface Getter {
+    @Nullable Object get(ResultSet row, int column) throws SQLException;
+  }
+
+  static Reading ofLong(String sql) {
+    return new Reading(
+        sql,
+        JavaCell.LONG,
+        (row, column) -> {
+          long value = row.getLong(column);
+          return row.wasNull() ? null : value;
+        });
+  }
+
+  static Reading ofText(String sql) {
+    return new Reading(sql, JavaCell.STRING, ResultSet::getString);
+  }
+}

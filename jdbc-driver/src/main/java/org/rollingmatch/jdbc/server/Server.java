@@ -1,0 +1,88 @@
+package org.rollingmatch.jdbc.server;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.RollDomain;
+import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.SqlMatch;
+
+/** What differs between database servers. There is one for each connection. */
+public abstract sealed class Server implements AutoCloseable permits PostgreSql, H2Server {
+  /** How the two sides of a key are compared, exactly as the server's {@code =} does. */
+  sealed interface Keys {}
+
+  /** As cells, whose equality is certainly the server's. */
+  record KeyCells(Reading left, Reading master) implements Keys {}
+
+  /** By the server, which numbers the values of two expressions that a UNION leaves as equal. */
+  record KeyRanks(String left, String master) implements Keys {}
+
+  /**
+   * The rows of a table.
+   *
+   * @param order what sorts them into stored order
+   * @param id what finds one again under the same snapshot, if anything does
+   */
+  record Stored(List<Reading> order, Optional<Expression> id) {}
+
+  private final Connection connection;
+
+  Server(Connection connection) {
+    this.connection = connection;
+  }
+
+  public final Connection connection() {
+    return connection;
+  }
+
+  public abstract SqlDialect dialect();
+
+  /**
+   * Joins the caller's transaction; or, under auto-commit, opens one with a single snapshot.
+   *
+   * @param definesTable whether the statement is CREATE TABLE AS
+   */
+  abstract Transaction begin(boolean definesTable) throws SQLException;
+
+  /** Stops what the statement is doing on another thread. */
+  abstract void interrupt(Statement statement) throws SQLException;
+
+  /** The types of expressions. It reads no row. */
+  abstract List<ColumnType> describe(Wire wire, Select select, List<String> expressions)
+      throws SQLException;
+
+  /** Whether any of the expressions is computed from more than its own row. */
+  abstract boolean spansRows(Wire wire, Select select, List<String> expressions)
+      throws SQLException;
+
+  /** The table that an input's name stands for; empty if it is a view or the like. */
+  abstract Optional<Stored> stored(Wire wire, Select input, String name, String alias)
+      throws SQLException;
+
+  /** Refuses keys that cannot be compared. */
+  abstract Keys keys(Wire wire, InputRows left, InputRows master, SqlMatch.Key key)
+      throws SQLException;
+
+  abstract ColumnType auditType(
+      SqlMatch.Origin column, RollDomain domain, ColumnType leftRoll, ColumnType masterRoll);
+
+  /** SQL that stands for a value of ours, which is NULL until it is {@link #fill filled}. */
+  abstract String newSlot(Wire wire);
+
+  /** The FROM text that joins the tables into one row for each element of the arrays. */
+  abstract String from(Delivery.Layout layout);
+
+  /** Gives the slots their values: one list of cells for each of the layout's arrays. */
+  abstract void fill(
+      Wire wire, Delivery.Layout layout, int rows, List<List<@Nullable Object>> cells)
+      throws SQLException;
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}

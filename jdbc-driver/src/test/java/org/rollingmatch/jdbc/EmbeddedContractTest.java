@@ -1,0 +1,8 @@
+package org.rollingmatch.jdbc;
+
+class EmbeddedContractTest extends WritingContract {
+  @Override
+  String newUrl() {
+    return Db.newUrl();
+  }
+}
