@@ -190,13 +190,13 @@ public final class H2Cell implements CellType {
     return switch (code) {
       case Value.TINYINT -> ValueTinyint.get((byte) image);
       case Value.SMALLINT -> ValueSmallint.get((short) image);
-      case Value.INTEGER -> ValueInteger.get((int) image);
-      case Value.BIGINT -> ValueBigint.get(image);
+      case Value.INTEGER -> FreshValues.integer((int) image);
+      case Value.BIGINT -> FreshValues.bigint(image);
       case Value.DOUBLE -> ValueDouble.get(Double.longBitsToDouble(image));
       case Value.DATE -> ValueDate.fromDateValue(DateTimeUtils.dateValueFromAbsoluteDay(image));
       case Value.TIME -> ValueTime.fromNanos(image);
       case Value.TIMESTAMP ->
-          ValueTimestamp.fromDateValueAndNanos(
+          FreshValues.timestamp(
               DateTimeUtils.dateValueFromAbsoluteDay(Math.floorDiv(image, DAY * NANOS)),
               Math.floorMod(image, DAY * NANOS));
       default -> CellType.super.unpack(image);

@@ -159,7 +159,7 @@ public final class ServedMatch {
 
   Value rowNumber(long position) {
     if (rowNumber.getLong() != position) {
-      rowNumber = ValueBigint.get(position);
+      rowNumber = FreshValues.bigint(position);
     }
     return rowNumber;
   }

@@ -1,4 +1,4 @@
-package org.rollingmatch.files;
+package org.rollingmatch.h2.engine;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -14,9 +14,9 @@ import org.h2.value.ValueVarchar;
 
 /**
  * Makes H2's values with their private constructors. Its factories pass each through one global
- * cache, which saves memory for stored rows but is the dearest step in scanning a file.
+ * cache, which saves memory for stored rows but is the dearest step in making a row.
  */
-final class FreshValues {
+public final class FreshValues {
   private static final MethodHandle INTEGER = constructor(ValueInteger.class, int.class);
   private static final MethodHandle BIGINT = constructor(ValueBigint.class, long.class);
   private static final MethodHandle NUMERIC = constructor(ValueNumeric.class, BigDecimal.class);
@@ -32,11 +32,11 @@ final class FreshValues {
           .findConstructor(type, MethodType.methodType(void.class, parameters))
           .asType(MethodType.methodType(Value.class, parameters));
     } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("file tables need the H2 that they were built with", e);
+      throw new LinkageError(type.getName(), e);
     }
   }
 
-  static Value integer(int value) {
+  public static Value integer(int value) {
     try {
       return (Value) INTEGER.invokeExact(value);
     } catch (Throwable e) {
@@ -44,7 +44,7 @@ final class FreshValues {
     }
   }
 
-  static Value bigint(long value) {
+  public static Value bigint(long value) {
     try {
       return (Value) BIGINT.invokeExact(value);
     } catch (Throwable e) {
@@ -52,7 +52,7 @@ final class FreshValues {
     }
   }
 
-  static Value numeric(BigDecimal value) {
+  public static Value numeric(BigDecimal value) {
     try {
       return (Value) NUMERIC.invokeExact(value);
     } catch (Throwable e) {
@@ -60,7 +60,7 @@ final class FreshValues {
     }
   }
 
-  static Value timestamp(long dateValue, long nanos) {
+  public static Value timestamp(long dateValue, long nanos) {
     try {
       return (Value) TIMESTAMP.invokeExact(dateValue, nanos);
     } catch (Throwable e) {
@@ -68,7 +68,7 @@ final class FreshValues {
     }
   }
 
-  static Value varchar(String value) {
+  public static Value varchar(String value) {
     try {
       return (Value) VARCHAR.invokeExact(value);
     } catch (Throwable e) {
