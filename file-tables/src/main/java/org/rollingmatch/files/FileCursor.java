@@ -2,7 +2,6 @@ package org.rollingmatch.files;
 
 import java.nio.IntBuffer;
 import java.util.Arrays;
-import org.h2.engine.SessionLocal;
 import org.h2.index.Cursor;
 import org.h2.result.Row;
 import org.h2.result.SearchRow;
@@ -11,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Walks rows of a file. It makes a value only when H2 asks for that column of the current row. */
 final class FileCursor implements Cursor {
-  private final SessionLocal session;
   private final FileTable table;
   private final @Nullable IntBuffer rows;
   private final ColumnValues.@Nullable Position[] positions;
@@ -22,14 +20,7 @@ final class FileCursor implements Cursor {
   private int row;
 
   /** Visits {@code from} to {@code to}, exclusive: row numbers, or else positions in rows. */
-  FileCursor(
-      SessionLocal session,
-      FileTable table,
-      @Nullable IntBuffer rows,
-      int from,
-      int to,
-      boolean reverse) {
-    this.session = session;
+  FileCursor(FileTable table, @Nullable IntBuffer rows, int from, int to, boolean reverse) {
     this.table = table;
     this.rows = rows;
     positions = new ColumnValues.Position[table.getColumns().length];
@@ -71,7 +62,7 @@ final class FileCursor implements Cursor {
     public Value getValue(int column) {
       ColumnValues.Position position = positions[column];
       if (position == null) {
-        position = table.values(session, column).position();
+        position = table.values(column).position();
         positions[column] = position;
       }
       return position.get(row);

@@ -14,6 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
+import org.h2.message.DbException;
 import org.h2.schema.Schema;
 import org.h2.store.fs.FileUtils;
 import org.h2.table.Table;
@@ -41,6 +42,7 @@ public final class FileDatabase implements AutoCloseable {
   private final JdbcConnection connection;
   private final SessionLocal session;
   private final FolderSchema schema;
+  private boolean viewsAreStale;
 
   private FileDatabase(String home, JdbcConnection connection, FolderSchema schema) {
     this.home = home;
@@ -108,6 +110,8 @@ public final class FileDatabase implements AutoCloseable {
       }
     } catch (MatchException e) {
       throw e.toSqlException();
+    } catch (DbException e) {
+      throw e.getSQLException();
     }
   }
 
@@ -130,7 +134,14 @@ public final class FileDatabase implements AutoCloseable {
       }
     } catch (MatchException e) {
       throw e.toSqlException();
+    } catch (DbException e) {
+      throw e.getSQLException();
     }
+  }
+
+  /** From any thread, stops the reading of files until the next refresh. */
+  public void cancel() {
+    schema.cancellation().cancel();
   }
 
   /** What the user should know of the columns that were read since the last call. */
@@ -156,9 +167,14 @@ public final class FileDatabase implements AutoCloseable {
     if (connection.isClosed()) {
       throw new SQLException("The connection is closed.", "08003");
     }
-    if (schema.refresh(text)) {
+    schema.startClock(session.getQueryTimeout());
+    viewsAreStale |= schema.refresh(text);
+    if (viewsAreStale) {
       session.getDatabase().getNextModificationMetaId();
       recompileViews();
+      // A view whose file was not read to the end is invalid until it is compiled again.
+      schema.cancellation().check();
+      viewsAreStale = false;
     }
   }
 

@@ -19,6 +19,7 @@ import org.h2.table.IndexColumn;
 import org.h2.table.TableFilter;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
+import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 
@@ -38,10 +39,15 @@ final class FileIndex extends VirtualTableIndex {
 
   private final FileTable file;
   private final FileContents contents;
-  private final Map<BitSet, Integer> scans = new HashMap<>();
-  private final Map<BitSet, KeyLookup> lookups = new HashMap<>();
+  private final Map<BitSet, Integer> scans;
+  private final Map<BitSet, KeyLookup> lookups;
   private final double[] distinct;
-  private int @Nullable [] expected;
+
+  /** The columns in which a search for NULL finds nothing. */
+  private final BitSet strict;
+
+  /** For each column, the kinds of condition that the plan has on it. */
+  private final int[] masks;
 
   FileIndex(FileTable file, FileContents contents) {
     super(file, file.getName(), null);
@@ -51,6 +57,24 @@ final class FileIndex extends VirtualTableIndex {
     columns = Stream.concat(Stream.of(dummy), Stream.of(file.getColumns())).toArray(Column[]::new);
     indexColumns = IndexColumn.wrap(columns);
     distinct = new double[file.getColumns().length];
+    scans = new HashMap<>();
+    lookups = new HashMap<>();
+    strict = new BitSet();
+    masks = new int[0];
+  }
+
+  /** The same index for one plan. */
+  FileIndex(FileIndex shared, int[] masks, BitSet strict) {
+    super(shared.file, shared.getName(), null);
+    file = shared.file;
+    contents = shared.contents;
+    columns = shared.columns;
+    indexColumns = shared.indexColumns;
+    distinct = shared.distinct;
+    scans = shared.scans;
+    lookups = shared.lookups;
+    this.masks = masks;
+    this.strict = strict;
   }
 
   @Override
@@ -68,11 +92,6 @@ final class FileIndex extends VirtualTableIndex {
     return contents.fileName().replace("*/", "* /");
   }
 
-  /** Sets the conditions for the next call of {@link #getCost}. */
-  void expect(int @Nullable [] masks) {
-    expected = masks;
-  }
-
   @Override
   public double getCost(
       SessionLocal session,
@@ -82,23 +101,20 @@ final class FileIndex extends VirtualTableIndex {
       @Nullable SortOrder order,
       @Nullable AllColumnsForPlan used,
       boolean select) {
-    int[] masks = expected;
-    expected = null;
     double rows = contents.rows();
-    for (int i = 0; masks != null && i < masks.length; i++) {
+    for (int i = 0; i < masks.length; i++) {
       if ((masks[i] & IndexCondition.EQUALITY) != 0) {
         // Only the order of a join depends on the estimate, and making one loads the column.
-        rows /=
-            filters != null && filters.length > 2 ? distinctValues(session, i) : Math.max(rows, 1);
+        rows /= filters != null && filters.length > 2 ? distinctValues(i) : Math.max(rows, 1);
       }
     }
     return 2 + rows;
   }
 
   /** Estimates from the values that a sample holds once and twice (Chao's estimator). */
-  private double distinctValues(SessionLocal session, int column) {
+  private double distinctValues(int column) {
     if (distinct[column] == 0) {
-      ColumnValues values = file.values(session, column);
+      ColumnValues values = file.values(column);
       int rows = contents.rows();
       Map<Value, Integer> counts = new HashMap<>();
       Random random = new Random(0);
@@ -117,6 +133,11 @@ final class FileIndex extends VirtualTableIndex {
       SessionLocal session, @Nullable SearchRow first, @Nullable SearchRow last, boolean reverse) {
     SearchRow low = reverse ? last : first;
     SearchRow high = reverse ? first : last;
+    for (int i = strict.nextSetBit(0); low != null && i >= 0; i = strict.nextSetBit(i + 1)) {
+      if (ValueNull.INSTANCE.equals(low.getValue(i))) {
+        return new FileCursor(file, null, 0, 0, reverse);
+      }
+    }
     // _ROWID_ counts from 1, and a key of 0 sets no bound.
     int rows = contents.rows();
     int from = low == null || low.getKey() <= 0 ? 0 : (int) Math.min(low.getKey() - 1, rows);
@@ -125,10 +146,10 @@ final class FileIndex extends VirtualTableIndex {
       KeyLookup lookup = lookup(session, low, high);
       KeyLookup.Bucket bucket = lookup == null ? null : lookup.find(session, low);
       if (bucket != null) {
-        return new FileCursor(session, file, bucket.rows(), bucket.from(), bucket.to(), reverse);
+        return new FileCursor(file, bucket.rows(), bucket.from(), bucket.to(), reverse);
       }
     }
-    return new FileCursor(session, file, null, from, to, reverse);
+    return new FileCursor(file, null, from, to, reverse);
   }
 
   private @Nullable KeyLookup lookup(SessionLocal session, SearchRow low, SearchRow high) {

@@ -83,7 +83,7 @@ final class FileTable extends VirtualTable {
   }
 
   /** A column's values. One pass over the file also loads the others that look to be needed. */
-  ColumnValues values(SessionLocal session, int column) {
+  ColumnValues values(int column) {
     FileContents open = requireNonNull(contents);
     try {
       ColumnValues values = open.loaded(column);
@@ -94,12 +94,16 @@ final class FileTable extends VirtualTable {
         for (int i = 0; i < columns.length; i++) {
           others.set(i, others.get(i) || statement.mayRead(columns[i].getName()));
         }
-        values = open.load(column, others, session::checkCanceled);
+        values = open.load(column, others, this::checkCanceled);
       }
       return values;
     } catch (MatchException e) {
       throw DbException.convert(e.toSqlException());
     }
+  }
+
+  void checkCanceled() {
+    folder.cancellation().check();
   }
 
   void release() {
@@ -129,9 +133,16 @@ final class FileTable extends VirtualTable {
         }
       }
     }
-    // H2 prices a scan index without the conditions, and PlanItem's cost cannot be set from here.
-    requireNonNull(index).expect(masks);
-    return super.getBestPlanItem(session, masks, filters, filter, order, used, select);
+    // H2 prices a scan index without the conditions, and a PlanItem cannot be set from here.
+    FileIndex shared = requireNonNull(index);
+    if (masks != null && filters != null) {
+      index = new FileIndex(shared, masks, Equalities.strict(this, filters));
+    }
+    try {
+      return super.getBestPlanItem(session, masks, filters, filter, order, used, select);
+    } finally {
+      index = shared;
+    }
   }
 
   @Override

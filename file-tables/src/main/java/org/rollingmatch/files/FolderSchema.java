@@ -39,6 +39,7 @@ final class FolderSchema extends Schema {
   private Map<String, List<DataFile>> filesByStem = Map.of();
   private List<Path> listing = List.of();
   private StatementText statement = new StatementText("");
+  private volatile Cancellation cancellation = new Cancellation(0);
   private int nextTableId = FIRST_TABLE_ID;
 
   private FolderSchema(SessionLocal owner, FolderSettings settings) {
@@ -104,7 +105,7 @@ final class FolderSchema extends Schema {
     for (FileTable table : tables.values()) {
       if (names.test(table.getName())) {
         try {
-          table.open(column -> false, () -> {});
+          table.open(column -> false, cancellation::check);
         } catch (MatchException e) {
           table.setComment(e.getMessage());
         }
@@ -118,6 +119,15 @@ final class FolderSchema extends Schema {
 
   synchronized StatementText statement() {
     return statement;
+  }
+
+  void startClock(int timeoutMillis) {
+    cancellation = new Cancellation(timeoutMillis);
+  }
+
+  /** Takes no lock, since the statement to be stopped holds it. */
+  Cancellation cancellation() {
+    return cancellation;
   }
 
   synchronized void warn(String warning) {
@@ -140,7 +150,7 @@ final class FolderSchema extends Schema {
     FileTable table = tables.get(name);
     try {
       if (table != null) {
-        table.open(statement::mayRead, session == null ? () -> {} : session::checkCanceled);
+        table.open(statement::mayRead, cancellation::check);
         return table;
       }
       List<DataFile> files = filesByStem.get(name);

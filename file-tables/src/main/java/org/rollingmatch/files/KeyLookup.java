@@ -38,7 +38,7 @@ final class KeyLookup {
     types = new TypeInfo[columns.length];
     ColumnValues[] values = new ColumnValues[columns.length];
     for (int i = 0; i < columns.length; i++) {
-      values[i] = table.values(session, columns[i]);
+      values[i] = table.values(columns[i]);
       // 1.0 equals 1.00, and DECFLOAT has one form for both.
       int type = table.getColumn(columns[i]).getType().getValueType();
       types[i] = TypeInfo.getTypeInfo(type == Value.NUMERIC ? Value.DECFLOAT : type);

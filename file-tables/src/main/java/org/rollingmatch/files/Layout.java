@@ -134,7 +134,7 @@ record Layout(byte delimiter, List<String> names, long dataLine) {
               () ->
                   BAD_FILE.error("%s has no names in line %d, the headerLine.", file.name(), line));
     }
-    int header = afterTitles(sample);
+    int header = afterComments(file, settings, cells, afterTitles(sample));
     if (holdsValues(cells, header)) {
       throw BAD_FILE.error(
           "%s, line %d: this looks like a row of values, not column names. After the folder, add %s"
@@ -145,6 +145,39 @@ record Layout(byte delimiter, List<String> names, long dataLine) {
           settings.spell("headerLine=0"));
     }
     return header;
+  }
+
+  /**
+   * A line that starts with # and is as wide as the table is the header if values follow it, and a
+   * comment if names for columns of values do.
+   */
+  private static int afterComments(DataFile file, FileSettings settings, Cells cells, int first) {
+    int next = first;
+    while (next < cells.rows() && cells.text(next, 0).startsWith("#")) {
+      next++;
+    }
+    if (next == first || next == cells.rows() || (next == first + 1 && hasValue(cells, next))) {
+      return first;
+    }
+    int names = next;
+    long named =
+        Arrays.stream(typedColumns(cells, names + 1))
+            .filter(i -> i < cells.width(names) && !Reading.isMissing(cells, names, i))
+            .count();
+    if (named >= 2 && !hasValue(cells, names)) {
+      return names;
+    }
+    throw BAD_FILE.error(
+        "%s, line %d: this could be a comment or the column names. After the folder, add the line"
+            + " of the names, such as %s or %s.",
+        file.name(),
+        cells.line(first),
+        settings.spell("headerLine=" + cells.line(first)),
+        settings.spell("headerLine=" + cells.line(hasValue(cells, next) ? next - 1 : next)));
+  }
+
+  private static boolean hasValue(Cells cells, int row) {
+    return IntStream.range(0, cells.width(row)).anyMatch(i -> Reading.isValue(cells, row, i));
   }
 
   /** The first full row of names, if only titles, comments and details stand above it; else 0. */
@@ -177,7 +210,7 @@ record Layout(byte delimiter, List<String> names, long dataLine) {
    * one of those is padded to the table's width and so could itself be a header with blank names.
    */
   private static boolean isHeader(Cells cells, int row, int widestAbove, boolean padded) {
-    if (IntStream.range(0, cells.width(row)).anyMatch(i -> Reading.isValue(cells, row, i))) {
+    if (hasValue(cells, row)) {
       return false;
     }
     if (row > 0 && cells.line(row) > cells.line(row - 1) + 1) {

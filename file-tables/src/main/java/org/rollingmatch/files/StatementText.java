@@ -8,18 +8,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.SqlLexer;
+import org.rollingmatch.core.sql.Token;
 
 /** What the words of a statement tell before H2 has parsed it. */
 final class StatementText {
-  private static final Pattern TOKEN =
-      Pattern.compile(
-          "--[^\\r\\n]*+|//[^\\r\\n]*+|/\\*.*?\\*/|\\$\\$.*?\\$\\$|'[^']*+'(?:'[^']*+')*+"
-              + "|\"[^\"]*+\"(?:\"[^\"]*+\")*+|`[^`]*+`|[\\p{L}\\p{N}_$]++|\\S",
-          Pattern.DOTALL);
+  private static final SqlDialect H2 =
+      new SqlDialect(SqlDialect.Family.H2, SqlDialect.Fold.UPPER, true);
   private static final Set<String> BEFORE_WILDCARD = Set.of("SELECT", "DISTINCT", "ALL", ".", ",");
 
   private final String sql;
@@ -32,11 +30,12 @@ final class StatementText {
   /** Whether the statement probably reads a column of this name. A wrong guess only costs time. */
   boolean mayRead(String column) {
     if (names == null) {
-      List<String> tokens = tokens(sql);
-      Set<String> words = tokens.stream().map(StatementText::unquote).collect(Collectors.toSet());
+      List<Token> tokens = SqlLexer.tokens(sql, H2);
+      Set<String> words =
+          tokens.stream().filter(Token::isName).map(t -> t.name(H2)).collect(Collectors.toSet());
       boolean all = words.contains("ROLLING_MATCH");
       for (int i = 1; i < tokens.size(); i++) {
-        all |= tokens.get(i).equals("*") && BEFORE_WILDCARD.contains(tokens.get(i - 1));
+        all |= tokens.get(i).is("*") && tokens.get(i - 1).in(BEFORE_WILDCARD);
       }
       names = all ? name -> true : words::contains;
     }
@@ -51,20 +50,20 @@ final class StatementText {
   /** The names that WITH defines, also in a query that a function takes as text. */
   List<String> cteNames() {
     List<String> found = new ArrayList<>();
-    List<String> tokens = sql.contains("WITH") ? tokens(sql) : List.of();
+    List<Token> tokens = sql.contains("WITH") ? SqlLexer.tokens(sql, H2) : List.of();
     int[] after = afterParentheses(tokens);
     for (int i = 0; i < tokens.size(); i++) {
-      String token = tokens.get(i);
-      if (token.startsWith("'(")) {
-        found.addAll(new StatementText(unquote(token)).cteNames());
-      } else if (token.equals("WITH")) {
+      Token token = tokens.get(i);
+      if (token.text().startsWith("'(")) {
+        found.addAll(new StatementText(token.text().substring(1).replace("''", "'")).cteNames());
+      } else if (token.is("WITH")) {
         int name = is(tokens, i + 1, "RECURSIVE") ? i + 2 : i + 1;
         while (true) {
           int as = is(tokens, name + 1, "(") ? after[name + 1] : name + 1;
           if (!is(tokens, as, "AS") || !is(tokens, as + 1, "(")) {
             break;
           }
-          found.add(unquote(tokens.get(name)));
+          found.add(tokens.get(name).name(H2));
           name = is(tokens, after[as + 1], ",") ? after[as + 1] + 1 : tokens.size();
         }
       }
@@ -73,7 +72,7 @@ final class StatementText {
   }
 
   /** For each opening parenthesis, the position after the one that closes it. */
-  private static int[] afterParentheses(List<String> tokens) {
+  private static int[] afterParentheses(List<Token> tokens) {
     int[] after = new int[tokens.size()];
     Arrays.fill(after, tokens.size());
     Deque<Integer> open = new ArrayDeque<>();
@@ -87,23 +86,7 @@ final class StatementText {
     return after;
   }
 
-  private static boolean is(List<String> tokens, int position, String token) {
-    return position < tokens.size() && tokens.get(position).equals(token);
-  }
-
-  private static List<String> tokens(String sql) {
-    return TOKEN
-        .matcher(sql)
-        .results()
-        .map(MatchResult::group)
-        .filter(t -> !t.startsWith("--") && !t.startsWith("//") && !t.startsWith("/*"))
-        .toList();
-  }
-
-  private static String unquote(String token) {
-    String quote = token.substring(0, 1);
-    return token.length() > 1 && "\"`'".contains(quote)
-        ? token.substring(1, token.length() - 1).replace(quote + quote, quote)
-        : token;
+  private static boolean is(List<Token> tokens, int position, String token) {
+    return position < tokens.size() && tokens.get(position).is(token);
   }
 }

@@ -75,15 +75,25 @@ final class TypeChoice {
     Reading first = possible.get(0);
     Traits traits = evidence.traits(first);
     if (declared.isEmpty() && (!traits.has(Traits.VALUE) || isRatios(first, traits))) {
-      return traits.has(Traits.VALUE | Traits.WORD_MARK)
+      return traits.has(Traits.VALUE)
           ? new Chosen(new FileColumn(name, ColumnKind.TEXT), Reading.TEXT)
-          : new Chosen(new FileColumn(name, ColumnKind.EMPTY), first);
+          : new Chosen(empty(name, traits), first);
     }
     boolean twoWay = traits.has(Traits.TWO_WAY) && possible.contains(first.twin());
     Optional<Reading> settled = twoWay ? settle(first, traits) : Optional.of(first);
     Reading reading = settled.orElse(first);
     FileColumn typed = typed(name, reading, evidence.traits(reading), declared);
     return new Chosen(checked(typed, evidence, reading, settled.isPresent()), reading);
+  }
+
+  private FileColumn empty(String name, Traits traits) {
+    FileColumn empty = new FileColumn(name, ColumnKind.EMPTY);
+    return traits.has(Traits.WORD_MARK)
+        ? empty.withWarning(
+            "%s, column %s holds only NA, so it is all NULL. If NA is a code, add %s after the"
+                + " folder.",
+            file, name, settings.spell("types=" + name + " VARCHAR"))
+        : empty;
   }
 
   private static boolean isRatios(Reading reading, Traits traits) {

@@ -40,7 +40,6 @@ class ColumnTypesTest {
           1e3;2                                     | INTEGER           | 1000;2
           1e-300;-Inf;NaN                           | DECFLOAT          | 1E-300;-Infinity;null
           TRUE;false;NA                             | BOOLEAN           | TRUE;FALSE;null
-          NA;NA                                     | CHARACTER VARYING | NA;NA
           .;NaN                                     | NULL              | null;null
           10000;2                                   | BIGINT            | 10000;2
           NA;K                                      | CHARACTER VARYING | NA;K

@@ -201,6 +201,9 @@ class FolderTest {
         "l JOIN r ON l.n = r.n",
         "l LEFT JOIN r ON l.k = r.k AND l.n = r.n",
         "l JOIN r ON l.n = r.d",
+        "l JOIN r ON l.k = r.k AND l.n = r.n LEFT JOIN r m ON m.k IS NULL AND m.n = l.n",
+        "l LEFT JOIN (r JOIN r m ON m.n = r.n AND m.k IS NULL) ON r.k = l.k AND r.n = l.n",
+        "l JOIN (SELECT * FROM r) r ON l.k IS NOT DISTINCT FROM r.k AND l.n = r.n",
         "l LEFT JOIN r ON l.d = r.d",
         "l LEFT JOIN r ON CAST(l.d AS DOUBLE) = r.d",
         "l LEFT JOIN r ON l.z = r.z",
@@ -231,6 +234,24 @@ class FolderTest {
     List<String> rows = folder.rows(sql);
     folder.rows("CREATE TABLE l AS SELECT * FROM files.l; CREATE TABLE r AS SELECT * FROM files.r");
     assertThat(rows).isNotEmpty().isEqualTo(folder.rows(sql));
+  }
+
+  @Test
+  void aCancelStopsTheReadingOfAFileAndNoLaterStatement() throws Exception {
+    String sql = "SELECT MAX(v) FROM a";
+    folder.database.refresh(sql);
+    folder.database.cancel();
+    assertThatThrownBy(() -> folder.database.connection().prepareStatement(sql))
+        .hasFieldOrPropertyWithValue("SQLState", "57014");
+    assertThat(folder.rows(sql)).containsExactly("3");
+  }
+
+  @Test
+  void aJoinPassesOverNullKeys() throws Exception {
+    write("n.csv", "k,v\n1,1\n" + ",2\n".repeat(500));
+    assertThat(folder.rows("SELECT COUNT(*) FROM n WHERE k IS NULL")).containsExactly("500");
+    String plan = folder.rows("EXPLAIN ANALYZE SELECT 1 FROM n JOIN n m ON n.k = m.k").get(0);
+    assertThat(plan).contains("scanCount").doesNotContainPattern("scanCount: \\d{5}");
   }
 
   @Test

@@ -76,6 +76,7 @@ class SavedFormsTest {
         form("padded title", "Visits,,,,\n,,,,\n" + CLEAN),
         form("export details", "Exported by,Ann,on,Monday\nRows,3\n\n" + CLEAN),
         form("comments", "# one, two, three, four\n" + CLEAN),
+        form("comments as wide as the table", "# a,b,c,d,e\n# f\n#g,1,2,3,4\n" + CLEAN),
         form("delimiter ends each line", CLEAN.replace("\n", ",\n")),
         form("delimiter ends each row", CLEAN.replace("\n", ",\n").replace("price,", "price")),
         form("NA", CLEAN.replace("10,\n", "10,NA\n")),
@@ -179,6 +180,27 @@ class SavedFormsTest {
     assertThat(Folder.query(path, ";headerLine=0", "SELECT column_2 FROM s"))
         .containsExactly("2020", "5");
     assertThat(Folder.query(path, ";headerLine=1", "SELECT \"2020\" FROM s")).containsExactly("5");
+  }
+
+  @Test
+  void asksWhetherACommentIsTheHeader() throws Exception {
+    Files.writeString(path.resolve("s.csv"), "# a,b\nsite,code\nYork,Y\n");
+    assertThatThrownBy(() -> Folder.query(path, "", "TABLE s"))
+        .hasMessageContainingAll("s.csv, line 1", "s.headerLine=1", "s.headerLine=2");
+    assertThat(Folder.query(path, ";headerLine=2", "TABLE s")).containsExactly("York|Y");
+    Files.writeString(path.resolve("s.csv"), "#,site\n1,York\n");
+    assertThat(Folder.query(path, "", "SELECT site FROM s")).containsExactly("York");
+  }
+
+  @Test
+  void saysThatAColumnOfNaMayBeACode() throws Exception {
+    Files.writeString(path.resolve("s.csv"), "test,n\nNA,140\nNA,141\n");
+    try (Folder folder = new Folder(path, "")) {
+      assertThat(folder.rows("SELECT test FROM s")).containsExactly("null", "null");
+      assertThat(folder.columns("s").get(0)).startsWith("test NULL");
+      assertThat(folder.database.takeWarnings().toString()).contains("s.types=test VARCHAR");
+    }
+    assertThat(Folder.query(path, ";types=test VARCHAR", "SELECT test FROM s")).containsOnly("NA");
   }
 
   @Test
