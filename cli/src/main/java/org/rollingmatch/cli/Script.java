@@ -9,13 +9,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.SqlLexer;
+import org.rollingmatch.core.sql.Token;
 
 /** SQL statements with semicolons between them. The name is empty for text that was typed. */
 record Script(String name, String text) {
-  private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$([\\p{L}_][\\p{L}\\p{N}_]*)?\\$");
   private static final String BYTE_ORDER_MARK = String.valueOf((char) 0xFEFF);
 
   /** A statement without the comments before it, and the line on which it starts. */
@@ -41,81 +41,33 @@ record Script(String name, String text) {
     }
   }
 
-  List<Part> statements() {
+  /** A quote or comment that never ends takes the rest to the database, which reports it. */
+  List<Part> statements(SqlDialect.Family family) {
     List<Part> parts = new ArrayList<>();
-    int start = -1;
+    int start = 0;
+    boolean begun = false;
     int line = 1;
     int counted = 0;
-    for (int at = 0; at <= text.length(); ) {
-      if (at == text.length() || text.charAt(at) == ';') {
-        if (start >= 0) {
-          for (; counted < start; counted++) {
-            line += text.charAt(counted) == '\n' ? 1 : 0;
-          }
-          parts.add(new Part(text.substring(start, at), line));
+    List<Token> tokens =
+        new ArrayList<>(
+            SqlLexer.tokens(text + "\n;", new SqlDialect(family, SqlDialect.Fold.NONE, false)));
+    if (tokens.isEmpty() || tokens.get(tokens.size() - 1).start() <= text.length()) {
+      int end = tokens.isEmpty() ? 0 : tokens.get(tokens.size() - 1).end();
+      tokens.add(new Token(Token.Kind.END, "", end));
+      tokens.add(new Token(Token.Kind.SYMBOL, ";", text.length()));
+    }
+    for (Token token : tokens) {
+      if (!token.is(";")) {
+        start = begun ? start : token.start();
+        begun = true;
+      } else if (begun) {
+        for (; counted < start; counted++) {
+          line += text.charAt(counted) == '\n' ? 1 : 0;
         }
-        start = -1;
-        at++;
-      } else if (afterComment(at) > at) {
-        at = afterComment(at);
-      } else {
-        start = start < 0 && !Character.isWhitespace(text.charAt(at)) ? at : start;
-        at = afterToken(at);
+        parts.add(new Part(text.substring(start, Math.min(token.start(), text.length())), line));
+        begun = false;
       }
     }
     return parts;
-  }
-
-  /** A comment that never ends is left to the database, which reports it. */
-  private int afterComment(int start) {
-    if (text.startsWith("--", start) || text.startsWith("//", start)) {
-      return after("\n", start);
-    }
-    int depth = 0;
-    int at = start;
-    while (at < text.length() && (depth > 0 || text.startsWith("/*", at))) {
-      int change = text.startsWith("/*", at) ? 1 : text.startsWith("*/", at) ? -1 : 0;
-      depth += change;
-      at += change == 0 ? 1 : 2;
-    }
-    return depth == 0 ? at : start;
-  }
-
-  private int afterToken(int start) {
-    char first = text.charAt(start);
-    if (first == '\'' || first == '"' || first == '`') {
-      return after(String.valueOf(first), start + 1);
-    }
-    if (text.startsWith("/*", start)) {
-      return text.length();
-    }
-    if (text.regionMatches(true, start, "E'", 0, 2)) {
-      return afterEscapedString(start + 2);
-    }
-    if (first == '$') {
-      Matcher tag = DOLLAR_QUOTE.matcher(text).region(start, text.length());
-      return tag.lookingAt() ? after(tag.group(), tag.end()) : start + 1;
-    }
-    int at = start + 1;
-    while (Character.isJavaIdentifierPart(first)
-        && at < text.length()
-        && Character.isJavaIdentifierPart(text.charAt(at))) {
-      at++;
-    }
-    return at;
-  }
-
-  /** In PostgreSQL's E'...', a backslash escapes a quote. */
-  private int afterEscapedString(int start) {
-    int at = start;
-    while (at < text.length() && (text.charAt(at) != '\'' || text.startsWith("''", at))) {
-      at += text.charAt(at) == '\\' || text.charAt(at) == '\'' ? 2 : 1;
-    }
-    return Math.min(at + 1, text.length());
-  }
-
-  private int after(String end, int from) {
-    int found = text.indexOf(end, from);
-    return found < 0 ? text.length() : found + end.length();
   }
 }

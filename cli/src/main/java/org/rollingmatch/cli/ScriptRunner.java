@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.rollingmatch.core.sql.SqlDialect.Family;
 
 /** Runs statements until one fails. Rows go to one stream; warnings and progress to the other. */
 final class ScriptRunner {
@@ -43,8 +44,10 @@ final class ScriptRunner {
    * @param started receives each statement before it runs, so that it can be canceled
    * @param typed whether a person typed it, and so wants to hear that a statement succeeded
    */
-  void run(Script script, Consumer<Statement> started, boolean typed) throws IOException {
-    for (Script.Part part : script.statements()) {
+  void run(Script script, Consumer<Statement> started, boolean typed)
+      throws IOException, SQLException {
+    boolean postgres = connection.getMetaData().getDatabaseProductName().equals("PostgreSQL");
+    for (Script.Part part : script.statements(postgres ? Family.POSTGRESQL : Family.H2)) {
       String place = script.name().isEmpty() ? "" : script.name() + ", line " + part.line() + ": ";
       List<String> notes = new ArrayList<>();
       try (Statement statement = connection.createStatement();

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.rollingmatch.core.sql.SqlDialect.Family;
 
 /** The command, from its arguments to its streams, files and exit status. */
 class MainTest {
@@ -91,7 +92,11 @@ class MainTest {
             + "SELECT ';''' \"a;b\"; /* x; /* y; */ z; */ ;SELECT $$;$$ a$$b -- end;";
     assertThat(piped(script, "--format", "csv"))
         .isEqualTo(new Run(0, "\"a;b\"\n\";'\"\n\nA$$B\n\";\"\n", ""));
-    assertThat(new Script("", "SELECT E'\\';''', $f$ $$; $f$;\n\nTABLE t").statements())
+    assertThat(piped("SELECT 1; /* open; SELECT 2").status()).isEqualTo(1);
+    assertThat(piped("SELECT 1; SELECT 'open; SELECT 2").status()).isEqualTo(1);
+    assertThat(
+            new Script("", "SELECT E'\\';''', $f$ $$; $f$;\n\nTABLE t")
+                .statements(Family.POSTGRESQL))
         .containsExactly(
             new Script.Part("SELECT E'\\';''', $f$ $$; $f$", 1), new Script.Part("TABLE t", 3));
   }
