@@ -36,6 +36,12 @@ final class FolderDatabase extends EmbeddedH2 {
   }
 
   @Override
+  public void cancelFetch() {
+    files.cancel();
+    super.cancelFetch();
+  }
+
+  @Override
   public List<String> takeWarnings() {
     return files.takeWarnings();
   }

@@ -121,9 +121,14 @@ class MatchStatement implements ForwardingStatement, Wrapping {
           return call.on(statement);
         };
     results = inner;
+    return working(() -> current.execute(parameters, timeoutSeconds, withSettings));
+  }
+
+  /** Does work that a cancel must reach even if no inner statement is executing yet. */
+  final <T> T working(Action<T> action) throws SQLException {
     fetching.set(true);
     try {
-      return inSqlTerms(() -> current.execute(parameters, timeoutSeconds, withSettings));
+      return inSqlTerms(action);
     } finally {
       fetching.set(false);
     }
@@ -140,11 +145,11 @@ class MatchStatement implements ForwardingStatement, Wrapping {
   /** Runs SQL that is given with the call. */
   <T> T run(String sql, Action<T> passed, Database.Preparer preparer, Database.Call<T> call)
       throws SQLException {
-    Optional<MatchText> text = connection.find(sql);
+    Optional<MatchText> text = working(() -> connection.find(sql));
     beginExecution(text.isPresent());
     hold(null);
     if (text.isEmpty()) {
-      return passed.run();
+      return working(passed);
     }
     hold(inSqlTerms(() -> connection.database().prepare(text.get(), preparer)));
     Parameters.NONE.checkComplete(text.get());

@@ -53,21 +53,21 @@ class PassedStatement extends MatchStatement implements ForwardingPreparedStatem
 
   @Override
   public final ResultSet executeQuery() throws SQLException {
-    return own(ready().executeQuery());
+    return own(working(() -> ready().executeQuery()));
   }
 
   @Override
   public final boolean execute() throws SQLException {
-    return ready().execute();
+    return working(() -> ready().execute());
   }
 
   @Override
   public final int executeUpdate() throws SQLException {
-    return ready().executeUpdate();
+    return working(() -> ready().executeUpdate());
   }
 
   @Override
   public final long executeLargeUpdate() throws SQLException {
-    return ready().executeLargeUpdate();
+    return working(() -> ready().executeLargeUpdate());
   }
 }

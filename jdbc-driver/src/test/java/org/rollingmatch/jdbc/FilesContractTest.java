@@ -1,12 +1,29 @@
 package org.rollingmatch.jdbc;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.sql.Statement;
+import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FilesContractTest extends JdbcContract {
+  private static final String URL = "jdbc:rollingmatch:files:";
+
   @TempDir Path folder;
 
   @Override
@@ -21,6 +38,40 @@ class FilesContractTest extends JdbcContract {
     Files.writeString(
         folder.resolve("b.csv"),
         "id,time,val\n1,4,B\n1,1,A\n1,6,C\n1,10,D\n2,2,E\n2,5,F\n2,10,G\n2,10,H\n");
-    return Db.open("jdbc:rollingmatch:files:" + folder);
+    return Db.open(URL + folder);
+  }
+
+  /** A small file that unpacks to more rows than a table can hold. */
+  private void writeEndlessFile() throws IOException {
+    ByteArrayOutputStream member = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(member)) {
+      out.write("x\n".repeat(1 << 20).getBytes(StandardCharsets.UTF_8));
+    }
+    try (OutputStream out = Files.newOutputStream(folder.resolve("endless.csv.gz"))) {
+      for (int i = 0; i < 2100; i++) {
+        member.writeTo(out);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"endless", "a ROLLING MATCH endless ROLL a.time BACK TO endless._ROWID_"})
+  void cancelAndTimeoutStopTheReadingOfAFile(String from) throws Exception {
+    writeEndlessFile();
+    String sql = "SELECT COUNT(*) FROM " + from;
+    try (Connection files = new Driver().connect(URL + folder, new Properties());
+        Statement statement = files.createStatement()) {
+      CompletableFuture<Throwable> running =
+          CompletableFuture.supplyAsync(() -> catchThrowable(() -> statement.execute(sql)));
+      while (!running.isDone()) {
+        LockSupport.parkNanos(100_000_000);
+        statement.cancel();
+      }
+      assertThat(running.get()).hasFieldOrPropertyWithValue("SQLState", "57014");
+      statement.setQueryTimeout(1);
+      assertThat(catchThrowable(() -> statement.execute(sql)))
+          .isInstanceOf(SQLTimeoutException.class);
+      assertThat(statement.execute("SELECT * FROM b")).isTrue();
+    }
   }
 }

@@ -82,6 +82,9 @@ final class Probes {
   /** The database's error about a part of a match, with its place and, in a subquery, a hint. */
   SQLException blame(SQLException e, int token) {
     String state = String.valueOf(e.getSQLState());
+    if (state.equals("57014")) {
+      return e; // A cancel or a timeout is no fault of this part.
+    }
     boolean unknownName = Set.of("42S22", "42703", "42P01").contains(state);
     boolean inRecursion =
         block.nested()
