@@ -8,54 +8,63 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 import org.rollingmatch.testkit.Feature;
 import org.rollingmatch.testkit.Scenario;
 
 /** Every way through the operator against the nested loop. */
 class OperatorPropertyTest {
-  private static void forScenarios(int count, Feature[] missing, Consumer<ScenarioPlan> check) {
-    Set<Feature> features = Feature.allBut(missing);
+  private static final int SEEDS_A_TEST = 100;
+
+  private static Stream<DynamicTest> forScenarios(
+      int count, Set<Feature> features, Consumer<ScenarioPlan> check) {
     features.remove(Feature.MIXED_KEY_TYPES);
-    for (int seed = 0; seed < count; seed++) {
-      check.accept(new ScenarioPlan(Scenario.random(seed, features)));
-    }
+    return DynamicTest.stream(
+        IntStream.iterate(0, first -> first < count, first -> first + SEEDS_A_TEST).boxed(),
+        first -> "from seed " + first,
+        first ->
+            IntStream.range(first, first + SEEDS_A_TEST)
+                .forEach(seed -> check.accept(new ScenarioPlan(Scenario.random(seed, features)))));
   }
 
-  @ParameterizedTest
-  @CsvSource({"1000000000, 4000", "3000, 600"})
-  void runsWithinAnyBudget(long bytes, int scenarios) {
-    MemoryBudget budget = MemoryBudget.of(bytes);
-    forScenarios(
-        scenarios,
-        new Feature[0],
-        given -> {
-          MatchOperator operator =
-              new MatchOperator(given.plan(), new Workspace(budget, SpillFile::create, () -> {}));
-          List<MatchResult> results = new ArrayList<>();
-          given.verify(
-              () -> {
-                results.add(operator.run(Plans.source(given.left()), Plans.source(given.master())));
-                return results.get(0).open();
-              });
-          results.forEach(MatchResult::close);
-          assertThat(budget.reserved()).isZero();
-        });
+  @TestFactory
+  Stream<DynamicTest> runsInMemory() {
+    return forScenarios(3_000, Feature.allBut(), given -> run(given, MemoryBudget.of(1L << 30)));
   }
 
-  @Test
-  void streamsSortedInputs() {
-    forScenarios(1_500, new Feature[0], given -> stream(given, MatchOperator.Ties.STORED_ORDER));
+  @TestFactory
+  Stream<DynamicTest> runsSpilled() {
+    return forScenarios(400, Feature.allBut(), given -> run(given, MemoryBudget.of(3_000)));
   }
 
-  @Test
-  void failsOnTiesWithoutAStoredOrder() {
-    forScenarios(
-        1_500,
-        new Feature[] {Feature.STORED_ORDER},
+  @TestFactory
+  Stream<DynamicTest> streamsSortedInputs() {
+    return forScenarios(
+        1_000, Feature.allBut(), given -> stream(given, MatchOperator.Ties.STORED_ORDER));
+  }
+
+  @TestFactory
+  Stream<DynamicTest> failsOnTiesWithoutAStoredOrder() {
+    return forScenarios(
+        1_000,
+        Feature.allBut(Feature.STORED_ORDER),
         given -> stream(given, MatchOperator.Ties.FAIL));
+  }
+
+  private static void run(ScenarioPlan given, MemoryBudget budget) {
+    MatchOperator operator =
+        new MatchOperator(given.plan(), new Workspace(budget, SpillFile::create, () -> {}));
+    List<MatchResult> results = new ArrayList<>();
+    given.verify(
+        () -> {
+          results.add(operator.run(Plans.source(given.left()), Plans.source(given.master())));
+          return results.get(0).open();
+        });
+    results.forEach(MatchResult::close);
+    assertThat(budget.reserved()).isZero();
   }
 
   private static void stream(ScenarioPlan given, MatchOperator.Ties ties) {

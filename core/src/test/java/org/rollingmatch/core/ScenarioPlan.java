@@ -174,7 +174,7 @@ record ScenarioPlan(Scenario scenario) {
       answers.sort(Comparator.comparing(Answer::leftId));
       expected.verify(answers);
       assertThat(cursor.warning().map(text -> Integer.parseInt(text.split(" ", 2)[0])).orElse(0))
-          .as("%s", scenario)
+          .as(scenario::toString)
           .isEqualTo(expected.warnedRows());
     } catch (MatchException e) {
       if (!expected.fails() || e.fault() != Fault.DUPLICATE_MASTER_ROW) {
