@@ -1,6 +1,7 @@
 package org.rollingmatch.jdbc.server;
 
 import static java.util.Objects.requireNonNull;
+import static org.rollingmatch.core.Fault.UNSUPPORTED;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -59,7 +60,11 @@ public final class H2Server extends Server {
 
   @Override
   Transaction begin(boolean definesTable) throws SQLException {
-    if (scratch == null) {
+    if (dialect().family() == SqlDialect.Family.H2_BRACKETS) {
+      throw UNSUPPORTED.error(
+          "A match cannot run on an H2 server in MODE=MSSQLServer, which has no array subscripts."
+              + " Use another mode, or the function ROLLING_MATCH.");
+    } else if (scratch == null) {
       String url = "jdbc:h2:mem:;DB_CLOSE_ON_EXIT=FALSE";
       scratch = (JdbcConnection) new org.h2.Driver().connect(url, new Properties());
     }

@@ -1,6 +1,7 @@
 package org.rollingmatch.jdbc.server;
 
 import static java.util.Objects.requireNonNull;
+import static org.rollingmatch.core.Fault.TOO_LARGE;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -33,6 +34,9 @@ import org.rollingmatch.core.Workspace;
 final class PairRounds {
   private static final int BATCH = 50_000;
 
+  /** As many as leave half of the heap free, with room for the arrays to grow. */
+  private static final long MOST_PAIRS = Runtime.getRuntime().maxMemory() / 24;
+
   /** A left and a master row. Each has its number in a further, last cell. */
   record Pair(@Nullable Object[] left, @Nullable Object[] master) {}
 
@@ -54,6 +58,7 @@ final class PairRounds {
 
   private final int[] guessCounts;
   private long guessesAllowed = 1;
+  private long pairs;
   private boolean anyGuess;
 
   /** Reads the inputs. */
@@ -149,6 +154,12 @@ final class PairRounds {
       return false;
     } else if (Arrays.binarySearch(verdicts[l], failed + 1) >= 0) {
       return true;
+    }
+    if (++pairs > MOST_PAIRS) {
+      throw TOO_LARGE.error(
+          "The terms of ON that need both rows reject so many pairs that more than %,d would have"
+              + " to go to the server. Add a key or a WITHIN, or write the term as THROUGH.",
+          MOST_PAIRS);
     }
     anyGuess = true;
     if (guessCounts[l] == guessed[l].length) {
