@@ -23,20 +23,25 @@ final class H2Tables {
   static Connection create(String database, Workload workload) throws SQLException {
     Connection connection = DriverManager.getConnection(url(database));
     try {
-      boolean through = workload.match() == Match.THROUGH;
       execute(connection, "RUNSCRIPT FROM 'classpath:rolling-match.sql'");
-      execute(connection, "CREATE TABLE l (" + workload.columns() + ")");
-      String rest = through ? ", v INTEGER, e BIGINT)" : ", v INTEGER)";
-      execute(connection, "CREATE TABLE m (" + workload.columns() + rest);
-      connection.setAutoCommit(false);
-      insert(connection, workload, "l", workload.left(), 2);
-      insert(connection, workload, "m", workload.master(), through ? 4 : 3);
-      connection.setAutoCommit(true);
+      fill(connection, workload);
       return connection;
     } catch (SQLException e) {
       connection.close();
       throw e;
     }
+  }
+
+  /** Makes the two tables, in SQL that PostgreSQL takes too. */
+  static void fill(Connection connection, Workload workload) throws SQLException {
+    boolean through = workload.match() == Match.THROUGH;
+    execute(connection, "CREATE TABLE l (" + workload.columns() + ")");
+    String rest = through ? ", v INTEGER, e BIGINT)" : ", v INTEGER)";
+    execute(connection, "CREATE TABLE m (" + workload.columns() + rest);
+    connection.setAutoCommit(false);
+    insert(connection, workload, "l", workload.left(), 2);
+    insert(connection, workload, "m", workload.master(), through ? 4 : 3);
+    connection.setAutoCommit(true);
   }
 
   static void execute(Connection connection, String sql) throws SQLException {
