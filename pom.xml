@@ -158,6 +158,13 @@
         <module>benchmarks</module>
       </modules>
     </profile>
+    <!-- Real clients against the built jar. See .ci/run for what they need. -->
+    <profile>
+      <id>clients</id>
+      <modules>
+        <module>client-tests</module>
+      </modules>
+    </profile>
     <!-- Adds jars of sources and Javadoc, and in cli the distribution archive. -->
     <profile>
       <id>release</id>
