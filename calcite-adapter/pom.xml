@@ -10,6 +10,10 @@
   <name>Rolling Match for Apache Calcite</name>
   <description>The clause as a relational operator: validation, planner rules and execution.</description>
 
+  <properties>
+    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.rollingmatch</groupId>

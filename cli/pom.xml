@@ -10,6 +10,10 @@
   <name>Rolling Match command line</name>
   <description>Runs scripts and a shell on the driver.</description>
 
+  <properties>
+    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.rollingmatch</groupId>

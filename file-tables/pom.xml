@@ -10,6 +10,10 @@
   <name>Rolling Match file tables</name>
   <description>The CSV, SAS and Parquet files of a folder as read-only H2 tables.</description>
 
+  <properties>
+    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.rollingmatch</groupId>
