@@ -2,9 +2,7 @@ package org.rollingmatch.h2;
 
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.rollingmatch.testkit.Results;
@@ -33,19 +31,11 @@ record Db(Connection connection) implements AutoCloseable {
   }
 
   void run(String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-    }
+    Results.run(connection, sql);
   }
 
-  /** Each row's values, joined by spaces. */
   List<String> rows(String sql, Object... parameters) throws SQLException {
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      for (int i = 0; i < parameters.length; i++) {
-        statement.setObject(i + 1, parameters[i]);
-      }
-      return Results.rows(statement.executeQuery());
-    }
+    return Results.rows(connection, sql, parameters);
   }
 
   @Override

@@ -5,7 +5,6 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -36,19 +35,11 @@ record Db(Connection connection) implements AutoCloseable {
   }
 
   void run(String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-    }
+    Results.run(connection, sql);
   }
 
-  /** Each row's values, joined by spaces. */
   List<String> rows(String sql, Object... parameters) throws SQLException {
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      for (int i = 0; i < parameters.length; i++) {
-        statement.setObject(i + 1, parameters[i]);
-      }
-      return Results.rows(statement.executeQuery());
-    }
+    return Results.rows(connection, sql, parameters);
   }
 
   List<String> labels(String sql) throws SQLException {
