@@ -1,6 +1,9 @@
 package org.rollingmatch.core;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One input read into columns, for as long as the budget lasts. */
@@ -35,6 +38,48 @@ final class ColumnStore implements AutoCloseable {
 
   /** Reads the source to its end and returns true, or stops when the budget is spent. */
   boolean load(RowSource source) {
+    Optional<RowSource.Columns> whole = source.columns();
+    complete = whole.isPresent() ? copy(whole.get()) : read(source);
+    return complete;
+  }
+
+  /** Takes all rows or none, each column on a core of its own. */
+  private boolean copy(RowSource.Columns source) {
+    if (!growTo(source.rows())) {
+      return false;
+    }
+    AtomicBoolean fits = new AtomicBoolean(true);
+    int parts = Parallel.parts(source.rows()) == 1 ? 1 : columns.length;
+    Parallel.slices(
+        columns.length,
+        parts,
+        (part, from, to) -> {
+          for (int c = from; c < to; c++) {
+            if (!copy(source.cells().get(c), columns[c])) {
+              fits.set(false);
+            }
+          }
+        });
+    workspace.checkCanceled().run();
+    size = fits.get() ? capacity : 0;
+    return fits.get();
+  }
+
+  private boolean copy(IntFunction<@Nullable Object> cells, Column column) {
+    long unreserved = 0;
+    for (int row = 0; row < capacity; row++) {
+      unreserved += column.add(cells.apply(row));
+      if (unreserved > RESERVE_STEP) {
+        if (!reservation.tryGrow(unreserved)) {
+          return false;
+        }
+        unreserved = 0;
+      }
+    }
+    return true;
+  }
+
+  private boolean read(RowSource source) {
     @Nullable Object[] row = new Object[columns.length];
     long unreserved = 0;
     while (source.next(row)) {
@@ -54,12 +99,14 @@ final class ColumnStore implements AutoCloseable {
         unreserved = 0;
       }
     }
-    complete = true;
     return true;
   }
 
   private boolean grow(long expected) {
-    long wanted = Math.max(16, size < expected ? Math.min(expected, 16L * size) : size * 3L / 2);
+    return growTo(Math.max(16, size < expected ? Math.min(expected, 16L * size) : size * 3L / 2));
+  }
+
+  private boolean growTo(long wanted) {
     if (wanted > MOST_ROWS || !reservation.tryGrow((wanted - capacity) * bytesPerRow)) {
       return false;
     }

@@ -15,10 +15,13 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Whatever stops a spilling match, it leaves no file open and no memory reserved. */
 class SpillTest {
@@ -140,6 +143,39 @@ class SpillTest {
     } finally {
       System.clearProperty(MemoryBudget.PROPERTY);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"10, 10, false", "10, 30000, true", "5000, 10, true", "0, 10, false"})
+  void anInputInColumnsIsTakenWholeOrReadByRows(int rows, int keyLength, boolean spills) {
+    String key = "k".repeat(keyLength);
+    RowSource byRow =
+        Plans.source(LongStream.range(0, rows).mapToObj(i -> new Object[] {key, i}).toList());
+    RowSource master =
+        new RowSource() {
+          @Override
+          public boolean next(Object[] row) {
+            assertThat(spills).isTrue();
+            return byRow.next(row);
+          }
+
+          @Override
+          public Optional<Columns> columns() {
+            return Optional.of(new Columns(rows, List.of(row -> key, row -> (long) row)));
+          }
+        };
+    MatchPlan plan =
+        Plans.of(Plans.BACK, JavaCell.STRING, JavaCell.LONG, JavaCell.LONG, Limit.NONE);
+    try (MatchResult result =
+        new MatchOperator(plan, new Workspace(budget, this::faultyFile, () -> {}))
+            .run(Plans.pairs(key, 9_999L), master)) {
+      MatchCursor cursor = result.open();
+      assertThat(cursor.next()).isTrue();
+      assertThat(cursor.master(1)).isEqualTo(rows == 0 ? null : (Object) (rows - 1L));
+      assertThat(result.spilled()).isEqualTo(spills);
+      assertThat(result.warning()).isEmpty();
+    }
+    assertNothingIsHeld();
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.rollingmatch.core.Fault.UNSUPPORTED;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import org.h2.command.query.AllColumnsForPlan;
 import org.h2.engine.SessionLocal;
@@ -18,12 +19,15 @@ import org.h2.table.TableFilter;
 import org.h2.table.TableType;
 import org.h2.table.VirtualTable;
 import org.h2.value.TypeInfo;
+import org.h2.value.Value;
+import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.MatchException;
+import org.rollingmatch.h2.engine.ColumnarTable;
 
 /** One version of one file, as H2 sees it. It has no columns until it is opened. */
-final class FileTable extends VirtualTable {
+final class FileTable extends VirtualTable implements ColumnarTable {
   private final FolderSchema folder;
   private final DataFile file;
   private final FileSettings settings;
@@ -104,6 +108,21 @@ final class FileTable extends VirtualTable {
 
   void checkCanceled() {
     folder.cancellation().check();
+  }
+
+  @Override
+  public int rows() {
+    return requireNonNull(contents).rows();
+  }
+
+  @Override
+  public IntFunction<@Nullable Object> column(int column) {
+    ColumnValues values = values(column);
+    ColumnValues.Position position = rows() == 0 ? null : values.position();
+    return row -> {
+      Value value = requireNonNull(position).get(row);
+      return value instanceof ValueNull ? null : value;
+    };
   }
 
   void release() {

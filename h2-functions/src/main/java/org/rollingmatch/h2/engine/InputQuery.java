@@ -9,12 +9,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.h2.command.query.Query;
 import org.h2.command.query.Select;
 import org.h2.engine.SessionLocal;
 import org.h2.expression.Expression;
 import org.h2.expression.ExpressionColumn;
+import org.h2.index.Index;
 import org.h2.message.DbException;
+import org.h2.mvstore.db.MVDelegateIndex;
 import org.h2.result.ResultInterface;
 import org.h2.table.Table;
 import org.h2.table.TableFilter;
@@ -148,7 +151,8 @@ final class InputQuery implements SqlMatch.Cells, AutoCloseable {
     if (query == null) {
       String sql = select(selectList(), filters);
       Select plain = (Select) queries.prepare(sql);
-      boolean scans = plain.getTopTableFilter().getIndex().getIndexType().isScan();
+      Index index = plain.getTopTableFilter().getIndex();
+      boolean scans = index.isRowIdIndex() && !(index instanceof MVDelegateIndex);
       // Asked to order by the bare row id, H2 can switch to the primary index but keep the bounds
       // that it meant for another, and then loses rows. With no condition there are no bounds.
       String order = filters.isEmpty() ? " ORDER BY _ROWID_" : " ORDER BY _ROWID_ + 0";
@@ -214,6 +218,27 @@ final class InputQuery implements SqlMatch.Cells, AutoCloseable {
     }
   }
 
+  /** The cells straight from their table, if they are whole columns of one that offers that. */
+  private Optional<RowSource.Columns> wholeColumns() {
+    if (!filters.isEmpty()
+        || !(storedTable().map(TableFilter::getTable).orElse(null) instanceof ColumnarTable table)
+        || !cells.stream().allMatch(this::isPlainColumn)) {
+      return Optional.empty();
+    }
+    List<IntFunction<@Nullable Object>> readers = new ArrayList<>();
+    for (Cell cell : cells) {
+      int id = ((ExpressionColumn) expressions.get(cell.column)).getColumn().getColumnId();
+      readers.add(table.column(id));
+    }
+    return Optional.of(new RowSource.Columns(table.rows(), readers));
+  }
+
+  private boolean isPlainColumn(Cell cell) {
+    return cell.key == null
+        && expressions.get(cell.column) instanceof ExpressionColumn column
+        && column.getColumn().getColumnId() >= 0;
+  }
+
   /** The rows. The query starts when the first is asked for, and ends by {@link #close}. */
   RowSource rows() {
     return new RowSource() {
@@ -227,6 +252,11 @@ final class InputQuery implements SqlMatch.Cells, AutoCloseable {
         }
         fill(open.currentRow(), row);
         return true;
+      }
+
+      @Override
+      public Optional<Columns> columns() {
+        return wholeColumns();
       }
 
       @Override
