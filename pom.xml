@@ -21,8 +21,8 @@
   </modules>
 
   <properties>
-    <!-- Tests that run much code once take half the time without the optimizing compiler. -->
-    <test.jit></test.jit>
+    <!-- Options for a module's tests. Those that run much code once are faster without the optimizing compiler. -->
+    <test.jvm></test.jvm>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <calcite.version>1.42.0</calcite.version>
@@ -126,7 +126,7 @@
           <version>3.6.1</version>
           <configuration>
             <!-- A zone with clock changes, so that any dependence on the JVM's zone shows. -->
-            <argLine>-Dh2.bindAddress=127.0.0.1 -Duser.timezone=America/New_York -Xmx2g ${test.jit}</argLine>
+            <argLine>-Dh2.bindAddress=127.0.0.1 -Duser.timezone=America/New_York -Xmx2g ${test.jvm}</argLine>
           </configuration>
         </plugin>
         <plugin>

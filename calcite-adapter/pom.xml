@@ -11,7 +11,7 @@
   <description>The clause as a relational operator: validation, planner rules and execution.</description>
 
   <properties>
-    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
+    <test.jvm>-XX:TieredStopAtLevel=1</test.jvm>
   </properties>
 
   <dependencies>

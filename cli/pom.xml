@@ -11,7 +11,7 @@
   <description>Runs scripts and a shell on the driver.</description>
 
   <properties>
-    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
+    <test.jvm>-XX:TieredStopAtLevel=1</test.jvm>
   </properties>
 
   <dependencies>

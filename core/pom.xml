@@ -10,6 +10,11 @@
   <name>Rolling Match core</name>
   <description>The operator. It needs the JDK alone.</description>
 
+  <properties>
+    <!-- Some paths need more than two threads. -->
+    <test.jvm>-XX:ActiveProcessorCount=4</test.jvm>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.rollingmatch</groupId>

@@ -11,7 +11,7 @@
   <description>The CSV, SAS and Parquet files of a folder as read-only H2 tables.</description>
 
   <properties>
-    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
+    <test.jvm>-XX:TieredStopAtLevel=1</test.jvm>
   </properties>
 
   <dependencies>

@@ -11,7 +11,7 @@
   <description>Example scripts, run as tests.</description>
 
   <properties>
-    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
+    <test.jvm>-XX:TieredStopAtLevel=1</test.jvm>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>

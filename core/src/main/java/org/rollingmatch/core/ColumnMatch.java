@@ -99,14 +99,9 @@ final class ColumnMatch {
 
   private void scanRows(KeyCodes codes, RollImages images) {
     checkLimits();
-    RowStream leftStream =
-        inOrder(
-            KeyGroups.of(codes, codes.left(), images.left(), leftRows), left, RowLayout.left(plan));
+    RowStream leftStream = inOrder(codes, codes.left(), images.left(), left, RowLayout.left(plan));
     RowStream masterStream =
-        inOrder(
-            KeyGroups.of(codes, codes.master(), images.master(), masterRows),
-            master,
-            RowLayout.master(plan));
+        inOrder(codes, codes.master(), images.master(), master, RowLayout.master(plan));
     RowScan.Keys keys =
         new RowScan.Keys(
             row -> true,
@@ -147,7 +142,10 @@ final class ColumnMatch {
     }
   }
 
-  private RowStream inOrder(KeyGroups groups, List<Column> columns, RowLayout layout) {
+  private RowStream inOrder(
+      KeyCodes codes, long[] entries, long[] images, List<Column> columns, RowLayout layout) {
+    KeyGroups groups = KeyGroups.of(codes, entries, images, columns.get(0).size());
+    ReadAhead ahead = new ReadAhead();
     BucketSorter sorter = new BucketSorter();
     for (int key = 0; key + 1 < groups.starts().length; key++) {
       groups.sort(key, sorter);
@@ -161,11 +159,14 @@ final class ColumnMatch {
           return null;
         }
         workspace.poll(place);
-        int position = groups.rows()[place++];
+        ahead.read(entries, groups.rows(), place);
+        int position = groups.rows()[place];
         @Nullable Object[] cells = new Object[columns.size()];
         for (int c = 0; c < cells.length; c++) {
+          ahead.read(columns.get(c).images(), groups.rows(), place);
           cells[c] = columns.get(c).get(position);
         }
+        place++;
         return layout.row(position, cells);
       }
     };

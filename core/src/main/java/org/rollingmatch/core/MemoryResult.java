@@ -4,17 +4,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A match whose inputs are held in columns. */
 final class MemoryResult extends MatchResult {
-  private static final int READ_AHEAD = 64;
-
   private final ColumnStore leftRows;
   private final ColumnStore masterRows;
   private final Column[] left;
   private final Column[] master;
   private final Winners winners;
   private final int[] rows;
-
-  @SuppressWarnings("UnusedVariable") // Without a use, the compiler would drop the reads ahead.
-  private long touched;
+  private final ReadAhead ahead = new ReadAhead();
 
   MemoryResult(
       MatchPlan plan,
@@ -49,20 +45,8 @@ final class MemoryResult extends MatchResult {
   @Override
   @Nullable Object master(long position, int cell) {
     int winner = rows[(int) position];
-    if (position % READ_AHEAD == 0) {
-      readAhead(master[cell].images(), (int) position);
-    }
+    ahead.read(master[cell].images(), rows, (int) position);
     return winner == Winners.NONE ? null : master[cell].get(winner);
-  }
-
-  /**
-   * Brings the next winners' cells into the cache. Winners lie all over the master, and the
-   * processor waits for a batch of such reads little longer than for one.
-   */
-  private void readAhead(long @Nullable [] images, int from) {
-    for (int i = from; images != null && i < Math.min(rows.length, from + READ_AHEAD); i++) {
-      touched += rows[i] == Winners.NONE ? 0 : images[rows[i]];
-    }
   }
 
   @Override

@@ -21,7 +21,7 @@ import org.rollingmatch.core.MatchOptions.Keep;
 
 /** Inputs large enough for threads, sweeps, deep bucket sorts and many runs, against a TreeMap. */
 class LargeInputTest {
-  private static final int ROWS = 40_000;
+  private static final int ROWS = 70_000;
 
   /** How keys and roll values are drawn. */
   enum Shape {
@@ -29,6 +29,7 @@ class LargeInputTest {
     IN_TIME_ORDER,
     SMALL_LEFT,
     LAST_ROW_LATE,
+    TWO_ASCENDING_HALVES,
     REVERSED,
     ONE_KEY,
     SPARSE_KEYS,
@@ -46,6 +47,7 @@ class LargeInputTest {
             case IN_TIME_ORDER -> i / 9;
             case SMALL_LEFT -> left ? random.nextInt(ROWS / 9) : i / 9;
             case LAST_ROW_LATE -> !left && i == ROWS - 1 ? 7 : i / 9;
+            case TWO_ASCENDING_HALVES -> (left ? i : (i + ROWS / 2) % ROWS) / 9;
             case REVERSED -> -i / 3;
             case CLUSTERED -> random.nextLong() >> (2 + random.nextInt(60));
             default -> random.nextInt(ROWS / 2);
@@ -134,9 +136,8 @@ class LargeInputTest {
   @ParameterizedTest
   @CsvSource({"0, false", "0, true", "2000000, false", "1000000000, true"})
   void rowsAgreeWithATreeMap(long bytes, boolean pairTest) {
-    List<Object[]> left = rows(Shape.SHUFFLED, true);
-    List<Object[]> master = new ArrayList<>(rows(Shape.SHUFFLED, false));
-    master.addAll(rows(Shape.REVERSED, false));
+    List<Object[]> left = rows(Shape.SHUFFLED, true).subList(0, 20_000);
+    List<Object[]> master = rows(Shape.SHUFFLED, false);
     MatchPlan plain = Plans.ofLongs(options(Direction.NEAREST, false, Keep.FIRST));
     MatchPlan plan =
         new MatchPlan(

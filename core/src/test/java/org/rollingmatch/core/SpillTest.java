@@ -107,6 +107,15 @@ class SpillTest {
   }
 
   @Test
+  void aKeyTooLargeForAPairTestsBudgetLeavesNoFile() {
+    MatchPlan plain = Plans.ofLongs(Plans.BACK);
+    MatchPlan plan =
+        new MatchPlan(Plans.BACK, List.of(), plain.left(), plain.master(), Optional.of((l, m) -> true), plain.spelling());
+    new MatchOperator(plan, new Workspace(budget, this::faultyFile, () -> {})).run(rows(), rows()).close();
+    assertNothingIsHeld();
+  }
+
+  @Test
   void filesGoWhereThePropertySaysAndVanish() throws IOException {
     try {
       System.setProperty(SpillFile.PROPERTY, folder.toString());

@@ -28,6 +28,8 @@ class SqlLexerTest {
           H2          ¦ a/* x /* y */ z */b// c          ¦ W:a W:b
           H2          ¦ a[1]-- b                         ¦ W:a S:[ N:1 S:]
           H2          ¦ 東京 𝒳y 😀 'open                  ¦ W:東京 W:𝒳y S:😀 S:'open
+          H2          ¦ 0 9 ?90 1e+9 '' $$$$ ""          ¦ N:0 N:9 P:?90 N:1e+9 S:'' S:$$$$ Q:""
+          POSTGRESQL  ¦ +< a*/ b                         ¦ S:+< W:a S:*/ W:b
           H2_BRACKETS ¦ [a b].c [open                    ¦ Q:[a b] S:. W:c Q:[open
           STANDARD    ¦ a//b $$ c#d                      ¦ W:a S:/ S:/ W:b S:$ S:$ W:c S:# W:d
           POSTGRESQL  ¦ E'\\'' '\\' $t$ $$ $t$ $1 `        ¦ S:E'\\'' S:'\\' S:$t$ $$ $t$ S:$ N:1 S:`
