@@ -3,6 +3,7 @@ package org.rollingmatch.benchmarks;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.stream.IntStream;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.jdbc.CalciteConnection;
@@ -42,6 +43,7 @@ final class CalciteSuite implements Suite {
 
   @Override
   public void run(Bench bench) throws Exception {
+    bench.warmUpFor(Duration.ofSeconds(4));
     warmThePlanner();
     for (Workload workload : bench.chosen(Workloads.standard(bench.scale() / 10))) {
       Checksum expected = Reference.of(workload).checksum();

@@ -103,7 +103,12 @@ final class ColumnStore implements AutoCloseable {
   }
 
   private boolean grow(long expected) {
-    return growTo(Math.max(16, size < expected ? Math.min(expected, 16L * size) : size * 3L / 2));
+    return growTo(
+        Math.max(
+            16,
+            size < expected
+                ? Math.min(expected, 16L * size)
+                : size * (size < 1 << 20 ? 4L : 3L) / 2));
   }
 
   private boolean growTo(long wanted) {

@@ -3,8 +3,8 @@ package org.rollingmatch.core;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.lang.reflect.Proxy;
 import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -27,7 +27,8 @@ class EdgeValuesTest {
   private static final MatchOptions NEAREST = MatchOptions.of(Join.LEFT, Direction.NEAREST, false);
 
   /** Each left row's distance, or "none". */
-  private static List<String> distances(MatchPlan plan, long budget, RowSource left, RowSource master) {
+  private static List<String> distances(
+      MatchPlan plan, long budget, RowSource left, RowSource master) {
     Workspace workspace = new Workspace(MemoryBudget.of(budget), SpillFile::create, () -> {});
     List<String> distances = new ArrayList<>();
     try (MatchResult result = new MatchOperator(plan, workspace).run(left, master)) {
@@ -42,18 +43,34 @@ class EdgeValuesTest {
   private static CellType altered(CellType plain, String method, InvocationHandler answer) {
     InvocationHandler handler =
         (proxy, called, arguments) ->
-            called.getName().equals(method) ? answer.invoke(proxy, called, arguments) : called.invoke(plain, arguments);
-    return (CellType) Proxy.newProxyInstance(CellType.class.getClassLoader(), new Class<?>[] {CellType.class}, handler);
+            called.getName().equals(method)
+                ? answer.invoke(proxy, called, arguments)
+                : called.invoke(plain, arguments);
+    return (CellType)
+        Proxy.newProxyInstance(
+            CellType.class.getClassLoader(), new Class<?>[] {CellType.class}, handler);
   }
 
   @ParameterizedTest
   @ValueSource(longs = {0, 1_000_000})
   void keysAreEqualAsTheirTypeSays(long budget) {
-    MatchPlan decimals = Plans.of(Plans.BACK, JavaCell.DECIMAL, JavaCell.LONG, JavaCell.LONG, Limit.NONE);
-    assertThat(distances(decimals, budget, Plans.pairs(new BigDecimal("1.0"), 5L), Plans.pairs(new BigDecimal("1.00"), 4L)))
+    MatchPlan decimals =
+        Plans.of(Plans.BACK, JavaCell.DECIMAL, JavaCell.LONG, JavaCell.LONG, Limit.NONE);
+    assertThat(
+            distances(
+                decimals,
+                budget,
+                Plans.pairs(new BigDecimal("1.0"), 5L),
+                Plans.pairs(new BigDecimal("1.00"), 4L)))
         .containsExactly("-1");
-    MatchPlan doubles = Plans.of(Plans.BACK, JavaCell.DOUBLE, JavaCell.LONG, JavaCell.LONG, Limit.NONE);
-    assertThat(distances(doubles, budget, Plans.pairs(-0.0, 5L, Double.NaN, 5L, 1.0, 5L), Plans.pairs(0.0, 4L, Double.NaN, 3L)))
+    MatchPlan doubles =
+        Plans.of(Plans.BACK, JavaCell.DOUBLE, JavaCell.LONG, JavaCell.LONG, Limit.NONE);
+    assertThat(
+            distances(
+                doubles,
+                budget,
+                Plans.pairs(-0.0, 5L, Double.NaN, 5L, 1.0, 5L),
+                Plans.pairs(0.0, 4L, Double.NaN, 3L)))
         .containsExactly("-1", "-2", "none");
     CellType caseless =
         altered(
@@ -61,7 +78,12 @@ class EdgeValuesTest {
             "compare",
             (proxy, method, pair) -> ((String) pair[0]).compareToIgnoreCase((String) pair[1]));
     MatchPlan texts = Plans.of(Plans.BACK, caseless, JavaCell.LONG, JavaCell.LONG, Limit.NONE);
-    assertThat(distances(texts, budget, Plans.pairs("a", 5L, "B", 5L, "c", 5L), Plans.pairs("A", 4L, "b", 3L)))
+    assertThat(
+            distances(
+                texts,
+                budget,
+                Plans.pairs("a", 5L, "B", 5L, "c", 5L),
+                Plans.pairs("A", 4L, "b", 3L)))
         .containsExactly("-1", "-2", "none");
   }
 
@@ -73,31 +95,59 @@ class EdgeValuesTest {
         new MatchPlan(
             Plans.BACK,
             List.of(new MatchPlan.Key(1, 0, MatchPlan.NullKeys.DISTINCT, "K")),
-            new MatchPlan.Left(types, new Field(2, "T"), new Limit.PerRow(new Field(0, "GAP")), Limit.NONE, OptionalInt.empty()),
+            new MatchPlan.Left(
+                types,
+                new Field(2, "T"),
+                new Limit.PerRow(new Field(0, "GAP")),
+                Limit.NONE,
+                OptionalInt.empty()),
             Plans.ofLongs(Plans.BACK).master(),
             Optional.empty(),
             MatchPlan.Spelling.CLAUSE);
     RowSource left = Plans.source(List.of(new Object[] {2L, 7L, 5L}, new Object[] {1L, 7L, 5L}));
-    assertThat(distances(plan, budget, left, Plans.pairs(7L, 3L, 2L, 5L))).containsExactly("-2", "none");
+    assertThat(distances(plan, budget, left, Plans.pairs(7L, 3L, 2L, 5L)))
+        .containsExactly("-2", "none");
     MatchPlan.Left dated =
         new MatchPlan.Left(
-            List.of(JavaCell.DATE, JavaCell.LONG, JavaCell.LONG), new Field(2, "T"), plan.left().backLimit(), Limit.NONE, OptionalInt.empty());
-    assertThatThrownBy(() -> new MatchPlan(Plans.BACK, plan.keys(), dated, plan.master(), Optional.empty(), plan.spelling()))
+            List.of(JavaCell.DATE, JavaCell.LONG, JavaCell.LONG),
+            new Field(2, "T"),
+            plan.left().backLimit(),
+            Limit.NONE,
+            OptionalInt.empty());
+    assertThatThrownBy(
+            () ->
+                new MatchPlan(
+                    Plans.BACK,
+                    plan.keys(),
+                    dated,
+                    plan.master(),
+                    Optional.empty(),
+                    plan.spelling()))
         .hasMessageContaining("The limit GAP is a date");
   }
 
   @ParameterizedTest
   @ValueSource(longs = {0, 1_000_000})
   void exactValuesMayBeInfiniteAndTheirLimitsDoubles(long budget) {
-    CellType decfloat = altered(JavaCell.DOUBLE, "kind", (proxy, method, none) -> ValueKind.DECIMAL);
+    CellType decfloat =
+        altered(JavaCell.DOUBLE, "kind", (proxy, method, none) -> ValueKind.DECIMAL);
     RowSource infinities = Plans.pairs(1L, Double.NEGATIVE_INFINITY, 2L, Double.POSITIVE_INFINITY);
     MatchPlan plan = Plans.of(NEAREST, JavaCell.LONG, JavaCell.LONG, decfloat, Limit.NONE);
-    assertThat(distances(plan, budget, Plans.pairs(1L, 5L, 2L, 5L), infinities)).containsExactly("-Infinity", "Infinity");
+    assertThat(distances(plan, budget, Plans.pairs(1L, 5L, 2L, 5L), infinities))
+        .containsExactly("-Infinity", "Infinity");
     Limit limit = Limit.of(JavaCell.DOUBLE, 0.3, Object::toString);
     MatchPlan limited = Plans.of(NEAREST, JavaCell.LONG, decfloat, JavaCell.LONG, limit);
-    assertThat(distances(limited, budget, Plans.pairs(1L, Double.POSITIVE_INFINITY), Plans.pairs(1L, 5L))).containsExactly("none");
+    assertThat(
+            distances(
+                limited, budget, Plans.pairs(1L, Double.POSITIVE_INFINITY), Plans.pairs(1L, 5L)))
+        .containsExactly("none");
     MatchPlan tenths = Plans.of(NEAREST, JavaCell.LONG, JavaCell.DECIMAL, JavaCell.LONG, limit);
-    assertThat(distances(tenths, budget, Plans.pairs(1L, new BigDecimal("5.3"), 1L, new BigDecimal("5.31")), Plans.pairs(1L, 5L)))
+    assertThat(
+            distances(
+                tenths,
+                budget,
+                Plans.pairs(1L, new BigDecimal("5.3"), 1L, new BigDecimal("5.31")),
+                Plans.pairs(1L, 5L)))
         .containsExactly("-0.3", "none");
   }
 
@@ -105,34 +155,63 @@ class EdgeValuesTest {
   void monthsAreCountedFromTheLeftValue() {
     LocalDate day = LocalDate.of(2024, 3, 31);
     assertThat(RollDomain.DAYS.daysIn(1, JavaCell.DATE, day, Side.BACK)).isEqualTo(31);
-    assertThat(RollDomain.TIMESTAMP.daysIn(1, JavaCell.TIMESTAMP, LocalDateTime.of(2024, 1, 31, 12, 0), Side.FORWARD)).isEqualTo(29);
+    assertThat(
+            RollDomain.TIMESTAMP.daysIn(
+                1, JavaCell.TIMESTAMP, LocalDateTime.of(2024, 1, 31, 12, 0), Side.FORWARD))
+        .isEqualTo(29);
     assertThat(RollDomain.DAYS.daysIn(Long.MAX_VALUE, JavaCell.DATE, day, Side.BACK)).isNull();
   }
 
   /** Every row passes, so a left row needs only as many tests as its outcome does. */
   @Test
   void aPairTestStopsAtTheClosestRowsAndCanBeCanceled() {
-    List<Object[]> rows = LongStream.range(0, 2_000).mapToObj(i -> new Object[] {1L, i / 500}).toList();
+    List<Object[]> rows =
+        LongStream.range(0, 2_000).mapToObj(i -> new Object[] {1L, i / 500}).toList();
     for (Keep keep : List.of(Keep.LAST, Keep.UNSTATED)) {
       AtomicInteger tests = new AtomicInteger();
       MatchPlan plain =
-          Plans.ofLongs(new MatchOptions(Join.LEFT, Direction.BACK, false, Optional.empty(), Optional.empty(), false, keep, false));
+          Plans.ofLongs(
+              new MatchOptions(
+                  Join.LEFT,
+                  Direction.BACK,
+                  false,
+                  Optional.empty(),
+                  Optional.empty(),
+                  false,
+                  keep,
+                  false));
       MatchPlan plan =
-          new MatchPlan(plain.options(), plain.keys(), plain.left(), plain.master(), Optional.of((l, m) -> tests.incrementAndGet() > 0), plain.spelling());
-      assertThat(distances(plan, 1L << 30, Plans.source(rows), Plans.source(rows))).containsOnly("0");
+          new MatchPlan(
+              plain.options(),
+              plain.keys(),
+              plain.left(),
+              plain.master(),
+              Optional.of((l, m) -> tests.incrementAndGet() > 0),
+              plain.spelling());
+      assertThat(distances(plan, 1L << 30, Plans.source(rows), Plans.source(rows)))
+          .containsOnly("0");
       assertThat(tests).hasValue(keep == Keep.LAST ? 2_000 : 4_000);
     }
     AtomicInteger failed = new AtomicInteger();
     MatchPlan plain = Plans.ofLongs(Plans.BACK);
     MatchPlan hopeless =
-        new MatchPlan(Plans.BACK, plain.keys(), plain.left(), plain.master(), Optional.of((l, m) -> failed.incrementAndGet() < 0), plain.spelling());
+        new MatchPlan(
+            Plans.BACK,
+            plain.keys(),
+            plain.left(),
+            plain.master(),
+            Optional.of((l, m) -> failed.incrementAndGet() < 0),
+            plain.spelling());
     Runnable cancel =
         () -> {
           if (failed.get() > 0) {
             throw Fault.CANCELED.error("stop");
           }
         };
-    MatchOperator operator = new MatchOperator(hopeless, new Workspace(MemoryBudget.of(1L << 30), SpillFile::create, cancel));
-    assertThatThrownBy(() -> operator.run(Plans.pairs(1L, 9L), Plans.source(rows))).hasMessage("stop");
+    MatchOperator operator =
+        new MatchOperator(
+            hopeless, new Workspace(MemoryBudget.of(1L << 30), SpillFile::create, cancel));
+    assertThatThrownBy(() -> operator.run(Plans.pairs(1L, 9L), Plans.source(rows)))
+        .hasMessage("stop");
   }
 }

@@ -110,8 +110,16 @@ class SpillTest {
   void aKeyTooLargeForAPairTestsBudgetLeavesNoFile() {
     MatchPlan plain = Plans.ofLongs(Plans.BACK);
     MatchPlan plan =
-        new MatchPlan(Plans.BACK, List.of(), plain.left(), plain.master(), Optional.of((l, m) -> true), plain.spelling());
-    new MatchOperator(plan, new Workspace(budget, this::faultyFile, () -> {})).run(rows(), rows()).close();
+        new MatchPlan(
+            Plans.BACK,
+            List.of(),
+            plain.left(),
+            plain.master(),
+            Optional.of((l, m) -> true),
+            plain.spelling());
+    new MatchOperator(plan, new Workspace(budget, this::faultyFile, () -> {}))
+        .run(rows(), rows())
+        .close();
     assertNothingIsHeld();
   }
 
