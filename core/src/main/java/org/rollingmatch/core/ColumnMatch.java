@@ -1,8 +1,10 @@
 package org.rollingmatch.core;
 
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.rollingmatch.core.MatchOptions.Side;
 
 /**
@@ -99,15 +101,13 @@ final class ColumnMatch {
 
   private void scanRows(KeyCodes codes, RollImages images) {
     checkLimits();
-    RowStream leftStream = inOrder(codes, codes.left(), images.left(), left, RowLayout.left(plan));
+    RowStream leftStream =
+        grouped(codes, codes.left(), images.left(), left, RowLayout.left(plan), limitCells());
     RowStream masterStream =
-        inOrder(codes, codes.master(), images.master(), master, RowLayout.master(plan));
+        grouped(
+            codes, codes.master(), images.master(), master, RowLayout.master(plan), masterCells());
     RowScan.Keys keys =
-        new RowScan.Keys(
-            row -> true,
-            row -> true,
-            (l, m) ->
-                Long.compare(codes.left()[(int) l.position()], codes.master()[(int) m.position()]));
+        new RowScan.Keys(row -> true, row -> true, Comparator.comparingInt(GroupedRows::keyCode));
     try (RowScan scan =
         new RowScan(
             plan,
@@ -142,33 +142,30 @@ final class ColumnMatch {
     }
   }
 
-  private RowStream inOrder(
-      KeyCodes codes, long[] entries, long[] images, List<Column> columns, RowLayout layout) {
-    KeyGroups groups = KeyGroups.of(codes, entries, images, columns.get(0).size());
-    ReadAhead ahead = new ReadAhead();
-    BucketSorter sorter = new BucketSorter();
-    for (int key = 0; key + 1 < groups.starts().length; key++) {
-      groups.sort(key, sorter);
-    }
-    return new RowStream() {
-      private int place;
+  private IntStream limitCells() {
+    return Stream.of(Side.values())
+        .mapToInt(side -> new Reach(plan.left(), plan.domain(), side).cell());
+  }
 
-      @Override
-      public @Nullable Row next() {
-        if (place == groups.rows().length) {
-          return null;
-        }
-        workspace.poll(place);
-        ahead.read(entries, groups.rows(), place);
-        int position = groups.rows()[place];
-        @Nullable Object[] cells = new Object[columns.size()];
-        for (int c = 0; c < cells.length; c++) {
-          ahead.read(columns.get(c).images(), groups.rows(), place);
-          cells[c] = columns.get(c).get(position);
-        }
-        place++;
-        return layout.row(position, cells);
-      }
-    };
+  private IntStream masterCells() {
+    return IntStream.concat(
+        plan.master().end().stream().mapToInt(Field::index),
+        plan.master().keepBy().stream().mapToInt(MatchPlan.SortItem::cell));
+  }
+
+  private RowStream grouped(
+      KeyCodes codes,
+      long[] entries,
+      long[] images,
+      List<Column> columns,
+      RowLayout layout,
+      IntStream cells) {
+    return new GroupedRows(
+        KeyGroups.of(codes, entries, images, columns.get(0).size()),
+        images,
+        columns,
+        plan.pairTest().isPresent() ? IntStream.range(0, columns.size()) : cells,
+        layout,
+        workspace);
   }
 }

@@ -43,6 +43,11 @@ final class RowLayout {
     return new RowLayout(plan, false);
   }
 
+  /** The cell of the roll value. */
+  int roll() {
+    return roll;
+  }
+
   Row row(long position, @Nullable Object[] cells) {
     return new Row(position, cells, domain.value(types.get(roll), cells[roll]));
   }
