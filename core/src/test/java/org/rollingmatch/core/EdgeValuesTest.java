@@ -180,28 +180,14 @@ class EdgeValuesTest {
                   false,
                   keep,
                   false));
-      MatchPlan plan =
-          new MatchPlan(
-              plain.options(),
-              plain.keys(),
-              plain.left(),
-              plain.master(),
-              Optional.of((l, m) -> tests.incrementAndGet() > 0),
-              plain.spelling());
+      MatchPlan plan = Plans.withPairTest(plain, (l, m) -> tests.incrementAndGet() > 0);
       assertThat(distances(plan, 1L << 30, Plans.source(rows), Plans.source(rows)))
           .containsOnly("0");
       assertThat(tests).hasValue(keep == Keep.LAST ? 2_000 : 4_000);
     }
     AtomicInteger failed = new AtomicInteger();
     MatchPlan plain = Plans.ofLongs(Plans.BACK);
-    MatchPlan hopeless =
-        new MatchPlan(
-            Plans.BACK,
-            plain.keys(),
-            plain.left(),
-            plain.master(),
-            Optional.of((l, m) -> failed.incrementAndGet() < 0),
-            plain.spelling());
+    MatchPlan hopeless = Plans.withPairTest(plain, (l, m) -> failed.incrementAndGet() < 0);
     Runnable cancel =
         () -> {
           if (failed.get() > 0) {

@@ -139,14 +139,7 @@ class LargeInputTest {
     List<Object[]> left = rows(Shape.SHUFFLED, true).subList(0, 20_000);
     List<Object[]> master = rows(Shape.SHUFFLED, false);
     MatchPlan plain = Plans.ofLongs(options(Direction.NEAREST, false, Keep.FIRST));
-    MatchPlan plan =
-        new MatchPlan(
-            plain.options(),
-            plain.keys(),
-            plain.left(),
-            plain.master(),
-            pairTest ? Optional.of((l, m) -> true) : Optional.empty(),
-            plain.spelling());
+    MatchPlan plan = pairTest ? Plans.withPairTest(plain, (l, m) -> true) : plain;
     Workspace workspace = new Workspace(MemoryBudget.of(bytes), SpillFile::create, () -> {});
     int[] expected = reference(left, master, plan.options(), Long.MAX_VALUE);
     try (MatchResult result =

@@ -4,6 +4,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import org.rollingmatch.core.MatchOptions.Direction;
 import org.rollingmatch.core.MatchOptions.Join;
@@ -31,6 +32,16 @@ final class Plans {
 
   static MatchPlan ofLongs(MatchOptions options) {
     return of(options, JavaCell.LONG, JavaCell.LONG, JavaCell.LONG, Limit.NONE);
+  }
+
+  static MatchPlan withPairTest(MatchPlan plan, BiPredicate<Object[], Object[]> test) {
+    return new MatchPlan(
+        plan.options(),
+        plan.keys(),
+        plan.left(),
+        plan.master(),
+        Optional.of(test),
+        plan.spelling());
   }
 
   static RowSource source(List<Object[]> rows) {
