@@ -12,6 +12,7 @@ import org.h2.message.DbException;
 import org.h2.result.ResultInterface;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.SqlLexer;
 
 /**
  * Prepares and runs our own queries inside a session, with the caller's rights and parameters.
@@ -21,6 +22,7 @@ import org.rollingmatch.core.sql.SqlDialect;
 public final class H2Queries {
   private final SessionLocal session;
   private final List<Parameter> parameters;
+  private boolean reusable = true;
 
   H2Queries(SessionLocal session, List<Parameter> parameters) {
     this.session = session;
@@ -64,7 +66,22 @@ public final class H2Queries {
     all.addAll(further);
     Parser parser = new Parser(session);
     parser.setSuppliedParameters(all);
-    return (Query) parser.prepare(sql);
+    Query query = (Query) parser.prepare(sql);
+    reusable &= !query.needRecompile() && !hasVariable(sql);
+    return query;
+  }
+
+  private boolean hasVariable(String sql) {
+    return sql.indexOf('@') >= 0
+        && SqlLexer.tokens(sql, dialect(session)).stream().anyMatch(token -> token.is("@"));
+  }
+
+  /**
+   * Whether the queries so far hold for a later execution too. H2 builds the present value of a
+   * parameter into some plans, as for LIKE, and marks those. It also builds in a variable's type.
+   */
+  boolean areReusable() {
+    return reusable;
   }
 
   List<String> columnNames(String sql) {

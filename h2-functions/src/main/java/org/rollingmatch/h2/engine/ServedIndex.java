@@ -4,12 +4,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.LongPredicate;
 import java.util.function.LongSupplier;
 import org.h2.command.query.AllColumnsForPlan;
 import org.h2.engine.SessionLocal;
 import org.h2.index.Cursor;
+import org.h2.index.Index;
 import org.h2.index.IndexCondition;
-import org.h2.index.VirtualTableIndex;
+import org.h2.index.IndexType;
 import org.h2.result.Row;
 import org.h2.result.SearchRow;
 import org.h2.result.SortOrder;
@@ -27,10 +29,11 @@ import org.rollingmatch.core.MatchResult;
 /**
  * Finds the rows of a {@link ServedTable}: all of them, or those with a value in one column.
  *
- * <p>H2 has no hash join, so without these a join into a match's output would be quadratic. H2
- * tests its condition again on every row, so returning more rows than asked for is safe.
+ * <p>H2 has no hash join, so without these a join into a match's output would be quadratic. H2 runs
+ * IN as one search for each value, so a search must give no row outside its bounds. The index is
+ * declared a hash index, which keeps H2 from relying on the order of its rows.
  */
-final class ServedIndex extends VirtualTableIndex {
+final class ServedIndex extends Index {
   /** A column is scanned for the first few lookups, and sorted if they keep coming. */
   private static final int SCANS_BEFORE_SORT = 4;
 
@@ -42,7 +45,13 @@ final class ServedIndex extends VirtualTableIndex {
   private @Nullable List<Entry> sorted;
 
   ServedIndex(ServedTable served, Column column) {
-    super(served, served.getName(), IndexColumn.wrap(new Column[] {column}));
+    super(
+        served,
+        0,
+        served.getName(),
+        IndexColumn.wrap(new Column[] {column}),
+        0,
+        IndexType.createNonUnique(false, true, false));
     this.served = served;
     this.column = column.getColumnId();
   }
@@ -70,18 +79,35 @@ final class ServedIndex extends VirtualTableIndex {
     MatchResult result = served.match().result();
     Value low = first == null ? null : first.getValue(column);
     Value high = last == null ? null : last.getValue(column);
-    if (low != null && high != null) {
-      if (served.isRowNumber(column)) {
-        return low instanceof ValueNull ? new Rows(-1) : new Rows(low.getLong());
-      } else if (canSeek(low)
-          && canSeek(high)
-          && !result.spilled()
-          && ++lookups > SCANS_BEFORE_SORT) {
-        return seek(session, result, low, high);
-      }
+    if (low == null || high == null) {
+      return scan(result, position -> true);
+    } else if (served.isRowNumber(column)) {
+      return low instanceof ValueNull ? new Rows(-1) : new Rows(low.getLong());
+    } else if (canSeek(low)
+        && canSeek(high)
+        && !result.spilled()
+        && ++lookups > SCANS_BEFORE_SORT) {
+      return seek(session, result, low, high);
     }
+    return scan(
+        result,
+        position -> {
+          Value value = served.value(position, column);
+          return session.compare(value, low) >= 0 && session.compare(value, high) <= 0;
+        });
+  }
+
+  private Cursor scan(MatchResult result, LongPredicate wanted) {
     MatchCursor all = result.open();
-    return new Rows(() -> advance(all) ? all.position() : -1);
+    return new Rows(
+        () -> {
+          while (advance(all)) {
+            if (wanted.test(all.position())) {
+              return all.position();
+            }
+          }
+          return -1;
+        });
   }
 
   private static boolean advance(MatchCursor cursor) {
@@ -132,6 +158,44 @@ final class ServedIndex extends VirtualTableIndex {
   @Override
   public String getPlanSQL() {
     return "MergeScanMatch";
+  }
+
+  @Override
+  public long getRowCount(SessionLocal session) {
+    return served.getRowCount(session);
+  }
+
+  @Override
+  public long getRowCountApproximation(SessionLocal session) {
+    return served.getRowCountApproximation(session);
+  }
+
+  @Override
+  public boolean needRebuild() {
+    return false;
+  }
+
+  @Override
+  public void close(SessionLocal session) {}
+
+  @Override
+  public void add(SessionLocal session, Row row) {
+    throw new IllegalStateException("read-only");
+  }
+
+  @Override
+  public void remove(SessionLocal session, Row row) {
+    throw new IllegalStateException("read-only");
+  }
+
+  @Override
+  public void remove(SessionLocal session) {
+    throw new IllegalStateException("read-only");
+  }
+
+  @Override
+  public void truncate(SessionLocal session) {
+    throw new IllegalStateException("read-only");
   }
 
   /** A cursor that is also its current row. */

@@ -120,7 +120,9 @@ public final class ServedStatement {
         return false;
       }
     }
-    return catalogVersion == session.getDatabase().getModificationMetaId()
+    return queries.areReusable()
+        && inputs.stream().allMatch(Table::isValid)
+        && catalogVersion == session.getDatabase().getModificationMetaId()
         && schema.equals(session.getCurrentSchemaName())
         && matches.stream().allMatch(ServedMatch::stillCheapest);
   }
