@@ -61,6 +61,11 @@ void MatchKeys(Clause<${Node}> clause) :
     node = MatchColumn() { clause.using.add(node); }
     ( <COMMA> node = MatchColumn() { clause.using.add(node); } )*
     <RPAREN>
+    [
+        <NULLS> { clause.nulls = "DISTINCT"; }
+        [ <NOT> { clause.nulls = "NOT DISTINCT"; } ]
+        <DISTINCT>
+    ]
 }
 
 void MatchLimits(Clause<${Node}> clause) :

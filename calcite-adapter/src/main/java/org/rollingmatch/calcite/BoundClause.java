@@ -35,6 +35,7 @@ final class BoundClause extends SqlSpecialOperator {
   enum Role {
     KEY,
     NULL_SAFE_KEY,
+    UNSTATED_KEY,
     MASTER_KEY,
     CONDITION,
     ROLL,
@@ -87,6 +88,7 @@ final class BoundClause extends SqlSpecialOperator {
         switch (terms.get(i).role()) {
           case KEY -> builder.key(value, values.get(i + 1));
           case NULL_SAFE_KEY -> builder.nullSafeKey(value, values.get(i + 1));
+          case UNSTATED_KEY -> builder.unstatedKey(value, values.get(i + 1));
           case ROLL -> builder.roll(value, values.get(i + 1));
           case MASTER_KEY, TO -> {}
           case CONDITION -> builder.condition(value);

@@ -16,6 +16,7 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.util.Litmus;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.calcite.BoundClause.Role;
@@ -38,6 +39,9 @@ final class ClauseBinder {
   private final FromColumns master;
   private final FromColumns both;
   private final List<Term> terms = new ArrayList<>();
+
+  /** Each left and master key, without the casts that Calcite adds. */
+  private final List<List<SqlNode>> writtenKeys = new ArrayList<>();
 
   /** What an error is about, unless it blames a part. */
   private SqlNode place;
@@ -181,7 +185,14 @@ final class ClauseBinder {
   private void using(SqlNode name) {
     SqlNode leftKey = column(Role.KEY, name, left).value();
     SqlNode masterKey = column(Role.MASTER_KEY, name, master).value();
+    Role role =
+        switch (ClauseSyntax.usingNulls(match.words())) {
+          case DISTINCT -> Role.KEY;
+          case MATCH -> Role.NULL_SAFE_KEY;
+          case UNSTATED, UNDECIDED -> Role.UNSTATED_KEY;
+        };
     key(
+        role,
         SqlStdOperatorTable.EQUALS.createCall(name.getParserPosition(), leftKey, masterKey),
         text(name));
   }
@@ -189,7 +200,8 @@ final class ClauseBinder {
   private void condition(SqlNode term) {
     if (term.isA(EnumSet.of(SqlKind.EQUALS, SqlKind.IS_NOT_DISTINCT_FROM)) && spans(term)) {
       SqlCall equality = (SqlCall) term;
-      key(equality, text(equality.operand(1 - leftOperand(equality))));
+      Role role = equality.getKind() == SqlKind.EQUALS ? Role.KEY : Role.NULL_SAFE_KEY;
+      key(role, equality, text(equality.operand(1 - leftOperand(equality))));
     } else {
       validator.validateCondition(scope, term);
       terms.add(new Term(Role.CONDITION, term, text(term)));
@@ -199,8 +211,10 @@ final class ClauseBinder {
   /**
    * Calcite casts the two keys as its {@code =} needs, but exact numbers are compared as they are.
    */
-  private void key(SqlCall equality, String text) {
+  private void key(Role role, SqlCall equality, String text) {
     List<SqlNode> operands = List.copyOf(equality.getOperandList());
+    int first = leftOperand(equality);
+    writtenKeys.add(List.of(operands.get(first), operands.get(1 - first)));
     operands.forEach(
         operand -> validator.validateValue(scope, operand, validator.getUnknownType()));
     if (!operands.stream()
@@ -211,8 +225,6 @@ final class ClauseBinder {
         operands = equality.getOperandList();
       }
     }
-    int first = leftOperand(equality);
-    Role role = equality.getKind() == SqlKind.EQUALS ? Role.KEY : Role.NULL_SAFE_KEY;
     terms.add(new Term(role, operands.get(first), text));
     terms.add(new Term(Role.MASTER_KEY, operands.get(1 - first), text));
   }
@@ -223,6 +235,10 @@ final class ClauseBinder {
         scope, leftRoll.value(), validator.deriveType(scope, masterRoll.value()));
     terms.add(leftRoll);
     terms.add(masterRoll);
+    List<SqlNode> rolls = List.of(leftRoll.value(), masterRoll.value());
+    if (writtenKeys.stream().anyMatch(key -> SqlNode.equalDeep(key, rolls, Litmus.IGNORE))) {
+      throw MatchOptions.rollIsKey(leftRoll.text());
+    }
   }
 
   /** Adds an expression if there is one. A parameter or NULL takes the given type. */

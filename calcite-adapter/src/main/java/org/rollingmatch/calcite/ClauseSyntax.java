@@ -27,17 +27,20 @@ import org.rollingmatch.core.MatchOptions.Ends;
 import org.rollingmatch.core.MatchOptions.Join;
 import org.rollingmatch.core.MatchOptions.Keep;
 import org.rollingmatch.core.MatchOptions.Side;
+import org.rollingmatch.core.MatchPlan;
 
 /**
  * One match whose operands and expressions are masked, each by one plain name. The strings are
  * those names. Parsing it loads no class of Calcite.
  *
  * @param options for an ASOF JOIN only the join type counts; its inequality decides the rest
+ * @param usingNulls how the keys of USING treat NULLs
  */
 public record ClauseSyntax(
     MatchOptions options,
     Optional<String> on,
     List<String> using,
+    MatchPlan.NullKeys usingNulls,
     Optional<String> leftRoll,
     Optional<String> masterRoll,
     Optional<String> masterEnd,
@@ -80,6 +83,7 @@ public record ClauseSyntax(
         options(words, clause.masterEnd, clause.backLimit, clause.forwardLimit),
         Optional.ofNullable(clause.on),
         clause.using,
+        usingNulls(words),
         Optional.ofNullable(clause.leftRoll),
         Optional.ofNullable(clause.masterRoll),
         Optional.ofNullable(clause.masterEnd),
@@ -110,6 +114,15 @@ public record ClauseSyntax(
       options.checkLimitOn(Side.FORWARD);
     }
     return options;
+  }
+
+  static MatchPlan.NullKeys usingNulls(ClauseWords words) {
+    if (words.nulls() == null) {
+      return MatchPlan.NullKeys.UNSTATED;
+    }
+    return words.nulls().equals("DISTINCT")
+        ? MatchPlan.NullKeys.DISTINCT
+        : MatchPlan.NullKeys.MATCH;
   }
 
   private static <E extends Enum<E>> Optional<E> word(Class<E> type, @Nullable String word) {

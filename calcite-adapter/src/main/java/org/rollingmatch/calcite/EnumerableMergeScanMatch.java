@@ -137,7 +137,7 @@ public final class EnumerableMergeScanMatch extends MergeScanMatch implements En
     RelFieldCollation.NullDirection last = RelFieldCollation.NullDirection.LAST;
     return left.getFieldIndex() == key.left()
         && master.getFieldIndex() == key.master()
-        && (key.nulls() == MatchPlan.NullKeys.DISTINCT
+        && (!key.nulls().nullsMatch()
             || (left.nullDirection == last && master.nullDirection == last));
   }
 

@@ -194,7 +194,7 @@ record MatchColumns(
   public void explain(RelWriter writer) {
     StringJoiner keyText = new StringJoiner(", ");
     for (MatchPlan.Key key : keys) {
-      String equals = key.nulls() == MatchPlan.NullKeys.MATCH ? " IS NOT DISTINCT FROM $" : " = $";
+      String equals = key.nulls().nullsMatch() ? " IS NOT DISTINCT FROM $" : " = $";
       keyText.add("$" + key.left() + equals + key.master());
     }
     StringJoiner order = new StringJoiner(", ");
@@ -206,6 +206,10 @@ record MatchColumns(
               + (item.nullsFirst() ? " NULLS FIRST" : ""));
     }
     writer.itemIf("keys", keyText.toString(), !keys.isEmpty());
+    writer.itemIf(
+        "warnsOfNullKeys",
+        true,
+        keys.stream().anyMatch(key -> key.nulls() == MatchPlan.NullKeys.UNSTATED));
     writer.item("roll", "$" + left.roll().index() + " TO $" + master.roll().index());
     master.end().ifPresent(end -> writer.item("through", "$" + end.index()));
     left.limits()

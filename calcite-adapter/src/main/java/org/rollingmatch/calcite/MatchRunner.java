@@ -144,7 +144,7 @@ public final class MatchRunner {
     }
 
     private void warn(MatchCursor from) {
-      from.warning().ifPresent(text -> MatchWarnings.add(context, MatchRunner.this, text));
+      MatchWarnings.add(context, MatchRunner.this, from.warnings());
     }
 
     @Override

@@ -3,6 +3,7 @@ package org.rollingmatch.calcite;
 import java.sql.SQLWarning;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * The warnings of one statement's last execution, one for each match in it.
+ * The warnings of one statement's last execution. A match that runs again adds none.
  *
  * <p>Generated code cannot reach its statement. What it has is the statement's cancel flag, so the
  * warnings are found by that flag. A warning that has no such statement is logged.
@@ -21,7 +22,7 @@ final class MatchWarnings {
   private static final Map<AtomicBoolean, MatchWarnings> BY_CANCEL_FLAG =
       Collections.synchronizedMap(new WeakHashMap<>());
 
-  private final Map<MatchRunner, String> texts = new LinkedHashMap<>();
+  private final Map<MatchRunner, List<String>> texts = new LinkedHashMap<>();
 
   private MatchWarnings() {}
 
@@ -29,18 +30,21 @@ final class MatchWarnings {
     return BY_CANCEL_FLAG.computeIfAbsent(cancelFlag, flag -> new MatchWarnings());
   }
 
-  static void add(DataContext context, MatchRunner match, String text) {
+  static void add(DataContext context, MatchRunner match, List<String> texts) {
+    if (texts.isEmpty()) {
+      return;
+    }
     AtomicBoolean cancelFlag = DataContext.Variable.CANCEL_FLAG.get(context);
     MatchWarnings warnings = BY_CANCEL_FLAG.get(cancelFlag);
     if (warnings == null) {
-      LoggerFactory.getLogger(RollingMatch.class).warn(text);
+      texts.forEach(LoggerFactory.getLogger(RollingMatch.class)::warn);
     } else {
-      warnings.put(match, text);
+      warnings.put(match, texts);
     }
   }
 
-  private synchronized void put(MatchRunner match, String text) {
-    texts.putIfAbsent(match, text);
+  private synchronized void put(MatchRunner match, List<String> ofMatch) {
+    texts.putIfAbsent(match, ofMatch);
   }
 
   synchronized void clear() {
@@ -49,6 +53,8 @@ final class MatchWarnings {
 
   synchronized @Nullable SQLWarning chain() {
     return texts.values().stream()
+        .flatMap(List::stream)
+        .distinct()
         .map(text -> new SQLWarning(text, SQL_STATE))
         .reduce(
             (first, next) -> {

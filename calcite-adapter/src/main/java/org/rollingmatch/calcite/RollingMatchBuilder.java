@@ -39,6 +39,7 @@ import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Keep;
 import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.MatchPlan;
+import org.rollingmatch.core.MatchPlan.NullKeys;
 
 /**
  * Builds a {@link LogicalRollingMatch} on a {@link RelBuilder}, whose top two nodes are the left
@@ -55,7 +56,7 @@ import org.rollingmatch.core.MatchPlan;
  * <p>The result has the left columns, the master's, and then the audit columns if they are wanted.
  */
 public final class RollingMatchBuilder {
-  private record KeyPair(RexNode left, RexNode master, boolean nullSafe) {}
+  private record KeyPair(RexNode left, RexNode master, NullKeys nulls) {}
 
   private final RelBuilder builder;
   private final RexBuilder rex;
@@ -68,12 +69,14 @@ public final class RollingMatchBuilder {
 
   private final Map<RexNode, String> names = new HashMap<>();
   private final List<MatchPlan.Key> keys = new ArrayList<>();
+  private final List<List<RexNode>> keyValues = new ArrayList<>();
   private final List<RexNode> leftTerms = new ArrayList<>();
   private final List<RexNode> masterTerms = new ArrayList<>();
   private final List<RexNode> pairTerms = new ArrayList<>();
   private final Map<Side, MatchLimit> limits = new EnumMap<>(Side.class);
   private final List<MatchPlan.SortItem> keepBy = new ArrayList<>();
   private String masterName = "The master";
+  private List<RexNode> rollValues = List.of();
   private @Nullable Field leftRoll;
   private @Nullable Field masterRoll;
   private Optional<Field> end = Optional.empty();
@@ -97,12 +100,17 @@ public final class RollingMatchBuilder {
 
   /** Adds a key that is compared by {@code =}. */
   public RollingMatchBuilder key(RexNode leftValue, RexNode masterValue) {
-    return key(new KeyPair(leftValue, masterValue, false));
+    return key(new KeyPair(leftValue, masterValue, NullKeys.DISTINCT));
   }
 
   /** Adds a key that is compared by IS NOT DISTINCT FROM. */
   public RollingMatchBuilder nullSafeKey(RexNode leftValue, RexNode masterValue) {
-    return key(new KeyPair(leftValue, masterValue, true));
+    return key(new KeyPair(leftValue, masterValue, NullKeys.MATCH));
+  }
+
+  /** Adds a key of a USING that says nothing about NULLs. */
+  void unstatedKey(RexNode leftValue, RexNode masterValue) {
+    key(new KeyPair(leftValue, masterValue, NullKeys.UNSTATED));
   }
 
   /** Adds terms of ON. Equalities between the two sides become keys. */
@@ -126,6 +134,7 @@ public final class RollingMatchBuilder {
   /** Sets the two roll values. */
   public RollingMatchBuilder roll(RexNode leftValue, RexNode masterValue) {
     leftRoll = new Field(left.column(ofLeft(leftValue, "ROLL", Part.ROLL)), name(leftValue));
+    rollValues = List.of(leftValue, masterValue);
     masterRoll = masterField(masterValue, "TO", Part.TO);
     JdbcSources.checkType(left.node(), left.local(leftValue));
     JdbcSources.checkType(master.node(), master.local(masterValue));
@@ -160,11 +169,13 @@ public final class RollingMatchBuilder {
   /**
    * Replaces the builder's top two nodes with the match.
    *
-   * @throws MatchException if the types or limits do not suit each other
+   * @throws MatchException if the keys, types or limits do not suit each other
    */
   public RelBuilder push() {
     if (leftRoll == null || masterRoll == null) {
       throw new IllegalStateException("A match needs roll values: call roll() before push()");
+    } else if (keyValues.contains(rollValues)) {
+      throw MatchOptions.rollIsKey(leftRoll.name());
     }
     RelBuilder scratch = RelFactories.LOGICAL_BUILDER.create(builder.getCluster(), null);
     if (options.keep() != Keep.UNIQUE) {
@@ -226,6 +237,7 @@ public final class RollingMatchBuilder {
     if (readsMaster(leftValue) || readsLeft(masterValue)) {
       throw new IllegalArgumentException("A key takes a left value and then a master value");
     }
+    keyValues.add(List.of(leftValue, masterValue));
     JdbcSources.checkKey(left.node(), left.local(leftValue), masterValue.getType());
     JdbcSources.checkKey(master.node(), master.local(masterValue), leftValue.getType());
     RelDataType common =
@@ -233,7 +245,7 @@ public final class RollingMatchBuilder {
     if (common == null || !CalciteCells.comparable(common)) {
       // Calcite's own comparison decides, pair by pair.
       pairTerms.add(
-          key.nullSafe()
+          key.nulls().nullsMatch()
               ? RelOptUtil.isDistinctFrom(rex, leftValue, masterValue, true)
               : rex.makeCall(SqlStdOperatorTable.EQUALS, leftValue, masterValue));
     } else {
@@ -241,7 +253,7 @@ public final class RollingMatchBuilder {
           new MatchPlan.Key(
               left.column(widen(leftValue, common)),
               master.column(widen(masterValue, common)),
-              key.nullSafe() ? MatchPlan.NullKeys.MATCH : MatchPlan.NullKeys.DISTINCT,
+              key.nulls(),
               name(masterValue)));
     }
     return this;
@@ -271,11 +283,9 @@ public final class RollingMatchBuilder {
     }
     RexNode first = ((RexCall) term).getOperands().get(0);
     RexNode second = ((RexCall) term).getOperands().get(1);
-    boolean nullSafe = term.isA(SqlKind.IS_NOT_DISTINCT_FROM);
+    NullKeys nulls = term.isA(SqlKind.EQUALS) ? NullKeys.DISTINCT : NullKeys.MATCH;
     KeyPair key =
-        readsMaster(first)
-            ? new KeyPair(second, first, nullSafe)
-            : new KeyPair(first, second, nullSafe);
+        readsMaster(first) ? new KeyPair(second, first, nulls) : new KeyPair(first, second, nulls);
     return readsMaster(key.left()) || readsLeft(key.master()) ? Optional.empty() : Optional.of(key);
   }
 

@@ -3,6 +3,7 @@ package org.rollingmatch.calcite;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -10,6 +11,7 @@ import org.rollingmatch.calcite.ClauseSyntax.SortItem;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchException.Part;
 import org.rollingmatch.core.MatchOptions.Join;
+import org.rollingmatch.core.MatchPlan.NullKeys;
 
 class ClauseSyntaxTest {
   @Test
@@ -29,6 +31,15 @@ class ClauseSyntaxTest {
     assertThat(syntax.keepBy())
         .containsExactly(new SortItem("E5", true, true), new SortItem("E6", false, false));
     assertThat(syntax.asof()).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'', UNSTATED", "NULLS DISTINCT, DISTINCT", "nulls not distinct, MATCH"})
+  void usingSaysWhatNullKeysMean(String words, NullKeys nulls) throws ClauseSyntaxException {
+    for (String text :
+        List.of("L ROLLING MATCH M USING (E0) %s ROLL E1", "L ASOF JOIN M USING (E0, E1) %s")) {
+      assertThat(ClauseSyntax.parse(text.formatted(words)).usingNulls()).isEqualTo(nulls);
+    }
   }
 
   @Test

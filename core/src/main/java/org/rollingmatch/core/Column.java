@@ -19,6 +19,7 @@ public final class Column {
   private long @Nullable [] images;
   private @Nullable Object[][] chunks = new Object[1][];
   private int size;
+  private boolean givenNull;
 
   Column(CellType type) {
     this.type = type;
@@ -64,6 +65,11 @@ public final class Column {
     return images;
   }
 
+  /** Whether {@link #add} has been given a NULL. */
+  boolean wasGivenNull() {
+    return givenNull;
+  }
+
   void growTo(int capacity) {
     if (images != null) {
       images = Arrays.copyOf(images, capacity);
@@ -72,6 +78,9 @@ public final class Column {
 
   /** Adds a cell within the capacity, and returns the heap that this takes beyond it. */
   long add(@Nullable Object cell) {
+    if (cell == null) {
+      givenNull = true;
+    }
     if (images != null) {
       long image = cell == null ? NULL : type.pack(cell);
       if (image != NULL || cell == null) {

@@ -19,7 +19,7 @@ final class ColumnMatch {
   private final Workspace workspace;
   private final List<Column> left;
   private final List<Column> master;
-  private final DuplicateReport report;
+  private final Reports reports;
   private final int leftRows;
   private final int masterRows;
   private final Winners winners;
@@ -29,12 +29,12 @@ final class ColumnMatch {
       Workspace workspace,
       List<Column> left,
       List<Column> master,
-      DuplicateReport report) {
+      Reports reports) {
     this.plan = plan;
     this.workspace = workspace;
     this.left = left;
     this.master = master;
-    this.report = report;
+    this.reports = reports;
     this.leftRows = left.get(0).size();
     this.masterRows = master.get(0).size();
     this.winners = new Winners(leftRows, plan.options().audit());
@@ -83,6 +83,7 @@ final class ColumnMatch {
   }
 
   private void reportDuplicates(ColumnDuplicates duplicates) {
+    DuplicateReport report = reports.duplicates();
     int[] beaten = duplicates.beaten();
     boolean audit = plan.options().audit();
     if (beaten == null || !(audit || report.wanted())) {
@@ -115,7 +116,7 @@ final class ColumnMatch {
             leftStream,
             masterStream,
             keys,
-            report,
+            reports,
             MatchOperator.Ties.STORED_ORDER)) {
       while (scan.advance()) {
         int row = (int) scan.position();

@@ -28,10 +28,14 @@ final class DuplicateReport {
     return plan.options().keep() == Keep.UNSTATED || plan.options().keep() == Keep.UNIQUE;
   }
 
-  /** Notes that the winner of a left row beat {@code lost} duplicates. */
-  void add(long leftPosition, IntFunction<@Nullable Object> winner, long lost) {
+  /**
+   * Notes that the winner of a left row beat {@code lost} duplicates.
+   *
+   * @return whether that row is now the example
+   */
+  boolean add(long leftPosition, IntFunction<@Nullable Object> winner, long lost) {
     if (lost == 0 || !wanted()) {
-      return;
+      return false;
     }
     if (plan.options().keep() == Keep.UNIQUE) {
       throw DUPLICATE_MASTER_ROW
@@ -43,10 +47,20 @@ final class DuplicateReport {
           .in(Part.KEEP);
     }
     leftRows++;
-    if (leftPosition < examplePosition) {
-      examplePosition = leftPosition;
-      example = describe(winner, lost);
+    if (leftPosition >= examplePosition) {
+      return false;
     }
+    examplePosition = leftPosition;
+    setExample(winner, lost);
+    return true;
+  }
+
+  void setExample(IntFunction<@Nullable Object> winner, long lost) {
+    example = describe(winner, lost);
+  }
+
+  boolean isEmpty() {
+    return leftRows == 0;
   }
 
   /** The error for duplicates that only a stored order could settle, where there is none. */
@@ -57,7 +71,7 @@ final class DuplicateReport {
   }
 
   Optional<String> warning() {
-    if (leftRows == 0) {
+    if (isEmpty()) {
       return Optional.empty();
     }
     return Optional.of(

@@ -71,13 +71,18 @@ public record FunctionArguments(
     NameList.Pair roll =
         NameList.one(NameList.pairs(rollName, "The roll argument"), rollName, "The roll argument");
     Field masterRoll = inputs.inMaster(roll.master());
+    Field leftRoll = inputs.onLeft(roll.left());
+    if (keys.stream()
+        .anyMatch(key -> key.left() == leftRoll.index() && key.master() == masterRoll.index())) {
+      throw MatchOptions.rollIsKey(leftRoll.name());
+    }
     List<MatchPlan.SortItem> keepBy = keepBy(inputs, given.text("keep_by").orElse(""));
     MatchOptions options = options(given, !keepBy.isEmpty());
     List<Integer> variables = variables(inputs, given, keys, masterRoll);
     return new FunctionArguments(
         options,
         keys,
-        inputs.onLeft(roll.left()),
+        leftRoll,
         masterRoll,
         limit(inputs, given, "roll_back_limit"),
         limit(inputs, given, "roll_forward_limit"),

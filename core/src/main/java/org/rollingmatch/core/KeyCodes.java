@@ -24,11 +24,7 @@ record KeyCodes(long[] left, long[] master, long base, int count) {
     int masterRows = master.get(0).size();
     KeyCodes codes = null;
     for (MatchPlan.Key key : plan.keys()) {
-      KeyCodes next =
-          of(
-              left.get(key.left()),
-              master.get(key.master()),
-              key.nulls() == MatchPlan.NullKeys.MATCH);
+      KeyCodes next = of(left.get(key.left()), master.get(key.master()), key.nulls().nullsMatch());
       codes = codes == null ? next : codes.and(next, leftRows, masterRows);
     }
     if (codes == null) {

@@ -8,5 +8,10 @@ interface KeyScan {
   /** Matches the key's next left row. Left values never descend within a key. */
   Outcome match(Window window);
 
+  /** How many duplicates lost to a winner of this key, where {@link #match} may stop counting. */
+  default long allDuplicates(Row left, Outcome outcome) {
+    return outcome.duplicates();
+  }
+
   default void close() {}
 }

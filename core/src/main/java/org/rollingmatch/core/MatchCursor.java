@@ -1,6 +1,6 @@
 package org.rollingmatch.core;
 
-import java.util.Optional;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions.Join;
 
@@ -52,8 +52,8 @@ public abstract class MatchCursor implements AutoCloseable {
     return to == null || from == null ? null : Numbers.subtract(to, from);
   }
 
-  /** The warning about duplicates. From a stream, it is complete once the last row is read. */
-  public abstract Optional<String> warning();
+  /** As {@link MatchResult#warnings}. From a stream, they are complete after the last row. */
+  public abstract List<String> warnings();
 
   /** Frees what a stream holds. The cursors of a {@link MatchResult} hold nothing. */
   @Override

@@ -41,11 +41,12 @@ public final class MatchOperator {
     ColumnStore masterRows = new ColumnStore(plan.master().types(), plan, workspace);
     try {
       if (leftRows.load(leftSource) && masterRows.load(masterSource)) {
-        DuplicateReport report = new DuplicateReport(plan);
+        Reports reports = new Reports(plan);
+        reports.nullKeys().add(leftRows.columns());
         Winners winners =
-            new ColumnMatch(plan, workspace, leftRows.columns(), masterRows.columns(), report)
+            new ColumnMatch(plan, workspace, leftRows.columns(), masterRows.columns(), reports)
                 .run();
-        return new MemoryResult(plan, report, leftRows, masterRows, winners);
+        return new MemoryResult(plan, reports, leftRows, masterRows, winners);
       }
       return new SpilledMatch(plan, workspace)
           .run(leftRows.drain(leftSource), masterRows.drain(masterSource));
@@ -62,7 +63,7 @@ public final class MatchOperator {
    * @return for each left row, the position of its winner in the master, or -1
    */
   public int[] match(List<Column> left, List<Column> master) {
-    return new ColumnMatch(plan, workspace, left, master, new DuplicateReport(plan)).run().rows();
+    return new ColumnMatch(plan, workspace, left, master, new Reports(plan)).run().rows();
   }
 
   /**
@@ -71,8 +72,8 @@ public final class MatchOperator {
    *
    * <p>Both inputs ascend by their keys, in the order of {@link CellType#compare} with NULLs last,
    * and then by roll value. A row that can match nothing (its roll value is NULL or NaN, or a key
-   * is NULL and DISTINCT) may stand anywhere. The order is checked, to the end of both inputs.
-   * UNDECIDED keys are DISTINCT. The caller closes the cursor.
+   * is NULL and NULLs do not match) may stand anywhere. The order is checked, to the end of both
+   * inputs. UNDECIDED keys are DISTINCT. The caller closes the cursor.
    */
   public MatchCursor stream(RowSource left, RowSource master, Ties ties) {
     RowLayout leftLayout = RowLayout.left(plan);
@@ -83,7 +84,7 @@ public final class MatchOperator {
         leftLayout.checkOrder(leftLayout.rows(left, workspace), "The left input"),
         masterLayout.checkOrder(masterLayout.rows(master, workspace), plan.master().name()),
         RowScan.Keys.of(leftLayout, masterLayout),
-        new DuplicateReport(plan),
+        new Reports(plan),
         ties);
   }
 }

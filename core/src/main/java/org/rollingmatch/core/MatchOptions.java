@@ -101,6 +101,16 @@ public record MatchOptions(
         found);
   }
 
+  /** The error for a pair of roll values that is also a pair of keys. */
+  public static MatchException rollIsKey(String name) {
+    return INVALID_OPTION
+        .error(
+            "%1$s is both a key and the roll value, so only equal values could match. Take %1$s out"
+                + " of the keys; or, for an exact match, write a plain join.",
+            name)
+        .in(Part.ROLL);
+  }
+
   /**
    * Whether the closest row on a side is a candidate.
    *

@@ -30,11 +30,20 @@ public record MatchPlan(
     FUNCTION
   }
 
-  /** Whether NULL keys are equal. UNDECIDED is an error if the answer matters. */
+  /** Whether NULL keys are equal. */
   public enum NullKeys {
+    /** A NULL key matches nothing. */
     DISTINCT,
+    /** A NULL key matches a NULL key. */
     MATCH,
-    UNDECIDED
+    /** A function call that does not say: an error if the key has NULLs on both sides. */
+    UNDECIDED,
+    /** A USING that does not say: DISTINCT, with a warning if a left row has a NULL key. */
+    UNSTATED;
+
+    public boolean nullsMatch() {
+      return this == MATCH;
+    }
   }
 
   /** A pair of key cells. The front end has brought them to one type, the left cell's. */

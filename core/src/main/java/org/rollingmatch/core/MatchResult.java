@@ -1,7 +1,7 @@
 package org.rollingmatch.core;
 
+import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class MatchResult implements AutoCloseable {
   private final MatchPlan plan;
-  private final DuplicateReport report;
+  private final Reports reports;
 
-  MatchResult(MatchPlan plan, DuplicateReport report) {
+  MatchResult(MatchPlan plan, Reports reports) {
     this.plan = plan;
-    this.report = report;
+    this.reports = reports;
   }
 
   /** The number of left rows, matched or not. */
@@ -22,8 +22,9 @@ public abstract class MatchResult implements AutoCloseable {
   /** Whether the rows are on disk, where reading them out of order is slow. */
   public abstract boolean spilled();
 
-  public final Optional<String> warning() {
-    return report.warning();
+  /** At most one warning about duplicates, and then at most one about NULL keys. */
+  public final List<String> warnings() {
+    return reports.warnings();
   }
 
   /** A new cursor before the first row. Rows come in the left's order. */
@@ -94,8 +95,8 @@ public abstract class MatchResult implements AutoCloseable {
     }
 
     @Override
-    public Optional<String> warning() {
-      return report.warning();
+    public List<String> warnings() {
+      return reports.warnings();
     }
   }
 }

@@ -14,11 +14,11 @@ final class MemoryResult extends MatchResult {
 
   MemoryResult(
       MatchPlan plan,
-      DuplicateReport report,
+      Reports reports,
       ColumnStore leftRows,
       ColumnStore masterRows,
       Winners winners) {
-    super(plan, report);
+    super(plan, reports);
     this.leftRows = leftRows;
     this.masterRows = masterRows;
     this.left = leftRows.columns().toArray(Column[]::new);

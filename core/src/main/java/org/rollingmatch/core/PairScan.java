@@ -72,6 +72,18 @@ final class PairScan implements KeyScan {
     return Outcome.miss(options.audit() ? whyUnmatched(window) : MatchStatus.NO_CANDIDATE);
   }
 
+  @Override
+  public long allDuplicates(Row left, Outcome outcome) {
+    long found = 0;
+    for (long place = 0; place < rows.size(); place++) {
+      Row row = rows.get(place);
+      if (Numbers.compare(row.value(), outcome.row().value()) == 0 && passes(left, row, true)) {
+        found++;
+      }
+    }
+    return found - 1;
+  }
+
   private @Nullable Outcome walk(Window window) {
     // The rows not yet tried are those before `down` and those from `up` on.
     long down = options.reaches(Side.BACK) ? notBelow : 0;
@@ -137,7 +149,7 @@ final class PairScan implements KeyScan {
   private boolean anyPasses(Window window, long from, long to, boolean mustLast) {
     int step = from < to ? 1 : -1;
     for (long place = from; place != to; place += step) {
-      if (passes(window, rows.get(place), mustLast)) {
+      if (passes(window.left(), rows.get(place), mustLast)) {
         return true;
       }
     }
@@ -151,7 +163,7 @@ final class PairScan implements KeyScan {
     long found = 0;
     for (long place = from; place < to && found < duplicatesNeeded; place++) {
       Row row = rows.get(place);
-      if (passes(window, row, true)) {
+      if (passes(window.left(), row, true)) {
         found++;
         if (winner == null) {
           winner = row;
@@ -163,12 +175,12 @@ final class PairScan implements KeyScan {
     return winner == null ? null : new Outcome(MatchStatus.MATCHED, winner, found - 1, tied);
   }
 
-  private boolean passes(Window window, Row row, boolean mustLast) {
+  private boolean passes(Row left, Row row, boolean mustLast) {
     workspace.poll(tests++);
-    if (mustLast && ends != null && !RowEnds.lasts(ends.of(row), ends.now(window.left()))) {
+    if (mustLast && ends != null && !RowEnds.lasts(ends.of(row), ends.now(left))) {
       return false;
     }
-    return test.test(window.left().cells(), row.cells());
+    return test.test(left.cells(), row.cells());
   }
 
   @Override

@@ -125,6 +125,16 @@ public enum RollDomain {
     return number;
   }
 
+  /** The start of the day in which a timestamp lies. An infinite one is its own start. */
+  static Number midnightOf(Number seconds) {
+    if (seconds instanceof Double) {
+      return seconds;
+    } else if (seconds instanceof Long whole) {
+      return whole - Math.floorMod(whole, DAY);
+    }
+    return Numbers.decimal(seconds).divide(DAY_DECIMAL, 0, RoundingMode.FLOOR).longValue() * DAY;
+  }
+
   /**
    * The greatest distance that a limit allows, or null for any.
    *

@@ -9,11 +9,15 @@ final class RowEnds {
   private final CellType endType;
   private final int end;
 
+  /** Whether ends are dates and left values timestamps, so that an end lasts its whole day. */
+  private final boolean wholeDays;
+
   RowEnds(MatchPlan plan) {
     domain = plan.endDomain();
     left = plan.left();
     end = plan.master().end().orElseThrow().index();
     endType = plan.master().types().get(end);
+    wholeDays = domain == RollDomain.TIMESTAMP && endType.kind() == ValueKind.DATE;
   }
 
   /** A master row's end. One that is NULL or NaN never comes. */
@@ -24,7 +28,8 @@ final class RowEnds {
 
   /** A left row's roll value, on the scale of the ends. */
   Number now(Row leftRow) {
-    return requireNonNull(domain.value(left.rollType(), leftRow.cell(left.roll().index())));
+    Number now = requireNonNull(domain.value(left.rollType(), leftRow.cell(left.roll().index())));
+    return wholeDays ? RollDomain.midnightOf(now) : now;
   }
 
   static boolean lasts(Number end, Number now) {

@@ -28,7 +28,7 @@ final class RowLayout {
             .toArray(CellType[]::new);
     IntStream distinctKeys =
         IntStream.range(0, keys.length)
-            .filter(k -> plan.keys().get(k).nulls() != MatchPlan.NullKeys.MATCH)
+            .filter(k -> !plan.keys().get(k).nulls().nullsMatch())
             .map(k -> keys[k]);
     required =
         IntStream.concat(distinctKeys, left ? plan.left().gate().stream() : IntStream.empty())

@@ -3,7 +3,7 @@ package org.rollingmatch.core;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Comparator;
-import java.util.Optional;
+import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions.Side;
@@ -21,10 +21,12 @@ final class RowScan extends MatchCursor {
     }
   }
 
+  private record Example(Row left, Outcome outcome) {}
+
   private final RowStream leftRows;
   private final RowStream masterRows;
   private final Keys keys;
-  private final DuplicateReport report;
+  private final Reports reports;
   private final MatchOperator.Ties ties;
   private final Reach back;
   private final Reach forward;
@@ -32,6 +34,9 @@ final class RowScan extends MatchCursor {
 
   /** A master row of the key that {@link #scan} is on, if it is on one. */
   private @Nullable Row keyRow;
+
+  /** The example for the warning, while its duplicates are not yet all counted. */
+  private @Nullable Example uncounted;
 
   private @Nullable Row nextMaster;
   private boolean started;
@@ -44,13 +49,13 @@ final class RowScan extends MatchCursor {
       RowStream leftRows,
       RowStream masterRows,
       Keys keys,
-      DuplicateReport report,
+      Reports reports,
       MatchOperator.Ties ties) {
     super(plan);
     this.leftRows = leftRows;
     this.masterRows = masterRows;
     this.keys = keys;
-    this.report = report;
+    this.reports = reports;
     this.ties = ties;
     this.back = new Reach(plan.left(), plan.domain(), Side.BACK);
     this.forward = new Reach(plan.left(), plan.domain(), Side.FORWARD);
@@ -69,6 +74,7 @@ final class RowScan extends MatchCursor {
     }
     left = leftRows.next();
     if (left == null) {
+      countExample();
       // A later row out of order could have won, so the rest must pass the check too.
       while (nextMaster != null) {
         readMaster();
@@ -78,17 +84,39 @@ final class RowScan extends MatchCursor {
     outcome = match(left);
     Row winner = outcome.winner();
     if (winner != null && outcome.duplicates() > 0) {
-      report.add(left.position(), winner::cell, outcome.duplicates());
-      if (ties == MatchOperator.Ties.FAIL && outcome.tied()) {
-        throw report.unsettled(winner::cell, outcome.duplicates());
-      }
+      reportDuplicates(left, winner);
     }
     return true;
+  }
+
+  private void reportDuplicates(Row leftRow, Row winner) {
+    DuplicateReport report = reports.duplicates();
+    boolean first = report.isEmpty();
+    if (report.add(leftRow.position(), winner::cell, outcome.duplicates())) {
+      uncounted = new Example(leftRow, outcome);
+    }
+    if (first) {
+      countExample(); // A stream keeps its first example, and may be closed before its end.
+    }
+    if (ties == MatchOperator.Ties.FAIL && outcome.tied()) {
+      throw report.unsettled(winner::cell, scan.allDuplicates(leftRow, outcome));
+    }
+  }
+
+  /** Put off until the scan leaves the key, since each left row may displace the example. */
+  private void countExample() {
+    Example example = uncounted;
+    uncounted = null;
+    if (example != null) {
+      Outcome won = example.outcome();
+      reports.duplicates().setExample(won.row()::cell, scan.allDuplicates(example.left(), won));
+    }
   }
 
   private Outcome match(Row row) {
     Window window = new Window(row, back.of(row), forward.of(row));
     if (!keys.leftCanMatch.test(row)) {
+      reports.nullKeys().add(row);
       return Outcome.miss(row.roll() == null ? MatchStatus.NULL_ROLL : MatchStatus.NO_MASTER);
     }
     if (keyRow == null || keys.order.compare(row, keyRow) != 0) {
@@ -99,6 +127,7 @@ final class RowScan extends MatchCursor {
       if (keyRow == null) {
         return Outcome.miss(MatchStatus.NO_MASTER);
       }
+      countExample();
       scan.start(() -> takeMasterOf(row));
     }
     return scan.match(window);
@@ -155,8 +184,8 @@ final class RowScan extends MatchCursor {
   }
 
   @Override
-  public Optional<String> warning() {
-    return report.warning();
+  public List<String> warnings() {
+    return reports.warnings();
   }
 
   @Override

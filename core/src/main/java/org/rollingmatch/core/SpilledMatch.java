@@ -25,7 +25,7 @@ final class SpilledMatch {
   private final Workspace workspace;
   private final RowLayout leftLayout;
   private final RowLayout masterLayout;
-  private final DuplicateReport report;
+  private final Reports reports;
 
   /** An outcome is stored as the winner's cells, then the status, then the duplicates. */
   private final RowCodec outcomeCodec;
@@ -37,7 +37,7 @@ final class SpilledMatch {
     this.workspace = workspace;
     this.leftLayout = RowLayout.left(plan);
     this.masterLayout = RowLayout.master(plan);
-    this.report = new DuplicateReport(plan);
+    this.reports = new Reports(plan);
     List<CellType> types = new ArrayList<>(plan.master().types());
     this.statusCell = types.size();
     types.addAll(List.of(JavaCell.LONG, JavaCell.LONG));
@@ -85,7 +85,7 @@ final class SpilledMatch {
               leftRows,
               masterRows,
               keys,
-              report,
+              reports,
               MatchOperator.Ties.STORED_ORDER)) {
         for (long count = 0; scan.advance(); count++) {
           workspace.poll(count);
@@ -119,7 +119,7 @@ final class SpilledMatch {
     private final Spool outcomes;
 
     Result(Spool left, Spool outcomes) {
-      super(plan, report);
+      super(plan, reports);
       this.left = left;
       this.outcomes = outcomes;
     }

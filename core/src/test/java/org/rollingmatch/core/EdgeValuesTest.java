@@ -183,7 +183,11 @@ class EdgeValuesTest {
       MatchPlan plan = Plans.withPairTest(plain, (l, m) -> tests.incrementAndGet() > 0);
       assertThat(distances(plan, 1L << 30, Plans.source(rows), Plans.source(rows)))
           .containsOnly("0");
-      assertThat(tests).hasValue(keep == Keep.LAST ? 2_000 : 4_000);
+      assertThat(tests)
+          .hasValue(
+              keep == Keep.LAST
+                  ? 2_000
+                  : 4_000 + 500); // The example of the warning counts all its duplicates.
     }
     AtomicInteger failed = new AtomicInteger();
     MatchPlan plain = Plans.ofLongs(Plans.BACK);

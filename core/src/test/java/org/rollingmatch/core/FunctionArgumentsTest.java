@@ -36,6 +36,13 @@ class FunctionArgumentsTest {
   }
 
   @Test
+  void theRollColumnsCannotAlsoBeAKey() {
+    assertThatThrownBy(() -> FunctionArguments.parse(INPUTS, "gap t", "t", List.of()))
+        .hasMessageStartingWith("T is both a key and the roll value");
+    assertThat(FunctionArguments.parse(INPUTS, "t=gap", "t", List.of()).keys()).hasSize(1);
+  }
+
+  @Test
   void everyOption() {
     FunctionArguments arguments =
         parse(

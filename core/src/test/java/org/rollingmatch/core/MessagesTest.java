@@ -181,8 +181,8 @@ class MessagesTest {
   @ValueSource(longs = {0, 1_000_000})
   void theWarningShowsTheFirstLeftRowThatADuplicateWon(long budget) {
     try (MatchResult result = duplicates(Plans.BACK, budget)) {
-      assertThat(result.warning())
-          .contains(
+      assertThat(result.warnings())
+          .containsExactly(
               "2 left rows matched duplicate master rows, and the first stored won. For example, M"
                   + " has 3 rows with K = 2 and MT = 10. Add KEEP FIRST, KEEP LAST or KEEP FIRST BY"
                   + " (...) to choose and to silence this warning.");
@@ -206,6 +206,30 @@ class MessagesTest {
     assertThatThrownBy(
             () -> operator.run(Plans.pairs(null, 1L, 1L, 1L), Plans.pairs(1L, 1L, null, 1L)))
         .hasMessageContaining("null_keys=MATCH");
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, 1_000_000})
+  void unstatedNullKeysWarnAfterTheDuplicates(long budget) {
+    MatchPlan plain = Plans.ofLongs(Plans.BACK);
+    List<MatchPlan.Key> keys = List.of(new MatchPlan.Key(0, 0, MatchPlan.NullKeys.UNSTATED, "K"));
+    MatchOperator operator =
+        new MatchOperator(
+            new MatchPlan(
+                Plans.BACK, keys, plain.left(), plain.master(), Optional.empty(), plain.spelling()),
+            new Workspace(MemoryBudget.of(budget), SpillFile::create, () -> {}));
+    try (MatchResult result =
+        operator.run(Plans.pairs(null, 1L, 1L, 1L), Plans.pairs(1L, 1L, 1L, 1L))) {
+      assertThat(result.warnings())
+          .hasSize(2)
+          .endsWith(
+              "Left rows with NULL in the key K matched nothing. After USING (...), write NULLS NOT"
+                  + " DISTINCT to match NULL to NULL, or NULLS DISTINCT to leave them unmatched and"
+                  + " to silence this warning.");
+    }
+    try (MatchResult result = operator.run(Plans.pairs(1L, 1L), Plans.pairs(null, 1L))) {
+      assertThat(result.warnings()).isEmpty();
+    }
   }
 
   @Test

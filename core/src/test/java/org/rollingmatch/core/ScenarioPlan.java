@@ -1,7 +1,5 @@
 package org.rollingmatch.core;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.time.Period;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -99,7 +97,7 @@ record ScenarioPlan(Scenario scenario) {
           new MatchPlan.Key(
               cell,
               cell,
-              key.nullSafe() ? MatchPlan.NullKeys.MATCH : MatchPlan.NullKeys.DISTINCT,
+              key.nullSafe() ? MatchPlan.NullKeys.MATCH : MatchPlan.NullKeys.UNSTATED,
               "K"));
     }
     return new MatchPlan(
@@ -119,7 +117,7 @@ record ScenarioPlan(Scenario scenario) {
             "M",
             types(
                 scenario.masterRollType(),
-                type(scenario.masterRollType()),
+                type(scenario.endType()),
                 JavaCell.LONG,
                 JavaCell.STRING),
             new Field(ROLL, "T"),
@@ -171,11 +169,10 @@ record ScenarioPlan(Scenario scenario) {
       while (cursor.next()) {
         answers.add(answer(cursor));
       }
+      List<Integer> leftIds = answers.stream().map(Answer::leftId).toList();
       answers.sort(Comparator.comparing(Answer::leftId));
       expected.verify(answers);
-      assertThat(cursor.warning().map(text -> Integer.parseInt(text.split(" ", 2)[0])).orElse(0))
-          .as(scenario::toString)
-          .isEqualTo(expected.warnedRows());
+      expected.verifyWarnings(cursor.warnings(), leftIds, true);
     } catch (MatchException e) {
       if (!expected.fails() || e.fault() != Fault.DUPLICATE_MASTER_ROW) {
         throw expected.failure(e.toString());

@@ -190,7 +190,7 @@ class SpillTest {
       assertThat(cursor.next()).isTrue();
       assertThat(cursor.master(1)).isEqualTo(rows == 0 ? null : (Object) (rows - 1L));
       assertThat(result.spilled()).isEqualTo(spills);
-      assertThat(result.warning()).isEmpty();
+      assertThat(result.warnings()).isEmpty();
     }
     assertNothingIsHeld();
   }

@@ -1,6 +1,10 @@
 package org.rollingmatch.testkit;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * What a scenario must give.
@@ -42,5 +46,38 @@ public record Expected(Scenario scenario, List<Answer> answers, int warnedRows, 
   /** An error that gives the problem, the seed and the tables. */
   public AssertionError failure(String problem) {
     return new AssertionError(problem + "\n" + scenario);
+  }
+
+  /**
+   * Compares the warnings of a match with those that it must give.
+   *
+   * @param leftIds the left rows in the order in which the match read them
+   * @param nullsUnstated whether the keys are in a USING that says nothing about NULLs
+   */
+  public void verifyWarnings(List<String> warnings, List<Integer> leftIds, boolean nullsUnstated) {
+    List<String> patterns = new ArrayList<>();
+    if (warnedRows > 0) {
+      int lost =
+          leftIds.stream()
+              .map(id -> requireNonNullElse(answers.get(id).duplicates(), 0))
+              .filter(duplicates -> duplicates > 0)
+              .findFirst()
+              .orElseThrow();
+      patterns.add(warnedRows + " left rows? matched duplicate .* has " + (lost + 1) + " rows .*");
+    }
+    if (nullsUnstated && hasUnmatchedNullKey()) {
+      patterns.add(".*NULLS NOT DISTINCT.*NULLS DISTINCT.*");
+    }
+    if (warnings.size() != patterns.size()
+        || !IntStream.range(0, patterns.size())
+            .allMatch(i -> warnings.get(i).matches(patterns.get(i)))) {
+      throw failure("The warnings must be " + patterns + ", but are " + warnings);
+    }
+  }
+
+  private boolean hasUnmatchedNullKey() {
+    return IntStream.range(0, scenario.keys().size())
+        .filter(k -> !scenario.keys().get(k).nullSafe())
+        .anyMatch(k -> scenario.left().stream().anyMatch(row -> row.keys().get(k) == null));
   }
 }

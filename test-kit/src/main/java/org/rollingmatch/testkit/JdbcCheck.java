@@ -41,7 +41,8 @@ public final class JdbcCheck {
         query,
         statement -> {
           SQLWarning warning = statement.getWarnings();
-          return warning == null ? null : warning.getMessage();
+          boolean aboutNullKeys = warning != null && warning.toString().contains("NULLS DISTINCT");
+          return warning == null || aboutNullKeys ? null : warning.getMessage();
         });
   }
 

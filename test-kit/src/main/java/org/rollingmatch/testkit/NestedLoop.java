@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Period;
 import java.util.ArrayList;
@@ -104,10 +105,7 @@ public final class NestedLoop {
 
   private List<MasterRow> candidates(Object value, List<MasterRow> eligible) {
     if (options.through()) {
-      return where(
-          eligible,
-          row ->
-              isInDirection(value, row) && (row.end() == null || compare(row.end(), value) >= 0));
+      return where(eligible, row -> isInDirection(value, row) && lasts(row.end(), value));
     }
     Ends ends = options.ends();
     if (ends == null) {
@@ -128,6 +126,13 @@ public final class NestedLoop {
       return ends == Ends.LAST || ends == Ends.BOTH ? at(highest, eligible) : List.of();
     }
     return where(eligible, row -> isInDirection(value, row));
+  }
+
+  private boolean lasts(@Nullable Object end, Object value) {
+    if (end instanceof LocalDate day) {
+      return compare(value, day.plusDays(1)) < 0;
+    }
+    return end == null || compare(end, value) >= 0;
   }
 
   private boolean isInDirection(Object value, MasterRow row) {

@@ -44,6 +44,7 @@ final class RollValues {
 
   final ColumnType leftType;
   final ColumnType masterType;
+  final ColumnType endType;
   private final Dice dice;
   private final int digits;
   private final int spread;
@@ -58,6 +59,8 @@ final class RollValues {
     List<ColumnType> family = family();
     leftType = dice.pick(family);
     masterType = dice.oneIn(2, Feature.MIXED_ROLL_TYPES) ? dice.pick(family) : leftType;
+    boolean calendar = family.contains(DATE);
+    endType = calendar && dice.oneIn(2, Feature.MIXED_ROLL_TYPES) ? dice.pick(family) : masterType;
     List<BigDecimal> choices = anchorChoices();
     for (int count = dice.oneIn(3) ? dice.between(2, 3) : 1; count > 0; count--) {
       anchors.add(dice.pick(choices));

@@ -17,6 +17,7 @@ public record Scenario(
     List<KeyPair> keys,
     ColumnType leftRollType,
     ColumnType masterRollType,
+    ColumnType endType,
     List<LeftRow> left,
     List<MasterRow> master,
     Options options,
@@ -34,7 +35,7 @@ public record Scenario(
       @Nullable Object forwardLimit,
       @Nullable Integer x) {}
 
-  /** A master row. Its end, for THROUGH, has the type of its roll value. */
+  /** A master row. Its end is for THROUGH. */
   public record MasterRow(
       int id,
       List<@Nullable Object> keys,
@@ -93,7 +94,7 @@ public record Scenario(
     }
     columns.add(new Column("t", masterRollType));
     columns.add(new Column("x", ColumnType.INTEGER));
-    columns.add(new Column("t_end", masterRollType));
+    columns.add(new Column("t_end", endType));
     columns.add(new Column("grade", ColumnType.INTEGER));
     columns.add(new Column("tag", ColumnType.TEXT));
     List<List<@Nullable Object>> rows = new ArrayList<>();

@@ -83,14 +83,22 @@ final class ScenarioGenerator {
               master.size(),
               point.keys(),
               point.roll(),
-              dice.oneIn(6) ? null : rolls.orderedValue(rolls.masterType),
+              dice.oneIn(6) ? null : rolls.orderedValue(rolls.endType),
               smallInteger(),
               dice.oneIn(5) ? null : dice.pick(List.of("p", "q", "r")),
               smallInteger()));
     }
     boolean storedOrder = dice.has(Feature.STORED_ORDER);
     return new Scenario(
-        seed, keys, rolls.leftType, rolls.masterType, left, master, options, storedOrder);
+        seed,
+        keys,
+        rolls.leftType,
+        rolls.masterType,
+        rolls.endType,
+        left,
+        master,
+        options,
+        storedOrder);
   }
 
   private List<KeyPair> keys() {

@@ -101,6 +101,7 @@ class NestedLoopTest {
                 List.of(),
                 type,
                 type,
+                type,
                 List.of(new LeftRow(0, List.of(), left, limit, null, null)),
                 List.of(new MasterRow(0, List.of(), master, null, null, null, null)),
                 options(Direction.BACK, false, null, null, null),
@@ -125,6 +126,6 @@ class NestedLoopTest {
     }
     ColumnType type = ColumnType.INTEGER;
     List<KeyPair> keys = List.of(new KeyPair(type, type, false));
-    return NestedLoop.solve(new Scenario(0, keys, type, type, left, master, options, true));
+    return NestedLoop.solve(new Scenario(0, keys, type, type, type, left, master, options, true));
   }
 }

@@ -17,6 +17,7 @@ public final class Clause<N> {
   public @Nullable N matchCondition;
   public @Nullable N on;
   public final List<N> using = new ArrayList<>();
+  public @Nullable String nulls;
   public @Nullable N leftRoll;
   public boolean strictly;
   public @Nullable String direction;
@@ -47,6 +48,7 @@ public final class Clause<N> {
   }
 
   public ClauseWords words() {
-    return new ClauseWords(asof, join, strictly, direction, prefer, ends, keep, keepOrder, audit);
+    return new ClauseWords(
+        asof, join, nulls, strictly, direction, prefer, ends, keep, keepOrder, audit);
   }
 }

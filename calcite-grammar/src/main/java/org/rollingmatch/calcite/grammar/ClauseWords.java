@@ -7,11 +7,13 @@ import org.jspecify.annotations.Nullable;
  * The key words of a match as written, in upper case; null where the text is silent.
  *
  * @param asof whether the match is spelled as an ASOF JOIN
+ * @param nulls DISTINCT or NOT DISTINCT, as written after USING (...) NULLS
  * @param keepOrder the order of each item of KEEP ... BY
  */
 public record ClauseWords(
     boolean asof,
     @Nullable String join,
+    @Nullable String nulls,
     boolean strictly,
     @Nullable String direction,
     @Nullable String prefer,

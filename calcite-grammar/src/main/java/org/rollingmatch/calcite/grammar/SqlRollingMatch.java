@@ -159,6 +159,7 @@ public final class SqlRollingMatch extends SqlJoin {
       value(writer, "MATCH_CONDITION", match.get(Slot.MATCH_CONDITION));
       value(writer, "ON", match.get(Slot.ON));
       list(writer, "USING", match.list(Slot.USING), List.of());
+      word(writer, "NULLS ", words.nulls());
       value(writer, "ROLL", match.get(Slot.ROLL));
       word(writer, "", words.strictly() ? "STRICTLY" : null);
       word(writer, "", words.direction());

@@ -202,7 +202,10 @@ final class IndexProbes {
         MatchPlan.Key key = plan.keys().get(k);
         parameters.get(k).setValue(H2Match.value(row[key.left()]));
         // The probes compare with =, which finds no NULL key.
-        abandoned |= row[key.left()] == null && key.nulls() != MatchPlan.NullKeys.DISTINCT;
+        abandoned |=
+            row[key.left()] == null
+                && key.nulls() != MatchPlan.NullKeys.DISTINCT
+                && key.nulls() != MatchPlan.NullKeys.UNSTATED;
       }
       parameters.get(plan.keys().size()).setValue(H2Match.value(row[plan.left().roll().index()]));
       for (Query probe : probes) {

@@ -160,7 +160,9 @@ public final class MatchFunction {
       answer = new CallSite(session, arguments).run(call -> match(session, state, call));
       state.answers().put(inSchema(session, arguments), answer);
       Optional<String> warning =
-          answer.call.arguments().warns() ? answer.result.warning() : Optional.empty();
+          answer.call.arguments().warns()
+              ? answer.result.warnings().stream().findFirst()
+              : Optional.empty();
       session.setVariable(variable, warning.map(ValueVarchar::get).orElse(ValueNull.INSTANCE));
     }
     return FunctionRows.of(session, answer.call, answer);

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.h2.command.query.Query;
 import org.h2.command.query.Select;
@@ -31,7 +30,7 @@ public final class ServedMatch {
   private AccessPath path = AccessPath.SCAN;
   private @Nullable MatchResult result;
   private MatchResult.@Nullable Reader reader;
-  private Optional<String> warning = Optional.empty();
+  private List<String> warnings = List.of();
 
   /** The row number that H2 asked for last; it asks several times for each row. */
   private Value rowNumber = ValueBigint.get(0);
@@ -122,7 +121,7 @@ public final class ServedMatch {
 
   void begin() {
     release();
-    warning = Optional.empty();
+    warnings = List.of();
     match.forgetResults();
     try {
       match.plan();
@@ -141,7 +140,7 @@ public final class ServedMatch {
         throw H2Queries.carry(sql.locate().apply(e));
       }
       reader = result.open();
-      warning = result.warning();
+      warnings = result.warnings();
     }
     return result;
   }
@@ -164,8 +163,8 @@ public final class ServedMatch {
     return rowNumber;
   }
 
-  Optional<String> warning() {
-    return warning;
+  List<String> warnings() {
+    return warnings;
   }
 
   void release() {

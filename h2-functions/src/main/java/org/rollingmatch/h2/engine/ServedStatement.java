@@ -157,7 +157,7 @@ public final class ServedStatement {
 
   /** The warnings of the matches that this execution has run. */
   public List<String> warnings() {
-    return matches.stream().flatMap(match -> match.warning().stream()).toList();
+    return matches.stream().flatMap(match -> match.warnings().stream()).toList();
   }
 
   /** Frees the results of the execution. */

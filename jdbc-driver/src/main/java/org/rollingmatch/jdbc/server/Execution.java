@@ -70,7 +70,7 @@ public final class Execution implements AutoCloseable {
     if (!givesNoRow) {
       wire.transaction().beforeReading();
       for (ServerMatch match : matches) {
-        match.run().ifPresent(warnings::add);
+        warnings.addAll(match.run());
       }
     }
     return warnings;

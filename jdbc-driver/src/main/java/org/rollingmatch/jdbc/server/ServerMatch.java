@@ -132,8 +132,8 @@ final class ServerMatch {
     return statements;
   }
 
-  /** Reads the inputs, matches them, and hands the result to the server. Returns any warning. */
-  Optional<String> run() throws SQLException {
+  /** Reads the inputs, matches them, and hands the result to the server. Returns the warnings. */
+  List<String> run() throws SQLException {
     Workspace workspace = Workspace.shared(wire.stop()::check);
     try (MatchResult result =
         match.pairTest().isEmpty()
@@ -142,7 +142,7 @@ final class ServerMatch {
                 .read(wire, left, master, (l, m) -> new PairRounds(plan, workspace, l, m))
                 .run(this::judge)) {
       delivery.send(result);
-      return result.warning();
+      return result.warnings();
     } catch (MatchException e) {
       throw match.locate().apply(e);
     }
