@@ -6,7 +6,9 @@ import java.lang.reflect.Type;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
@@ -35,6 +37,9 @@ import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.rel2sql.SqlImplementor;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexCorrelVariable;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.runtime.Hook;
 import org.apache.calcite.schema.Schema;
 import org.apache.calcite.schema.Schemas;
@@ -51,24 +56,31 @@ import org.apache.calcite.sql.dialect.PostgresqlSqlDialect;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.util.SqlString;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
 /**
- * Runs the query that Calcite has pushed into a JDBC source below a match. It takes the place of
- * Calcite's own reader, which shifts times at clock changes and in old years, silently cuts them to
- * milliseconds, and delivers rows in whatever order the source's indexes give.
+ * Runs the query that Calcite has pushed into a JDBC source in a statement with a match. It takes
+ * the place of Calcite's own reader, which shifts times at clock changes and in old years, silently
+ * cuts them to milliseconds, and delivers rows in whatever order the source's indexes give.
  */
 final class ExactJdbcRead extends SingleRel implements EnumerableRel {
   private static final String H2_NO_SUCH_COLUMN = "42S22";
 
+  private final ImmutableBitSet used;
   private final ImmutableBitSet deciding;
   private final boolean storedOrder;
 
   private ExactJdbcRead(
-      RelTraitSet traits, RelNode query, ImmutableBitSet deciding, boolean order) {
+      RelTraitSet traits,
+      RelNode query,
+      ImmutableBitSet used,
+      ImmutableBitSet deciding,
+      boolean order) {
     super(query.getCluster(), traits, query);
+    this.used = used;
     this.deciding = deciding;
     this.storedOrder = order;
   }
@@ -79,6 +91,11 @@ final class ExactJdbcRead extends SingleRel implements EnumerableRel {
    * @param storedOrder whether tables must be read in stored order
    */
   static RelNode replaceReaders(RelNode node, JdbcSources sources, boolean storedOrder) {
+    return replaceReaders(node, UsedColumns.all(node), sources, storedOrder);
+  }
+
+  private static RelNode replaceReaders(
+      RelNode node, ImmutableBitSet used, JdbcSources sources, boolean storedOrder) {
     if (node instanceof JdbcToEnumerableConverter || node instanceof ExactJdbcRead) {
       RelNode query = node.getInput(0);
       ImmutableBitSet.Builder deciding = ImmutableBitSet.builder();
@@ -90,18 +107,19 @@ final class ExactJdbcRead extends SingleRel implements EnumerableRel {
         deciding.addAll(forOuterMatch.deciding);
         ordered |= forOuterMatch.storedOrder;
       }
-      return new ExactJdbcRead(node.getTraitSet(), query, deciding.build(), ordered);
+      return new ExactJdbcRead(node.getTraitSet(), query, used, deciding.build(), ordered);
     }
+    List<ImmutableBitSet> usedBelow = UsedColumns.ofInputs(node, used);
     List<RelNode> inputs =
-        node.getInputs().stream()
-            .map(input -> replaceReaders(input, sources, storedOrder))
+        IntStream.range(0, usedBelow.size())
+            .mapToObj(i -> replaceReaders(node.getInput(i), usedBelow.get(i), sources, storedOrder))
             .toList();
     return inputs.equals(node.getInputs()) ? node : node.copy(node.getTraitSet(), inputs);
   }
 
   @Override
   public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
-    return new ExactJdbcRead(traits, sole(inputs), deciding, storedOrder);
+    return new ExactJdbcRead(traits, sole(inputs), used, deciding, storedOrder);
   }
 
   @Override
@@ -110,8 +128,10 @@ final class ExactJdbcRead extends SingleRel implements EnumerableRel {
     BlockBuilder code = new BlockBuilder(false);
     JdbcCorrelationDataContextBuilderImpl parameters =
         new JdbcCorrelationDataContextBuilderImpl(implementor, code, DataContext.ROOT);
+    Map<Integer, SqlTypeName> parameterTypes = new HashMap<>();
+    noteParameters(input, parameterTypes);
     SqlNode query =
-        sqlWriter(convention.dialect, implementor.getTypeFactory(), parameters)
+        sqlWriter(convention.dialect, implementor.getTypeFactory(), parameters, parameterTypes)
             .visitRoot(input)
             .asStatement();
     if (storedOrder && query instanceof SqlSelect select) {
@@ -121,7 +141,8 @@ final class ExactJdbcRead extends SingleRel implements EnumerableRel {
     Hook.QUERY_PLAN.run(sql.getSql());
     Expression rows =
         Expressions.call(
-            implementor.stash(new JdbcRows(sql, getRowType(), deciding), JdbcRows.class),
+            implementor.stash(
+                new JdbcRows(sql, parameterTypes, getRowType(), used, deciding), JdbcRows.class),
             Types.lookupMethod(JdbcRows.class, "read", DataSource.class, DataContext.class),
             Schemas.unwrap(convention.expression, DataSource.class),
             parameters.build());
@@ -131,11 +152,28 @@ final class ExactJdbcRead extends SingleRel implements EnumerableRel {
         code.toBlock());
   }
 
+  private static void noteParameters(RelNode query, Map<Integer, SqlTypeName> types) {
+    query.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitDynamicParam(RexDynamicParam parameter) {
+            types.put(parameter.getIndex(), parameter.getType().getSqlTypeName());
+            return parameter;
+          }
+        });
+    query.getInputs().forEach(input -> noteParameters(input, types));
+  }
+
   /**
    * Writes an outer query's columns as parameters. Calcite's constructor for that is not public.
+   *
+   * @param parameterTypes receives the types of those parameters
    */
   private static JdbcImplementor sqlWriter(
-      SqlDialect target, JavaTypeFactory types, JdbcCorrelationDataContextBuilderImpl parameters) {
+      SqlDialect target,
+      JavaTypeFactory types,
+      JdbcCorrelationDataContextBuilderImpl parameters,
+      Map<Integer, SqlTypeName> parameterTypes) {
     return new JdbcImplementor(target, types) {
       @Override
       protected Context getAliasContext(RexCorrelVariable outer) {
@@ -148,7 +186,9 @@ final class ExactJdbcRead extends SingleRel implements EnumerableRel {
           @Override
           public SqlNode field(int column) {
             Type type = types.getJavaClass(fields.get(column).getType());
-            return new SqlDynamicParam(parameters.add(outer.id, column, type), SqlParserPos.ZERO);
+            int index = parameters.add(outer.id, column, type);
+            parameterTypes.put(index, fields.get(column).getType().getSqlTypeName());
+            return new SqlDynamicParam(index, SqlParserPos.ZERO);
           }
 
           @Override
@@ -158,6 +198,10 @@ final class ExactJdbcRead extends SingleRel implements EnumerableRel {
         };
       }
     };
+  }
+
+  static boolean hasStoredOrder(JdbcTableScan scan) {
+    return rowId(scan, false).isPresent();
   }
 
   /** What sorts by stored order, if the query reads one table that has such an order. */

@@ -13,10 +13,15 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.Statement;
+import java.sql.Timestamp;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.apache.calcite.avatica.AvaticaStatement;
+import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.runtime.Hook;
 import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +39,9 @@ final class JdbcReporting implements InvocationHandler {
   private final @Nullable Object owner;
 
   private final @Nullable MatchWarnings warnings;
+
+  /** Whether the target is a prepared statement that holds a match. */
+  private boolean hasMatch;
 
   private JdbcReporting(Object target, @Nullable Object owner, @Nullable MatchWarnings warnings) {
     this.target = target;
@@ -63,8 +71,12 @@ final class JdbcReporting implements InvocationHandler {
     } else if (warnings != null && (name.startsWith("execute") || name.equals("clearWarnings"))) {
       warnings.clear();
     }
+    checkParameter(name, arguments);
     Object result;
-    try {
+    AtomicBoolean preparedMatch = new AtomicBoolean();
+    Hook.Closeable watch =
+        name.startsWith("prepare") ? watchForMatch(preparedMatch) : Hook.Closeable.EMPTY;
+    try (watch) {
       result = method.invoke(target, arguments);
     } catch (InvocationTargetException e) {
       throw report(requireNonNull(e.getCause()), method);
@@ -72,11 +84,29 @@ final class JdbcReporting implements InvocationHandler {
     Class<?> type = method.getReturnType();
     if (result instanceof AvaticaStatement statement && Statement.class.isAssignableFrom(type)) {
       MatchWarnings own = MatchWarnings.of(statement.connection.getCancelFlag(statement.handle));
-      return new JdbcReporting(statement, proxy, own).as(type);
+      JdbcReporting reporting = new JdbcReporting(statement, proxy, own);
+      reporting.hasMatch = preparedMatch.get();
+      return reporting.as(type);
     }
     return result != null && type == ResultSet.class
         ? new JdbcReporting(result, proxy, null).as(type)
         : result;
+  }
+
+  private static Hook.Closeable watchForMatch(AtomicBoolean found) {
+    Consumer<RelRoot> look = plan -> found.compareAndSet(false, RollingMatch.isIn(plan.rel));
+    return Hook.PLAN_BEFORE_IMPLEMENTATION.addThread(look);
+  }
+
+  /** Refuses a time that Avatica would cut, in a statement with a match. */
+  private void checkParameter(String method, @Nullable Object[] arguments) throws SQLException {
+    if (hasMatch
+        && (method.equals("setTimestamp") || method.equals("setObject"))
+        && arguments[1] instanceof Timestamp time
+        && time.getNanos() % JdbcRows.NANOS_PER_MILLI != 0) {
+      throw JdbcSources.refusal("Calcite keeps only the milliseconds of '%s'.".formatted(time))
+          .toSqlException();
+    }
   }
 
   private static Throwable report(Throwable thrown, Method method) {

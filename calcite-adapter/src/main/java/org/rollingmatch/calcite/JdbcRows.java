@@ -1,14 +1,21 @@
 package org.rollingmatch.calcite;
 
+import java.sql.Array;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import javax.sql.DataSource;
@@ -19,9 +26,11 @@ import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.function.Function0;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rel.type.RelDataTypeFieldImpl;
 import org.apache.calcite.runtime.ResultSetEnumerable;
 import org.apache.calcite.runtime.SqlFunctions;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.util.SqlString;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
@@ -29,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The run-time half of {@link ExactJdbcRead}. It is public only for generated code. */
 public final class JdbcRows {
-  private static final int NANOS_PER_MILLI = 1_000_000;
+  static final int NANOS_PER_MILLI = 1_000_000;
 
   private interface Getter {
     @Nullable Object get(ResultSet row, int column) throws SQLException;
@@ -37,24 +46,51 @@ public final class JdbcRows {
 
   private final String sql;
   private final Integer[] parameters;
+  private final Map<Integer, SqlTypeName> parameterTypes;
   private final List<RelDataTypeField> fields;
+  private final ImmutableBitSet used;
   private final ImmutableBitSet deciding;
 
-  JdbcRows(SqlString sql, RelDataType rowType, ImmutableBitSet deciding) {
-    List<Integer> used = sql.getDynamicParameters();
+  JdbcRows(
+      SqlString sql,
+      Map<Integer, SqlTypeName> parameterTypes,
+      RelDataType rowType,
+      ImmutableBitSet used,
+      ImmutableBitSet deciding) {
+    List<Integer> indexes = sql.getDynamicParameters();
     this.sql = sql.getSql();
-    this.parameters = used == null ? new Integer[0] : used.toArray(Integer[]::new);
+    this.parameters = indexes == null ? new Integer[0] : indexes.toArray(Integer[]::new);
+    this.parameterTypes = Map.copyOf(parameterTypes);
     this.fields = rowType.getFieldList();
+    this.used = used;
     this.deciding = deciding;
   }
 
   /** The rows as arrays, or as bare values if there is one column. */
   public Enumerable<?> read(DataSource source, DataContext context) {
     ResultSetEnumerable<@Nullable Object> rows =
-        ResultSetEnumerable.of(
-            source, sql, this::reader, ResultSetEnumerable.createEnricher(parameters, context));
+        ResultSetEnumerable.of(source, sql, this::reader, statement -> bind(statement, context));
     rows.setTimeout(context);
     return rows;
+  }
+
+  /** Calcite holds dates and times as numbers, and would give the source those. */
+  private void bind(PreparedStatement statement, DataContext context) throws SQLException {
+    ResultSetEnumerable.createEnricher(parameters, context).enrich(statement);
+    for (int i = 0; i < parameters.length; i++) {
+      SqlTypeName type = parameterTypes.getOrDefault(parameters[i], SqlTypeName.ANY);
+      if (context.get("?" + parameters[i]) instanceof Number number) {
+        long held = number.longValue();
+        switch (type) {
+          case DATE -> statement.setObject(i + 1, LocalDate.ofEpochDay(held));
+          case TIME -> statement.setObject(i + 1, LocalTime.ofNanoOfDay(held * NANOS_PER_MILLI));
+          case TIMESTAMP ->
+              statement.setObject(
+                  i + 1, LocalDateTime.ofInstant(Instant.ofEpochMilli(held), ZoneOffset.UTC));
+          default -> {}
+        }
+      }
+    }
   }
 
   private Function0<@Nullable Object> reader(ResultSet row) {
@@ -88,9 +124,13 @@ public final class JdbcRows {
         throw JdbcSources.refusal("Calcite drops the time zone of %s.".formatted(field.getName()));
       }
       return field.getType().getSqlTypeName() == SqlTypeName.TIME
-          ? (row, i) -> SqlFunctions.toIntOptional(row.getTime(i))
-          : (row, i) -> SqlFunctions.toLongOptional(row.getTimestamp(i));
+          ? as(OffsetTime.class, time -> millisInOurZone(field, time))
+          : as(OffsetDateTime.class, time -> epochMillis(field, inOurZone(time)));
     }
+    return getter(field);
+  }
+
+  private Getter getter(RelDataTypeField field) {
     return switch (field.getType().getSqlTypeName()) {
       case BOOLEAN -> ResultSet::getBoolean;
       case TINYINT -> ResultSet::getByte;
@@ -102,7 +142,7 @@ public final class JdbcRows {
       case DECIMAL -> ResultSet::getBigDecimal;
       case CHAR, VARCHAR -> ResultSet::getString;
       case BINARY, VARBINARY -> as(byte[].class, ByteString::new);
-      case ARRAY -> (row, i) -> SqlFunctions.arrayToList(row.getArray(i));
+      case ARRAY -> (row, i) -> elements(field, row.getArray(i));
       case DATE -> as(LocalDate.class, date -> day(field, date));
       case TIME -> as(LocalTime.class, time -> millis(field, time, time));
       case TIMESTAMP -> as(LocalDateTime.class, time -> epochMillis(field, time));
@@ -115,11 +155,35 @@ public final class JdbcRows {
     };
   }
 
+  private @Nullable List<?> elements(RelDataTypeField field, @Nullable Array array)
+      throws SQLException {
+    RelDataType type = field.getType().getComponentType();
+    if (array == null || type == null || !SqlTypeUtil.isDatetime(type)) {
+      return array == null ? null : SqlFunctions.arrayToList(array);
+    }
+    Getter getter = getter(new RelDataTypeFieldImpl(field.getName(), field.getIndex(), type));
+    List<@Nullable Object> elements = new ArrayList<>();
+    try (ResultSet numbered = array.getResultSet()) {
+      while (numbered.next()) {
+        elements.add(getter.get(numbered, 2));
+      }
+    }
+    return elements;
+  }
+
   private static <T> Getter as(Class<T> type, Function<T, Object> convert) {
     return (row, column) -> {
       Object value = type == byte[].class ? row.getBytes(column) : row.getObject(column, type);
       return value == null ? null : convert.apply(type.cast(value));
     };
+  }
+
+  private static LocalDateTime inOurZone(OffsetDateTime time) {
+    return LocalDateTime.ofInstant(time.toInstant(), ZoneId.systemDefault());
+  }
+
+  private int millisInOurZone(RelDataTypeField field, OffsetTime time) {
+    return millis(field, inOurZone(time.atDate(LocalDate.EPOCH)).toLocalTime(), time);
   }
 
   private long epochMillis(RelDataTypeField field, LocalDateTime time) {
@@ -137,7 +201,7 @@ public final class JdbcRows {
   }
 
   private int millis(RelDataTypeField field, LocalTime time, Object value) {
-    if (time.toNanoOfDay() % NANOS_PER_MILLI != 0 && deciding.get(field.getIndex())) {
+    if (time.toNanoOfDay() % NANOS_PER_MILLI != 0 && used.get(field.getIndex())) {
       throw JdbcSources.refusal(
           "%s holds %s, and Calcite keeps only milliseconds.".formatted(field.getName(), value));
     }

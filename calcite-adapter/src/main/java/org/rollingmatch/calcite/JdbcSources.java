@@ -179,7 +179,7 @@ record JdbcSources(Set<Source> columns) {
   /** The error for values that Calcite would change. */
   static MatchException refusal(String cause) {
     return Fault.UNSUPPORTED.error(
-        "%s The match could pick a wrong row. Run it on the database's direct URL"
+        "%s The result could be wrong. Run the statement on the database's direct URL"
             + " (jdbc:rollingmatch:h2:... or jdbc:rollingmatch:postgresql://...), where values"
             + " stay the database's own.",
         cause);

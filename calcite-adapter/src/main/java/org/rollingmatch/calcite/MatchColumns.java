@@ -49,8 +49,17 @@ record MatchColumns(
   /** The terms on the left input. The gate is NULL where the left-only terms of ON do not hold. */
   record Left(Field roll, Map<Side, MatchLimit> limits, OptionalInt gate) {}
 
-  /** The terms on the master. */
-  record Master(String name, Field roll, Optional<Field> end, List<MatchPlan.SortItem> keepBy) {}
+  /**
+   * The terms on the master.
+   *
+   * @param filterable whether a filter on the master leaves the winner among duplicates as it is
+   */
+  record Master(
+      String name,
+      Field roll,
+      Optional<Field> end,
+      List<MatchPlan.SortItem> keepBy,
+      boolean filterable) {}
 
   /** The types of match_status, match_distance and match_duplicates. */
   static List<RelDataType> auditTypes(
@@ -180,7 +189,8 @@ record MatchColumns(
                             moveMaster.applyAsInt(item.cell()),
                             item.descending(),
                             item.nullsFirst()))
-                .toList()),
+                .toList(),
+            master.filterable()),
         pairTest.map(test -> test.accept(shuttle)),
         sources);
   }

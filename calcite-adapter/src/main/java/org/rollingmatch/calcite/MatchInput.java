@@ -3,10 +3,13 @@ package org.rollingmatch.calcite;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.Util;
@@ -48,6 +51,27 @@ final class MatchInput {
     return values.indexOf(local);
   }
 
+  /**
+   * Adds a column that holds a value where a condition is true, and NULL elsewhere. The values that
+   * were added before are then not computed elsewhere either, since they might fail there.
+   */
+  int columnWhere(RexNode condition, RexNode value) {
+    RexNode holds = local(condition);
+    if (RexUtil.isDeterministic(holds)) {
+      values
+          .subList(node.getRowType().getFieldCount(), values.size())
+          .replaceAll(added -> where(holds, added));
+    }
+    values.add(where(holds, local(value)));
+    return values.size() - 1;
+  }
+
+  private RexNode where(RexNode condition, RexNode value) {
+    RexBuilder rex = node.getCluster().getRexBuilder();
+    RexNode none = rex.makeNullLiteral(value.getType());
+    return rex.makeCall(none.getType(), SqlStdOperatorTable.CASE, List.of(condition, value, none));
+  }
+
   /** Adds a column that numbers the rows as they come, before any condition. */
   int rowNumber(RelBuilder builder) {
     builder.push(node);
@@ -59,6 +83,14 @@ final class MatchInput {
         new RexInputRef(
             offset + node.getRowType().getFieldCount() - 1,
             Util.last(node.getRowType().getFieldList()).getType()));
+  }
+
+  /** Whether a value is that of {@link #rowNumber}. */
+  static boolean isRowNumber(RexNode value) {
+    return value instanceof RexOver over
+        && over.getKind() == SqlKind.ROW_NUMBER
+        && over.getWindow().partitionKeys.isEmpty()
+        && over.getWindow().orderKeys.isEmpty();
   }
 
   static boolean holdsSubquery(RexNode value) {

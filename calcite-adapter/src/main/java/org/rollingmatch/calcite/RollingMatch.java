@@ -28,6 +28,11 @@ public abstract class RollingMatch extends BiRel {
     this.terms = terms;
   }
 
+  /** Whether a plan holds a match. */
+  static boolean isIn(RelNode plan) {
+    return plan instanceof RollingMatch || plan.getInputs().stream().anyMatch(RollingMatch::isIn);
+  }
+
   public final MatchOptions options() {
     return options;
   }

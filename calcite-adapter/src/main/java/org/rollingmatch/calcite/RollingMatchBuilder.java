@@ -181,13 +181,18 @@ public final class RollingMatchBuilder {
     if (options.keep() != Keep.UNIQUE) {
       breakTiesByStoredOrder(scratch);
     }
+    boolean filterable =
+        options.keep() == Keep.UNIQUE || StoredOrder.survivesFilter(storedOrder.master());
+    if (!filterable && !masterTerms.isEmpty() && !masterHoldsSubquery()) {
+      masterRoll = new Field(hideIneligibleRows(), masterRoll.name());
+    }
     MatchColumns.Left leftTerms = new MatchColumns.Left(leftRoll, new EnumMap<>(limits), gate());
     Optional<RexNode> pairTest = pairTest();
 
     RelNode leftNode = left.build(scratch, List.of());
     RelNode masterNode = master.build(scratch, masterTerms);
     MatchColumns.Master masterTerms =
-        new MatchColumns.Master(masterName, masterRoll, end, List.copyOf(keepBy));
+        new MatchColumns.Master(masterName, masterRoll, end, List.copyOf(keepBy), filterable);
     MatchColumns columns =
         new MatchColumns(List.copyOf(keys), leftTerms, masterTerms, pairTest, JdbcSources.NONE);
     JdbcSources sources = JdbcSources.of(leftNode, masterNode, columns.used(left.width()));
@@ -211,9 +216,24 @@ public final class RollingMatchBuilder {
       keepBy.add(item);
     }
     // A subquery becomes a join, whose inputs the planner may swap.
-    if (master.holdsSubquery() || masterTerms.stream().anyMatch(MatchInput::holdsSubquery)) {
+    if (masterHoldsSubquery()) {
       keepBy.add(new MatchPlan.SortItem(master.rowNumber(scratch), false, false));
     }
+  }
+
+  private boolean masterHoldsSubquery() {
+    return master.holdsSubquery() || masterTerms.stream().anyMatch(MatchInput::holdsSubquery);
+  }
+
+  /**
+   * Applies the master's terms without a filter: a row that fails them gets no roll value.
+   *
+   * @return the column of that roll value
+   */
+  private int hideIneligibleRows() {
+    RexNode holds = RexUtil.composeConjunction(rex, masterTerms);
+    masterTerms.clear();
+    return master.columnWhere(holds, rollValues.get(1));
   }
 
   /** Gives an expression the user's own text, for messages. */

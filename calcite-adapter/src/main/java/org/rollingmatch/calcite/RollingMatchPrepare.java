@@ -91,7 +91,11 @@ final class RollingMatchPrepare extends CalcitePrepareImpl {
               "Calcite can write to a JDBC table only rows that its database computes. To store a"
                   + " match, use the database's direct URL, such as jdbc:rollingmatch:h2:...");
         }
-        return super.implement(root);
+        // Beside a match too, or a time would differ between the two sides of a join.
+        return super.implement(
+            RollingMatch.isIn(root.rel)
+                ? root.withRel(ExactJdbcRead.replaceReaders(root.rel, JdbcSources.NONE, false))
+                : root);
       }
 
       @Override

@@ -1,6 +1,10 @@
 package org.rollingmatch.calcite;
 
+import java.util.List;
 import java.util.Set;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.sql2rel.RelFieldTrimmer;
 import org.apache.calcite.tools.RelBuilder;
@@ -21,10 +25,9 @@ public final class RollingMatchTrimmer extends RelFieldTrimmer {
     int leftCount = match.getLeft().getRowType().getFieldCount();
     int inputCount = leftCount + match.getRight().getRowType().getFieldCount();
     ImmutableBitSet used = wanted.union(match.columns().used(leftCount));
-    TrimResult left = trimChild(match, match.getLeft(), used.get(0, leftCount), Set.of());
+    TrimResult left = trimInput(match, match.getLeft(), used.get(0, leftCount));
     TrimResult master =
-        trimChild(
-            match, match.getRight(), used.get(leftCount, inputCount).shift(-leftCount), Set.of());
+        trimInput(match, match.getRight(), used.get(leftCount, inputCount).shift(-leftCount));
 
     int newLeftCount = left.right.getTargetCount();
     int newInputCount = newLeftCount + master.right.getTargetCount();
@@ -40,5 +43,30 @@ public final class RollingMatchTrimmer extends RelFieldTrimmer {
     MatchColumns columns = match.columns().renumber(leftCount, newLeftCount, moves::getTarget);
     return result(
         LogicalRollingMatch.create(left.left, master.left, match.options(), columns), moves);
+  }
+
+  /**
+   * Calcite leaves the columns of a filter in its output. They would be read from a source for
+   * nothing, and be refused if Calcite cannot hold their values.
+   */
+  private TrimResult trimInput(LogicalRollingMatch match, RelNode input, ImmutableBitSet used) {
+    TrimResult trimmed = trimChild(match, input, used, Set.of());
+    ImmutableBitSet.Builder needed = used.rebuild();
+    List<RelCollation> orders = input.getCluster().getMetadataQuery().collations(input);
+    if (orders != null) {
+      orders.forEach(order -> needed.addAll(order.getKeys()));
+    }
+    List<Integer> kept = needed.build().asList();
+    if (kept.size() == trimmed.right.getTargetCount()) {
+      return trimmed;
+    }
+    Mapping moves =
+        Mappings.create(
+            MappingType.INVERSE_SURJECTION, input.getRowType().getFieldCount(), kept.size());
+    for (int i = 0; i < kept.size(); i++) {
+      moves.set(kept.get(i), i);
+    }
+    List<Integer> places = kept.stream().map(trimmed.right::getTarget).toList();
+    return result(RelOptUtil.createProject(trimmed.left, places), moves);
   }
 }

@@ -2,14 +2,19 @@ package org.rollingmatch.calcite;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.calcite.adapter.jdbc.JdbcTableScan;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalTableScan;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.schema.FilterableTable;
+import org.apache.calcite.schema.ProjectableFilterableTable;
 import org.rollingmatch.core.MatchPlan;
 
 /**
@@ -49,6 +54,29 @@ record StoredOrder(RelNode master, List<RelFieldCollation> order) {
               project.getVariablesSet()),
           order);
     }
+  }
+
+  /**
+   * Whether the rows that pass a filter are sure to come in the order they have without it. A view
+   * of a database, a join or a table that takes filters may answer a filter by another plan.
+   */
+  static boolean survivesFilter(RelNode node) {
+    if (node instanceof Values || (node instanceof Sort sort && sort.fetch != null)) {
+      return true;
+    } else if (node instanceof JdbcTableScan scan) {
+      return ExactJdbcRead.hasStoredOrder(scan);
+    } else if (node instanceof LogicalTableScan scan) {
+      return scan.getTable().unwrap(FilterableTable.class) == null
+          && scan.getTable().unwrap(ProjectableFilterableTable.class) == null;
+    }
+    boolean keepsOrder =
+        node instanceof Sort
+            || node instanceof RollingMatch
+            || (node instanceof Filter filter && !MatchInput.holdsSubquery(filter.getCondition()))
+            || (node instanceof Project project
+                && !project.containsOver()
+                && project.getProjects().stream().noneMatch(MatchInput::holdsSubquery));
+    return keepsOrder && survivesFilter(node.getInput(0));
   }
 
   List<MatchPlan.SortItem> sortItems() {

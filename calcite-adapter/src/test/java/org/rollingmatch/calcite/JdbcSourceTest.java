@@ -3,10 +3,14 @@ package org.rollingmatch.calcite;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.sql.Date;
 import java.sql.SQLException;
+import java.sql.Time;
+import java.sql.Timestamp;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where Calcite's JDBC adapter would change a value, a match is right or refuses. */
@@ -49,16 +53,121 @@ class JdbcSourceTest {
     }
   }
 
+  private static Database withMicroseconds() throws SQLException {
+    return tables(
+        "k INT, t INT, seen TIMESTAMP(6), history TIMESTAMP(6) ARRAY",
+        "(1, 2, '2030-01-01 10:00:00.000001', ARRAY[TIMESTAMP '2030-01-01 10:00:00.000001'])",
+        "(1, 1, '2030-01-01 10:00:00.000001', NULL, 'x')");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT l.seen FROM l ROLLING MATCH m ROLL t",
+        "SELECT m.seen FROM l ROLLING MATCH m ROLL t",
+        "SELECT l.history FROM l ROLLING MATCH m ROLL t",
+        "SELECT z.seen FROM l ROLLING MATCH m ROLL t JOIN l z ON z.k = m.k"
+      })
+  void microsecondsThatTheClauseDoesNotReadAreNotCutEither(String sql) throws SQLException {
+    try (Database database = withMicroseconds()) {
+      assertThatThrownBy(() -> database.rows(sql))
+          .hasMessageContainingAll("10:00:00.000001", "milliseconds", DIRECT_URL);
+    }
+  }
+
   @Test
-  void microsecondsThatDecideNothingAreNoReasonToRefuse() throws SQLException {
+  void microsecondsThatStayInTheSourceAreNoReasonToRefuse() throws SQLException {
+    try (Database database = withMicroseconds()) {
+      assertThat(
+              database.rows(
+                  "SELECT v FROM l ROLLING MATCH m ON m.seen IS NOT NULL ROLL t"
+                      + " WHERE l.seen > TIMESTAMP '2030-01-01 10:00:00'"))
+          .isEqualTo("x");
+      assertThat(database.rows(MATCH + " JOIN l z ON z.k = m.k WHERE z.seen IS NOT NULL"))
+          .isEqualTo("x");
+    }
+  }
+
+  @Test
+  void aParameterIsNotCutToMilliseconds() throws SQLException {
+    try (Database database = withMicroseconds()) {
+      Timestamp time = Timestamp.valueOf("2030-01-01 10:00:00.0005");
+      assertThatThrownBy(() -> database.rows(MATCH + " WHERE l.seen > ?", time))
+          .hasMessageContainingAll("10:00:00.0005", DIRECT_URL);
+    }
+  }
+
+  @Test
+  void datesAndTimesReachASourceAsParameters() throws SQLException {
     try (Database database =
         tables(
-            "t TIMESTAMP(6), seen TIMESTAMP(6)",
-            "('2030-01-01 10:00:00.006', '2030-01-01 10:00:00.000001')",
-            "('2030-01-01 10:00:00.009', NULL, 'later'), ('2030-01-01 10:00:00.005', NULL,"
-                + " 'earlier')")) {
-      assertThat(database.rows("SELECT m.v, l.seen FROM l ROLLING MATCH m ROLL t"))
-          .isEqualTo("earlier,2030-01-01 10:00:00.000");
+            "k DATE, t TIMESTAMP, c TIME",
+            "('2030-01-01', '2030-01-01 10:00:00', '10:00:00')",
+            "('2030-01-01', '2030-01-01 09:00:00', NULL, 'x')")) {
+      String sql = MATCH + " WHERE k = ? AND t = ? AND l.c = ?";
+      Date day = Date.valueOf("2030-01-01");
+      Timestamp time = Timestamp.valueOf("2030-01-01 10:00:00");
+      assertThat(database.rows(sql, day, time, Time.valueOf("10:00:00"))).isEqualTo("x");
+      assertThat(database.rows(sql, day, time, Time.valueOf("10:00:01"))).isEmpty();
+    }
+  }
+
+  @Test
+  void aTableBesideAMatchIsReadAsItsInputsAre() throws SQLException {
+    try (Database database =
+        tables("k INT, t TIMESTAMP", "(1, '1582-10-10 00:00:00')", "(1, '1500-01-01', 'x')")) {
+      assertThat(database.rows(MATCH + " JOIN l z ON z.t = l.t")).isEqualTo("x");
+    }
+  }
+
+  @Test
+  void noConditionChangesWhoWinsInAViewOfTheSource() throws SQLException {
+    try (Database database = Database.seed()) {
+      database.run(
+          "ALTER TABLE b ADD note INT",
+          "CREATE INDEX ON b (id, time, val DESC)",
+          "CREATE VIEW v AS SELECT * FROM b");
+      String sql =
+          "SELECT val, note FROM a ROLLING MATCH v ON a.id = v.id%s ROLL time WHERE time = 16%s";
+      assertThat(database.rows(sql.formatted("", ""))).isEqualTo("G,-");
+      assertThat(database.rows(sql.formatted("", " AND a.id = 2"))).isEqualTo("G,-");
+      assertThat(database.rows(sql.formatted(" AND v.id = 2", ""))).isEqualTo("G,-");
+    }
+  }
+
+  @Test
+  void aTermOnAViewGuardsTheValuesThatAreComputedFromIt() throws SQLException {
+    try (Database database = tables("k INT, t INT", "(2, 5)", "(0, 1, 'zero'), (2, 1, 'two')")) {
+      database.run("CREATE VIEW w AS SELECT * FROM m");
+      assertThat(
+              database.rows("SELECT v FROM l ROLLING MATCH w ON l.k = 4 / w.k AND w.k <> 0 ROLL t"))
+          .isEqualTo("two");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          l.k > 'M'                 | Zed abc
+          l.k BETWEEN 'Z' AND 'b'   | Zed abc
+          l.k <> 'x' AND l.k <= 'b' | Zed abc
+          l.k IN ('abc', 'x')       | abc
+          """)
+  void theSourcesOrderOfTextLosesNoMatch(String condition, String expected) throws SQLException {
+    try (Database database =
+        new Database(
+            "SET COLLATION ENGLISH",
+            "CREATE TABLE m (k VARCHAR(5), t INT)",
+            "INSERT INTO m VALUES ('Zed', 1), ('abc', 1)")) {
+      assertThat(
+              database.rows(
+                  "SELECT m.k FROM (VALUES (CAST('Zed' AS VARCHAR(5)), 2), ('abc', 2)) l (k, t)"
+                      + " ROLLING MATCH m USING (k) ROLL t WHERE "
+                      + condition))
+          .isEqualTo(expected);
     }
   }
 

@@ -146,6 +146,16 @@ class PlannerTest {
   }
 
   @Test
+  void aBuiltMatchCannotRollOnAKey() {
+    b.scan("L").scan("M");
+    RollingMatchBuilder builder =
+        RollingMatchBuilder.on(b, BACK)
+            .roll(b.field(2, 0, "T"), b.field(2, 1, "T"))
+            .condition(b.equals(b.field(2, 1, "T"), b.field(2, 0, "T")));
+    assertThatThrownBy(builder::push).hasMessageStartingWith("T is both a key and the roll value");
+  }
+
+  @Test
   void theTrimmer() {
     RelNode before = match("M").project(b.field(5)).build();
     assertThat(text(new RollingMatchTrimmer(b).trim(before)))

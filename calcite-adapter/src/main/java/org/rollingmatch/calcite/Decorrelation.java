@@ -1,0 +1,70 @@
+package org.rollingmatch.calcite;
+
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.logical.LogicalProject;
+
+/** Steers a plan that holds a match around two faults of Calcite's decorrelator. */
+final class Decorrelation {
+  private Decorrelation() {}
+
+  static RelNode prepare(RelNode plan) {
+    return RollingMatch.isIn(plan) ? rewrite(plan) : plan;
+  }
+
+  private static RelNode rewrite(RelNode plan) {
+    List<RelNode> inputs =
+        plan.getInputs().stream()
+            .map(Decorrelation::rewrite)
+            .map(input -> plan instanceof RollingMatch ? withFixedColumns(input) : input)
+            .toList();
+    RelNode node = inputs.equals(plan.getInputs()) ? plan : plan.copy(plan.getTraitSet(), inputs);
+    return node instanceof Correlate lateral ? keepingLeftRows(lateral) : node;
+  }
+
+  /**
+   * A LATERAL aggregate has a row even if it reads none. The decorrelator knows that only under a
+   * LEFT join, which then gives the same rows as an INNER one.
+   */
+  private static RelNode keepingLeftRows(Correlate lateral) {
+    Double fewest = lateral.getCluster().getMetadataQuery().getMinRowCount(lateral.getRight());
+    if (lateral.getJoinType() != JoinRelType.INNER || fewest == null || fewest < 1) {
+      return lateral;
+    }
+    RelNode left =
+        lateral.copy(
+            lateral.getTraitSet(),
+            lateral.getLeft(),
+            lateral.getRight(),
+            lateral.getCorrelationId(),
+            lateral.getRequiredColumns(),
+            JoinRelType.LEFT);
+    return RelOptUtil.createCastRel(left, lateral.getRowType(), true);
+  }
+
+  /**
+   * The decorrelator adds columns to a LATERAL join, and assumes that a node it does not know still
+   * finds its columns where they were. A projection puts them back.
+   */
+  private static RelNode withFixedColumns(RelNode input) {
+    if (input instanceof Project || !holdsCorrelate(input)) {
+      return input;
+    }
+    return LogicalProject.create(
+        input,
+        List.of(),
+        input.getCluster().getRexBuilder().identityProjects(input.getRowType()),
+        input.getRowType(),
+        Set.of());
+  }
+
+  private static boolean holdsCorrelate(RelNode node) {
+    return node instanceof Correlate
+        || node.getInputs().stream().anyMatch(Decorrelation::holdsCorrelate);
+  }
+}
