@@ -36,7 +36,8 @@ void Rolling(Clause<${Node}> clause) :
 {
     <ROLLING> <MATCH> node = MatchMaster() { clause.master = node; }
     [ MatchKeys(clause) ]
-    <ROLL> node = MatchValue() { clause.leftRoll = node; }
+    <ROLL> { clause.rollInParentheses = getToken(1).kind == LPAREN; }
+    node = MatchValue() { clause.leftRoll = node; }
     [ <STRICTLY> { clause.strictly = true; } ]
     [ ( <BACK> | <FORWARD> | <NEAREST> ) { clause.direction = Clause.word(token.image); } ]
     [

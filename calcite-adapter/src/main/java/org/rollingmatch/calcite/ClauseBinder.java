@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlCall;
@@ -78,9 +79,9 @@ final class ClauseBinder {
     } else {
       place = leftRoll;
       throw Fault.SYNTAX.error(
-          "Without TO, ROLL takes a bare column name that both sides have. Write ROLL %s TO and"
-              + " the master's value.",
-          text(leftRoll));
+          "ROLL %s must be a bare column name that both sides have. Otherwise write ROLL left_value"
+              + " TO master_value.",
+          text(leftRoll).strip());
     }
     RelDataType rollType = type(Role.TO);
     add(Role.THROUGH, match.get(Slot.THROUGH), master, rollType);
@@ -198,7 +199,11 @@ final class ClauseBinder {
   }
 
   private void condition(SqlNode term) {
-    if (term.isA(EnumSet.of(SqlKind.EQUALS, SqlKind.IS_NOT_DISTINCT_FROM)) && spans(term)) {
+    boolean equates = term.isA(EnumSet.of(SqlKind.EQUALS, SqlKind.IS_NOT_DISTINCT_FROM));
+    Optional<RowComparison> rows = RowComparison.of(term);
+    if (equates && rows.isPresent()) {
+      rows.get().ofFields().forEach(this::condition);
+    } else if (equates && spans(term)) {
       SqlCall equality = (SqlCall) term;
       Role role = equality.getKind() == SqlKind.EQUALS ? Role.KEY : Role.NULL_SAFE_KEY;
       key(role, equality, text(equality.operand(1 - leftOperand(equality))));

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
@@ -60,7 +61,7 @@ final class FromColumns {
       for (String name :
           requireNonNull(validator.getNamespace(from)).getRowType().getFieldNames()) {
         SqlNode value = new SqlIdentifier(List.of(table, name), from.getParserPosition());
-        columns.add(new Column(name, value, name, true));
+        columns.add(new Column(name, value, validator.label(name), true));
       }
     }
   }
@@ -154,6 +155,29 @@ final class FromColumns {
       }
     }
     return items;
+  }
+
+  /** Whether {@code table.*} takes in an audit column whose name the master has too. */
+  boolean hasClash(SqlIdentifier star) {
+    return ofTable(star).anyMatch(column -> !validator.label(column.name).equals(column.name));
+  }
+
+  /** The select items that {@code table.*} stands for. */
+  List<SqlNode> starOfTable(SqlIdentifier star) {
+    return ofTable(star)
+        .map(
+            column ->
+                SqlValidatorUtil.addAlias(
+                    column.value.clone(star.getParserPosition()), validator.label(column.name)))
+        .toList();
+  }
+
+  private Stream<Column> ofTable(SqlIdentifier star) {
+    return columns.stream()
+        .filter(
+            column ->
+                column.value instanceof SqlIdentifier value
+                    && matcher.matches(value.names.get(0), star.names.get(0)));
   }
 
   /** Puts the table's name before each chosen bare name in an expression, in place. */

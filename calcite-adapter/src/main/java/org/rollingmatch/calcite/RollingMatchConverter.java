@@ -3,6 +3,7 @@ package org.rollingmatch.calcite;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptTable;
@@ -83,6 +84,12 @@ public final class RollingMatchConverter extends SqlToRelConverter {
       List<RexNode> values = call.getOperandList().stream().map(board::convertExpression).toList();
       return rexBuilder.makeCall(typeFactory.createSqlType(SqlTypeName.BOOLEAN), clause, values);
     }
+    Optional<RowComparison> rows = RowComparison.of(node);
+    if (rows.isPresent() && matchValidator.hasMatch()) {
+      SqlNode fields = rows.get().expand();
+      matchValidator.deriveType(board.scope, fields);
+      return board.convertExpression(fields);
+    }
     return super.convertExtendedExpression(node, board);
   }
 
@@ -109,6 +116,11 @@ public final class RollingMatchConverter extends SqlToRelConverter {
     RollingMatch match = (RollingMatch) (output instanceof Project ? output.getInput(0) : output);
     items.put(match.terms(), List.of(left, master));
     return output;
+  }
+
+  @Override
+  protected RelNode decorrelateQuery(RelNode plan) {
+    return super.decorrelateQuery(Decorrelation.prepare(plan));
   }
 
   @Override

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -19,7 +21,6 @@ import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.prepare.CalciteSqlValidator;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
-import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlAsofJoin;
@@ -41,6 +42,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.SqlParserUtil;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.apache.calcite.sql.util.SqlShuttle;
+import org.apache.calcite.sql.validate.DelegatingScope;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
@@ -66,7 +68,19 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
   private static final String CLAUSE = "ROLLING MATCH";
   private static final int AUDIT_COUNT = MatchStatus.AUDIT_COLUMNS.size();
 
+  private static final String AUDIT_PLACE = "$audit";
+
+  /** An audit column whose name the master has too. It keeps the name of its place. */
+  private record Clash(SqlRollingMatch match, String name, String place) {}
+
   private final Casing casing;
+  private final IdentityHashMap<SqlValidatorScope, FromColumns> queriesWithMatch =
+      new IdentityHashMap<>();
+  private final List<Clash> clashes = new ArrayList<>();
+
+  /** Where the stars stood that have been replaced by their columns. */
+  private final Set<SqlParserPos> stars = new HashSet<>();
+
   private final IdentityHashMap<SqlRollingMatch, BoundClause> bound = new IdentityHashMap<>();
 
   public RollingMatchValidator(
@@ -97,12 +111,16 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
           }
         });
     SqlNode validated = super.validate(statement);
-    if (!bound.isEmpty() && !tooFine.isEmpty()) {
+    if (hasMatch() && !tooFine.isEmpty()) {
       SqlUnknownLiteral time = tooFine.get(0);
       String cause = "Calcite keeps only the milliseconds of '%s'.".formatted(time.getValue());
       throw BoundClause.locate(JdbcSources.refusal(cause), List.of(), time);
     }
     return validated;
+  }
+
+  boolean hasMatch() {
+    return !bound.isEmpty();
   }
 
   BoundClause bound(SqlRollingMatch match) {
@@ -147,7 +165,7 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
     items.add(SqlIdentifier.star(position));
     for (int i = 0; i < AUDIT_COUNT; i++) {
       items.add(
-          SqlValidatorUtil.addAlias(SqlLiteral.createExactNumeric("0", position), "$audit" + i));
+          SqlValidatorUtil.addAlias(SqlLiteral.createExactNumeric("0", position), AUDIT_PLACE + i));
     }
     SqlNode select =
         new SqlSelect(
@@ -164,16 +182,57 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
   /** Gives the places for the audit columns their names and types, which the roll types decide. */
   void revealAudit(SqlRollingMatch match, List<RelDataType> types) {
     SqlValidatorNamespace master = requireNonNull(getNamespace(match.getRight()));
-    OutputNames names = outputNames();
     RelDataTypeFactory.Builder row = typeFactory.builder();
-    for (RelDataTypeField field : Util.skipLast(master.getRowType().getFieldList(), AUDIT_COUNT)) {
-      row.add(names.left(field.getName()), field.getType());
-    }
+    row.addAll(Util.skipLast(master.getRowType().getFieldList(), AUDIT_COUNT));
     for (int i = 0; i < AUDIT_COUNT; i++) {
       String name = SqlParserUtil.toCase(MatchStatus.AUDIT_COLUMNS.get(i), casing);
-      row.add(names.master(name), types.get(i));
+      boolean taken = getCatalogReader().nameMatcher().field(master.getRowType(), name) != null;
+      if (taken) {
+        clashes.add(new Clash(match, name, AUDIT_PLACE + i));
+      }
+      row.add(taken ? AUDIT_PLACE + i : name, types.get(i));
     }
     master.setType(row.build());
+  }
+
+  /** The name by which the user knows a column of a FROM item. */
+  String label(String column) {
+    return clashes.stream()
+        .filter(clash -> clash.place().equals(column))
+        .map(Clash::name)
+        .findFirst()
+        .orElse(column);
+  }
+
+  @Override
+  public RelDataType deriveType(SqlValidatorScope scope, SqlNode expression) {
+    refuseClash(scope, expression);
+    return super.deriveType(scope, expression);
+  }
+
+  @Override
+  public void validateIdentifier(SqlIdentifier name, SqlValidatorScope scope) {
+    refuseClash(scope, name);
+    super.validateIdentifier(name, scope);
+  }
+
+  /** After its match, a name that is both the master's and the audit's means neither column. */
+  private void refuseClash(SqlValidatorScope scope, SqlNode expression) {
+    for (Clash clash : clashes) {
+      if (expression instanceof SqlIdentifier name
+          && getCatalogReader().nameMatcher().matches(Util.last(name.names), clash.name())
+          && !stars.contains(name.getParserPosition())
+          && scope != getJoinScope(clash.match())
+          && scope.fullyQualify(name).namespace == getNamespace(clash.match().getRight())) {
+        throw BoundClause.locate(
+            Fault.AMBIGUOUS_NAME.error(
+                "WITH AUDIT adds %s, and the master already has a column of that name. Rename the"
+                    + " master's in a subquery.",
+                clash.name()),
+            List.of(),
+            name);
+      }
+    }
   }
 
   OutputNames outputNames() {
@@ -224,8 +283,13 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
     super.validateFrom(from, target, scope);
     if (scope instanceof SelectScope selectScope) {
       SqlSelect select = selectScope.getNode();
+      if (from == select.getFrom()) {
+        qualifyOuterNames(selectScope);
+      }
       if (from == select.getFrom() && FromColumns.holdsMatch(from)) {
-        qualify(select, new FromColumns(this, from));
+        FromColumns columns = new FromColumns(this, from);
+        qualify(select, columns);
+        queriesWithMatch.put(selectScope, columns);
       }
     } else if (scope.getNode() instanceof SqlJoin join
         && from == join.getRight()
@@ -237,16 +301,31 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
     }
   }
 
-  private void qualify(SqlSelect select, FromColumns columns) {
-    SqlNodeList items = new SqlNodeList(select.getSelectList().getParserPosition());
-    for (SqlNode item : select.getSelectList()) {
-      if (item instanceof SqlIdentifier name && name.isStar() && name.names.size() == 1) {
-        items.addAll(columns.star(item.getParserPosition()));
-      } else {
-        columns.qualify(item, columns::shares);
-        items.add(item);
+  /** Settles the bare names by which a subquery means the columns of a match around it. */
+  private void qualifyOuterNames(SelectScope subquery) {
+    SqlSelect select = subquery.getNode();
+    SqlValidatorScope scope = subquery.getParent();
+    for (; scope instanceof DelegatingScope inner; scope = inner.getParent()) {
+      FromColumns columns = queriesWithMatch.get(scope);
+      if (columns != null) {
+        for (SqlNode clause :
+            Arrays.asList(select.getSelectList(), select.getWhere(), select.getHaving())) {
+          columns.qualify(clause, name -> columns.shares(name) && meanSame(name, subquery, inner));
+        }
       }
     }
+  }
+
+  /** Whether two scopes find a bare name in the same tables. */
+  private boolean meanSame(String name, SelectScope first, SqlValidatorScope second) {
+    SqlNameMatcher matcher = getCatalogReader().nameMatcher();
+    return first
+        .findQualifyingTableNames(name, first.getNode(), matcher)
+        .equals(second.findQualifyingTableNames(name, first.getNode(), matcher));
+  }
+
+  private void qualify(SqlSelect select, FromColumns columns) {
+    SqlNodeList items = selectList(select, columns);
     select.setSelectList(items);
     SqlNodeList group = select.getGroup();
     for (int i = 0; group != null && i < group.size(); i++) {
@@ -270,6 +349,24 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
     }
     columns.qualify(
         select.getOrderList(), name -> columns.shares(name) && output(items, name).isEmpty());
+  }
+
+  /** The select list with its stars expanded and its bare names settled. */
+  private SqlNodeList selectList(SqlSelect select, FromColumns columns) {
+    SqlNodeList items = new SqlNodeList(select.getSelectList().getParserPosition());
+    for (SqlNode item : select.getSelectList()) {
+      if (item instanceof SqlIdentifier name && name.isStar() && name.names.size() == 1) {
+        stars.add(item.getParserPosition());
+        items.addAll(columns.star(item.getParserPosition()));
+      } else if (item instanceof SqlIdentifier name && name.isStar() && columns.hasClash(name)) {
+        stars.add(item.getParserPosition());
+        items.addAll(columns.starOfTable(name));
+      } else {
+        columns.qualify(item, columns::shares);
+        items.add(item);
+      }
+    }
+    return items;
   }
 
   private Optional<SqlNode> output(SqlNodeList items, String name) {

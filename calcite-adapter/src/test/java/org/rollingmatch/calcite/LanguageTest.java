@@ -109,7 +109,7 @@ class LanguageTest {
           USING (id) ROLL time WITHIN INTERVAL '1' DAY | 42804 | must be a number
           USING (id) ROLL time PREFER BACK            | 42000 | NEAREST
           USING (val) ROLL time                       | 42703 | left input has no column VAL
-          USING (id) ROLL a.time                      | 42601 | Without TO
+          USING (id) ROLL a.time                      | 42601 | must be a bare column name
           USING (id) ROLL time TO val                 | 42804 | Cannot roll on VAL.*column 57
           USING (id) ROLL time TO a.time              | 42000 | reads a left column
           USING (id) ROLL MAX(a.time) TO time         | 42000 | Aggregate expression is illegal

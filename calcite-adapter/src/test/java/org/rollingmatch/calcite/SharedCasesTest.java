@@ -35,6 +35,11 @@ class SharedCasesTest {
   }
 
   @TestFactory
+  List<DynamicTest> around() throws Exception {
+    return SltScript.onClasspath("around", SharedCasesTest::overH2);
+  }
+
+  @TestFactory
   List<DynamicTest> clause() throws Exception {
     return SltScript.onClasspath("cases/clause", SharedCasesTest::overH2).stream()
         .filter(test -> !NEED_H2.contains(test.getDisplayName()))

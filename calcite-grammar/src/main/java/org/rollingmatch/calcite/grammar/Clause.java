@@ -19,6 +19,7 @@ public final class Clause<N> {
   public final List<N> using = new ArrayList<>();
   public @Nullable String nulls;
   public @Nullable N leftRoll;
+  public boolean rollInParentheses;
   public boolean strictly;
   public @Nullable String direction;
   public @Nullable N masterRoll;

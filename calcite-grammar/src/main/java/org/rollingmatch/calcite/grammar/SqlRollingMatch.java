@@ -7,6 +7,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
@@ -16,6 +17,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSpecialOperator;
 import org.apache.calcite.sql.SqlSyntax;
 import org.apache.calcite.sql.SqlWriter;
+import org.apache.calcite.sql.fun.SqlRowOperator;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
@@ -79,11 +81,16 @@ public final class SqlRollingMatch extends SqlJoin {
 
   /** The node for a clause that a parser has read. */
   public static SqlRollingMatch of(SqlParserPos pos, SqlNode left, Clause<SqlNode> clause) {
+    SqlNode roll = clause.leftRoll;
+    if (clause.rollInParentheses && clause.masterRoll == null && roll instanceof SqlIdentifier) {
+      // Calcite's parser drops parentheses, but without TO only a bare name will do.
+      roll = new SqlRowOperator(" ").createCall(roll.getParserPosition(), roll);
+    }
     @Nullable SqlNode[] slots = {
       clause.matchCondition,
       clause.on,
       new SqlNodeList(clause.using, pos),
-      clause.leftRoll,
+      roll,
       clause.masterRoll,
       clause.masterEnd,
       clause.limit,
