@@ -65,7 +65,7 @@ public record Expected(Scenario scenario, List<Answer> answers, int warnedRows, 
               .orElseThrow();
       patterns.add(warnedRows + " left rows? matched duplicate .* has " + (lost + 1) + " rows .*");
     }
-    if (nullsUnstated && hasUnmatchedNullKey()) {
+    if (nullsUnstated && scenario.hasUnmatchedNullKey()) {
       patterns.add(".*NULLS NOT DISTINCT.*NULLS DISTINCT.*");
     }
     if (warnings.size() != patterns.size()
@@ -73,11 +73,5 @@ public record Expected(Scenario scenario, List<Answer> answers, int warnedRows, 
             .allMatch(i -> warnings.get(i).matches(patterns.get(i)))) {
       throw failure("The warnings must be " + patterns + ", but are " + warnings);
     }
-  }
-
-  private boolean hasUnmatchedNullKey() {
-    return IntStream.range(0, scenario.keys().size())
-        .filter(k -> !scenario.keys().get(k).nullSafe())
-        .anyMatch(k -> scenario.left().stream().anyMatch(row -> row.keys().get(k) == null));
   }
 }

@@ -18,6 +18,7 @@ import org.rollingmatch.testkit.ScenarioSql.Query;
  */
 public final class JdbcCheck {
   private static final Pattern ABOUT_DUPLICATES = Pattern.compile("(?i)unique|duplicate");
+  private static final Pattern BARE_USING = Pattern.compile("USING \\([^)]*\\) ROLL");
 
   /** Where a front end puts its warning. */
   private interface Warning {
@@ -40,9 +41,18 @@ public final class JdbcCheck {
         scenario,
         query,
         statement -> {
-          SQLWarning warning = statement.getWarnings();
-          boolean aboutNullKeys = warning != null && warning.toString().contains("NULLS DISTINCT");
-          return warning == null || aboutNullKeys ? null : warning.getMessage();
+          List<String> texts = new ArrayList<>();
+          for (SQLWarning next = statement.getWarnings();
+              next != null;
+              next = next.getNextWarning()) {
+            texts.add(String.valueOf(next.getMessage()));
+          }
+          boolean warned = texts.removeIf(text -> text.contains("NULLS DISTINCT"));
+          boolean due = BARE_USING.matcher(query.sql()).find() && scenario.hasUnmatchedNullKey();
+          if (warned != due) {
+            throw new AssertionError((due ? "No" : "A") + " warning about NULL keys\n" + scenario);
+          }
+          return texts.isEmpty() ? null : texts.get(0);
         });
   }
 

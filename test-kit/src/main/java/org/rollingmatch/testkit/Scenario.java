@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +61,13 @@ public record Scenario(
   /** The same seed and features always give the same scenario. */
   public static Scenario random(long seed, Set<Feature> features) {
     return new ScenarioGenerator(seed, features).generate();
+  }
+
+  /** Whether a left row has a NULL in a key that is compared by {@code =}. */
+  boolean hasUnmatchedNullKey() {
+    return IntStream.range(0, keys.size())
+        .filter(k -> !keys.get(k).nullSafe())
+        .anyMatch(k -> left.stream().anyMatch(row -> row.keys().get(k) == null));
   }
 
   /** {@code lft(lid, k1.., t, x [, back_limit] [, forward_limit])}. */

@@ -107,9 +107,11 @@ public final class ScenarioSql {
 
   private String condition() {
     List<KeyPair> keys = scenario.keys();
-    boolean plain = options.terms().isEmpty() && keys.stream().noneMatch(KeyPair::nullSafe);
-    if (plain && !keys.isEmpty() && spelling(3)) {
-      return " USING (" + keyNames() + ")";
+    boolean alike = keys.stream().map(KeyPair::nullSafe).distinct().count() == 1;
+    if (alike && options.terms().isEmpty() && spelling(3)) {
+      String nulls =
+          keys.get(0).nullSafe() ? " NULLS NOT DISTINCT" : when(!spelling(4), " NULLS DISTINCT");
+      return " USING (" + keyNames() + ")" + nulls;
     }
     List<String> terms = new ArrayList<>();
     for (int k = 1; k <= keys.size(); k++) {
