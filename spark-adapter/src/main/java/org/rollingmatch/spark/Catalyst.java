@@ -23,17 +23,21 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
 import org.apache.spark.sql.catalyst.expressions.PreciseTimestampConversion;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.UnwrapUDT;
 import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers$;
 import org.apache.spark.sql.catalyst.plans.logical.CoGroup;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SerializeFromObject;
 import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.classic.ExpressionUtils;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import scala.Option;
@@ -150,8 +154,9 @@ final class Catalyst {
    * cell to a Java object and back, which is slower and fails on some types and dates.
    */
   static Dataset<Row> cogroup(Grouped left, Grouped master, GroupScan scan, StructType output) {
+    StructType hidden = hideFromPruning(output);
     AttributeReference row =
-        DataTypeUtils.toAttribute(DataTypes.createStructField("row", output, false));
+        DataTypeUtils.toAttribute(DataTypes.createStructField("row", hidden, false));
     LogicalPlan cogroup =
         new CoGroup(
             scan,
@@ -167,19 +172,49 @@ final class Catalyst {
             row,
             plan(left.rows()),
             plan(master.rows()));
+    List<NamedExpression> cells = new ArrayList<>();
     List<NamedExpression> columns = new ArrayList<>();
-    for (StructField field : output.fields()) {
+    for (int c = 0; c < output.size(); c++) {
+      Expression field =
+          new GetStructField(new BoundReference(0, hidden, false), c, Option.empty());
+      Alias cell = alias(field, hidden.apply(c));
+      Expression value = cell.toAttribute();
+      cells.add(cell);
       columns.add(
-          new Alias(
-              new GetStructField(
-                  new BoundReference(0, output, false), columns.size(), Option.empty()),
-              field.name(),
-              NamedExpression.newExprId(),
-              seq(List.of()),
-              Option.apply(field.metadata()),
-              seq(List.of())));
+          alias(
+              value.dataType() instanceof OpaqueType ? new UnwrapUDT(value) : value,
+              output.apply(c)));
     }
-    return dataset(left.rows().sparkSession(), new SerializeFromObject(seq(columns), cogroup));
+    return dataset(
+        left.rows().sparkSession(),
+        new Project(seq(columns), new SerializeFromObject(seq(cells), cogroup)));
+  }
+
+  /**
+   * Spark's rule ObjectSerializerPruning finds columns by name, and renumbers the fields of a
+   * struct as if it could drop the unused ones. It can do that only to an encoder's output, so here
+   * it would read the wrong field. It leaves alone columns that have distinct names and no parts.
+   */
+  private static StructType hideFromPruning(StructType output) {
+    StructType hidden = new StructType();
+    for (StructField field : output.fields()) {
+      DataType type = field.dataType();
+      boolean nested =
+          type instanceof StructType || type instanceof ArrayType || type instanceof MapType;
+      hidden =
+          hidden.add("c" + hidden.size(), nested ? new OpaqueType(type) : type, field.nullable());
+    }
+    return hidden;
+  }
+
+  private static Alias alias(Expression value, StructField field) {
+    return new Alias(
+        value,
+        field.name(),
+        NamedExpression.newExprId(),
+        seq(List.of()),
+        Option.apply(field.metadata()),
+        seq(List.of()));
   }
 
   static <T> List<T> list(Seq<T> items) {
