@@ -61,7 +61,11 @@ public final class FileDatabase implements AutoCloseable {
     // H2 sorts on disk only for a database that it takes to be a file, so this one is in memFS.
     String home = "memFS:/rolling-match-" + NEXT_ID.incrementAndGet();
     String url = "jdbc:h2:" + home + "/folder;CASE_INSENSITIVE_IDENTIFIERS=TRUE";
-    String start = ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;MAX_COMPACT_TIME=0";
+    String start =
+        ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;MAX_COMPACT_TIME=0"
+            + ";JAVA_OBJECT_SERIALIZER='"
+            + NoJavaObjects.class.getName()
+            + "'";
     try {
       FolderSettings settings = FolderSettings.parse(location, properties);
       try (JdbcConnection owner = new JdbcConnection(url + start, null, "OWNER", "", false)) {

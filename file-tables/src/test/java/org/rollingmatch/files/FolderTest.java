@@ -163,6 +163,7 @@ class FolderTest {
         "BACKUP TO '%s/out.csv'",
         "CREATE ALIAS f FOR 'java.lang.Math.abs(int)'",
         "CREATE LINKED TABLE l('', 'jdbc:h2:mem:', '', '', 'dual')",
+        "SET JAVA_OBJECT_SERIALIZER 'null'",
         "ALTER USER reader ADMIN TRUE"
       })
   void sqlReachesNoOtherFileAndNoJava(String sql) {
