@@ -40,11 +40,13 @@ public final class Driver implements java.sql.Driver {
     }
     Properties properties = info == null ? new Properties() : info;
     String inner = innerUrl(url);
-    if (inner.startsWith(FILES)) {
-      return new MatchConnection(FolderDatabase.open(inner.substring(FILES.length()), properties));
-    }
     InnerUrl safe = InnerUrl.of(url, info);
     try {
+      if (inner.startsWith(FILES)) {
+        H2Version.check();
+        return new MatchConnection(
+            FolderDatabase.open(inner.substring(FILES.length()), properties));
+      }
       if (inner.startsWith("jdbc:calcite:")) {
         return CalciteConnections.open(inner, properties);
       }
@@ -66,6 +68,7 @@ public final class Driver implements java.sql.Driver {
   private static java.sql.Driver innerDriver(InnerUrl inner) throws SQLException {
     String url = inner.url();
     if (url.startsWith("jdbc:h2:")) {
+      H2Version.check();
       return new org.h2.Driver();
     }
     for (java.sql.Driver driver :

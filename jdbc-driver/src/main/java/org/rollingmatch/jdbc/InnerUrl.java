@@ -25,7 +25,7 @@ record InnerUrl(String url, Properties properties) {
       Pattern.compile("jdbc:(?:postgresql:|h2:\\w+:)//[^?;]*:[^?;]*@");
   private static final Pattern ANY_PASSWORD =
       Pattern.compile(
-          "(?i)(?:password|pwd)(?:=|['\"]?\\s*:\\s*['\"])([^;&'\"]+)|//[^/:@]*:([^@]+)@");
+          "(?i)(?:password|pwd)(?:=|['\"]?\\s*:\\s*['\"])([^;&'\"]+)|//[^/:@]*:([^@]++(?:@[^@/?;]*+(?=@))*+)@");
 
   /** Takes one of our URLs. */
   static InnerUrl of(String ours, @Nullable Properties info) throws SQLException {
@@ -68,7 +68,9 @@ record InnerUrl(String url, Properties properties) {
         ANY_PASSWORD.matcher(url).results().map(r -> r.group(r.group(1) == null ? 2 : 1)).toList();
     String message = String.valueOf(e.getMessage());
     for (String secret : secrets) {
-      message = message.replace(secret, "***");
+      // A folder's name is shown as a path, which has no double or final slash.
+      String inPath = secret.replaceAll("/+", "/").replaceAll("(?<=.)/$", "");
+      message = message.replace(secret, "***").replace(inPath, "***");
     }
     if (secrets.isEmpty() && e.getSQLState() != null) {
       return e;

@@ -4,16 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import java.io.File;
+import java.io.IOException;
 import java.io.StringWriter;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Properties;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
+import org.h2.engine.Constants;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -71,6 +79,9 @@ class ConnectingTest {
         "other:x;pwd=" + SECRET,
         "calcite:model=inline:{schemas: [{jdbcPassword: '" + SECRET + "', oops",
         "other://me:" + SECRET + "@host/db",
+        "other://me:p@" + SECRET + "@host/db",
+        "files:postgresql://me:" + SECRET + "@127.0.0.1/db",
+        "files:db?password=" + SECRET + "//x/",
         "nosuch://host?password=" + SECRET
       })
   void showsNoPassword(String inner) {
@@ -116,6 +127,45 @@ class ConnectingTest {
     assertThat(new Driver().getPropertyInfo(Servers.newPostgreSqlUrl(), null))
         .extracting(property -> property.name)
         .contains("user", "sslmode");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"h2:mem:", "files:."})
+  void namesAnotherH2OnTheClassPath(String inner) throws Exception {
+    try (URLClassLoader loader = withAnotherH2First()) {
+      assertThatThrownBy(() -> driverIn(loader).connect(Driver.PREFIX + inner, null))
+          .isInstanceOf(SQLException.class)
+          .hasMessageContainingAll(
+              "needs H2 " + Constants.VERSION, "gives it H2 2.3.232", "other-h2.jar", "Remove");
+    }
+  }
+
+  @Test
+  @Tag("postgresql")
+  void matchesOnPostgreSqlBesideAnotherH2() throws Exception {
+    try (URLClassLoader loader = withAnotherH2First();
+        Db db = new Db(driverIn(loader).connect(Servers.newPostgreSqlUrl(), null))) {
+      db.run("CREATE TABLE a AS SELECT 5 t; CREATE TABLE b AS SELECT 4 t, 'x'::text v");
+      assertThat(db.rows("SELECT v FROM a ROLLING MATCH b ROLL t")).containsExactly("x");
+      assertThatThrownBy(() -> db.rows("SELECT nope FROM a ROLLING MATCH b ROLL t"))
+          .isInstanceOf(SQLException.class)
+          .hasMessageContaining("nope");
+    }
+  }
+
+  private static URLClassLoader withAnotherH2First() throws IOException {
+    String path =
+        "target/other-h2.jar" + File.pathSeparator + System.getProperty("java.class.path");
+    List<URL> entries = new ArrayList<>();
+    for (String entry : path.split(File.pathSeparator)) {
+      entries.add(Path.of(entry).toUri().toURL());
+    }
+    return new URLClassLoader(entries.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+  }
+
+  private static java.sql.Driver driverIn(ClassLoader loader) throws ReflectiveOperationException {
+    return (java.sql.Driver)
+        loader.loadClass(Driver.class.getName()).getConstructor().newInstance();
   }
 
   @Test
