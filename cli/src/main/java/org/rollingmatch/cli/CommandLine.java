@@ -2,6 +2,7 @@ package org.rollingmatch.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -42,6 +43,7 @@ record CommandLine(Map<Option, String> options, Optional<Path> scriptFile) {
     while (!rest.isEmpty()) {
       String argument = rest.pop();
       if (!argument.startsWith("-")) {
+        refuseUrl(argument);
         scripts.add(argument);
         continue;
       }
@@ -50,6 +52,9 @@ record CommandLine(Map<Option, String> options, Optional<Path> scriptFile) {
       String value = parts.length > 1 ? parts[1] : option.takesValue() ? rest.poll() : "";
       if (value == null) {
         throw usage(option.flag + " needs a value");
+      }
+      if (option == Option.SQL ? value.matches("(?s)\\s*\\w+:.*") : option != Option.URL) {
+        refuseUrl(value);
       }
       if (options.put(option, value) != null) {
         throw usage(option.flag + " is given twice");
@@ -67,7 +72,16 @@ record CommandLine(Map<Option, String> options, Optional<Path> scriptFile) {
         return option;
       }
     }
-    throw usage(flag + " is not an option");
+    throw usage(Passwords.maskArgument(flag) + " is not an option");
+  }
+
+  /** Taken for a file or for SQL, a URL would be quoted in an error, whole or in pieces. */
+  private static void refuseUrl(String argument) {
+    if (Passwords.mayBeIn(argument) && !new File(argument).exists()) {
+      throw usage(
+          Passwords.maskArgument(argument)
+              + " looks like a database's URL, which goes after --url");
+    }
   }
 
   private static Failure usage(String mistake) {

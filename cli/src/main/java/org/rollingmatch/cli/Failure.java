@@ -17,8 +17,12 @@ final class Failure extends RuntimeException {
     super(message);
   }
 
-  /** Any failure in words, without a stack trace. */
+  /** Any failure in words, without a stack trace or a password. */
   static String describe(Throwable failure) {
+    return Passwords.maskText(words(failure));
+  }
+
+  private static String words(Throwable failure) {
     String message = String.valueOf(failure.getMessage());
     if (failure instanceof OutOfMemoryError || failure.getCause() instanceof OutOfMemoryError) {
       return "Java ran out of memory. Give it more, as in JAVA_OPTS=-Xmx8g.";

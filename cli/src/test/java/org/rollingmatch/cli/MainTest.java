@@ -186,6 +186,48 @@ class MainTest {
     assertThat(run.status).isOne();
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "%s",
+        "%s|a.sql",
+        "a.sql|%s",
+        "--files|%s",
+        "--files=%s",
+        "--files|--url=%s",
+        "--output|%s",
+        "--format|%s",
+        "--user|%s",
+        "-c|%s",
+        "-%s",
+        "--url %s",
+        "--url:%s"
+      })
+  void masksAUrlInTheWrongPlace(String arguments) {
+    for (String url :
+        List.of(
+            "jdbc:rollingmatch:postgresql://127.0.0.1/db?user=me&password=s3cr3t",
+            "jdbc:rollingmatch:h2:./db;PASSWORD=a\\;s3cr3t",
+            "jdbc:rollingmatch:calcite:model=inline:{jdbcPassword: 's3cr3t'}",
+            "jdbc:other:me/s3cr3t@127.0.0.1",
+            "postgresql://me:a@b//s3cr3t c@127.0.0.1/db")) {
+      Run run = run(arguments.formatted(url).split("\\|"));
+      assertThat(run.err).contains("***").doesNotContainIgnoringCase("s3cr3t").hasLineCount(1);
+      assertThat(run.status).isOne();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"jdbc:h2:mem:;PASSWORD=s3cr3t", "postgresql://me:s3cr3t@127.0.0.1/db"})
+  void masksAUrlThatAnErrorQuotes(String url) {
+    assertThat(run("-c", "SELECT CAST('" + url + "' AS INT)").err)
+        .contains("Data conversion", "***")
+        .doesNotContain("s3cr3t");
+    assertThat(run("--url", "jdbc:rollingmatch:files:" + url, "-c", "SELECT 1").err)
+        .startsWith("Error: ")
+        .doesNotContain("s3cr3t");
+  }
+
   @Test
   void helpNamesEveryOption() {
     assertThat(run("--help").out)
