@@ -29,8 +29,10 @@
     <spark.version>4.3.0</spark.version>
     <postgresql.version>42.7.15</postgresql.version>
     <h2.version>2.5.252</h2.version>
+    <formatter.version>1.28.0</formatter.version>
     <!-- A module with generated source narrows this. -->
     <lint>all,-processing,-serial,-classfile</lint>
+    <lint.newer></lint.newer>
   </properties>
 
   <dependencyManagement>
@@ -136,7 +138,7 @@
           <configuration>
             <java>
               <googleJavaFormat>
-                <version>1.28.0</version>
+                <version>${formatter.version}</version>
                 <reflowLongStrings>true</reflowLongStrings>
               </googleJavaFormat>
               <removeUnusedImports/>
@@ -148,6 +150,18 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>newer-jdk</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <!-- No one release runs on both JDK 17 and JDK 25. CI checks the sources with both. -->
+        <formatter.version>1.30.0</formatter.version>
+        <!-- Warnings that JDK 17 does not know, and that the generated parsers raise. -->
+        <lint.newer>,-this-escape,-dangling-doc-comments</lint.newer>
+      </properties>
+    </profile>
     <profile>
       <id>spark</id>
       <modules>
@@ -222,7 +236,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs>
-                    <arg>-Xlint:${lint}</arg>
+                    <arg>-Xlint:${lint}${lint.newer}</arg>
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

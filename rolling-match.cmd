@@ -27,7 +27,10 @@ popd
 if not "%RM_STATUS%"=="0" goto failed
 
 :run
-"%RM_JAVA%" %JAVA_OPTS% -cp "%RM_CLI%;%RM_DRIVER%" org.rollingmatch.cli.Main %*
+rem Java 24 and later warn of the terminal's native library, and of sun.misc.Unsafe in Calcite's
+rem protobuf and in the Parquet codecs. Java 17 takes both options in this spelling.
+set "RM_QUIET=--enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow"
+"%RM_JAVA%" %RM_QUIET% %JAVA_OPTS% -cp "%RM_CLI%;%RM_DRIVER%" org.rollingmatch.cli.Main %*
 exit /b %ERRORLEVEL%
 
 :no_java
