@@ -90,7 +90,9 @@
             <goals><goal>build-classpath</goal></goals>
             <configuration>
               <outputFile>${project.build.directory}/classpath.txt</outputFile>
-              <includeScope>compile</includeScope>
+              <!-- Not the provided Calcite: without its libraries its driver fails to load, and
+                   DriverManager then loads no further driver. -->
+              <includeScope>runtime</includeScope>
             </configuration>
           </execution>
         </executions>

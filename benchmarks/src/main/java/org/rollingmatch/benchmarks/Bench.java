@@ -27,6 +27,7 @@ final class Bench {
 
   private final double scale;
   private final int runs;
+  private final boolean warmUp;
   private final Set<String> workloads;
   private final Set<String> contenders;
   private final Set<String> offeredWorkloads = new LinkedHashSet<>();
@@ -35,9 +36,10 @@ final class Bench {
   private double warmUpMillis = 1500;
 
   /** An empty set chooses everything. */
-  Bench(double scale, int runs, Set<String> workloads, Set<String> contenders) {
+  Bench(double scale, int runs, boolean warmUp, Set<String> workloads, Set<String> contenders) {
     this.scale = scale;
     this.runs = runs;
+    this.warmUp = warmUp;
     this.workloads = Set.copyOf(workloads);
     this.contenders = Set.copyOf(contenders);
   }
@@ -88,7 +90,7 @@ final class Bench {
     String cell = workload + ", " + contender;
     System.gc();
     double spent = 0;
-    while (spent < warmUpMillis) {
+    while (warmUp && spent < warmUpMillis) {
       spent += once(cell, expected, trial);
     }
     double[] millis = new double[times];

@@ -24,6 +24,9 @@ public final class Benchmarks implements Callable<Integer> {
   @Option(names = "--runs", description = "Timed runs of each cell. Default: ${DEFAULT-VALUE}.")
   private int runs = 5;
 
+  @Option(names = "--no-warm-up", description = "Skips the warm-up, to check results quickly.")
+  private boolean cold;
+
   @Option(names = "--workload", split = ",", description = "Only these workloads.")
   private Set<String> workloads = Set.of();
 
@@ -45,7 +48,7 @@ public final class Benchmarks implements Callable<Integer> {
     if (type == null) {
       return refuse("There is no suite '" + suite + "'. --help lists them.");
     }
-    Bench bench = new Bench(scale, runs, workloads, contenders);
+    Bench bench = new Bench(scale, runs, !cold, workloads, contenders);
     type.asSubclass(Suite.class).getDeclaredConstructor().newInstance().run(bench);
     if (bench.isEmpty()) {
       return refuse("Nothing was measured. " + bench.choices());
