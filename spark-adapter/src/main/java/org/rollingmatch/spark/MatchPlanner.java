@@ -8,6 +8,7 @@ import static org.rollingmatch.core.Fault.INVALID_OPTION;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
@@ -20,6 +21,7 @@ import org.rollingmatch.core.MatchPlan.NullKeys;
 import org.rollingmatch.spark.Catalyst.Grouped;
 import org.rollingmatch.spark.Catalyst.KeyPair;
 import org.rollingmatch.spark.Catalyst.KeySide;
+import org.slf4j.LoggerFactory;
 
 /**
  * Builds the plan of one call.
@@ -78,10 +80,7 @@ final class MatchPlanner {
     }
     int groupColumns = Math.max(1, 2 * keys.size());
     long splitEvery = splitEvery();
-    // A split reads its inputs several times, and must see the same rows each time.
-    if (splitEvery > 0
-        && Catalyst.plan(leftRows).deterministic()
-        && Catalyst.plan(masterRows).deterministic()) {
+    if (splitEvery > 0 && canSplit(left, "left input") && canSplit(master, "master")) {
       // Undecided NULL keys must stay in one group, to be noticed.
       Column splittable = nulls == NullKeys.UNDECIDED ? hasKeys : lit(true);
       RangeSplit split =
@@ -119,6 +118,21 @@ final class MatchPlanner {
     }
     values.addAll(flags);
     return rows.select(values.toArray(Column[]::new));
+  }
+
+  /** A split reads its inputs several times, and must see the same rows each time. */
+  private static boolean canSplit(Dataset<Row> input, String name) {
+    Optional<String> obstacle = Rereading.obstacle(Catalyst.plan(input));
+    obstacle.ifPresent(
+        step ->
+            LoggerFactory.getLogger(RollingMatch.class)
+                .warn(
+                    "rolling_match splits no key, because its {} may give other rows when read"
+                        + " again: it has {}. To split, checkpoint() that input or store it as"
+                        + " files.",
+                    name,
+                    step));
+    return obstacle.isEmpty();
   }
 
   private long splitEvery() {

@@ -29,11 +29,13 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.plans.logical.CoGroup;
 import org.apache.spark.sql.expressions.Window;
 import org.apache.spark.sql.expressions.WindowSpec;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.rollingmatch.core.FunctionArguments;
+import org.rollingmatch.core.ValueKind;
 
 /**
  * Splits large keys into ranges of roll values, and appends the column {@code range} to each input.
@@ -89,6 +91,19 @@ final class RangeSplit {
             .filter(array_size(col("cuts")).gt(0));
   }
 
+  /** Whether a cogroup is a match whose keys were split. */
+  static boolean wasSplit(CoGroup cogroup) {
+    return cogroup.func() instanceof GroupScan && cogroup.leftGroup().last().name().equals("range");
+  }
+
+  /** A DATE end lasts its whole day, so its place is the next midnight. */
+  private static Column endPlace(Dataset<Row> rows, int index) {
+    if (SparkCell.kindOf(rows.schema().apply(index).dataType()) != ValueKind.DATE) {
+      return place(rows, index);
+    }
+    return unix_date(col(rows.columns()[index])).plus(1.0).multiply(MICROS_IN_DAY);
+  }
+
   /** NULL for a value that is NULL or NaN. */
   private static Column place(Dataset<Row> rows, int index) {
     Column value = col(rows.columns()[index]);
@@ -117,7 +132,7 @@ final class RangeSplit {
     Dataset<Row> rows = withOwnRange(master).withColumn("last", array_size(col("cuts")));
     if (arguments.end().isPresent()) {
       rows =
-          rows.withColumn("end_place", place(master, arguments.end().get().index()))
+          rows.withColumn("end_place", endPlace(master, arguments.end().get().index()))
               .withColumn("ending", coalesce(rangeOf("end_place"), col("last").plus(1)));
     }
     rows = rows.drop("cuts");
