@@ -3,6 +3,7 @@ package org.rollingmatch.spark;
 import static org.apache.spark.sql.functions.col;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.util.List;
 import org.apache.spark.api.java.function.FilterFunction;
 import org.apache.spark.api.java.function.MapFunction;
@@ -12,6 +13,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -110,6 +112,51 @@ class AroundTest {
         "SELECT k.subject, w.ask FROM rolling_match(%s, %s, 'k', 't') WHERE t > 2"
             .formatted(keyed.formatted("a"), keyed.formatted("b"));
     assertThat(rows(spark.sql(sql))).containsExactly("1,111", "2,121", "2,121");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0", "1"})
+  void filesAreReadAndWrittenWithTheRightFields(int splitEvery, @TempDir Path folder) {
+    spark.conf().set(RollingMatch.SPLIT_EVERY, splitEvery);
+    Dataset<Row> match =
+        RollingMatch.match(
+            stored(spark.table("a"), folder.resolve("a")),
+            stored(spark.table("b"), folder.resolve("b")),
+            "id",
+            "t",
+            "wh=w.bid <> 110",
+            "var=deep");
+    List<String> expected = List.of("1,null", "2,101", "3,101", "4,121", "5,121", "6,null");
+    for (Dataset<Row> result : List.of(match, stored(match, folder.resolve("match")))) {
+      assertThat(rows(result.select("own.n", "deep.quote.ask"))).isEqualTo(expected);
+    }
+    assertThat(rows(match.cache().select("own.n", "deep.quote.ask"))).isEqualTo(expected);
+    match.unpersist();
+  }
+
+  private Dataset<Row> stored(Dataset<Row> rows, Path folder) {
+    rows.write().parquet(folder.toString());
+    return spark.read().parquet(folder.toString());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          TABLE(l), TABLE(m)                                                     | 3,111
+          TABLE(l), TABLE(SELECT * FROM m WHERE FALSE)                           | 3,null
+          TABLE(l), TABLE(SELECT * FROM m ORDER BY v LIMIT 1)                    | 3,101
+          TABLE(SELECT 1 id, 5 t, own FROM l WHERE own.n = 6), TABLE(m)          | 6,111
+          TABLE(l), TABLE(SELECT id, t, named_struct('bid', 1, 'ask', 2) w FROM m) | 3,2
+          TABLE(l), TABLE(SELECT * FROM m WHERE v < (SELECT min(v) + 1 FROM m))  | 3,101
+          """)
+  void aFilterAfterTheMatchLeavesItsInputsAlone(String inputs, String expected) {
+    String sql =
+        "WITH l AS (SELECT * FROM a), m AS (SELECT *, rand() r FROM b)"
+            + " SELECT own.n, w.ask FROM rolling_match(%s, 'id', 't')"
+            + " WHERE t = 5 AND EXISTS (SELECT 1 FROM m WHERE v = 40)";
+    assertThat(rows(spark.sql(sql.formatted(inputs)))).containsExactly(expected);
   }
 
   @Test
