@@ -41,7 +41,7 @@ final class HostInput extends AbstractRelNode {
 
   @Override
   public double estimateRowCount(RelMetadataQuery mq) {
-    return input.rows();
+    return Double.isNaN(input.rows()) ? 1 : input.rows();
   }
 
   /** Reading is counted in the cost of the match. */
@@ -59,6 +59,8 @@ final class HostInput extends AbstractRelNode {
   public RelWriter explainTerms(RelWriter writer) {
     // The planner tells the two paths apart by their terms, not by the type's name.
     String size = path == AccessPath.SCAN ? "rows" : "indexedRows";
-    return writer.item(role, input.name()).item(size, Math.round(input.rows()));
+    return writer
+        .item(role, input.name())
+        .itemIf(size, Math.round(input.rows()), !Double.isNaN(input.rows()));
   }
 }

@@ -32,12 +32,12 @@ public record MatchPlanning(AccessPath path, String explain) {
   /**
    * What the planner knows of an input.
    *
-   * @param rows an estimate, finite and not negative
+   * @param rows an estimate, finite and not negative; NaN if there is none
    * @param indexed whether an index can find the neighbours of a left row
    */
   public record Input(String name, double rows, boolean indexed) {
     public Input {
-      if (!Double.isFinite(rows) || rows < 0) {
+      if (Double.isInfinite(rows) || rows < 0) {
         throw new IllegalArgumentException(name + " cannot have " + rows + " rows");
       }
     }

@@ -97,7 +97,7 @@ final class ClauseStatement extends MatchStatement implements ForwardingPrepared
   private <T> T executeWith(Parameters parameters, Database.Call<T> call) throws SQLException {
     parameters.checkComplete(text);
     beginExecution(true);
-    return executeMatch(parameters, call);
+    return executeMatch(text, parameters, call);
   }
 
   @Override

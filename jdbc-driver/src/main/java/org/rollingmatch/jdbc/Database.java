@@ -80,8 +80,12 @@ interface Database extends AutoCloseable {
 
   SqlDialect dialect() throws SQLException;
 
-  /** The statement as the database reads it, with JDBC's escapes resolved if they would hinder. */
-  default String unescape(String sql) throws SQLException {
+  /**
+   * The statement as the database reads it, with JDBC's escapes resolved if they would hinder.
+   *
+   * @param prepared whether it is for a PreparedStatement
+   */
+  default String unescape(String sql, boolean prepared) throws SQLException {
     return sql;
   }
 
@@ -90,6 +94,16 @@ interface Database extends AutoCloseable {
 
   /** Called before any statement is prepared or executed. */
   default void beforeStatement(String sql) throws SQLException {}
+
+  /** Does something that must not become part of a match that another thread is running. */
+  default <T> T betweenMatches(MatchStatement.Action<T> action) throws SQLException {
+    return action.run();
+  }
+
+  /** The warnings of the function ROLLING_MATCH in the last statement, unless they were taken. */
+  default List<String> takeFunctionWarnings() throws SQLException {
+    return List.of();
+  }
 
   /** Stops what an inner statement is doing, and nothing that comes after. */
   default void cancel(Statement statement) throws SQLException {

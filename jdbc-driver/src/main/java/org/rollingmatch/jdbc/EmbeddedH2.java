@@ -6,8 +6,12 @@ import java.sql.Statement;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.value.Value;
@@ -15,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.h2.engine.H2Queries;
+import org.rollingmatch.h2.engine.MatchFunction;
 import org.rollingmatch.h2.engine.ServedMatch;
 import org.rollingmatch.h2.engine.ServedStatement;
 import org.rollingmatch.jdbc.rewrite.Host;
@@ -31,6 +36,7 @@ class EmbeddedH2 implements Database {
   private final JdbcConnection connection;
   private final SessionLocal session;
   private final LateCancels cancels;
+  private final Queue<String> functionWarnings = new ConcurrentLinkedQueue<>();
 
   /** Plans that no statement is using, by the user's SQL, the longest unused first. */
   private final Map<String, Plan> idle = new LinkedHashMap<>();
@@ -41,6 +47,7 @@ class EmbeddedH2 implements Database {
     this.connection = connection;
     this.session = (SessionLocal) connection.getSession();
     this.cancels = new LateCancels(session);
+    MatchFunction.sendWarnings(session, functionWarnings);
   }
 
   @Override
@@ -54,7 +61,7 @@ class EmbeddedH2 implements Database {
   }
 
   @Override
-  public String unescape(String sql) throws SQLException {
+  public String unescape(String sql, boolean prepared) throws SQLException {
     return sql.indexOf('{') < 0 ? sql : connection.nativeSQL(sql);
   }
 
@@ -66,6 +73,14 @@ class EmbeddedH2 implements Database {
   @Override
   public void beforeStatement(String sql) throws SQLException {
     cancels.forget();
+    functionWarnings.clear();
+  }
+
+  @Override
+  public List<String> takeFunctionWarnings() {
+    return functionWarnings.isEmpty()
+        ? List.of()
+        : Stream.generate(functionWarnings::poll).takeWhile(Objects::nonNull).toList();
   }
 
   @Override
@@ -123,7 +138,7 @@ class EmbeddedH2 implements Database {
     }
 
     @Override
-    public Served serve(SqlMatch sql, List<String> aliases) {
+    public Served serve(SqlMatch sql, List<String> aliases, boolean chained) {
       ServedMatch match = served.add(sql, aliases, InternalNames::from);
       return new Served(
           match.from(),

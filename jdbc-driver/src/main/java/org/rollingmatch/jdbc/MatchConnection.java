@@ -17,9 +17,11 @@ import org.rollingmatch.jdbc.rewrite.MatchText;
 /** A connection whose statements may hold the clause. */
 final class MatchConnection implements ForwardingConnection, Wrapping {
   private final Database database;
+  private final SessionVariables variables;
 
   MatchConnection(Database database) {
     this.database = database;
+    this.variables = new SessionVariables(database);
   }
 
   @Override
@@ -31,15 +33,24 @@ final class MatchConnection implements ForwardingConnection, Wrapping {
     return database;
   }
 
-  /** The statement as one with a match; empty if it is the database's own. */
-  Optional<MatchText> find(@Nullable String sql) throws SQLException {
+  SessionVariables variables() {
+    return variables;
+  }
+
+  /**
+   * The statement as one with a match; empty if it is the database's own.
+   *
+   * @param prepared whether it is for a PreparedStatement
+   */
+  Optional<MatchText> find(@Nullable String sql, boolean prepared) throws SQLException {
     if (sql == null) {
       return Optional.empty();
     }
     database.beforeStatement(sql);
+    variables.note(sql);
     try {
       return MatchText.mayHaveMatch(sql) && !inner().isClosed()
-          ? MatchText.find(database.unescape(sql), database.dialect())
+          ? MatchText.find(database.unescape(sql, prepared), database.dialect())
           : Optional.empty();
     } catch (MatchException e) {
       throw e.toSqlException();
@@ -62,7 +73,7 @@ final class MatchConnection implements ForwardingConnection, Wrapping {
   }
 
   private PreparedStatement prepare(String sql, Database.Preparer preparer) throws SQLException {
-    Optional<MatchText> text = find(sql);
+    Optional<MatchText> text = find(sql, true);
     return text.isEmpty()
         ? new PassedStatement(this, sql, preparer.prepare(inner(), sql))
         : ClauseStatement.prepare(this, inner().createStatement(), text.get(), preparer);
@@ -97,7 +108,7 @@ final class MatchConnection implements ForwardingConnection, Wrapping {
   @Override
   public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
       throws SQLException {
-    Optional<MatchText> text = find(sql);
+    Optional<MatchText> text = find(sql, true);
     if (text.isEmpty()) {
       return new PassedStatement(
           this, sql, inner().prepareStatement(sql, type, concurrency, holdability));
@@ -119,7 +130,7 @@ final class MatchConnection implements ForwardingConnection, Wrapping {
   @Override
   public CallableStatement prepareCall(String sql, int type, int concurrency, int holdability)
       throws SQLException {
-    if (find(sql).isPresent()) {
+    if (find(sql, true).isPresent()) {
       throw UNSUPPORTED
           .error("prepareCall cannot run a match. Use prepareStatement.")
           .toSqlException();

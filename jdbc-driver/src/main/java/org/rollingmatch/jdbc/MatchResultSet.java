@@ -8,6 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The inner driver's result, belonging to our statement. */
 class MatchResultSet implements ForwardingResultSet, Wrapping {
+  private interface Change {
+    void on(ResultSet rows) throws SQLException;
+  }
+
   private final @Nullable MatchStatement statement;
   private final ResultSet inner;
 
@@ -36,6 +40,33 @@ class MatchResultSet implements ForwardingResultSet, Wrapping {
   public ResultSetMetaData getMetaData() throws SQLException {
     ResultSetMetaData columns = inner.getMetaData();
     return statement != null && statement.hasMatch() ? new MatchColumns(columns) : columns;
+  }
+
+  @Override
+  public void insertRow() throws SQLException {
+    change(ResultSet::insertRow);
+  }
+
+  @Override
+  public void updateRow() throws SQLException {
+    change(ResultSet::updateRow);
+  }
+
+  @Override
+  public void deleteRow() throws SQLException {
+    change(ResultSet::deleteRow);
+  }
+
+  private void change(Change change) throws SQLException {
+    if (statement == null) {
+      change.on(inner);
+    } else {
+      statement.passing(
+          () -> {
+            change.on(inner);
+            return true;
+          });
+    }
   }
 
   @Override

@@ -107,7 +107,8 @@ class MatchStatement implements ForwardingStatement, Wrapping {
     }
   }
 
-  final <T> T executeMatch(Parameters parameters, Database.Call<T> call) throws SQLException {
+  final <T> T executeMatch(MatchText text, Parameters parameters, Database.Call<T> call)
+      throws SQLException {
     Database.Prepared current = requireNonNull(match);
     int maxRows = inner.getMaxRows();
     Database.Call<T> withSettings =
@@ -121,11 +122,26 @@ class MatchStatement implements ForwardingStatement, Wrapping {
           return call.on(statement);
         };
     results = inner;
-    return working(() -> current.execute(parameters, timeoutSeconds, withSettings));
+    return executing(
+        () -> {
+          text.checkVariables(connection.variables());
+          return current.execute(parameters, timeoutSeconds, withSettings);
+        });
+  }
+
+  /** Has the inner statement execute SQL without a match. */
+  final <T> T passing(Action<T> action) throws SQLException {
+    return executing(() -> connection.database().betweenMatches(action));
+  }
+
+  private <T> T executing(Action<T> action) throws SQLException {
+    T outcome = working(action);
+    tableWarnings.addAll(connection.database().takeFunctionWarnings());
+    return outcome;
   }
 
   /** Does work that a cancel must reach even if no inner statement is executing yet. */
-  final <T> T working(Action<T> action) throws SQLException {
+  private <T> T working(Action<T> action) throws SQLException {
     fetching.set(true);
     try {
       return inSqlTerms(action);
@@ -145,15 +161,15 @@ class MatchStatement implements ForwardingStatement, Wrapping {
   /** Runs SQL that is given with the call. */
   <T> T run(String sql, Action<T> passed, Database.Preparer preparer, Database.Call<T> call)
       throws SQLException {
-    Optional<MatchText> text = working(() -> connection.find(sql));
+    Optional<MatchText> text = working(() -> connection.find(sql, false));
     beginExecution(text.isPresent());
     hold(null);
     if (text.isEmpty()) {
-      return working(passed);
+      return passing(passed);
     }
     hold(inSqlTerms(() -> connection.database().prepare(text.get(), preparer)));
     Parameters.NONE.checkComplete(text.get());
-    return executeMatch(Parameters.NONE, call);
+    return executeMatch(text.get(), Parameters.NONE, call);
   }
 
   final ResultSet own(ResultSet rows) {
@@ -277,13 +293,13 @@ class MatchStatement implements ForwardingStatement, Wrapping {
   @Override
   public int[] executeBatch() throws SQLException {
     Optional<Batch> steps = takeBatch();
-    return steps.isPresent() ? steps.get().runSmall() : inner.executeBatch();
+    return steps.isPresent() ? steps.get().runSmall() : passing(inner::executeBatch);
   }
 
   @Override
   public long[] executeLargeBatch() throws SQLException {
     Optional<Batch> steps = takeBatch();
-    return steps.isPresent() ? steps.get().run() : inner.executeLargeBatch();
+    return steps.isPresent() ? steps.get().run() : passing(inner::executeLargeBatch);
   }
 
   /** The steps of the batch, if one has a match; else the inner statement runs it as it stands. */
@@ -293,7 +309,7 @@ class MatchStatement implements ForwardingStatement, Wrapping {
     beginExecution(false);
     hold(null);
     for (String sql : statements) {
-      if (connection.find(sql).isPresent()) {
+      if (connection.find(sql, false).isPresent()) {
         inner.clearBatch();
         return Optional.of(
             new Batch(
@@ -334,9 +350,11 @@ class MatchStatement implements ForwardingStatement, Wrapping {
     return results.getMoreResults(current);
   }
 
-  private List<String> ownWarnings() {
+  private List<String> ownWarnings() throws SQLException {
     Database.Prepared current = match;
     tableWarnings.addAll(connection.database().takeWarnings());
+    // A lazy result calls the function only as it is fetched.
+    tableWarnings.addAll(connection.database().takeFunctionWarnings());
     List<String> all = new ArrayList<>(current == null ? List.of() : current.warnings());
     all.subList(0, Math.min(clearedWarnings, all.size())).clear();
     all.addAll(tableWarnings);
@@ -346,7 +364,7 @@ class MatchStatement implements ForwardingStatement, Wrapping {
   @Override
   public @Nullable SQLWarning getWarnings() throws SQLException {
     SQLWarning first = results.getWarnings();
-    List<String> messages = ownWarnings();
+    List<String> messages = ownWarnings().stream().distinct().toList();
     for (int i = messages.size() - 1; i >= 0; i--) {
       SQLWarning warning = new SQLWarning(messages.get(i), WARNING);
       if (first != null) {

@@ -53,21 +53,21 @@ class PassedStatement extends MatchStatement implements ForwardingPreparedStatem
 
   @Override
   public final ResultSet executeQuery() throws SQLException {
-    return own(working(() -> ready().executeQuery()));
+    return own(passing(() -> ready().executeQuery()));
   }
 
   @Override
   public final boolean execute() throws SQLException {
-    return working(() -> ready().execute());
+    return passing(() -> ready().execute());
   }
 
   @Override
   public final int executeUpdate() throws SQLException {
-    return working(() -> ready().executeUpdate());
+    return passing(() -> ready().executeUpdate());
   }
 
   @Override
   public final long executeLargeUpdate() throws SQLException {
-    return working(() -> ready().executeLargeUpdate());
+    return passing(() -> ready().executeLargeUpdate());
   }
 }

@@ -7,6 +7,7 @@ import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import org.h2.jdbc.JdbcException;
+import org.h2.message.DbException;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.jdbc.rewrite.MatchText;
@@ -52,7 +54,28 @@ final class ServerStatement implements Database.Prepared {
     this.preparer = preparer;
   }
 
+  /**
+   * Does work with H2's own objects, which fail in ways of their own once the connection is gone.
+   */
+  static <T> T onOpenConnection(Server server, MatchStatement.Action<T> work) throws SQLException {
+    try {
+      return work.run();
+    } catch (DbException e) {
+      throw e.getSQLException();
+    } catch (RuntimeException e) {
+      if (server.connection().isClosed()) {
+        throw new SQLNonTransientConnectionException("The connection is closed.", "08003", e);
+      }
+      throw e;
+    }
+  }
+
   private <T> T run(Parameters parameters, int timeoutSeconds, Step<T> step) throws SQLException {
+    return onOpenConnection(server, () -> runLocked(parameters, timeoutSeconds, step));
+  }
+
+  private <T> T runLocked(Parameters parameters, int timeoutSeconds, Step<T> step)
+      throws SQLException {
     Map<Integer, Argument> arguments = new HashMap<>();
     parameters.setters().forEach((number, setter) -> arguments.put(number, setter::set));
     try (Stop current = new Stop(server, timeoutSeconds)) {

@@ -89,6 +89,8 @@ public class EmbeddedClauseTest {
     try (Db db = Db.withTables(Db.newUrl());
         PreparedStatement statement =
             db.connection().prepareStatement("SELECT COUNT(val)" + MATCH + "WITHIN @gap")) {
+      assertThatThrownBy(statement::executeQuery).hasMessageContaining("@gap was never set");
+      db.run("SET @gap = NULL");
       assertThat(Results.rows(statement.executeQuery())).containsExactly("7");
       db.run("SET @gap = 0.5");
       assertThat(Results.rows(statement.executeQuery())).containsExactly("4");

@@ -240,7 +240,8 @@ abstract class JdbcContract {
     assertThat(metadata.getConnection()).isSameAs(connection);
     assertThat(metadata.unwrap(DatabaseMetaData.class)).isEqualTo(metadata);
     assertThat(metadata.getURL()).startsWith("jdbc:rollingmatch:").doesNotContain("password");
-    Class<? extends Connection> inner = ((MatchConnection) connection).inner().getClass();
+    Class<? extends Connection> inner =
+        ((MatchConnection) connection).inner().unwrap(Connection.class).getClass();
     assertThat(connection.isWrapperFor(inner)).isTrue();
     assertThat(connection.unwrap(inner)).isInstanceOf(inner);
   }

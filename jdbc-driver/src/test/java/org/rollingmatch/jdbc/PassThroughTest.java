@@ -63,7 +63,6 @@ class PassThroughTest {
         "SELECT * FROM s.asof JOIN u ON TRUE",
         "CREATE TABLE t (k INT REFERENCES rolling MATCH FULL)",
         "SELECT ((( rolling match",
-        "))) FROM a ROLLING MATCH b; 'unclosed",
         "SELECT ?, ?? , {fn x} FROM rolling_match('a', 'b', '', 't') -- ROLLING MATCH\n;;",
         ""
       })

@@ -48,7 +48,15 @@ public record SqlMatch(
    * @param from what follows FROM
    * @param filters conditions that a row must meet
    */
-  public record Input(String name, String from, List<String> filters) {}
+  public record Input(String name, String from, List<String> filters) {
+    /**
+     * The filters in a form that H2 cannot move into a view or subquery. There, IN would overrule
+     * an ORDER BY, and any filter would change what ROWNUM or QUALIFY count.
+     */
+    public List<String> fixedFilters() {
+      return filters.stream().map(filter -> "CASE WHEN (" + filter + ") THEN TRUE END").toList();
+    }
+  }
 
   /** An expression, and what messages call it. */
   public record Term(String sql, String name) {}
@@ -56,11 +64,19 @@ public record SqlMatch(
   /**
    * An equality of ON.
    *
-   * @param tests what the statement's WHERE asks of the left key, such as {@code = 7}. If both keys
-   *     have one type, master rows that fail these can be left unread.
+   * @param tests what the statement's WHERE asks of the left key. If both keys have one type, the
+   *     rows of a stored master that fail these can be left unread. Any other master might give its
+   *     rows in another order, or other rows.
    */
   public record Key(
-      String left, String master, MatchPlan.NullKeys nulls, String name, List<String> tests) {}
+      String left, String master, MatchPlan.NullKeys nulls, String name, List<KeyTest> tests) {}
+
+  /**
+   * A test of a key against constants.
+   *
+   * @param sql what follows the key, such as {@code IN (7, 8)}
+   */
+  public record KeyTest(String sql, List<String> constants) {}
 
   /** An item of KEEP BY. */
   public record SortItem(String sql, boolean descending, boolean nullsFirst) {}
@@ -92,8 +108,13 @@ public record SqlMatch(
    *
    * @param alias the table of the user's statement that it belongs to
    * @param sql its expression over its input; empty for an audit column
+   * @param fields if it is its table's whole row, the names of the outputs that make that up
    */
-  public record Output(String alias, String name, Origin origin, String sql) {}
+  public record Output(String alias, String name, Origin origin, String sql, List<String> fields) {
+    public Output(String alias, String name, Origin origin, String sql) {
+      this(alias, name, origin, sql, List.of());
+    }
+  }
 
   /** The rows of one input, as a front end lays them out. */
   public interface Cells {

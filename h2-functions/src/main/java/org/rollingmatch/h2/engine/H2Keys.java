@@ -2,11 +2,14 @@ package org.rollingmatch.h2.engine;
 
 import static org.rollingmatch.core.Fault.WRONG_TYPE;
 
+import java.util.List;
+import org.h2.engine.Constants;
 import org.h2.engine.SessionLocal;
 import org.h2.message.DbException;
 import org.h2.value.DataType;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
+import org.rollingmatch.core.sql.SqlMatch;
 
 /** The type in which H2's {@code =} compares two keys, as {@code Value.compareTo} finds it. */
 public final class H2Keys {
@@ -25,6 +28,25 @@ public final class H2Keys {
       return a == code ? left : master;
     }
     return TypeInfo.getTypeInfo(a == b ? a : mixed(a, b, code));
+  }
+
+  /** Finds the types of a list of expressions. */
+  public interface Types<E extends Exception> {
+    List<TypeInfo> of(String expressions) throws E;
+  }
+
+  /**
+   * Whether a test can be made on any value of a key. H2 converts a text to compare it with a
+   * constant of another type, and that could fail on a master row which the statement never meets.
+   */
+  public static <E extends Exception> boolean testsWithoutFailing(
+      TypeInfo key, SqlMatch.KeyTest test, Types<E> types) throws E {
+    if (!DataType.isCharacterStringType(key.getValueType())) {
+      return true;
+    }
+    return test.constants().size() <= Constants.MAX_COLUMNS
+        && types.of(String.join(", ", test.constants())).stream()
+            .allMatch(type -> DataType.isCharacterStringType(type.getValueType()));
   }
 
   private static int mixed(int a, int b, int higher) {

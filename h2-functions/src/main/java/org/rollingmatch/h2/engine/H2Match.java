@@ -61,6 +61,7 @@ final class H2Match {
   }
 
   private final SessionLocal session;
+  private final H2Queries queries;
   private final SqlMatch match;
   private final InputQuery left;
   private final InputQuery master;
@@ -72,9 +73,11 @@ final class H2Match {
   /** Prepares the queries and checks the types. It reads no row. */
   H2Match(H2Queries queries, SqlMatch match) {
     this.session = queries.session();
+    this.queries = queries;
     this.match = match;
     this.left = new InputQuery(queries, match.with(), match.left(), match.leftExpressions());
     this.master = new InputQuery(queries, match.with(), match.master(), match.masterExpressions());
+    master.keepFiltersOutOfViews();
     match.keys().forEach(key -> keys.add(key(key)));
     RollDomain domain = plan().domain();
     this.outputs = match.outputs().stream().map(output -> output(output, domain)).toList();
@@ -89,10 +92,16 @@ final class H2Match {
     TypeInfo leftType = left.expression(key.left()).getType();
     TypeInfo masterType = master.expression(key.master()).getType();
     TypeInfo common = H2Keys.commonType(session, leftType, masterType, key.name());
-    if (leftType.getValueType() == masterType.getValueType() && leftType.getExtTypeInfo() == null) {
-      key.tests().forEach(test -> master.addFilter("(" + key.master() + ") " + test));
+    boolean alike =
+        leftType.getValueType() == masterType.getValueType() && leftType.getExtTypeInfo() == null;
+    for (SqlMatch.KeyTest test :
+        alike && master.storedTable().isPresent() ? key.tests() : List.<SqlMatch.KeyTest>of()) {
+      if (H2Keys.testsWithoutFailing(
+          masterType, test, constants -> queries.columnTypes("SELECT " + constants))) {
+        master.addFilter("(" + key.master() + ") " + test.sql());
+      }
     }
-    boolean distinct = key.nulls() != MatchPlan.NullKeys.MATCH;
+    boolean distinct = !key.nulls().nullsMatch();
     return new MatchPlan.Key(
         left.keyCell(key.left(), common, distinct),
         master.keyCell(key.master(), common, distinct),
@@ -157,11 +166,11 @@ final class H2Match {
   }
 
   double leftRows() {
-    return Math.min(left.estimatedRows(), 0x1p62);
+    return left.estimatedRows();
   }
 
   double masterRows() {
-    return Math.min(master.estimatedRows(), 0x1p62);
+    return master.estimatedRows();
   }
 
   boolean masterIndexed() {

@@ -7,9 +7,11 @@ import org.h2.command.Parser;
 import org.h2.command.query.Query;
 import org.h2.engine.Session;
 import org.h2.engine.SessionLocal;
+import org.h2.expression.Expression;
 import org.h2.expression.Parameter;
 import org.h2.message.DbException;
 import org.h2.result.ResultInterface;
+import org.h2.value.TypeInfo;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlLexer;
@@ -66,7 +68,12 @@ public final class H2Queries {
     all.addAll(further);
     Parser parser = new Parser(session);
     parser.setSuppliedParameters(all);
+    // A session shares one running query among all readers of a view. Ours start while the
+    // statement
+    // may be in the middle of that view's rows, so they get their own.
+    session.clearViewIndexCache();
     Query query = (Query) parser.prepare(sql);
+    session.clearViewIndexCache();
     reusable &= !query.needRecompile() && !hasVariable(sql);
     return query;
   }
@@ -89,6 +96,10 @@ public final class H2Queries {
     return IntStream.range(0, query.getColumnCount())
         .mapToObj(i -> query.getExpressions().get(i).getAlias(session, i))
         .toList();
+  }
+
+  List<TypeInfo> columnTypes(String sql) {
+    return prepare(sql).getExpressions().stream().map(Expression::getType).toList();
   }
 
   /** Runs a query without buffering its rows, where H2 can. */

@@ -27,6 +27,7 @@ import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.MatchPlan;
 import org.rollingmatch.core.RowSource;
+import org.rollingmatch.core.Shortcut;
 import org.rollingmatch.core.sql.SqlMatch;
 
 /**
@@ -64,7 +65,10 @@ final class IndexProbes {
       H2Queries queries, SqlMatch match, MatchPlan plan, InputQuery left, InputQuery master) {
     Optional<TableFilter> table = master.storedTable();
     // With a filter, THROUGH or a pair test, the closest row may not be a candidate.
+    // Under a list of column aliases, the index's names may mean other columns.
     if (table.isEmpty()
+        || table.get().hasDerivedColumnList()
+        || !Shortcut.INDEX_PROBES.isOn()
         || master.isFiltered()
         || match.options().through()
         || match.pairTest().isPresent()) {
@@ -204,8 +208,7 @@ final class IndexProbes {
         // The probes compare with =, which finds no NULL key.
         abandoned |=
             row[key.left()] == null
-                && key.nulls() != MatchPlan.NullKeys.DISTINCT
-                && key.nulls() != MatchPlan.NullKeys.UNSTATED;
+                && (key.nulls().nullsMatch() || key.nulls() == MatchPlan.NullKeys.UNDECIDED);
       }
       parameters.get(plan.keys().size()).setValue(H2Match.value(row[plan.left().roll().index()]));
       for (Query probe : probes) {

@@ -38,6 +38,8 @@ final class InputQuery implements SqlMatch.Cells, AutoCloseable {
    */
   private record Cell(int column, @Nullable TypeInfo key, boolean nullsDistinct) {}
 
+  private static final double MOST_ESTIMATED = 1e9;
+
   private final SessionLocal session;
   private final H2Queries queries;
   private final String with;
@@ -123,6 +125,14 @@ final class InputQuery implements SqlMatch.Cells, AutoCloseable {
     filters.add(condition);
   }
 
+  /** Keeps the filters from changing the order of the rows, which settles who wins. */
+  void keepFiltersOutOfViews() {
+    if (storedTable().isEmpty()) {
+      filters.clear();
+      filters.addAll(input.fixedFilters());
+    }
+  }
+
   boolean isFiltered() {
     return !input.filters().isEmpty();
   }
@@ -167,7 +177,6 @@ final class InputQuery implements SqlMatch.Cells, AutoCloseable {
    */
   void forgetResults() {
     if (Dependencies.of(List.of(described)).size() > 1 || storedTable().isEmpty()) {
-      session.clearViewIndexCache();
       query = null;
     }
     query();
@@ -181,7 +190,9 @@ final class InputQuery implements SqlMatch.Cells, AutoCloseable {
     }
     TableFilter top = described.getTopTableFilter();
     Table table = top.getTable();
-    double costed = described.getCost() / 10;
+    // H2 gives an infinite cost, or NaN, to some plans that it runs nevertheless.
+    double cost = described.getCost();
+    double costed = Double.isFinite(cost) ? Math.min(cost / 10, MOST_ESTIMATED) : MOST_ESTIMATED;
     if (top.getJoin() != null || !table.canGetRowCount(session)) {
       return costed;
     }
@@ -261,7 +272,7 @@ final class InputQuery implements SqlMatch.Cells, AutoCloseable {
 
       @Override
       public long expectedRows() {
-        return filters.isEmpty() ? (long) estimatedRows() : 0;
+        return filters.isEmpty() && estimatedRows() < MOST_ESTIMATED ? (long) estimatedRows() : 0;
       }
     };
   }

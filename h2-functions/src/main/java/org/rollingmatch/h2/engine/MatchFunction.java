@@ -5,12 +5,15 @@ import static org.rollingmatch.core.Fault.TOO_LARGE;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.Function;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
@@ -33,6 +36,10 @@ public final class MatchFunction {
   private static final int MOST_NESTED = 16;
   private static final int MOST_CHARS = 1_000_000;
   private static final ThreadLocal<@Nullable Nest> NEST = new ThreadLocal<>();
+
+  /** Where the sessions of our driver want their warnings. */
+  private static final Map<SessionLocal, Collection<String>> WARNINGS =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   /** The calls that are under way on a thread, each within an input of the one before. */
   private static final class Nest {
@@ -73,6 +80,11 @@ public final class MatchFunction {
   }
 
   private MatchFunction() {}
+
+  /** Has each warning in a session added to a collection, since H2 has no SQL warnings. */
+  public static void sendWarnings(SessionLocal session, Collection<String> warnings) {
+    WARNINGS.put(session, warnings);
+  }
 
   /** The rows of a call, or only its columns if the connection is H2's sign for that. */
   public static Rows call(Connection connection, List<@Nullable String> arguments)
@@ -164,6 +176,7 @@ public final class MatchFunction {
               ? answer.result.warnings().stream().findFirst()
               : Optional.empty();
       session.setVariable(variable, warning.map(ValueVarchar::get).orElse(ValueNull.INSTANCE));
+      warning.ifPresent(WARNINGS.getOrDefault(session, new ArrayList<>())::add);
     }
     return FunctionRows.of(session, answer.call, answer);
   }

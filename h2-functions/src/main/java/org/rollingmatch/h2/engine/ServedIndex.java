@@ -4,14 +4,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.LongPredicate;
 import java.util.function.LongSupplier;
 import org.h2.command.query.AllColumnsForPlan;
 import org.h2.engine.SessionLocal;
 import org.h2.index.Cursor;
-import org.h2.index.Index;
 import org.h2.index.IndexCondition;
-import org.h2.index.IndexType;
+import org.h2.index.VirtualTableIndex;
 import org.h2.result.Row;
 import org.h2.result.SearchRow;
 import org.h2.result.SortOrder;
@@ -19,21 +17,26 @@ import org.h2.table.Column;
 import org.h2.table.IndexColumn;
 import org.h2.table.TableFilter;
 import org.h2.value.DataType;
+import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchCursor;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchResult;
+import org.rollingmatch.core.Shortcut;
 
 /**
  * Finds the rows of a {@link ServedTable}: all of them, or those with a value in one column.
  *
- * <p>H2 has no hash join, so without these a join into a match's output would be quadratic. H2 runs
- * IN as one search for each value, so a search must give no row outside its bounds. The index is
- * declared a hash index, which keeps H2 from relying on the order of its rows.
+ * <p>H2 has no hash join, so without these a join into a match's output would be quadratic. H2
+ * tests its condition again on every row, so returning more rows than asked for is safe.
+ *
+ * <p>The first index column is a dummy. So H2 relies on no order of the rows, and does not run IN
+ * as one search for each value. That would repeat the further rows; and where such a search was
+ * left unfinished, H2 would go on with its cursor in the next one.
  */
-final class ServedIndex extends Index {
+final class ServedIndex extends VirtualTableIndex {
   /** A column is scanned for the first few lookups, and sorted if they keep coming. */
   private static final int SCANS_BEFORE_SORT = 4;
 
@@ -47,11 +50,8 @@ final class ServedIndex extends Index {
   ServedIndex(ServedTable served, Column column) {
     super(
         served,
-        0,
         served.getName(),
-        IndexColumn.wrap(new Column[] {column}),
-        0,
-        IndexType.createNonUnique(false, true, false));
+        IndexColumn.wrap(new Column[] {new Column("_MATCH_", TypeInfo.TYPE_BIGINT), column}));
     this.served = served;
     this.column = column.getColumnId();
   }
@@ -66,7 +66,8 @@ final class ServedIndex extends Index {
       AllColumnsForPlan allColumns,
       boolean isSelect) {
     double scan = 10 * (served.match().leftRows() + 1);
-    if (masks == null || (masks[column] & IndexCondition.EQUALITY) == 0) {
+    boolean allowed = served.isRowNumber(column) || Shortcut.RESULT_LOOKUPS.isOn();
+    if (masks == null || !allowed || (masks[column] & IndexCondition.EQUALITY) == 0) {
       return masks == null ? scan : 2 * scan;
     }
     // The first must cost next to nothing, because H2 multiplies the costs along a join.
@@ -79,35 +80,18 @@ final class ServedIndex extends Index {
     MatchResult result = served.match().result();
     Value low = first == null ? null : first.getValue(column);
     Value high = last == null ? null : last.getValue(column);
-    if (low == null || high == null) {
-      return scan(result, position -> true);
-    } else if (served.isRowNumber(column)) {
-      return low instanceof ValueNull ? new Rows(-1) : new Rows(low.getLong());
-    } else if (canSeek(low)
-        && canSeek(high)
-        && !result.spilled()
-        && ++lookups > SCANS_BEFORE_SORT) {
-      return seek(session, result, low, high);
+    if (low != null && high != null) {
+      if (served.isRowNumber(column)) {
+        return low instanceof ValueNull ? new Rows(-1) : new Rows(low.getLong());
+      } else if (canSeek(low)
+          && canSeek(high)
+          && !result.spilled()
+          && ++lookups > SCANS_BEFORE_SORT) {
+        return seek(session, result, low, high);
+      }
     }
-    return scan(
-        result,
-        position -> {
-          Value value = served.value(position, column);
-          return session.compare(value, low) >= 0 && session.compare(value, high) <= 0;
-        });
-  }
-
-  private Cursor scan(MatchResult result, LongPredicate wanted) {
     MatchCursor all = result.open();
-    return new Rows(
-        () -> {
-          while (advance(all)) {
-            if (wanted.test(all.position())) {
-              return all.position();
-            }
-          }
-          return -1;
-        });
+    return new Rows(() -> advance(all) ? all.position() : -1);
   }
 
   private static boolean advance(MatchCursor cursor) {
@@ -121,7 +105,7 @@ final class ServedIndex extends Index {
   /** Whether the column's own order agrees with how its values compare to this one. */
   private boolean canSeek(Value bound) {
     int a = bound.getValueType();
-    int b = columns[0].getType().getValueType();
+    int b = served.getColumn(column).getType().getValueType();
     return a == Value.NULL
         || (a == b && a != Value.ENUM)
         || (DataType.isNumericType(a) && DataType.isNumericType(b));
@@ -158,44 +142,6 @@ final class ServedIndex extends Index {
   @Override
   public String getPlanSQL() {
     return "MergeScanMatch";
-  }
-
-  @Override
-  public long getRowCount(SessionLocal session) {
-    return served.getRowCount(session);
-  }
-
-  @Override
-  public long getRowCountApproximation(SessionLocal session) {
-    return served.getRowCountApproximation(session);
-  }
-
-  @Override
-  public boolean needRebuild() {
-    return false;
-  }
-
-  @Override
-  public void close(SessionLocal session) {}
-
-  @Override
-  public void add(SessionLocal session, Row row) {
-    throw new IllegalStateException("read-only");
-  }
-
-  @Override
-  public void remove(SessionLocal session, Row row) {
-    throw new IllegalStateException("read-only");
-  }
-
-  @Override
-  public void remove(SessionLocal session) {
-    throw new IllegalStateException("read-only");
-  }
-
-  @Override
-  public void truncate(SessionLocal session) {
-    throw new IllegalStateException("read-only");
   }
 
   /** A cursor that is also its current row. */

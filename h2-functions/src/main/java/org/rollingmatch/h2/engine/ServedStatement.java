@@ -20,6 +20,7 @@ import org.h2.table.Table;
 import org.h2.value.Value;
 import org.h2.value.ValueVarchar;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.Shortcut;
 import org.rollingmatch.core.sql.SqlMatch;
 
 /**
@@ -120,7 +121,8 @@ public final class ServedStatement {
         return false;
       }
     }
-    return queries.areReusable()
+    return Shortcut.KEPT_PLANS.isOn()
+        && queries.areReusable()
         && inputs.stream().allMatch(Table::isValid)
         && catalogVersion == session.getDatabase().getModificationMetaId()
         && schema.equals(session.getCurrentSchemaName())

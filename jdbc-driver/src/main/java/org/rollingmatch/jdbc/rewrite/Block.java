@@ -2,41 +2,46 @@ package org.rollingmatch.jdbc.rewrite;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
- * One SELECT.
+ * One SELECT; or an UPDATE, DELETE or MERGE with the tables that it reads; or a join under an
+ * alias.
  *
- * @param items its select list, without DISTINCT or TOP
- * @param ctes the common table expressions that it can name, outermost first
+ * @param items its select list, without DISTINCT or TOP; or its RETURNING list
+ * @param target the table that it changes
  * @param nested whether it stands in parentheses
  */
 record Block(
+    Kind kind,
     Range range,
     List<Range> items,
+    Optional<FromItem> target,
     List<FromItem> from,
     Optional<Range> where,
-    List<Cte> ctes,
     boolean nested) {
-
-  /**
-   * A common table expression.
-   *
-   * @param range from its name to the end of its body
-   * @param body the parenthesis that opens its body
-   */
-  record Cte(Range range, int body, boolean recursive) {}
-
-  /** Whether its select list has a {@code *} without an alias. */
-  boolean hasStar(SqlText text) {
-    return items.stream().anyMatch(item -> text.is(item.from(), "*"));
+  enum Kind {
+    SELECT,
+    UPDATE,
+    DELETE,
+    MERGE,
+    /** It gives what {@code SELECT *} would. */
+    ALIASED_JOIN
   }
 
-  /** The items of its FROM clause that are of one kind, at any depth, left to right. */
-  <T extends FromItem> List<T> find(Class<T> kind) {
-    return from.stream()
-        .flatMap(item -> item.flatten().stream())
-        .filter(kind::isInstance)
-        .map(kind::cast)
+  /** Whether it gives every column, as by a {@code *} without an alias. */
+  boolean hasStar(SqlText text) {
+    return kind == Kind.ALIASED_JOIN || items.stream().anyMatch(item -> text.is(item.from(), "*"));
+  }
+
+  List<FromItem.Match> matches() {
+    return from.stream().flatMap(item -> item.find(FromItem.Match.class).stream()).toList();
+  }
+
+  /** The tables whose columns it can name. */
+  List<FromItem.Table> tables() {
+    return Stream.concat(target.stream(), from.stream())
+        .flatMap(item -> item.find(FromItem.Table.class).stream())
         .toList();
   }
 }

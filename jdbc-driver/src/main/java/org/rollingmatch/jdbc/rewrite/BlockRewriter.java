@@ -5,10 +5,13 @@ import static org.rollingmatch.core.Fault.UNSUPPORTED;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.rollingmatch.calcite.MatchPlanning;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.OutputNames;
@@ -17,71 +20,108 @@ import org.rollingmatch.core.sql.SqlMatch;
 
 /** Rewrites one query block: serves its matches from left to right, then mends its select list. */
 final class BlockRewriter {
+  private final BlockContext context;
   private final SqlText text;
   private final Edits edits;
-  private final Host host;
-  private final Outline outline;
   private final Block block;
-  private final Probes probes;
   private final List<String> plans = new ArrayList<>();
 
-  BlockRewriter(SqlText text, Edits edits, Host host, Outline outline, Block block) {
-    this.text = text;
-    this.edits = edits;
-    this.host = host;
-    this.outline = outline;
-    this.block = block;
-    this.probes = new Probes(text, edits, host, block);
+  /** The CTEs that the matches so far read. Each match gets those of the earlier ones too. */
+  private final Set<Cte> ctes = new HashSet<>();
+
+  private final Set<String> bareRolls = new HashSet<>();
+  private @Nullable Range lastServed;
+
+  /**
+   * Where an item stands in its FROM clause.
+   *
+   * @param filtered whether each of its rows meets the block's WHERE as it is, not padded by a join
+   * @param matched whether it is an input of a match
+   * @param before the items that it may read, if it is LATERAL
+   */
+  private record Place(boolean filtered, boolean matched, List<Range> before) {}
+
+  BlockRewriter(BlockContext context) {
+    this.context = context;
+    this.text = context.text();
+    this.edits = context.edits();
+    this.block = context.block();
   }
 
   /** Makes the edits, and returns the plan of each match. */
   List<String> rewrite() throws SQLException {
     refuseLocking();
+    refuseJoinedSource();
     Relation all = new Relation(List.of(), List.of());
+    List<Range> before = new ArrayList<>();
     for (FromItem item : block.from()) {
-      all = all.beside(relation(item, true, false));
+      all = all.beside(relation(item, new Place(true, false, List.copyOf(before))));
+      before.add(item.range());
     }
-    new SelectList(text, edits, block.items()).expandStars(all);
+    GroupBy groupBy = new GroupBy(context);
+    groupBy.preferOutputs(bareRolls);
+    groupBy.addDependentColumns(all);
+    new SelectList(text, edits, block).expandStars(all);
     return plans;
+  }
+
+  /** H2 takes one table there, and of a join in parentheses would read only the first. */
+  private void refuseJoinedSource() {
+    if (block.target().isPresent() && text.dialect().isH2()) {
+      throw text.at(
+          block.matches().get(0).clause().start(),
+          UNSUPPORTED.error(
+              "H2 takes no join as the source of %s. Put the match in a subquery: (SELECT ... FROM"
+                  + " ...) AS m.",
+              block.kind()));
+    }
   }
 
   private void refuseLocking() {
     for (int i = block.range().from(); i < block.range().to(); i = text.after(i)) {
-      if (text.is(i, "FOR") && text.get(i + 1).in(Set.of("UPDATE", "SHARE", "NO", "KEY"))) {
+      if (text.isKeyword(i, Set.of("FOR"))
+          && text.get(i + 1).in(Set.of("UPDATE", "SHARE", "NO", "KEY"))) {
         throw text.at(
             i, UNSUPPORTED.error("A match cannot lock rows. Lock them with a query of their own."));
       }
     }
   }
 
-  /**
-   * Resolves an item, serving the matches in it.
-   *
-   * @param filtered whether each of its rows meets the block's WHERE as it is, not padded by a join
-   * @param matched whether it is an input of a match
-   */
-  private Relation relation(FromItem item, boolean filtered, boolean matched) throws SQLException {
+  /** Resolves an item, serving the matches in it. */
+  private Relation relation(FromItem item, Place place) throws SQLException {
     if (item instanceof FromItem.Table table) {
-      return Relation.of(source(table));
+      return Relation.of(source(table, place.before));
     } else if (item instanceof FromItem.Nested nested) {
-      return relation(nested.inner(), filtered, matched);
+      return relation(nested.inner(), place);
     } else if (item instanceof FromItem.Join join) {
-      boolean padsLeft = join.words().contains("RIGHT") || join.words().contains("FULL");
-      Relation left = relation(join.left(), filtered && !padsLeft, matched);
-      Relation right = relation(join.right(), false, matched);
-      return new CommonColumns(text, edits, join).join(left, right, matched || block.hasStar(text));
+      if (join.words().contains(",")) {
+        edits.replace(Range.at(join.left().range().to()), "CROSS JOIN");
+      }
+      Relation left =
+          relation(
+              join.left(),
+              new Place(place.filtered && !join.padsLeft(), place.matched, place.before));
+      List<Range> before = Relation.concat(place.before, List.of(join.left().range()));
+      Relation right = relation(join.right(), new Place(false, place.matched, before));
+      return new CommonColumns(text, edits, join)
+          .join(left, right, place.matched || block.hasStar(text));
     }
     FromItem.Match match = (FromItem.Match) item;
-    Relation left = relation(match.left(), filtered, true);
-    return serve(match, left, relation(match.master(), false, true), filtered);
+    Relation left = relation(match.left(), new Place(place.filtered, true, List.of()));
+    return serve(
+        match, left, relation(match.master(), new Place(false, true, List.of())), place.filtered);
   }
 
-  private Source source(FromItem.Table table) {
+  private Source source(FromItem.Table table, List<Range> before) {
     String alias = table.name() < 0 ? InternalNames.from("subquery") : text.name(table.name());
     if (table.needsAlias()) {
-      edits.replace(table.range(), edits.render(table.range()) + " AS " + SqlDialect.quote(alias));
+      edits.surround(table.range(), "", " AS " + SqlDialect.quote(alias));
     }
-    return new Source(alias, table, probes);
+    return new Source(
+        alias,
+        table.range().from(),
+        Optional.of(table),
+        () -> context.probes().columns(table, alias, before));
   }
 
   private Relation serve(FromItem.Match match, Relation left, Relation master, boolean filtered)
@@ -90,15 +130,20 @@ final class BlockRewriter {
     checkAliases(sources);
     List<Relation.StarItem> leftStar = left.starColumns();
     List<Relation.StarItem> masterStar = new ArrayList<>(master.starColumns());
-    Sides sides = new Sides(text, edits, probes, match, left, master);
+    ctes.addAll(context.ctes().readBy(match.range()));
+    Sides sides = new Sides(context, match, context.ctes().with(ctes), left, master);
     MatchBinder binder = new MatchBinder(text, edits, match.clause(), sides);
+    binder.bareRoll().ifPresent(bareRolls::add);
+    context.ctes().count(match.range());
+    // A server is asked about the terms on both rows in queries of their own.
+    binder.twoSidedTerms().forEach(context.ctes()::count);
     // A row number in the clause would count other rows if some were left out early.
     boolean countsRows = match.range().tokens().anyMatch(i -> text.is(i, "ROWNUM"));
     EarlyFilters filters =
         new EarlyFilters(text, edits, left, block.where().filter(where -> filtered && !countsRows));
     Function<List<SqlMatch.Output>, SqlMatch> bound = binder.bind(filters);
 
-    MatchOutputs outputs = new MatchOutputs(text, edits, probes, sides, mentions(match, binder));
+    MatchOutputs outputs = new MatchOutputs(context, sides, mentions(match, binder));
     outputs.addInputs();
     masterStar.removeIf(item -> binder.masterUsing().contains(item.column()));
     if (binder.options().audit()) {
@@ -106,11 +151,15 @@ final class BlockRewriter {
     }
     try {
       Host.Served served =
-          host.serve(
-              bound.apply(outputs.outputs()),
-              sources.stream().map(source -> source.alias).toList());
+          context
+              .host()
+              .serve(
+                  bound.apply(outputs.outputs()),
+                  sources.stream().map(source -> source.alias).toList(),
+                  match.left().range().equals(lastServed));
       plan(served, binder, filters, sides);
-      edits.replaceWithInternal(match.range(), served.from());
+      edits.replaceMatch(match.range(), served.from());
+      lastServed = match.range();
     } catch (MatchException e) {
       throw binder.locate(e);
     }
@@ -123,7 +172,7 @@ final class BlockRewriter {
       if (sources.subList(0, i).stream()
           .anyMatch(s -> text.dialect().same(s.alias, source.alias))) {
         throw text.at(
-            source.table.range().from(),
+            source.place,
             AMBIGUOUS_NAME.error(
                 "Two tables of a match are both called %s. Give one an alias.", source.alias));
       }
@@ -135,23 +184,7 @@ final class BlockRewriter {
         IntStream.concat(
             block.range().tokens().filter(i -> !match.range().contains(i)),
             binder.twoSidedTerms().stream().flatMapToInt(Range::tokens));
-    List<Block> inner =
-        outline.blocks().stream()
-            .filter(other -> block.range().contains(other.range().from()) && !other.equals(block))
-            .toList();
-    return new Mentions(
-        text,
-        block,
-        tokens,
-        (token, alias) ->
-            inner.stream()
-                .anyMatch(other -> other.range().contains(token) && defines(other, alias)));
-  }
-
-  private boolean defines(Block other, String alias) {
-    return other.find(FromItem.Table.class).stream()
-        .anyMatch(
-            table -> table.name() >= 0 && text.dialect().same(text.name(table.name()), alias));
+    return new Mentions(context, tokens);
   }
 
   private void plan(Host.Served served, MatchBinder binder, EarlyFilters filters, Sides sides) {

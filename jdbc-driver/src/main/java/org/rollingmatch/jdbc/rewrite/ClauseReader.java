@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.rollingmatch.calcite.ClauseSyntax;
 import org.rollingmatch.calcite.ClauseSyntaxException;
 import org.rollingmatch.core.MatchException;
@@ -63,10 +64,17 @@ final class ClauseReader {
   }
 
   private boolean readCondition() {
-    if (text.is(at, "ON") && !FromParser.beginsUpsert(text, at)) {
+    // A further ON belongs to a join around the match, or to MERGE.
+    boolean conditionDue = Stream.of("ON", "USING", "ROLL").noneMatch(words::containsKey);
+    if (text.is(at, "ON") && conditionDue && !FromParser.beginsUpsert(text, at)) {
       word();
       mask(Expressions.condition(text, at));
-    } else if (text.get(at).in(BEFORE_LIST)) {
+    } else if (text.is(at, "NULLS") && text.is(at - 1, ")")) {
+      word();
+      while (text.is(at, "NOT") || text.is(at, "DISTINCT")) {
+        word();
+      }
+    } else if (text.get(at).in(BEFORE_LIST) && (conditionDue || !text.is(at, "USING"))) {
       word();
       if (text.is(at, "(")) {
         readList();

@@ -8,6 +8,7 @@ import static org.rollingmatch.core.Fault.UNSUPPORTED;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 
 /** The columns that an ordinary join has in common by USING or NATURAL, in a block with a match. */
@@ -18,7 +19,7 @@ record CommonColumns(SqlText text, Edits edits, FromItem.Join join) {
    * @param listed whether anything depends on which columns are common
    */
   Relation join(Relation left, Relation right, boolean listed) throws SQLException {
-    Relation both = left.beside(right);
+    Relation both = withUsingAlias(left.beside(right));
     boolean natural = join.words().contains("NATURAL");
     // H2 looks for common columns in one table of each side, and a match is several.
     boolean spellsOut = text.dialect().isH2() && both.sources().stream().anyMatch(s -> s.served);
@@ -46,6 +47,19 @@ record CommonColumns(SqlText text, Edits edits, FromItem.Join join) {
       spellOut(condition.toString());
     }
     return new Relation(both.sources(), Relation.concat(common, Relation.concat(first, second)));
+  }
+
+  private Relation withUsingAlias(Relation both) {
+    if (join.usingAlias() < 0) {
+      return both;
+    }
+    Source using =
+        new Source(
+            text.name(join.usingAlias()),
+            join.usingAlias(),
+            Optional.empty(),
+            () -> join.using().stream().map(text::name).toList());
+    return new Relation(Relation.concat(both.sources(), List.of(using)), both.star());
   }
 
   private static Source.Column column(Relation.StarItem item) {
@@ -80,12 +94,16 @@ record CommonColumns(SqlText text, Edits edits, FromItem.Join join) {
 
   private void spellOut(String condition) {
     Range right = join.right().range();
-    int end = text.is(right.to(), "USING") ? text.after(right.to() + 1) : right.to();
+
     for (int i = join.left().range().to(); i < right.from(); i++) {
       if (text.is(i, "NATURAL")) {
         edits.replace(Range.at(i), "");
       }
     }
-    edits.replace(new Range(right.from(), end), edits.render(right) + " ON " + condition);
+    if (join.using().isEmpty()) {
+      edits.surround(join.range(), "", " ON " + condition);
+    } else {
+      edits.replace(new Range(right.to(), join.range().to()), "ON " + condition);
+    }
   }
 }

@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Takes conditions apart, as far as that is certain from their tokens. */
 final class Conditions {
@@ -13,7 +15,7 @@ final class Conditions {
   private static final Set<String> LOOSE =
       Expressions.words(
           "= >= > <= < <> != && ~ ! AND OR NOT IS ISNULL NOTNULL LIKE ILIKE REGEXP SIMILAR IN"
-              + " BETWEEN OVERLAPS ANY ALL SOME");
+              + " BETWEEN OVERLAPS ANY ALL SOME OPERATOR");
 
   /** The operator that stands for IS NOT DISTINCT FROM. */
   static final String NULL_SAFE = "<=>";
@@ -22,6 +24,12 @@ final class Conditions {
   record Comparison(Range left, String operator, Range right) {
     boolean isEquality() {
       return operator.equals("=") || operator.equals(NULL_SAFE);
+    }
+
+    /** The comparison as SQL. */
+    String render(Edits edits) {
+      String word = operator.equals(NULL_SAFE) ? "IS NOT DISTINCT FROM" : operator;
+      return "(" + edits.render(left) + ") " + word + " (" + edits.render(right) + ")";
     }
 
     /** The same comparison, written the other way round. */
@@ -58,11 +66,43 @@ final class Conditions {
     return parts;
   }
 
-  private static Range unwrapped(SqlText text, Range range) {
+  /** An expression without the parentheses around it. */
+  static Range unwrapped(SqlText text, Range range) {
     int first = range.from();
     return text.is(first, "(") && text.after(first) == range.to() && !text.opensQuery(first)
         ? unwrapped(text, text.inside(first))
         : range;
+  }
+
+  /**
+   * The equalities that an equality comes to: one for each field, if it compares two lists in
+   * parentheses. As values, such rows may be equal even where both have a NULL. Empty if the fields
+   * cannot be paired.
+   */
+  static List<Comparison> fieldByField(SqlText text, Comparison equality) {
+    List<Range> left = fields(text, equality.left);
+    List<Range> right = fields(text, equality.right);
+    if (left.isEmpty() && right.isEmpty()) {
+      return List.of(equality);
+    } else if (left.size() != right.size()
+        || Stream.concat(left.stream(), right.stream())
+            .anyMatch(field -> text.is(field.to() - 1, "*"))) {
+      return List.of();
+    }
+    return IntStream.range(0, left.size())
+        .mapToObj(i -> new Comparison(left.get(i), equality.operator, right.get(i)))
+        .toList();
+  }
+
+  /** The fields of a row that is written as a list; none for any other value. */
+  private static List<Range> fields(SqlText text, Range value) {
+    boolean named = text.is(value.from(), "ROW");
+    int open = value.from() + (named ? 1 : 0);
+    if (!text.is(open, "(") || text.after(open) != value.to() || text.opensQuery(open)) {
+      return List.of();
+    }
+    List<Range> items = text.items(text.inside(open));
+    return named || items.size() > 1 ? items : fields(text, items.get(0));
   }
 
   static Optional<Comparison> comparison(SqlText text, Range term) {

@@ -12,7 +12,7 @@ import org.rollingmatch.core.MatchException;
 /** Words a database's errors about our rewritten SQL as errors about the user's own. */
 final class DatabaseErrors {
   private static final Pattern H2_SYNTAX =
-      Pattern.compile("(?s)Syntax error in SQL statement \"(.*?)\\[\\*](.*?)\"(; expected .*)?");
+      Pattern.compile("(?s)Syntax error in SQL statement \"(.*?)\\[\\*](.*?)\"(; expected .*)?$");
   private static final Pattern H2_ESCAPE = Pattern.compile("\\\\(\\p{XDigit}{4})|\\\\\\\\|\"\"");
   private static final Pattern NAME = Pattern.compile("\"(?:[^\".]*\\.)*([^\".]+)\"");
 
@@ -27,7 +27,8 @@ final class DatabaseErrors {
     String message =
         InternalNames.hide(TAIL.matcher(String.valueOf(e.getMessage())).replaceAll(""));
     Matcher syntax = H2_SYNTAX.matcher(message);
-    if (!syntax.matches()) {
+    // In another language, H2 gives the English message after the translation.
+    if (!syntax.find()) {
       return message;
     }
     String near = unescape(syntax.group(2)).strip().replaceAll("(?s)\\s.*", "");
@@ -45,7 +46,7 @@ final class DatabaseErrors {
 
   private static int offset(SQLException e, SqlText text) {
     Matcher syntax = H2_SYNTAX.matcher(TAIL.matcher(String.valueOf(e.getMessage())).replaceAll(""));
-    if (syntax.matches()) {
+    if (syntax.find()) {
       String before = unescape(syntax.group(1));
       int start = text.get(0).start();
       return text.sql().startsWith(before, start)

@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.rollingmatch.core.Shortcut;
+import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;
 
 /**
@@ -19,6 +21,9 @@ final class EarlyFilters {
       Expressions.words("= <> != < <= > >= ( ) , AND OR NOT IS NULL IN BETWEEN LIKE TRUE FALSE");
   private static final Set<String> LITERAL_TYPES = Set.of("DATE", "TIME", "TIMESTAMP");
 
+  /** A term may be sent several times in one query, and a server takes only so many. */
+  private static final int MOST_PARAMETERS = 5_000;
+
   private final SqlText text;
   private final Edits edits;
   private final Relation left;
@@ -29,8 +34,10 @@ final class EarlyFilters {
     this.text = text;
     this.edits = edits;
     this.left = left;
+    long parameters = 0;
     for (Range term : where.map(range -> Conditions.terms(text, range)).orElse(List.of())) {
-      if (isPlain(term)) {
+      parameters += term.tokens().filter(i -> text.get(i).kind() == Token.Kind.PARAMETER).count();
+      if (parameters <= MOST_PARAMETERS && Shortcut.LEFT_FILTERS.isOn() && isPlain(term)) {
         terms.add(term);
       }
     }
@@ -71,9 +78,9 @@ final class EarlyFilters {
   }
 
   /** The tests of the form {@code = constant} or {@code IN (constants)} on one column. */
-  List<String> testsOf(Source.Column column) throws SQLException {
-    List<String> tests = new ArrayList<>();
-    for (Range term : terms) {
+  List<SqlMatch.KeyTest> testsOf(Source.Column column) throws SQLException {
+    List<SqlMatch.KeyTest> tests = new ArrayList<>();
+    for (Range term : Shortcut.KEY_FILTERS.isOn() ? terms : List.<Range>of()) {
       int test = term.from() + (text.is(term.from() + 1, ".") ? 3 : 1);
       boolean constants =
           (text.is(test, "=") || text.is(test, "IN"))
@@ -82,7 +89,12 @@ final class EarlyFilters {
                   .allMatch(i -> isConstant(i) || text.get(i).in(Set.of("(", ",", ")")));
       if (constants
           && left.column(text, new Range(term.from(), test)).equals(Optional.of(column))) {
-        tests.add(edits.render(new Range(test, term.to())));
+        Range values =
+            text.is(test, "IN", "(") ? text.inside(test + 1) : new Range(test + 1, term.to());
+        tests.add(
+            new SqlMatch.KeyTest(
+                edits.render(new Range(test, term.to())),
+                text.items(values).stream().map(edits::render).toList()));
       }
     }
     return tests;

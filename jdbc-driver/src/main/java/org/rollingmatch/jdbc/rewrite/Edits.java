@@ -1,18 +1,28 @@
 package org.rollingmatch.jdbc.rewrite;
 
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.rollingmatch.core.sql.Token;
 
 /** Changes to a statement. The tokens stay as they are, so every position is the user's. */
 final class Edits {
-  private record Edit(int to, String text) {}
+  /**
+   * A change.
+   *
+   * @param keeps whether the range itself stays, between the two texts
+   */
+  private record Edit(Range range, String before, boolean keeps, String after) {}
 
   private final SqlText text;
-  private final Map<Integer, Edit> edits = new HashMap<>();
+
+  /** By the token at which they start, in the order in which they were made. */
+  private final Map<Integer, List<Edit>> edits = new HashMap<>();
 
   private final BitSet internal = new BitSet();
+  private final BitSet replaced = new BitSet();
 
   Edits(SqlText text) {
     this.text = text;
@@ -20,7 +30,7 @@ final class Edits {
 
   /** Puts text in the place of a range, and of any edits within it. */
   void replace(Range range, String replacement) {
-    edits.put(range.from(), new Edit(range.to(), replacement));
+    add(new Edit(range, replacement, false, ""));
   }
 
   /** Like {@link #replace}, for text that holds a name which users must not see. */
@@ -29,23 +39,51 @@ final class Edits {
     internal.set(range.from());
   }
 
+  /** Puts the text of a match's result in the match's place. */
+  void replaceMatch(Range range, String replacement) {
+    replaceWithInternal(range, replacement);
+    replaced.set(range.from(), range.to());
+  }
+
+  /** Puts texts around a range, within which later edits still count. */
+  void surround(Range range, String before, String after) {
+    add(new Edit(range, before, true, after));
+  }
+
+  private void add(Edit edit) {
+    edits.computeIfAbsent(edit.range.from(), start -> new ArrayList<>()).add(edit);
+  }
+
   boolean hasInternal(Range range) {
     return range.tokens().anyMatch(internal::get);
   }
 
+  /** Whether a token is in a match that has been replaced by its result. */
+  boolean isInReplacedMatch(int token) {
+    return replaced.get(token);
+  }
+
   /** A range as it now stands, with each parameter numbered, so that it can run by itself. */
   String render(Range range) {
+    return render(range, Integer.MAX_VALUE);
+  }
+
+  /** Of the edits of the whole range, only those count that come before a place in their list. */
+  private String render(Range range, int before) {
     StringBuilder sql = new StringBuilder();
     for (int i = range.from(); i < range.to(); ) {
       Token token = text.get(i);
       if (i > range.from()) {
         sql.append(text.sql(), text.get(i - 1).end(), token.start());
       }
-      Edit edit = edits.get(i);
-      if (edit != null && edit.to <= range.to()) {
+      List<Edit> here = edits.getOrDefault(i, List.of());
+      int widest = widest(here, range, before);
+      if (widest >= 0) {
+        Edit edit = here.get(widest);
         // Spaces keep the new text from running into a neighbour that the old one touched.
-        sql.append(' ').append(edit.text).append(' ');
-        i = edit.to;
+        sql.append(' ').append(edit.before).append(edit.keeps ? render(edit.range, widest) : "");
+        sql.append(edit.after).append(' ');
+        i = edit.range.to();
       } else {
         boolean parameter = token.kind() == Token.Kind.PARAMETER;
         sql.append(parameter ? "?" + text.parameterNumber(i) : token.text());
@@ -53,5 +91,18 @@ final class Edits {
       }
     }
     return sql.toString();
+  }
+
+  /** The place of the widest edit within a range, the latest among equals; or -1. */
+  private static int widest(List<Edit> edits, Range range, int before) {
+    int found = -1;
+    for (int e = 0; e < edits.size(); e++) {
+      Range edited = edits.get(e).range;
+      boolean counts = edited.to() <= range.to() && (e < before || !edited.equals(range));
+      if (counts && (found < 0 || edited.to() >= edits.get(found).range.to())) {
+        found = e;
+      }
+    }
+    return found;
   }
 }

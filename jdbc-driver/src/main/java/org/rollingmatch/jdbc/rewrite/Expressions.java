@@ -5,22 +5,29 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.rollingmatch.core.sql.Token;
 
-/** Finds where an expression ends, in any dialect: at an operand that no operator follows. */
+/**
+ * Finds where an expression ends, in any dialect. A value ends at an operand that no operator
+ * follows. A condition may have words that we do not know, so it ends only at a word that we do.
+ */
 final class Expressions {
-  /** Words that end a FROM clause. */
-  static final Set<String> AFTER_FROM =
+  private static final Set<String> AFTER_FROM =
+      words("WHERE GROUP HAVING WINDOW ORDER LIMIT OFFSET FETCH FOR UNION EXCEPT INTERSECT");
+
+  private static final Set<String> AFTER_CONDITION =
       words(
-          "WHERE GROUP HAVING WINDOW QUALIFY ORDER LIMIT OFFSET FETCH FOR UNION EXCEPT INTERSECT"
-              + " MINUS RETURNING");
+          "ON USING WHEN WITH ASC DESC NULLS MATCH_CONDITION ROLL STRICTLY BACK FORWARD NEAREST TO"
+              + " THROUGH WITHIN TOLERANCE PREFER ENDS KEEP");
 
   /** The fields of an interval. */
   static final Set<String> UNITS = words("YEAR MONTH DAY HOUR MINUTE SECOND");
 
   private static final Set<String> NEVER_OPERANDS =
       words("WHERE GROUP HAVING ORDER UNION JOIN INNER ON USING AND OR WITH SELECT FROM");
+  private static final Set<Token.Kind> AMOUNTS =
+      Set.of(Token.Kind.STRING, Token.Kind.NUMBER, Token.Kind.PARAMETER);
   private static final Set<String> SEPARATORS = words(", ; ) ] }");
   private static final Set<String> INFIX =
-      words("OR LIKE ILIKE REGEXP ESCAPE IN OVERLAPS COLLATE OVER FILTER");
+      words("OR LIKE ILIKE REGEXP ESCAPE IN OVERLAPS COLLATE OVER FILTER UESCAPE");
   private static final List<String[]> INFIX_PHRASES =
       phrases(
           "IS DISTINCT FROM, IS NOT DISTINCT FROM, IS NOT, IS, AT TIME ZONE, SIMILAR TO,"
@@ -28,19 +35,19 @@ final class Expressions {
   private static final List<String[]> POSTFIX_PHRASES =
       phrases(
           "WITH TIME ZONE, WITHOUT TIME ZONE, AT LOCAL, FORMAT JSON, PRECISION, VARYING, ARRAY,"
-              + " ISNULL, NOTNULL, NOT");
+              + " ISNULL, NOTNULL, NOT, WITH UNIQUE");
   private static final List<String[]> PREFIX_PHRASES =
       phrases("NOT, SYMMETRIC, NEXT VALUE FOR, CURRENT VALUE FOR");
 
   private final SqlText text;
-  private final boolean takesAnd;
+  private final boolean isCondition;
   private int at;
   private int betweens;
 
-  private Expressions(SqlText text, int from, boolean takesAnd) {
+  private Expressions(SqlText text, int from, boolean isCondition) {
     this.text = text;
     this.at = from;
-    this.takesAnd = takesAnd;
+    this.isCondition = isCondition;
   }
 
   static Set<String> words(String spaced) {
@@ -49,6 +56,12 @@ final class Expressions {
 
   private static List<String[]> phrases(String list) {
     return Stream.of(list.split(", ")).map(phrase -> phrase.split(" ")).toList();
+  }
+
+  /** Whether the word at an index ends a FROM clause, or a later clause of its query. */
+  static boolean endsClause(SqlText text, int index) {
+    Set<String> own = text.dialect().isH2() ? Set.of("QUALIFY", "MINUS") : Set.of("RETURNING");
+    return text.isKeyword(index, AFTER_FROM) || text.isKeyword(index, own);
   }
 
   /** The condition that starts at an index; empty if none does. */
@@ -78,10 +91,12 @@ final class Expressions {
     int from = at;
     boolean more = true;
     while (more && readOperand()) {
-      while (readPostfix()) {
-        // The operand goes on.
-      }
-      more = readInfix();
+      do {
+        while (readPostfix()) {
+          // The operand goes on.
+        }
+        more = readInfix();
+      } while (!more && readUnknownWord());
     }
     return new Range(from, at);
   }
@@ -100,7 +115,8 @@ final class Expressions {
       return false;
     }
     Token next = text.get(at + 1);
-    if (token.is("INTERVAL") && next.kind() != Token.Kind.WORD) {
+    boolean amount = next.is("-") || next.is("+") || AMOUNTS.contains(next.kind());
+    if (token.is("INTERVAL") && amount && !text.is(at - 1, "::")) {
       at += next.is("-") || next.is("+") ? 2 : 1;
     }
     at = afterUnit(text, at);
@@ -134,14 +150,31 @@ final class Expressions {
 
   private boolean readInfix() {
     Token token = text.get(at);
-    if (token.is("BETWEEN")) {
+    if (text.is(at, "OPERATOR", "(")) {
+      at = text.after(at + 1);
+      return true;
+    } else if (token.is("BETWEEN")) {
       betweens++;
     } else if (token.is("AND") && betweens > 0) {
       betweens--;
-    } else if (!isOperator() && !token.in(INFIX) && !(token.is("AND") && takesAnd)) {
+    } else if (!isOperator() && !token.in(INFIX) && !(token.is("AND") && isCondition)) {
       return take(INFIX_PHRASES);
     }
     at++;
+    return true;
+  }
+
+  private boolean readUnknownWord() {
+    Token token = text.get(at);
+    if (!isCondition
+        || token.kind() == Token.Kind.END
+        || token.in(SEPARATORS)
+        || token.in(AFTER_CONDITION)
+        || endsClause(text, at)
+        || FromParser.beginsJoin(text, at)) {
+      return false;
+    }
+    at = afterUnit(text, at);
     return true;
   }
 

@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** A part of a FROM clause. */
@@ -15,8 +16,13 @@ sealed interface FromItem {
     return List.of();
   }
 
+  /** The items of one kind among this and all within it, left to right. */
+  default <T extends FromItem> List<T> find(Class<T> kind) {
+    return flatten().stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
+
   /** This item and all within it, left to right. */
-  default List<FromItem> flatten() {
+  private List<FromItem> flatten() {
     List<FromItem> all = new ArrayList<>();
     Deque<FromItem> unseen = new ArrayDeque<>(List.of(this));
     while (!unseen.isEmpty()) {
@@ -34,8 +40,10 @@ sealed interface FromItem {
    *
    * @param name the token that its columns are qualified by, or -1 if there is none
    * @param needsAlias whether the database would not know it by that token
+   * @param joined what it consists of, if it is a join in parentheses under an alias
    */
-  record Table(Range range, int name, boolean needsAlias) implements FromItem {}
+  record Table(Range range, int name, boolean needsAlias, Optional<FromItem> joined)
+      implements FromItem {}
 
   /** A join in parentheses. */
   record Nested(Range range, FromItem inner) implements FromItem {
@@ -48,14 +56,26 @@ sealed interface FromItem {
   /**
    * An ordinary join.
    *
-   * @param words its key words, in upper case
+   * @param words its key words, in upper case; for a comma, that
    * @param using the tokens of its USING columns
+   * @param usingAlias the token of the alias of those columns, or -1
    */
-  record Join(Range range, FromItem left, FromItem right, Set<String> words, List<Integer> using)
+  record Join(
+      Range range,
+      FromItem left,
+      FromItem right,
+      Set<String> words,
+      List<Integer> using,
+      int usingAlias)
       implements FromItem {
     @Override
     public List<FromItem> parts() {
       return List.of(left, right);
+    }
+
+    /** Whether it may give rows that have no left row. */
+    boolean padsLeft() {
+      return words.contains("RIGHT") || words.contains("FULL");
     }
   }
 

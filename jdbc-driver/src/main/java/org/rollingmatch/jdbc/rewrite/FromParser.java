@@ -3,11 +3,13 @@ package org.rollingmatch.jdbc.rewrite;
 import static org.rollingmatch.core.Fault.SYNTAX;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.rollingmatch.core.sql.Token;
 
 /**
@@ -15,13 +17,15 @@ import org.rollingmatch.core.sql.Token;
  * and simply stops at what it does not know.
  */
 final class FromParser {
-  private static final Set<String> JOIN_WORDS =
-      Expressions.words("NATURAL INNER CROSS LEFT RIGHT FULL OUTER");
   private static final Set<String> NEVER_ALIASES =
-      Expressions.words("JOIN ON USING WITH USE TABLESAMPLE");
+      Expressions.words("JOIN ON USING WITH USE TABLESAMPLE WHEN SET");
   private static final Set<String> AFTER_MASTER = Set.of("ROLL", "MATCH_CONDITION");
 
   private final SqlText text;
+
+  /** Where a join's right side turned out not to be a join itself. */
+  private final Set<Integer> flat = new HashSet<>();
+
   private int at;
 
   FromParser(SqlText text, int from) {
@@ -29,19 +33,10 @@ final class FromParser {
     this.at = from;
   }
 
-  /** Whether the words that begin a match, or a slip for them, could stand at an index. */
-  static boolean mayBeginMatch(SqlText text, int index) {
-    return text.is(index, "ROLLING", "MATCH")
-        || text.is(index, "ROLLING", "JOIN")
-        || (text.is(index, "ASOF") && text.is(skipJoinWords(text, index + 1), "JOIN"));
-  }
-
-  private static int skipJoinWords(SqlText text, int index) {
-    int i = index;
-    while (text.get(i).in(JOIN_WORDS)) {
-      i++;
-    }
-    return i;
+  /** Whether the words of a join or a match stand at an index. */
+  static boolean beginsJoin(SqlText text, int index) {
+    int word = MatchWords.skipJoinWords(text, index);
+    return text.is(word, "JOIN") || MatchWords.mayBeginMatch(text, word);
   }
 
   /** The first token that has not been read. */
@@ -52,31 +47,77 @@ final class FromParser {
   List<FromItem> list() {
     List<FromItem> items = new ArrayList<>(List.of(chain()));
     while (text.is(at, ",")) {
-      at++;
-      items.add(chain());
+      int start = ++at;
+      FromItem item = chain();
+      if (leftReads(item, items)) {
+        at = start;
+        item =
+            chain(
+                crossJoin(
+                    items.stream().reduce(FromParser::crossJoin).orElseThrow(), primary(false)));
+        items.clear();
+      }
+      items.add(item);
     }
     return items;
   }
 
-  private FromItem chain() {
-    FromItem item = primary(false);
-    while (true) {
-      int word = skipJoinWords(text, at);
-      if (mayBeginMatch(text, word)) {
-        item = match(item, word);
-      } else if (text.is(word, "JOIN")) {
-        item = join(item, word);
-      } else {
-        return item;
-      }
+  /**
+   * Whether the left of a match reads the items before its comma, as in {@code t, unnest(t.x) h
+   * ROLLING MATCH q}. They are then part of that left, unless an outer join would notice.
+   */
+  private boolean leftReads(FromItem item, List<FromItem> earlier) {
+    List<FromItem.Match> matches = item.find(FromItem.Match.class);
+    if (matches.isEmpty() || text.dialect().isH2()) {
+      return false;
     }
+    Set<String> aliases =
+        earlier.stream()
+            .flatMap(each -> each.find(FromItem.Table.class).stream())
+            .filter(table -> table.name() >= 0)
+            .map(table -> text.name(table.name()))
+            .collect(Collectors.toSet());
+    Range left = matches.get(0).left().range();
+    boolean reads =
+        text.get(left.from()).in(Set.of("LATERAL", "UNNEST"))
+            || matches.get(0).left().find(FromItem.Table.class).stream()
+                .filter(table -> !text.opens(table.range().from()))
+                .flatMapToInt(table -> table.range().tokens().skip(1))
+                .anyMatch(
+                    i ->
+                        text.is(i + 1, ".")
+                            && text.get(i).isName()
+                            && aliases.contains(text.name(i)));
+    return reads
+        && Stream.concat(earlier.stream().skip(1), Stream.of(item))
+            .flatMap(each -> each.find(FromItem.Join.class).stream())
+            .noneMatch(FromItem.Join::padsLeft);
+  }
+
+  private static FromItem crossJoin(FromItem left, FromItem right) {
+    Range range = new Range(left.range().from(), right.range().to());
+    return new FromItem.Join(range, left, right, Set.of(","), List.of(), -1);
+  }
+
+  /** One item of a list: a table, and the joins and matches that follow it. */
+  FromItem chain() {
+    return chain(primary(false));
+  }
+
+  private FromItem chain(FromItem first) {
+    FromItem item = first;
+    while (beginsJoin(text, at)) {
+      int word = MatchWords.skipJoinWords(text, at);
+      item = text.is(word, "JOIN") ? join(item, word) : match(item, word);
+    }
+    return item;
   }
 
   private FromItem match(FromItem left, int word) {
     if (text.is(word, "ROLLING", "JOIN")) {
       throw text.at(word, SYNTAX.error("There is no ROLLING JOIN. Write ROLLING MATCH."));
     }
-    Range head = new Range(at, skipJoinWords(text, word + 1) + 1);
+    Range head = new Range(at, MatchWords.skipJoinWords(text, word + 1) + 1);
     at = head.to();
     FromItem master = primary(true);
     Clause clause = new ClauseReader(text, head, text.is(word, "ASOF"), at).read();
@@ -84,7 +125,6 @@ final class FromParser {
     return new FromItem.Match(new Range(left.range().from(), at), left, master, clause);
   }
 
-  /** Takes every ON that follows, since {@code a JOIN b JOIN c ON x ON y} is allowed. */
   private FromItem join(FromItem left, int word) {
     Set<String> words =
         new Range(at, word)
@@ -94,15 +134,39 @@ final class FromParser {
     at = word + 1;
     FromItem right = primary(false);
     List<Integer> using = new ArrayList<>();
-    while (text.is(at, "USING", "(") || (text.is(at, "ON") && !beginsUpsert(text, at))) {
-      if (text.is(at, "ON")) {
-        at = Expressions.condition(text, at + 1).to();
-      } else {
+    int usingAlias = -1;
+    if (!words.contains("CROSS") && !words.contains("NATURAL")) {
+      right = nested(right);
+      if (text.is(at, "USING", "(")) {
         text.items(text.inside(at + 1)).forEach(item -> using.add(item.from()));
         at = text.after(at + 1);
+        usingAlias = text.is(at, "AS") ? at + 1 : -1;
+        at += usingAlias < 0 ? 0 : 2;
+      } else if (beginsCondition()) {
+        at = Expressions.condition(text, at + 1).to();
       }
     }
-    return new FromItem.Join(new Range(left.range().from(), at), left, right, words, using);
+    return new FromItem.Join(
+        new Range(left.range().from(), at), left, right, words, using, usingAlias);
+  }
+
+  /**
+   * The right side of a join: in {@code a JOIN b JOIN c ON x ON y}, the join of b and c. H2 lets a
+   * join go without a condition, so the second ON is what tells.
+   */
+  private FromItem nested(FromItem first) {
+    int start = at;
+    FromItem item = flat.contains(start) ? first : chain(first);
+    if (beginsCondition()) {
+      return item;
+    }
+    flat.add(start);
+    at = start;
+    return first;
+  }
+
+  private boolean beginsCondition() {
+    return text.is(at, "USING", "(") || (text.is(at, "ON") && !beginsUpsert(text, at));
   }
 
   static boolean beginsUpsert(SqlText text, int index) {
@@ -110,30 +174,39 @@ final class FromParser {
         || (text.is(index, "ON", "CONFLICT") && text.get(index + 2).in(Set.of("(", "DO", "ON")));
   }
 
-  private FromItem primary(boolean master) {
+  /** A table with its alias, or a join in parentheses. */
+  FromItem primary(boolean master) {
     int start = at;
-    if (text.is(at, "(") && !text.opensQuery(at) && !aliasAt(text.after(at), master)) {
+    Optional<FromItem> joined = Optional.empty();
+    if (text.is(at, "(") && !text.opensQuery(at)) {
       FromParser inner = new FromParser(text, at + 1);
-      FromItem item = inner.chain();
-      if (inner.at == text.inside(start).to()) {
-        at = text.after(start);
-        return new FromItem.Nested(new Range(start, at), item);
-      }
+      joined = Optional.of(inner.chain()).filter(item -> inner.at == text.inside(start).to());
+    }
+    if (joined.isPresent() && !aliasAt(text.after(at), master)) {
+      at = text.after(start);
+      return new FromItem.Nested(new Range(start, at), joined.get());
     }
     int name = source();
     boolean needsAlias = name != at - 1;
-    at += text.is(at, "WITH", "ORDINALITY") ? 2 : 0;
-    if (aliasAt(at, master)) {
+    at += text.is(at, "*") ? 1 : text.is(at, "WITH", "ORDINALITY") ? 2 : 0;
+    if (text.is(at, "AS", "(")) {
+      needsAlias = false;
+      at = text.after(at + 1);
+    } else if (aliasAt(at, master)) {
       name = text.is(at, "AS") ? at + 1 : at;
       needsAlias = false;
       at = text.is(name + 1, "(") ? text.after(name + 1) : name + 1;
     }
+    return table(start, name, needsAlias, joined);
+  }
+
+  private FromItem table(int start, int name, boolean needsAlias, Optional<FromItem> joined) {
     while (text.is(at, "USE", "INDEX") || text.is(at, "TABLESAMPLE") || text.is(at, "REPEATABLE")) {
       at = text.after(text.is(at + 1, "(") ? at + 1 : at + 2);
     }
     at = Math.min(at, text.size());
     return new FromItem.Table(
-        new Range(start, at), text.get(name).isName() ? name : -1, needsAlias);
+        new Range(start, at), text.get(name).isName() ? name : -1, needsAlias, joined);
   }
 
   /** Reads what stands before an alias, and returns the token of its name, or -1. */
@@ -145,6 +218,10 @@ final class FromParser {
         at = Expressions.value(text, at + 1).to();
       } while (text.is(at, ","));
       return -1;
+    } else if (text.is(at, "ROWS", "FROM", "(")) {
+      int first = at + 3;
+      at = text.after(at + 2);
+      return first;
     } else if (text.opens(at)) {
       at = text.after(at);
       return -1;
@@ -159,20 +236,13 @@ final class FromParser {
 
   private boolean aliasAt(int index, boolean master) {
     Token token = text.get(index);
-    if (token.is("ASOF") && mayBeginMatch(text, index)) {
-      return anyLater(0, "ASOF", ".");
-    } else if (text.is(index, "ROLLING", "JOIN")) {
-      return anyLater(0, "ROLLING", ".") || !anyLater(index, "ROLL");
+    if (MatchWords.mayBeginMatch(text, index)) {
+      return MatchWords.isAlias(text, index);
     }
     return token.isName()
-        && !token.in(JOIN_WORDS)
+        && MatchWords.skipJoinWords(text, index) == index
         && !token.in(NEVER_ALIASES)
-        && !token.in(Expressions.AFTER_FROM)
-        && !(master && token.in(AFTER_MASTER))
-        && !mayBeginMatch(text, index);
-  }
-
-  private boolean anyLater(int from, String... words) {
-    return IntStream.range(from, text.size()).anyMatch(i -> text.is(i, words));
+        && !Expressions.endsClause(text, index)
+        && !(master && token.in(AFTER_MASTER));
   }
 }

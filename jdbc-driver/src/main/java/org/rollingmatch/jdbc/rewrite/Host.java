@@ -24,9 +24,21 @@ public interface Host {
   /** Prepares a query without running it, and gives its columns' labels. Failing does no harm. */
   List<String> columnNames(String query) throws SQLException;
 
+  /** Whether a query calls a function that may give another value each time. */
+  default boolean isVolatile(String query) throws SQLException {
+    return false;
+  }
+
+  /** The columns by which a table may be grouped while its others are selected; or none. */
+  default List<String> primaryKey(String table) throws SQLException {
+    return List.of();
+  }
+
   /**
    * Prepares a match and checks its types. Its text, which later queries may use, must give one
    * table for each alias, with that alias's outputs, and one joined row for each output row.
+   *
+   * @param chained whether its left input is the match that was served last, and nothing more
    */
-  Served serve(SqlMatch match, List<String> aliases) throws SQLException;
+  Served serve(SqlMatch match, List<String> aliases, boolean chained) throws SQLException;
 }

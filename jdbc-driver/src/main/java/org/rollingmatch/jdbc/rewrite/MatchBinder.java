@@ -24,7 +24,9 @@ final class MatchBinder {
   private final List<Source.Column> masterUsing = new ArrayList<>();
   private final Roll roll;
 
-  private record Roll(MatchOptions options, SqlMatch.Term left, SqlMatch.Term master) {}
+  /** The roll values, and what they mean, as {@link OnTerms.Key} has that for keys. */
+  private record Roll(
+      MatchOptions options, SqlMatch.Term left, SqlMatch.Term master, List<String> meaning) {}
 
   /** Reads the roll values and the condition. */
   MatchBinder(SqlText text, Edits edits, Clause clause, Sides sides) throws SQLException {
@@ -41,10 +43,22 @@ final class MatchBinder {
     using.forEach(column -> masterUsing.add(column.master()));
     List<Range> terms = new ArrayList<>();
     syntax.on().ifPresent(mask -> terms.addAll(Conditions.terms(text, clause.range(mask))));
-    this.roll = syntax.asof() ? takeAsofRoll(using, terms) : roll();
-    using.forEach(on::addUsing);
+    List<Range> matchTerms =
+        syntax
+            .matchCondition()
+            .map(mask -> Conditions.terms(text, clause.range(mask)))
+            .orElse(List.of());
+    Optional<Roll> written = syntax.asof() ? Optional.empty() : Optional.of(roll());
+    for (Range term : Relation.concat(matchTerms, terms)) {
+      sides.checkOnBoth(term);
+    }
+    this.roll = written.isPresent() ? written.get() : takeAsofRoll(using, matchTerms, terms);
+    using.forEach(column -> on.addUsing(column, syntax.usingNulls()));
     for (Range term : terms) {
       on.add(term);
+    }
+    if (on.keys.stream().anyMatch(key -> key.meaning().equals(roll.meaning))) {
+      throw locate(MatchOptions.rollIsKey(roll.left.name()));
     }
   }
 
@@ -54,31 +68,39 @@ final class MatchBinder {
       return sharedRoll(sides.share(left, "ROLL"));
     }
     Range master = clause.range(syntax.masterRoll().get());
-    return new Roll(syntax.options(), sides.ofLeft(left, "ROLL"), sides.ofMaster(master, "TO"));
+    return new Roll(
+        syntax.options(),
+        sides.ofLeft(left, "ROLL"),
+        sides.ofMaster(master, "TO"),
+        meaning(left, master));
+  }
+
+  private List<String> meaning(Range left, Range master) throws SQLException {
+    return List.of(sides.meaning(sides.left(), left), sides.meaning(sides.master(), master));
   }
 
   private Roll sharedRoll(Sides.Shared column) {
     return new Roll(
         syntax.options(),
         new SqlMatch.Term(column.left().qualified(), column.left().name),
-        new SqlMatch.Term(column.master().qualified(), column.master().name));
+        new SqlMatch.Term(column.master().qualified(), column.master().name),
+        List.of(column.left().qualified(), column.master().qualified()));
   }
 
   /** Takes the roll of an ASOF JOIN from its condition: the last of USING, or the inequality. */
-  private Roll takeAsofRoll(List<Sides.Shared> using, List<Range> terms) throws SQLException {
-    Optional<Range> condition = syntax.matchCondition().map(clause::range);
-    if (condition.isEmpty() && !using.isEmpty()) {
+  private Roll takeAsofRoll(List<Sides.Shared> using, List<Range> matchTerms, List<Range> terms)
+      throws SQLException {
+    if (matchTerms.isEmpty() && !using.isEmpty()) {
       return sharedRoll(using.remove(using.size() - 1));
     }
-    List<Range> candidates =
-        condition.map(c -> Conditions.terms(text, c)).orElse(List.copyOf(terms));
+    List<Range> candidates = matchTerms.isEmpty() ? List.copyOf(terms) : matchTerms;
     List<Conditions.Comparison> found = new ArrayList<>();
     for (Range term : candidates) {
       Optional<Conditions.Comparison> inequality = on.inequality(term);
       inequality.ifPresent(found::add);
       if (inequality.isPresent()) {
         terms.remove(term);
-      } else if (condition.isPresent()) {
+      } else if (!matchTerms.isEmpty()) {
         terms.add(term);
       }
     }
@@ -89,11 +111,18 @@ final class MatchBinder {
     return new Roll(
         MatchOptions.asof(syntax.options().join(), inequality.operator()),
         sides.ofLeft(inequality.left(), "ASOF JOIN"),
-        sides.ofMaster(inequality.right(), "ASOF JOIN"));
+        sides.ofMaster(inequality.right(), "ASOF JOIN"),
+        meaning(inequality.left(), inequality.right()));
   }
 
   MatchOptions options() {
     return roll.options;
+  }
+
+  /** The name in ROLL, if there is no TO. */
+  Optional<String> bareRoll() {
+    return Optional.of(roll.left.name())
+        .filter(name -> !syntax.asof() && syntax.masterRoll().isEmpty());
   }
 
   /** The master's USING columns, which {@code *} leaves out. */
@@ -138,7 +167,7 @@ final class MatchBinder {
           new SqlMatch.Key(
               key.left(),
               key.master(),
-              key.nullSafe() ? MatchPlan.NullKeys.MATCH : MatchPlan.NullKeys.DISTINCT,
+              key.nulls(),
               key.name(),
               key.column().isEmpty() ? List.of() : filters.testsOf(key.column().get())));
     }

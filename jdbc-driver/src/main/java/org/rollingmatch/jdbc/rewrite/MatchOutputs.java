@@ -20,14 +20,16 @@ final class MatchOutputs {
   private final SqlText text;
   private final Edits edits;
   private final Probes probes;
+  private final WholeRows wholeRows;
   private final Sides sides;
   private final Mentions mentions;
   private final List<SqlMatch.Output> outputs = new ArrayList<>();
 
-  MatchOutputs(SqlText text, Edits edits, Probes probes, Sides sides, Mentions mentions) {
-    this.text = text;
-    this.edits = edits;
-    this.probes = probes;
+  MatchOutputs(BlockContext context, Sides sides, Mentions mentions) {
+    this.text = context.text();
+    this.edits = context.edits();
+    this.probes = context.probes();
+    this.wholeRows = new WholeRows(context, mentions);
     this.sides = sides;
     this.mentions = mentions;
   }
@@ -49,14 +51,17 @@ final class MatchOutputs {
 
   private void add(Source source, SqlMatch.Origin origin, String from) throws SQLException {
     addUnlisted(source, from);
-    for (Source.Column column : source.columns()) {
-      if (mentions.needs(column)) {
-        boolean internal = !column.listed || (column.hidden && mentions.bare(column.name));
-        String name = internal ? InternalNames.from(column.name) : column.name;
-        outputs.add(new SqlMatch.Output(source.alias, name, origin, column.qualified()));
-        rename(column, name);
+    List<String> fields = new ArrayList<>();
+    for (Source.Column column : mentions.needed(source)) {
+      boolean internal = !column.listed || (column.hidden && mentions.bare(column.name));
+      String name = internal ? InternalNames.from(column.name) : column.name;
+      outputs.add(new SqlMatch.Output(source.alias, name, origin, column.qualified()));
+      rename(column, name);
+      if (column.listed) {
+        fields.add(name);
       }
     }
+    wholeRows.output(source, origin, fields).ifPresent(outputs::add);
     for (int token : mentions.after(source)) {
       // The match's table is in no schema of the user's.
       if (text.is(token - 3, ".") && text.get(token - 4).isName()) {

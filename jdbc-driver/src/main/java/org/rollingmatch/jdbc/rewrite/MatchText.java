@@ -1,6 +1,6 @@
 package org.rollingmatch.jdbc.rewrite;
 
-import static org.rollingmatch.core.Fault.AMBIGUOUS_NAME;
+import static org.rollingmatch.core.Fault.UNKNOWN_COLUMN;
 import static org.rollingmatch.core.Fault.UNSUPPORTED;
 
 import java.sql.SQLException;
@@ -9,13 +9,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.rollingmatch.core.sql.SqlDialect;
 
 /** A statement that has at least one match. */
 public final class MatchText {
   private static final Set<String> RUN_AT_ONCE =
-      Expressions.words("( SELECT WITH VALUES TABLE INSERT UPDATE DELETE MERGE CALL SET");
+      Expressions.words("( SELECT WITH VALUES TABLE INSERT UPDATE DELETE MERGE CALL SET DECLARE");
   private static final Set<String> TABLE_KINDS =
       Expressions.words("OR REPLACE CACHED MEMORY LOCAL GLOBAL TEMP TEMPORARY UNLOGGED");
 
@@ -64,13 +65,32 @@ public final class MatchText {
    */
   public static Optional<MatchText> find(String sql, SqlDialect dialect) {
     SqlText text = new SqlText(sql, dialect);
-    if (IntStream.range(0, text.size()).noneMatch(i -> FromParser.mayBeginMatch(text, i))) {
+    MatchWords.checkStrings(text);
+    if (IntStream.range(0, text.size()).noneMatch(i -> MatchWords.mayBeginMatch(text, i))) {
       return Optional.empty();
     }
     SizeLimits.check(text);
     Outline outline = new Outline(text);
     List<Block> blocks =
-        outline.blocks().stream().filter(b -> !b.find(FromItem.Match.class).isEmpty()).toList();
+        outline.blocks().stream().filter(block -> !block.matches().isEmpty()).toList();
+    List<Range> placed =
+        blocks.stream()
+            .flatMap(block -> block.matches().stream())
+            .map(match -> new Range(match.clause().start(), match.master().range().from()))
+            .toList();
+    OptionalInt lost =
+        MatchWords.matches(text)
+            .filter(i -> placed.stream().noneMatch(words -> words.contains(i)))
+            .findFirst();
+    if (lost.isPresent()) {
+      throw text.at(
+          lost.getAsInt(),
+          UNSUPPORTED.error(
+              "The driver cannot tell what the left side of this match is. Put the match in a query"
+                  + " of its own, (SELECT ... FROM left %s master ...), with each side a table or a"
+                  + " subquery.",
+              text.is(lost.getAsInt(), "ASOF") ? "ASOF JOIN" : "ROLLING MATCH"));
+    }
     return blocks.isEmpty() ? Optional.empty() : Optional.of(new MatchText(text, outline, blocks));
   }
 
@@ -80,8 +100,18 @@ public final class MatchText {
       throw text.at(
           semicolon.getAsInt(),
           UNSUPPORTED.error("A statement with a match must be sent by itself. Run one at a time."));
-    } else if (statement.from() > 0 && text.is(1, "ANALYZE")) {
-      throw text.at(1, UNSUPPORTED.error("A match has no EXPLAIN ANALYZE. Use plain EXPLAIN."));
+    } else if (statement.from() > 0 && hasExplainOptions()) {
+      throw text.at(
+          1,
+          UNSUPPORTED.error(
+              "A match has no EXPLAIN ANALYZE, or other options of EXPLAIN. Use plain EXPLAIN."));
+    } else if (text.is(0, "COPY")) {
+      throw text.at(
+          0,
+          UNSUPPORTED.error(
+              "COPY takes no parameters, so it cannot be given a match's rows. Run the SELECT by"
+                  + " itself; or put its rows in a table with CREATE TEMPORARY TABLE ... AS SELECT,"
+                  + " and COPY that."));
     } else if (!text.get(statement.from()).in(RUN_AT_ONCE) && !createsTableFromMatch()) {
       throw text.at(
           statement.from(),
@@ -90,6 +120,11 @@ public final class MatchText {
                   + " driver can run it. Use CREATE TABLE ... AS SELECT; or, on H2, a view over the"
                   + " function ROLLING_MATCH."));
     }
+  }
+
+  private boolean hasExplainOptions() {
+    return text.get(1).in(Set.of("ANALYZE", "ANALYSE", "VERBOSE"))
+        || (text.is(1, "(") && !text.opensQuery(1));
   }
 
   private boolean createsTableFromMatch() {
@@ -113,43 +148,52 @@ public final class MatchText {
     return text.parameterCount();
   }
 
+  /** Whether the statement asks for its plan, and is not to be run. */
+  public boolean isExplain() {
+    return statement.from() > 0;
+  }
+
+  /** Tells whether a variable of an H2 session was never set. */
+  public interface Variables {
+    boolean isUnset(String name) throws SQLException;
+  }
+
+  /** Refuses a variable in a clause that was never set. H2 reads it as NULL, which is no limit. */
+  public void checkVariables(Variables variables) throws SQLException {
+    for (Block block : text.dialect().isH2() ? blocks : List.<Block>of()) {
+      for (FromItem.Match match : block.matches()) {
+        for (int i = match.master().range().to(); i < match.range().to(); i++) {
+          if (text.is(i, "@") && text.get(i + 1).isName() && variables.isUnset(text.name(i + 1))) {
+            throw text.at(
+                i,
+                UNKNOWN_COLUMN.error(
+                    "The variable @%1$s was never set. Check its name, or run SET @%1$s = ..."
+                        + " first.",
+                    text.get(i + 1).text()));
+          }
+        }
+      }
+    }
+  }
+
   /** Has the host serve each match, and puts what it gives in the match's place. */
   public Rewritten rewrite(Host host) throws SQLException {
     Edits edits = new Edits(text);
+    Ctes ctes = new Ctes(text, edits, outline, host);
     List<String> plans = new ArrayList<>();
-    refuseHiddenCtes(host);
+    ctes.checkNotHidden();
     for (Block block : outline.blocks()) {
-      if (!block.find(FromItem.Match.class).isEmpty()) {
-        plans.addAll(new BlockRewriter(text, edits, host, outline, block).rewrite());
+      Function<Range, Optional<String>> labels = item -> Optional.empty();
+      if (!block.matches().isEmpty()) {
+        BlockContext context = BlockContext.of(text, edits, host, outline, ctes, block);
+        plans.addAll(new BlockRewriter(context).rewrite());
+        labels = context.probes()::label;
       }
-      new SelectList(text, edits, block.items()).label();
+      new SelectList(text, edits, block).label(labels);
     }
+    ctes.checkComputedOnce(statement);
     return new Rewritten(
-        edits.render(statement),
-        Optional.of(String.join("\n", plans)).filter(plan -> statement.from() > 0));
-  }
-
-  /** H2 silently reads a table in place of a CTE of the same name. */
-  private void refuseHiddenCtes(Host host) throws SQLException {
-    for (Block.Cte cte : text.dialect().isH2() ? outline.ctes() : List.<Block.Cte>of()) {
-      String name = text.get(cte.range().from()).text();
-      String marker = InternalNames.from("");
-      String query =
-          "WITH "
-              + name
-              + " AS (SELECT NULL AS "
-              + SqlDialect.quote(marker)
-              + ") SELECT * FROM "
-              + name;
-      if (!host.columnNames(query).equals(List.of(marker))) {
-        throw text.at(
-            cte.range().from(),
-            AMBIGUOUS_NAME.error(
-                "WITH %s has the name of a table, and H2 would read the table instead. Rename the"
-                    + " CTE.",
-                name));
-      }
-    }
+        edits.render(statement), Optional.of(String.join("\n", plans)).filter(plan -> isExplain()));
   }
 
   /** The message of a database's error about the rewritten SQL, in terms of the user's own. */

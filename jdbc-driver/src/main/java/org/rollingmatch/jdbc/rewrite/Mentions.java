@@ -1,13 +1,12 @@
 package org.rollingmatch.jdbc.rewrite;
 
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -16,42 +15,44 @@ import java.util.stream.IntStream;
  */
 final class Mentions {
   private final SqlText text;
-  private final Set<String> bare;
+  private final Names names;
+
+  /** For each name, the tokens at which it stands without an alias. */
+  private final Map<String, List<Integer>> bare;
 
   /** For each alias, the tokens that follow it and a dot. */
   private final Map<String, List<Integer>> qualified;
 
   private boolean everything;
 
-  /**
-   * Collects the mentions among some tokens.
-   *
-   * @param shadowed whether, at a token, an inner block has a table of its own with that alias
-   */
-  Mentions(SqlText text, Block block, IntStream tokens, BiPredicate<Integer, String> shadowed) {
-    this.text = text;
+  /** Collects the mentions among some tokens. */
+  Mentions(BlockContext context, IntStream tokens) {
+    this.text = context.text();
+    this.names = context.names();
+    Range block = context.block().range();
     Comparator<String> order =
         text.dialect().ignoreCase() ? String.CASE_INSENSITIVE_ORDER : Comparator.naturalOrder();
-    this.bare = new TreeSet<>(order);
+    this.bare = new TreeMap<>(order);
     this.qualified = new TreeMap<>(order);
     tokens.forEach(
         i -> {
           if (text.is(i - 1, ".") && text.get(i - 2).isName()) {
             String alias = text.name(i - 2);
-            if (!shadowed.test(i, alias) && !text.is(i + 1, "(")) {
+            if (!text.is(i + 1, "(")
+                && !names.belongsToSubquery(new Names.Use(i, Optional.of(alias)), block)) {
               qualified.computeIfAbsent(alias, name -> new ArrayList<>()).add(i);
             }
           } else if (text.get(i).isName() && !text.is(i + 1, ".")) {
-            bare.add(text.name(i));
+            bare.computeIfAbsent(text.name(i), name -> new ArrayList<>()).add(i);
             everything |= text.is(i, "NATURAL");
           }
         });
-    everything |= block.hasStar(text);
+    everything |= context.block().hasStar(text);
   }
 
   /** Whether a column's name stands anywhere without an alias. */
   boolean bare(String name) {
-    return bare.contains(name) || bare.contains(text.dialect().fold("NATURAL"));
+    return bare.containsKey(name) || bare.containsKey(text.dialect().fold("NATURAL"));
   }
 
   /** The tokens that follow an alias and a dot. */
@@ -66,10 +67,27 @@ final class Mentions {
         .toList();
   }
 
-  boolean needs(Source.Column column) {
-    boolean wholeRow = !text.dialect().isH2() && bare.contains(column.source.alias);
-    boolean all =
-        everything || wholeRow || after(column.source).stream().anyMatch(i -> text.is(i, "*"));
-    return (all && column.listed) || bare.contains(column.name) || !of(column).isEmpty();
+  /** The stars that follow a table's alias. */
+  List<Integer> stars(Source source) {
+    return after(source).stream().filter(i -> text.is(i, "*")).toList();
+  }
+
+  /** Whether a table's alias stands alone for its whole row, as PostgreSQL allows. */
+  boolean bareRow(Source source) throws SQLException {
+    IntStream tokens =
+        bare.getOrDefault(source.alias, List.of()).stream().mapToInt(Integer::intValue);
+    return !text.dialect().isH2()
+        && source.listed().stream().noneMatch(column -> column.name.equals(source.alias))
+        && names.uses(tokens).stream().anyMatch(use -> !names.isColumn(use));
+  }
+
+  /** The columns of a table that are mentioned. */
+  List<Source.Column> needed(Source source) throws SQLException {
+    boolean all = everything || !stars(source).isEmpty() || bareRow(source);
+    return source.columns().stream()
+        .filter(
+            column ->
+                (all && column.listed) || bare.containsKey(column.name) || !of(column).isEmpty())
+        .toList();
   }
 }

@@ -4,17 +4,23 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import org.rollingmatch.core.MatchPlan;
 
 /** The condition of one match, sorted by what each term needs: keys, one side, or both rows. */
 final class OnTerms {
   /**
    * An equality between the sides.
    *
-   * @param column the left value, if that is a plain column
+   * @param column the left value, if both are plain columns
+   * @param meaning what the two values mean, for comparing them with the roll values
    */
   record Key(
-      String left, String master, boolean nullSafe, String name, Optional<Source.Column> column) {}
+      String left,
+      String master,
+      MatchPlan.NullKeys nulls,
+      String name,
+      Optional<Source.Column> column,
+      List<String> meaning) {}
 
   final List<Key> keys = new ArrayList<>();
   final List<String> leftOnly = new ArrayList<>();
@@ -34,63 +40,91 @@ final class OnTerms {
     this.sides = sides;
   }
 
-  void addUsing(Sides.Shared column) {
+  void addUsing(Sides.Shared column, MatchPlan.NullKeys nulls) {
     String name = column.master().name;
-    keys.add(
-        new Key(
-            column.left().qualified(),
-            column.master().qualified(),
-            false,
-            name,
-            Optional.of(column.left())));
+    String left = column.left().qualified();
+    String master = column.master().qualified();
+    keys.add(new Key(left, master, nulls, name, Optional.of(column.left()), List.of(left, master)));
     described.add("key " + name);
   }
 
   void add(Range term) throws SQLException {
-    sides.checkOnBoth(term);
+    Sides.Needs needs = sides.needs(term);
     String kind;
-    if (sides.isMaster(term)) {
-      masterOnly.add(edits.render(term));
-      kind = "master filter ";
-    } else if (sides.isLeft(term)) {
-      leftOnly.add(edits.render(term));
-      kind = "left condition ";
+    if (needs != Sides.Needs.BOTH) {
+      addOneSided(needs, edits.render(term));
+      kind = needs == Sides.Needs.LEFT ? "left condition " : "master filter ";
+    } else if (addKeys(term)) {
+      kind = "key ";
     } else {
-      Optional<Conditions.Comparison> equality =
-          across(term).filter(Conditions.Comparison::isEquality);
-      if (equality.isPresent()) {
-        addKey(equality.get());
-      } else {
-        twoSided.add(term);
-      }
-      kind = equality.isPresent() ? "key " : "pair test ";
+      twoSided.add(term);
+      kind = "pair test ";
     }
     described.add(kind + text.quote(term));
   }
 
+  private void addOneSided(Sides.Needs needs, String sql) {
+    (needs == Sides.Needs.LEFT ? leftOnly : masterOnly).add(sql);
+  }
+
+  /** Adds an equality as keys, if each of its fields is a key or needs only one side. */
+  private boolean addKeys(Range term) throws SQLException {
+    List<Conditions.Comparison> fields =
+        Conditions.comparison(text, term)
+            .filter(Conditions.Comparison::isEquality)
+            .map(equality -> Conditions.fieldByField(text, equality))
+            .orElse(List.of());
+    for (Conditions.Comparison field : fields) {
+      if (needs(field) == Sides.Needs.BOTH && across(field).isEmpty()) {
+        return false;
+      }
+    }
+    for (Conditions.Comparison field : fields) {
+      Optional<Conditions.Comparison> key = across(field);
+      if (key.isPresent()) {
+        addKey(key.get());
+      } else {
+        addOneSided(needs(field), field.render(edits));
+      }
+    }
+    return !fields.isEmpty();
+  }
+
+  private Sides.Needs needs(Conditions.Comparison comparison) throws SQLException {
+    return sides.needs(comparison.left()).and(sides.needs(comparison.right()));
+  }
+
   private void addKey(Conditions.Comparison equality) throws SQLException {
+    boolean nullSafe = equality.operator().equals(Conditions.NULL_SAFE);
+    boolean plainMaster = sides.master().column(text, equality.right()).isPresent();
     keys.add(
         new Key(
             sides.render(equality.left()),
             sides.render(equality.right()),
-            equality.operator().equals(Conditions.NULL_SAFE),
+            nullSafe ? MatchPlan.NullKeys.MATCH : MatchPlan.NullKeys.DISTINCT,
             text.quote(equality.right()),
-            sides.left().column(text, equality.left())));
+            sides.left().column(text, equality.left()).filter(column -> plainMaster),
+            List.of(
+                sides.meaning(sides.left(), equality.left()),
+                sides.meaning(sides.master(), equality.right()))));
   }
 
-  /** The term as a comparison of a left value with a master value, in that order, if it is one. */
-  Optional<Conditions.Comparison> across(Range term) {
-    return Conditions.comparison(text, term).stream()
-        .flatMap(comparison -> Stream.of(comparison, comparison.reversed()))
-        .filter(comparison -> sides.isLeft(comparison.left()) && sides.isMaster(comparison.right()))
-        .findFirst();
+  /** A comparison with its left value first, if it is of a left value and a master value. */
+  private Optional<Conditions.Comparison> across(Conditions.Comparison comparison)
+      throws SQLException {
+    for (Conditions.Comparison turned : List.of(comparison, comparison.reversed())) {
+      if (sides.needs(turned.left()) == Sides.Needs.LEFT
+          && sides.needs(turned.right()) == Sides.Needs.MASTER) {
+        return Optional.of(turned);
+      }
+    }
+    return Optional.empty();
   }
 
   /** The comparison that an ASOF JOIN could roll on, if the term is one. */
   Optional<Conditions.Comparison> inequality(Range term) throws SQLException {
-    sides.checkOnBoth(term);
-    return sides.isLeft(term) || sides.isMaster(term)
-        ? Optional.empty()
-        : across(term).filter(comparison -> !comparison.isEquality());
+    Optional<Conditions.Comparison> comparison =
+        Conditions.comparison(text, term).filter(found -> !found.isEquality());
+    return comparison.isEmpty() ? comparison : across(comparison.get());
   }
 }

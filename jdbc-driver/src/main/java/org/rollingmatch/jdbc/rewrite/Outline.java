@@ -5,22 +5,29 @@ import static org.rollingmatch.core.Fault.SYNTAX;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import org.rollingmatch.core.sql.Token;
 
 /** The query blocks and common table expressions of a statement. */
 final class Outline {
-  private static final Set<String> BLOCK_ENDS =
-      Set.of("UNION", "EXCEPT", "INTERSECT", "MINUS", ";");
+  private static final Set<String> SET_OPERATORS = Set.of("UNION", "EXCEPT", "INTERSECT", "MINUS");
+  private static final Set<String> CHANGES = Set.of("UPDATE", "DELETE", "MERGE");
+  private static final Set<String> BEFORE_TABLE =
+      Expressions.words("FROM JOIN MATCH USING ONLY TABLE , (");
 
   private final SqlText text;
   private final List<Block> blocks = new ArrayList<>();
-  private final List<Block.Cte> ctes = new ArrayList<>();
+  private final List<Cte> ctes = new ArrayList<>();
+  private final Map<String, List<Cte>> ctesByName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   Outline(SqlText text) {
     this.text = text;
-    scan(new Range(0, text.size()), List.of());
+    scan(new Range(0, text.size()));
     blocks.sort(Comparator.comparingInt(block -> block.range().to()));
   }
 
@@ -29,20 +36,45 @@ final class Outline {
     return blocks;
   }
 
-  List<Block.Cte> ctes() {
+  List<Cte> ctes() {
     return ctes;
   }
 
-  private void scan(Range range, List<Block.Cte> outer) {
-    List<Block.Cte> scope = outer;
-    for (int i = range.from(); i < range.to(); i = text.after(i)) {
+  /** Whether a token is a name without a schema, in a place where a table's could stand. */
+  boolean mayNameTable(int token) {
+    return text.get(token).isName()
+        && text.get(token - 1).in(BEFORE_TABLE)
+        && !text.is(token + 1, ".");
+  }
+
+  /** The CTE that a token names, if it is a table's name. */
+  Optional<Cte> cteAt(int token) {
+    if (!mayNameTable(token)) {
+      return Optional.empty();
+    }
+    return ctesByName.getOrDefault(text.name(token), List.of()).stream()
+        .filter(cte -> cte.scope().contains(token) && cte.range().from() != token)
+        .filter(cte -> text.dialect().same(text.name(cte.range().from()), text.name(token)))
+        .max(Comparator.comparingInt(cte -> cte.scope().from()));
+  }
+
+  private void scan(Range level) {
+    int selectEnd = 0;
+    int changeEnd = 0;
+    for (int i = level.from(); i < level.to(); i = text.after(i)) {
+      if (text.opens(i)) {
+        scan(text.inside(i));
+        continue;
+      }
+      if (i < selectEnd || text.is(i - 1, ".")) {
+        continue;
+      }
       if (text.is(i, "WITH") && bodyOf(text.is(i + 1, "RECURSIVE") ? i + 2 : i + 1) >= 0) {
-        scope = readCtes(i, scope);
-        i = scope.get(scope.size() - 1).body();
-      } else if (text.is(i, "SELECT") && !text.is(i - 1, ".")) {
-        readBlock(i, range, scope);
-      } else if (text.opens(i)) {
-        scan(text.inside(i), scope);
+        readCtes(i, level);
+      } else if (text.is(i, "SELECT")) {
+        selectEnd = readSelect(i, level);
+      } else if (i >= changeEnd && text.get(i).in(CHANGES) && !text.is(i - 1, "DO")) {
+        changeEnd = readChange(i, level);
       }
     }
   }
@@ -57,47 +89,112 @@ final class Outline {
     return text.get(name).isName() && text.is(as, "AS") && text.is(body, "(") ? body : -1;
   }
 
-  private List<Block.Cte> readCtes(int with, List<Block.Cte> outer) {
-    List<Block.Cte> scope = new ArrayList<>(outer);
+  private void readCtes(int with, Range level) {
     boolean recursive = text.is(with + 1, "RECURSIVE");
     int name = recursive ? with + 2 : with + 1;
+    int statementEnd = first(new Range(with, level.to()), i -> text.is(i, ";"));
     for (boolean more = true; more; ) {
       int body = bodyOf(name);
-      Block.Cte cte = new Block.Cte(new Range(name, text.after(body)), body, recursive);
-      scan(text.inside(body), List.copyOf(scope));
-      scope.add(cte);
+      int end = afterTraversal(afterTraversal(text.after(body), "SEARCH", "SET"), "CYCLE", "USING");
+      Cte cte =
+          new Cte(
+              new Range(name, end),
+              body,
+              recursive,
+              new Range(recursive ? with : end, statementEnd));
       ctes.add(cte);
-      name = cte.range().to() + 1;
-      more = text.is(name - 1, ",") && bodyOf(name) >= 0;
+      ctesByName.computeIfAbsent(text.name(name), key -> new ArrayList<>()).add(cte);
+      name = end + 1;
+      more = text.is(end, ",") && bodyOf(name) >= 0;
     }
-    return scope;
   }
 
-  private void readBlock(int select, Range level, List<Block.Cte> scope) {
-    int from = -1;
-    int end = select + 1;
-    for (; end < level.to() && !endsBlock(end); end = text.after(end)) {
-      boolean operator = text.is(end - 1, "DISTINCT") || text.is(end - 1, ".");
-      if (from < 0 && text.is(end, "FROM") && !operator && !text.is(end + 2, "OVER")) {
-        from = end;
-      }
+  /** Skips a SEARCH or CYCLE clause, which ends with a word and a column's name. */
+  private int afterTraversal(int index, String firstWord, String lastWord) {
+    return text.is(index, firstWord)
+        ? first(new Range(index, text.size()), i -> text.is(i, lastWord)) + 2
+        : index;
+  }
+
+  /** The first token of a range, outside brackets, that passes a test; or the range's end. */
+  private int first(Range range, IntPredicate test) {
+    int i = range.from();
+    while (i < range.to() && !test.test(i)) {
+      i = text.after(i);
     }
-    if (from < 0) {
-      addWithoutFrom(new Range(select, end));
-      return;
+    return Math.min(i, range.to());
+  }
+
+  /** Returns where the block ends. */
+  private int readSelect(int select, Range level) {
+    Range range = new Range(select, first(new Range(select + 1, level.to()), this::endsSelect));
+    int listEnd = first(range, i -> beginsFrom(i) || endsFrom(i));
+    List<Range> items =
+        text.items(new Range(Math.min(afterModifiers(select + 1), listEnd), listEnd));
+    FromParser parser = new FromParser(text, listEnd + 1);
+    List<FromItem> from = listEnd < range.to() && beginsFrom(listEnd) ? parser.list() : List.of();
+    Optional<Range> where =
+        from.isEmpty() ? Optional.empty() : where(parser.position(), range.to());
+    add(
+        new Block(Block.Kind.SELECT, range, items, Optional.empty(), from, where, level.from() > 0),
+        parser.position());
+    return range.to();
+  }
+
+  private boolean endsSelect(int index) {
+    return text.is(index, ";")
+        || FromParser.beginsUpsert(text, index)
+        || (Expressions.endsClause(text, index) && text.is(index, "RETURNING"))
+        || (Expressions.endsClause(text, index)
+            && text.get(index).in(SET_OPERATORS)
+            && !text.is(index - 1, "*"));
+  }
+
+  /** FROM also stands in IS DISTINCT FROM, and in NTH_VALUE(...) FROM FIRST. */
+  private boolean beginsFrom(int index) {
+    boolean nthValue =
+        text.is(index - 1, ")")
+            && text.get(index + 1).in(Set.of("FIRST", "LAST"))
+            && text.get(index + 2).in(Set.of("OVER", "RESPECT", "IGNORE"));
+    return text.isKeyword(index, Set.of("FROM"))
+        && !text.isKeyword(index - 1, Set.of("DISTINCT"))
+        && !nthValue;
+  }
+
+  /** Reads UPDATE ... FROM, DELETE ... USING or MERGE ... USING, and returns where it ends. */
+  private int readChange(int start, Range level) {
+    Block.Kind kind = Block.Kind.valueOf(text.get(start).text().toUpperCase(Locale.ROOT));
+    Range range = new Range(start, first(new Range(start, level.to()), i -> text.is(i, ";")));
+    int table = start + (kind == Block.Kind.UPDATE ? 1 : 2);
+    int word =
+        first(
+            new Range(table, range.to()),
+            i -> kind == Block.Kind.UPDATE ? beginsFrom(i) : text.is(i, "USING"));
+    if (word < range.to()) {
+      FromParser parser = new FromParser(text, word + 1);
+      List<FromItem> from = kind == Block.Kind.MERGE ? List.of(parser.chain()) : parser.list();
+      int returning = first(range, i -> text.isKeyword(i, Set.of("RETURNING")));
+      add(
+          new Block(
+              kind,
+              range,
+              returning < range.to() ? text.items(new Range(returning + 1, range.to())) : List.of(),
+              Optional.of(new FromParser(text, table).primary(false)),
+              from,
+              where(parser.position(), range.to()),
+              level.from() > 0),
+          parser.position());
     }
-    FromParser parser = new FromParser(text, from + 1);
-    List<FromItem> items = parser.list();
-    int next = parser.position();
-    Block block =
-        new Block(
-            new Range(select, end),
-            text.items(new Range(Math.min(afterModifiers(select + 1), from), from)),
-            items,
-            where(next, end),
-            scope,
-            level.from() > 0);
-    if (next < end && !endsFrom(next) && !block.find(FromItem.Match.class).isEmpty()) {
+    return range.to();
+  }
+
+  /** Takes the token after the block's FROM clause. */
+  private void add(Block block, int next) {
+    boolean ended =
+        next >= block.range().to()
+            || endsFrom(next)
+            || (block.kind() == Block.Kind.MERGE && text.is(next, "ON"));
+    if (!ended && !block.matches().isEmpty()) {
       throw text.at(
           next,
           SYNTAX.error(
@@ -106,15 +203,22 @@ final class Outline {
               text.quote(Range.at(next))));
     }
     blocks.add(block);
-  }
-
-  private void addWithoutFrom(Range range) {
-    int end = range.from() + 1;
-    while (end < range.to() && !endsFrom(end)) {
-      end = text.after(end);
+    for (FromItem.Table table : block.tables()) {
+      table
+          .joined()
+          .ifPresent(
+              join ->
+                  add(
+                      new Block(
+                          Block.Kind.ALIASED_JOIN,
+                          join.range(),
+                          List.of(),
+                          Optional.empty(),
+                          List.of(join),
+                          Optional.empty(),
+                          block.nested()),
+                      join.range().to()));
     }
-    List<Range> items = text.items(new Range(range.from() + 1, end));
-    blocks.add(new Block(range, items, List.of(), Optional.empty(), List.of(), false));
   }
 
   /** WHERE's condition, if what follows it shows that all of it was read. */
@@ -126,12 +230,13 @@ final class Outline {
         .filter(range -> range.size() > 0 && (range.to() == end || endsFrom(range.to())));
   }
 
-  private boolean endsBlock(int index) {
-    return text.get(index).in(BLOCK_ENDS) && !text.is(index - 1, "*") && !text.is(index - 1, ".");
-  }
-
   private boolean endsFrom(int index) {
-    return text.get(index).in(Expressions.AFTER_FROM)
+    boolean exceptColumns = text.is(index - 1, "*", "EXCEPT");
+    boolean withinExpression =
+        text.is(index - 1, "WITHIN", "GROUP")
+            || text.is(index - 1, "VALUE", "FOR")
+            || text.is(index - 1, "COLLATION", "FOR");
+    return (Expressions.endsClause(text, index) && !exceptColumns && !withinExpression)
         || FromParser.beginsUpsert(text, index)
         || text.is(index, "WITH", "DATA")
         || text.is(index, "WITH", "NO", "DATA");

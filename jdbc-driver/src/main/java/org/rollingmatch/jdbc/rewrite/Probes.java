@@ -1,71 +1,92 @@
 package org.rollingmatch.jdbc.rewrite;
 
+import static java.util.stream.Collectors.joining;
 import static org.rollingmatch.core.Fault.SYNTAX;
-import static org.rollingmatch.core.Fault.UNSUPPORTED;
 
 import java.sql.SQLException;
 import java.sql.SQLSyntaxErrorException;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.sql.SqlDialect;
 
 /** Asks the database what the parts of one query block mean, by preparing them. */
 final class Probes {
-  private static final Set<String> CHANGES_DATA = Set.of("INSERT", "UPDATE", "DELETE", "MERGE");
-
   private final SqlText text;
   private final Edits edits;
   private final Host host;
+  private final Ctes ctes;
   private final Block block;
 
-  Probes(SqlText text, Edits edits, Host host, Block block) {
+  Probes(SqlText text, Edits edits, Host host, Ctes ctes, Block block) {
     this.text = text;
     this.edits = edits;
     this.host = host;
+    this.ctes = ctes;
     this.block = block;
   }
 
-  /** The WITH clause that a part of the block needs to run by itself; or nothing. */
-  String with(Range part) {
-    Set<String> named = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    addNames(part, named);
-    Deque<String> needed = new ArrayDeque<>();
-    boolean recursive = false;
-    for (int c = block.ctes().size() - 1; c >= 0; c--) {
-      Block.Cte cte = block.ctes().get(c);
-      if (named.remove(text.name(cte.range().from()))) {
-        if (text.get(cte.body() + 1).in(CHANGES_DATA)) {
-          throw text.at(
-              cte.range().from(),
-              UNSUPPORTED.error(
-                  "A match cannot read a WITH query that changes data. Run that by itself first."));
-        }
-        addNames(text.inside(cte.body()), named);
-        needed.push(edits.render(cte.range()));
-        recursive |= cte.recursive();
-      }
-    }
-    return needed.isEmpty()
-        ? ""
-        : (recursive ? "WITH RECURSIVE " : "WITH ") + String.join(", ", needed) + " ";
-  }
-
-  private void addNames(Range range, Set<String> names) {
-    range
-        .tokens()
-        .filter(i -> text.get(i).isName() && !text.is(i - 1, "."))
-        .forEach(i -> names.add(text.name(i)));
-  }
-
-  /** The names of a table's columns. */
-  List<String> columns(Range table) throws SQLException {
+  /**
+   * The names of a table's columns.
+   *
+   * @param before the FROM items that it may read, if it is LATERAL
+   */
+  List<String> columns(FromItem.Table table, String alias, List<Range> before) throws SQLException {
+    Range range = table.range();
     try {
-      return host.columnNames(with(table) + "SELECT * FROM " + edits.render(table));
+      try {
+        return host.columnNames(ctes.withFor(range) + "SELECT * FROM " + edits.render(range));
+      } catch (SQLException alone) {
+        if (before.isEmpty() || text.dialect().isH2()) {
+          throw alone;
+        }
+        String from =
+            Relation.concat(before, List.of(range)).stream()
+                .map(edits::render)
+                .collect(joining(", "));
+        return host.columnNames(
+            ctes.withFor(new Range(before.get(0).from(), range.to()))
+                + "SELECT "
+                + SqlDialect.quote(alias)
+                + ".* FROM "
+                + from);
+      }
     } catch (SQLException e) {
-      throw blame(e, table.from());
+      throw blame(e, range.from());
+    }
+  }
+
+  /** The names of the columns of any table of the statement; none if it cannot stand alone. */
+  List<String> knownColumns(FromItem.Table table) {
+    try {
+      return host.columnNames(
+          ctes.withFor(table.range())
+              + "SELECT * FROM "
+              + edits.render(table.range())
+              + (table.name() < 0 ? " AS t" : ""));
+    } catch (SQLException | MatchException needsItsSurroundings) {
+      return List.of();
+    }
+  }
+
+  /**
+   * The label that the database gives a select item of the block; empty if it needs an outer query.
+   */
+  Optional<String> label(Range item) {
+    List<FromItem> from = block.from();
+    Range all = new Range(from.get(0).range().from(), from.get(from.size() - 1).range().to());
+    try {
+      return Optional.of(
+          host.columnNames(
+                  ctes.withFor(block.range())
+                      + "SELECT "
+                      + edits.render(item)
+                      + " FROM "
+                      + edits.render(all))
+              .get(0));
+    } catch (SQLException | MatchException needsItsSurroundings) {
+      return Optional.empty();
     }
   }
 
@@ -86,18 +107,11 @@ final class Probes {
       return e; // A cancel or a timeout is no fault of this part.
     }
     boolean unknownName = Set.of("42S22", "42703", "42P01").contains(state);
-    boolean inRecursion =
-        block.nested()
-            && state.startsWith("42S0")
-            && text.sql().matches("(?is).*\\bRECURSIVE\\b.*");
-    String hint = "";
-    if (inRecursion) {
-      hint = ". A match cannot read the recursive query that it stands in: match its result.";
-    } else if (unknownName && block.nested()) {
-      hint =
-          ". A match cannot use the columns of an outer query: put that condition in the WHERE"
-              + " after the match.";
-    }
+    String hint =
+        unknownName && block.nested()
+            ? ". A match cannot use the columns of an outer query: put that condition in the WHERE"
+                + " after the match."
+            : "";
     String message =
         text.at(token, SYNTAX.error("%s%s", DatabaseErrors.cause(e), hint)).getMessage();
     return state.startsWith("42")

@@ -37,12 +37,16 @@ record Relation(List<Source> sources, List<StarItem> star) {
       if (item.column != null) {
         items.add(item);
       } else {
-        item.source.columns().stream()
-            .filter(column -> column.listed)
+        item.source
+            .listed()
             .forEach(column -> items.add(new StarItem(item.source, column, column.name)));
       }
     }
     return items;
+  }
+
+  boolean hasTable(String alias, SqlDialect dialect) {
+    return sources.stream().anyMatch(source -> dialect.same(source.alias, alias));
   }
 
   /** The columns that a bare name could mean. */

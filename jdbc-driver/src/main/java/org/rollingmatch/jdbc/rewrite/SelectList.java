@@ -6,25 +6,42 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.rollingmatch.core.sql.SqlDialect;
 
 /** Spells out the stars of a block that has a match, and keeps internal names out of labels. */
-record SelectList(SqlText text, Edits edits, List<Range> items) {
+record SelectList(SqlText text, Edits edits, Block block) {
+  /** Whether an item is {@code *} or {@code alias.*}, and not an expression that starts so. */
+  static boolean isStar(SqlText text, Range item) {
+    int star = afterQualifiers(text, item);
+    return text.is(star, "*")
+        && (star + 1 == item.to() || text.get(star + 1).in(Set.of("EXCEPT", "AS")));
+  }
+
   void expandStars(Relation from) throws SQLException {
-    for (Range item : items) {
-      int star = afterQualifiers(item);
-      if (text.is(star, "*")) {
-        expand(item, star, from);
+    for (Range item : block.items()) {
+      if (isStar(text, item)) {
+        expand(item, afterQualifiers(text, item), from);
+      }
+    }
+    if (block.kind() == Block.Kind.ALIASED_JOIN) {
+      edits.surround(block.range(), "SELECT " + sql(from.star()) + " FROM ", "");
+    }
+  }
+
+  /** Takes what finds the label that the database would give an item. */
+  void label(Function<Range, Optional<String>> labels) {
+    for (Range item : block.items()) {
+      if (edits.hasInternal(item) && !isStar(text, item)) {
+        label(item, labels)
+            .ifPresent(label -> edits.surround(item, "", " AS " + SqlDialect.quote(label)));
       }
     }
   }
 
-  void label() {
-    items.stream().filter(edits::hasInternal).forEach(this::label);
-  }
-
-  private int afterQualifiers(Range item) {
+  private static int afterQualifiers(SqlText text, Range item) {
     int i = item.from();
     while (text.get(i).isName() && text.is(i + 1, ".")) {
       i += 2;
@@ -51,30 +68,48 @@ record SelectList(SqlText text, Edits edits, List<Range> items) {
       columns = relation.starColumns();
     }
     for (Range name : except ? text.items(text.inside(star + 2)) : List.<Range>of()) {
+      boolean own = star > item.from() && name.size() == 1 && text.get(name.from()).isName();
       Optional<Source.Column> column = relation.column(text, name);
-      if (!columns.removeIf(each -> Optional.ofNullable(each.column()).equals(column))) {
+      if (!columns.removeIf(
+          each ->
+              own
+                  ? text.dialect().same(each.label(), text.name(name.from()))
+                  : Optional.ofNullable(each.column()).equals(column))) {
         throw text.at(
             name.from(), UNKNOWN_COLUMN.error("* has no single column %s.", text.quote(name)));
       }
     }
     edits.replace(
         new Range(item.from(), except ? text.after(star + 2) : star + 1),
-        columns.stream().map(Relation.StarItem::sql).collect(Collectors.joining(", ")));
+        star > item.from() ? sql(columns) : withTarget(sql(columns)));
   }
 
-  /** Gives an item that certainly has no alias the label that it would have had. */
-  private void label(Range item) {
-    int last = item.to() - 1;
-    String label;
-    if (text.is(afterQualifiers(item), "*")) {
-      return;
-    } else if (afterQualifiers(item) == last) {
-      label = text.name(last);
-    } else if (text.dialect().isH2() && (!text.get(last).isName() || text.is(last - 1, "."))) {
-      label = text.quote(item);
-    } else {
-      return;
+  private static String sql(List<Relation.StarItem> columns) {
+    return columns.stream().map(Relation.StarItem::sql).collect(Collectors.joining(", "));
+  }
+
+  /** After RETURNING, a star also gives the columns of the table that is changed. */
+  private String withTarget(String columns) {
+    if (block.target().isEmpty()) {
+      return columns;
     }
-    edits.replace(item, edits.render(item) + " AS " + SqlDialect.quote(label));
+    String target = SqlDialect.quote(text.name(block.tables().get(0).name())) + ".*";
+    return block.kind() == Block.Kind.MERGE ? columns + ", " + target : target + ", " + columns;
+  }
+
+  /** The label that an item would have had, unless it has an alias. */
+  private Optional<String> label(Range item, Function<Range, Optional<String>> labels) {
+    int last = item.to() - 1;
+    if (afterQualifiers(text, item) == last) {
+      return Optional.of(text.name(last));
+    } else if (text.is(last - 1, "AS")) {
+      return Optional.empty();
+    } else if (text.dialect().isH2() && (!text.get(last).isName() || text.is(last - 1, "."))) {
+      return Optional.of(text.quote(item));
+    }
+    return labels
+        .apply(item)
+        .filter(label -> !label.equals(InternalNames.hide(label)))
+        .map(label -> text.dialect().isH2() ? text.quote(item) : InternalNames.hide(label));
   }
 }

@@ -1,5 +1,6 @@
 package org.rollingmatch.jdbc.rewrite;
 
+import static java.util.stream.Collectors.joining;
 import static org.rollingmatch.core.Fault.AMBIGUOUS_NAME;
 import static org.rollingmatch.core.Fault.INVALID_OPTION;
 import static org.rollingmatch.core.Fault.SYNTAX;
@@ -9,18 +10,29 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.rollingmatch.core.sql.SqlMatch;
-import org.rollingmatch.core.sql.Token;
 
 /** The two inputs of a match, and which of them an expression belongs to. */
 final class Sides {
   /** A column that both sides have, whose bare name means the left one. */
   record Shared(Source.Column left, Source.Column master) {}
 
+  /** The rows that an expression needs. */
+  enum Needs {
+    NEITHER,
+    LEFT,
+    MASTER,
+    BOTH;
+
+    Needs and(Needs other) {
+      return this == NEITHER ? other : other == NEITHER || other == this ? this : BOTH;
+    }
+  }
+
   private final SqlText text;
   private final Edits edits;
   private final Probes probes;
+  private final Names names;
   private final Relation left;
   private final Relation master;
   private final String with;
@@ -28,19 +40,14 @@ final class Sides {
   private final String masterFrom;
   private final List<Shared> shared = new ArrayList<>();
 
-  Sides(
-      SqlText text,
-      Edits edits,
-      Probes probes,
-      FromItem.Match match,
-      Relation left,
-      Relation master) {
-    this.text = text;
-    this.edits = edits;
-    this.probes = probes;
+  Sides(BlockContext context, FromItem.Match match, String with, Relation left, Relation master) {
+    this.text = context.text();
+    this.edits = context.edits();
+    this.probes = context.probes();
+    this.names = context.names();
     this.left = left;
     this.master = master;
-    this.with = probes.with(match.range());
+    this.with = with;
     this.leftFrom = edits.render(match.left().range());
     this.masterFrom = edits.render(match.master().range());
   }
@@ -74,12 +81,48 @@ final class Sides {
     return "(" + edits.render(expression) + ")";
   }
 
-  boolean isLeft(Range expression) {
-    return probes.failure(with, edits.render(expression), leftFrom).isEmpty();
+  /** Resolves the names of a part of ON against both inputs together, as a join would. */
+  Needs needs(Range expression) throws SQLException {
+    Needs needs = Needs.NEITHER;
+    for (Names.Use use : names.uses(expression.tokens())) {
+      Needs side = needs(use);
+      if (side != Needs.NEITHER && !names.belongsToSubquery(use, expression)) {
+        needs = needs.and(side);
+      }
+    }
+    return needs;
   }
 
-  boolean isMaster(Range expression) {
-    return probes.failure(with, edits.render(expression), masterFrom).isEmpty();
+  /**
+   * A bare name is a column if it can be. Otherwise PostgreSQL takes it for a table's whole row.
+   */
+  private Needs needs(Names.Use use) throws SQLException {
+    if (use.alias().isPresent()) {
+      return ofTable(use.alias().get());
+    } else if (sharedColumn(use).isPresent()) {
+      return Needs.LEFT;
+    }
+    String name = text.name(use.token());
+    Needs ofLeft = left.named(name, text.dialect()).isEmpty() ? Needs.NEITHER : Needs.LEFT;
+    Needs needs =
+        ofLeft.and(master.named(name, text.dialect()).isEmpty() ? Needs.NEITHER : Needs.MASTER);
+    return needs == Needs.NEITHER && !text.dialect().isH2() ? ofTable(name) : needs;
+  }
+
+  private Needs ofTable(String alias) {
+    if (left.hasTable(alias, text.dialect())) {
+      return Needs.LEFT;
+    }
+    return master.hasTable(alias, text.dialect()) ? Needs.MASTER : Needs.NEITHER;
+  }
+
+  private Optional<Shared> sharedColumn(Names.Use use) {
+    return shared.stream()
+        .filter(
+            column ->
+                use.alias().isEmpty()
+                    && text.dialect().same(text.name(use.token()), column.left.name))
+        .findFirst();
   }
 
   private Optional<SQLException> failureOnBoth(Range expression) {
@@ -99,24 +142,24 @@ final class Sides {
 
   private boolean qualifySharedNames(Range term) {
     boolean any = false;
-    for (int i = term.from(); i < term.to(); i = text.opensQuery(i) ? text.after(i) : i + 1) {
-      for (Shared column : shared) {
-        if (isBareName(i) && text.dialect().same(text.name(i), column.left.name)) {
-          edits.replace(Range.at(i), column.left.qualified());
-          any = true;
-        }
-      }
+    for (Names.Use use : names.uses(term.tokens())) {
+      Optional<Shared> column =
+          sharedColumn(use).filter(found -> !names.belongsToSubquery(use, term));
+      column.ifPresent(found -> edits.replace(Range.at(use.token()), found.left.qualified()));
+      any |= column.isPresent();
     }
     return any;
   }
 
-  private boolean isBareName(int token) {
-    Token next = text.get(token + 1);
-    return text.get(token).isName()
-        && !text.get(token - 1).in(Set.of(".", "::", "AS"))
-        && !next.in(Set.of(".", "(", "FROM"))
-        && next.kind() != Token.Kind.STRING
-        && text.get(token - 1).kind() != Token.Kind.STRING;
+  /** What an expression of one side means, as text that is equal for equal meanings. */
+  String meaning(Relation side, Range expression) throws SQLException {
+    Range bare = Conditions.unwrapped(text, expression);
+    Optional<Source.Column> column = side.column(text, bare);
+    return column.isPresent()
+        ? column.get().qualified()
+        : bare.tokens()
+            .mapToObj(i -> text.get(i).isName() ? text.name(i) : edits.render(Range.at(i)))
+            .collect(joining(" "));
   }
 
   /** An expression that the clause takes from the left row. */

@@ -27,7 +27,7 @@ final class SizeLimits {
   static void check(SqlText text) {
     check(text.sql().length(), MOST_CHARS, "characters");
     check(text.parameterCount(), MOST_PARAMETERS, "parameters");
-    check(count(text, i -> FromParser.mayBeginMatch(text, i)), MOST_MATCHES, "matches");
+    check(count(text, i -> MatchWords.mayBeginMatch(text, i)), MOST_MATCHES, "matches");
     check(count(text, i -> text.get(i).in(COMBINERS)), MOST_CHAINED, "joins and unions");
     int[] operators = new int[MOST_DEPTH + 1];
     int depth = 0;

@@ -3,6 +3,7 @@ package org.rollingmatch.jdbc.rewrite;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.sql.SqlDialect;
 
@@ -40,26 +41,47 @@ final class Source {
   }
 
   final String alias;
-  final FromItem.Table table;
-  private final Probes probes;
+
+  /** The token that errors about it point at. */
+  final int place;
+
+  /** Its FROM item, unless it is only the alias of a join's USING columns. */
+  final Optional<FromItem.Table> table;
+
+  private final ColumnNames names;
   private @Nullable List<Column> columns;
 
   /** Whether a match's output now stands for it. */
   boolean served;
 
-  Source(String alias, FromItem.Table table, Probes probes) {
+  /** The column that a match's output has for its whole row, if the block needs that. */
+  @Nullable Column wholeRow;
+
+  /** Finds out what its columns are called. */
+  interface ColumnNames {
+    List<String> get() throws SQLException;
+  }
+
+  Source(String alias, int place, Optional<FromItem.Table> table, ColumnNames names) {
     this.alias = alias;
+    this.place = place;
     this.table = table;
-    this.probes = probes;
+    this.names = names;
   }
 
   /** Its columns, to which a match may add. The database is asked the first time. */
   List<Column> columns() throws SQLException {
     if (columns == null) {
       List<Column> found = new ArrayList<>();
-      probes.columns(table.range()).forEach(name -> found.add(new Column(this, name)));
+      names.get().forEach(name -> found.add(new Column(this, name)));
+      found.forEach(column -> column.hidden = table.isEmpty());
       columns = found;
     }
     return columns;
+  }
+
+  /** The columns that {@code alias.*} gives. */
+  List<Column> listed() throws SQLException {
+    return columns().stream().filter(column -> column.listed).toList();
   }
 }

@@ -85,6 +85,15 @@ final class SqlText {
     return true;
   }
 
+  /**
+   * Whether a token is one of some words, and not a name that is spelt alike: a label or column.
+   */
+  boolean isKeyword(int index, Set<String> words) {
+    return get(index).in(words)
+        && !is(index - 1, ".")
+        && !(is(index - 1, "AS") && !is(index - 2, "."));
+  }
+
   String name(int index) {
     return get(index).name(dialect);
   }

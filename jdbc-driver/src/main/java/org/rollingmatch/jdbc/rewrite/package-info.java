@@ -7,8 +7,9 @@
  *            each match: MatchBinder --> SqlMatch --> Host.serve --> text in its place
  * </pre>
  *
- * <p>Expressions are never parsed, only delimited: they keep the user's text, and the database says
- * which side each belongs to by preparing it.
+ * <p>Expressions are never parsed, only delimited: they keep the user's text. The names in each are
+ * resolved against the columns of both inputs, which tells its side. Words that begin a match and
+ * are not found in a FROM clause are refused.
  */
 @NullMarked
 package org.rollingmatch.jdbc.rewrite;

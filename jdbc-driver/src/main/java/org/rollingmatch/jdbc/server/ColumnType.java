@@ -19,6 +19,11 @@ interface ColumnType {
   /** SQL that turns a carried value back into one of this type. */
   String restore(String sql);
 
+  /** Whether it is a row whose type has no name, so that no value can be cast back to it. */
+  default boolean isAnonymousRow() {
+    return false;
+  }
+
   /** Whether a value takes no more room than a row id. */
   boolean isInteger();
 

@@ -28,8 +28,10 @@ final class Delivery {
    *
    * @param slot its values; or empty, if it is fetched by row id
    * @param sql its expression over its input
+   * @param fields if it is a row without a named type, the columns that it is made of again. The
+   *     slot then tells only whether it is NULL
    */
-  record Column(String name, Optional<Slot> slot, String sql) {}
+  record Column(String name, Optional<Slot> slot, String sql, List<String> fields) {}
 
   /** The way to a table's rows: those of {@code from} whose {@code id} is in the slot. */
   record Lookup(String from, String id, Slot ids) {}
@@ -76,6 +78,8 @@ final class Delivery {
       List<Column> columns = new ArrayList<>();
       for (SqlMatch.Output output : outputs) {
         Optional<Slot> slot = Optional.empty();
+        boolean anonymous =
+            !output.fields().isEmpty() && input.expression(output.sql()).type().isAnonymousRow();
         if (output.origin() != side) {
           ColumnType type = wire.server().auditType(output.origin(), domain, leftRoll, masterRoll);
           slot = Optional.of(slot(output.origin(), -1, type));
@@ -83,7 +87,12 @@ final class Delivery {
           int cell = input.cell(input.carried(output.sql()));
           slot = Optional.of(slot(side, cell, input.expression(output.sql()).type()));
         }
-        columns.add(new Column(SqlDialect.quote(output.name()), slot, output.sql()));
+        columns.add(
+            new Column(
+                SqlDialect.quote(output.name()),
+                slot,
+                output.sql(),
+                anonymous ? output.fields() : List.of()));
       }
       tables.add(new Table(SqlDialect.quote(alias), columns, lookup));
     }

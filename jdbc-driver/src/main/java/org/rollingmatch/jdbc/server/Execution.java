@@ -7,6 +7,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.rollingmatch.core.sql.SqlLexer;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;
@@ -41,7 +42,7 @@ public final class Execution implements AutoCloseable {
     List<Token> tokens = SqlLexer.tokens(text.sql(), server.dialect());
     this.text = text;
     this.givesNoRow = new EmptyProbe(tokens).needsNoRow();
-    Transaction transaction = server.begin(tokens.get(0).is("CREATE"));
+    Transaction transaction = server.begin(tokens);
     this.wire = new Wire(server, transaction, stop, arguments, text.parameterCount());
   }
 
@@ -55,11 +56,30 @@ public final class Execution implements AutoCloseable {
           }
 
           @Override
-          public Served serve(SqlMatch sql, List<String> aliases) throws SQLException {
-            ServerMatch match = new ServerMatch(wire, sql, aliases);
+          public boolean isVolatile(String query) throws SQLException {
+            return wire.server().isVolatile(wire, query);
+          }
+
+          @Override
+          public List<String> primaryKey(String table) throws SQLException {
+            return wire.server().primaryKey(wire, table);
+          }
+
+          @Override
+          public Served serve(SqlMatch sql, List<String> aliases, boolean chained)
+              throws SQLException {
+            boolean sharesRead = chained && !wire.transaction().hasOneSnapshot();
+            ServerMatch match =
+                new ServerMatch(
+                    wire,
+                    sql,
+                    aliases,
+                    sharesRead ? Optional.of(matches.get(matches.size() - 1)) : Optional.empty());
             matches.add(match);
             // Without index probes there is one plan, whatever the sizes.
-            return new Served(match.from(), 1, 1, false, path -> {});
+            return text.isExplain()
+                ? match.estimated()
+                : new Served(match.from(), Double.NaN, Double.NaN, false, path -> {});
           }
         });
   }
@@ -107,6 +127,10 @@ public final class Execution implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
-    wire.transaction().end(succeeded);
+    try {
+      matches.forEach(ServerMatch::close);
+    } finally {
+      wire.transaction().end(succeeded);
+    }
   }
 }

@@ -59,7 +59,7 @@ public final class H2Server extends Server {
   }
 
   @Override
-  Transaction begin(boolean definesTable) throws SQLException {
+  Transaction begin(List<Token> statement) throws SQLException {
     if (dialect().family() == SqlDialect.Family.H2_BRACKETS) {
       throw UNSUPPORTED.error(
           "A match cannot run on an H2 server in MODE=MSSQLServer, which has no array subscripts."
@@ -68,7 +68,7 @@ public final class H2Server extends Server {
       String url = "jdbc:h2:mem:;DB_CLOSE_ON_EXIT=FALSE";
       scratch = (JdbcConnection) new org.h2.Driver().connect(url, new Properties());
     }
-    return new H2Transaction(connection, definesTable);
+    return new H2Transaction(connection, statement);
   }
 
   private SessionLocal session() {
@@ -83,13 +83,7 @@ public final class H2Server extends Server {
   @Override
   List<ColumnType> describe(Wire wire, Select select, List<String> expressions)
       throws SQLException {
-    List<TypeInfo> types =
-        wire.query(
-            select.query(expressions, List.of("FALSE")),
-            rows ->
-                IntStream.range(0, expressions.size())
-                    .mapToObj(((JdbcResultSet) rows).getResult()::getColumnType)
-                    .toList());
+    List<TypeInfo> types = types(wire, select.query(expressions, List.of("FALSE")));
     boolean collated =
         types.stream().anyMatch(type -> DataType.isCharacterStringType(type.getValueType()))
             && wire.query(
@@ -97,6 +91,32 @@ public final class H2Server extends Server {
                     + " WHERE SETTING_NAME = 'COLLATION' AND SETTING_VALUE <> 'OFF'",
                 ResultSet::next);
     return types.stream().<ColumnType>map(type -> new H2Type(session(), type, collated)).toList();
+  }
+
+  private static List<TypeInfo> types(Wire wire, String query) throws SQLException {
+    return wire.query(
+        query,
+        rows ->
+            IntStream.range(0, rows.getMetaData().getColumnCount())
+                .mapToObj(((JdbcResultSet) rows).getResult()::getColumnType)
+                .toList());
+  }
+
+  @Override
+  boolean testsWithoutFailing(Wire wire, ColumnType key, SqlMatch.KeyTest test)
+      throws SQLException {
+    return H2Keys.testsWithoutFailing(
+        ((H2Type) key).info(), test, constants -> types(wire, "SELECT " + constants));
+  }
+
+  /** H2 knows a table's count without reading it. */
+  @Override
+  double estimatedRows(Wire wire, InputRows input) throws SQLException {
+    return input.stored().isEmpty()
+        ? Double.NaN
+        : wire.query(
+            input.select().query(List.of("COUNT(*)"), List.of()),
+            row -> row.next() ? row.getDouble(1) : 0);
   }
 
   /** An aggregate gives a row from none. A window shows only in the text. */
@@ -140,6 +160,24 @@ public final class H2Server extends Server {
     H2Type type = new H2Type(session(), TypeInfo.TYPE_BIGINT, false);
     return Optional.of(
         new Stored(List.of(type.carried(id)), Optional.of(new Expression(id, type))));
+  }
+
+  /** H2 loses the row id of a table with a list of column aliases, once that is in a subquery. */
+  @Override
+  Optional<Select> standIn(Wire wire, Select input, String name, String alias) throws SQLException {
+    List<Token> tokens = wire.tokens(input.from());
+    List<Token> beforeList = tokens.stream().takeWhile(token -> !token.is("(")).toList();
+    if (beforeList.size() == tokens.size()
+        || beforeList.stream().anyMatch(token -> token.is("USE"))
+        || stored(wire, input, name, alias).isEmpty()) {
+      return Optional.empty();
+    }
+    String aliases = input.from().substring(tokens.get(beforeList.size()).start());
+    return Optional.of(
+        new Select(
+            input.with(),
+            "(SELECT * FROM %s ORDER BY _ROWID_) %s%s"
+                .formatted(name, SqlDialect.quote(alias), aliases)));
   }
 
   @Override

@@ -15,7 +15,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.h2.engine.Constants;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;
@@ -28,13 +27,14 @@ final class H2Transaction implements Transaction {
 
   private final Connection connection;
   private final boolean own;
-  private final boolean definesTable;
+  private final List<Token> statement;
   private final int isolation;
   private final Set<String> variables = new LinkedHashSet<>();
+  private boolean touched;
 
-  H2Transaction(Connection connection, boolean definesTable) throws SQLException {
+  H2Transaction(Connection connection, List<Token> statement) throws SQLException {
     this.connection = connection;
-    this.definesTable = definesTable;
+    this.statement = statement;
     this.own = connection.getAutoCommit();
     this.isolation = connection.getTransactionIsolation();
     if (own) {
@@ -53,7 +53,7 @@ final class H2Transaction implements Transaction {
   /** H2 commits before it creates a table. */
   @Override
   public boolean hasOneSnapshot() {
-    return (own || !isWeak()) && !definesTable;
+    return (own || !isWeak()) && !statement.get(0).is("CREATE");
   }
 
   /** H2 leaves the tables under a nested view out of a statement's snapshot. */
@@ -62,26 +62,59 @@ final class H2Transaction implements Transaction {
     if (own || !isWeak()) {
       return List.of();
     }
-    List<String> inputs = List.of(match.left().from(), match.master().from());
-    List<String> pinned =
-        underViews(wire, match.with() + String.join(", ", inputs)).stream()
-            .filter(table -> wire.refusal("SELECT 1 FROM " + table).isEmpty())
-            .toList();
-    if (isolation == Connection.TRANSACTION_REPEATABLE_READ) {
-      wire.execute(
-          Stream.concat(inputs.stream(), pinned.stream())
-              .map(from -> new Select("", from).body(List.of("1"), List.of("FALSE")))
-              .collect(joining(" UNION ALL ", match.with(), "")));
+    if (isolation != Connection.TRANSACTION_REPEATABLE_READ) {
+      return readable(
+          wire,
+          underViews(
+              wire,
+              names(
+                  wire,
+                  wire.tokens(match.with() + match.left().from() + ", " + match.master().from()))));
+    } else if (!touched) {
+      touched = true;
+      touchAll(wire);
     }
-    return pinned;
+    return List.of();
   }
 
-  /** The qualified names in the views that some SQL may read, directly or not. */
-  private static Set<String> underViews(Wire wire, String sql) throws SQLException {
+  /** Reads every table that the statement may name, at once, which fixes their moment. */
+  private void touchAll(Wire wire) throws SQLException {
+    Set<String> named = names(wire, statement);
+    Set<String> tables = underViews(wire, named);
+    wire.query(
+        "SELECT TABLE_SCHEMA, TABLE_NAME FROM INFORMATION_SCHEMA.TABLES WHERE TABLE_SCHEMA <>"
+            + " 'INFORMATION_SCHEMA'",
+        rows -> {
+          while (rows.next()) {
+            if (named.contains(rows.getString(2))) {
+              tables.add(
+                  quoteIdentifier(rows.getString(1)) + "." + quoteIdentifier(rows.getString(2)));
+            }
+          }
+          return tables;
+        });
+    wire.execute(
+        readable(wire, tables).stream()
+            .map(from -> " UNION ALL " + new Select("", from).body(List.of("1"), List.of("FALSE")))
+            .collect(joining("", "SELECT 1", "")));
+  }
+
+  private static List<String> readable(Wire wire, Set<String> tables) {
+    return tables.stream()
+        .filter(table -> wire.refusal("SELECT 1 FROM " + table).isEmpty())
+        .toList();
+  }
+
+  private static Set<String> names(Wire wire, List<Token> tokens) {
     Set<String> named = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    wire.tokens(sql).stream()
+    tokens.stream()
         .filter(Token::isName)
         .forEach(token -> named.add(token.name(wire.server().dialect())));
+    return named;
+  }
+
+  /** The qualified names in the views that have some names, and in the views that those read. */
+  private static Set<String> underViews(Wire wire, Set<String> named) throws SQLException {
     Map<String, String> views = new HashMap<>();
     List<String> unread =
         wire.query(
@@ -126,13 +159,12 @@ final class H2Transaction implements Transaction {
     if (connection.isClosed()) {
       return;
     }
-    try (Statement statement = connection.createStatement()) {
+    try (Statement clearing = connection.createStatement()) {
       if (own && !succeeded) {
         connection.rollback();
       }
       if (!variables.isEmpty()) {
-        statement.execute(
-            variables.stream().map("SET %s = NULL"::formatted).collect(joining("; ")));
+        clearing.execute(variables.stream().map("SET %s = NULL"::formatted).collect(joining("; ")));
       }
     } finally {
       if (own) {

@@ -1,9 +1,11 @@
 package org.rollingmatch.jdbc.server;
 
+import java.util.LinkedHashMap;
 import java.util.Optional;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcResultSet;
 import org.h2.util.HasSQL;
+import org.h2.value.ExtTypeInfoRow;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueNull;
@@ -33,13 +35,26 @@ final class H2Type implements ColumnType {
     this.session = session;
     this.info = info;
     this.collated = collated;
-    this.sent =
-        switch (info.getValueType()) {
-          case Value.CLOB, Value.ENUM -> TypeInfo.TYPE_VARCHAR;
-          case Value.BLOB -> TypeInfo.TYPE_VARBINARY;
-          default -> info;
-        };
+    this.sent = sent(info);
     this.cell = new H2Cell(session, sent);
+  }
+
+  private static TypeInfo sent(TypeInfo type) {
+    return switch (type.getValueType()) {
+      case Value.CLOB, Value.ENUM -> TypeInfo.TYPE_VARCHAR;
+      case Value.BLOB -> TypeInfo.TYPE_VARBINARY;
+      case Value.ARRAY ->
+          TypeInfo.getTypeInfo(
+              Value.ARRAY, type.getDeclaredPrecision(), 0, sent((TypeInfo) type.getExtTypeInfo()));
+      case Value.ROW -> {
+        LinkedHashMap<String, TypeInfo> fields = new LinkedHashMap<>();
+        ((ExtTypeInfoRow) type.getExtTypeInfo())
+            .getFields()
+            .forEach(field -> fields.put(field.getKey(), sent(field.getValue())));
+        yield TypeInfo.getTypeInfo(Value.ROW, -1, -1, new ExtTypeInfoRow(fields));
+      }
+      default -> type;
+    };
   }
 
   TypeInfo info() {
@@ -73,7 +88,7 @@ final class H2Type implements ColumnType {
   @Override
   public Reading measured(String sql) {
     // A bare parameter has no type until it has a value, and a UNION needs one before.
-    return carried(sql.matches("\\(\\?\\d+\\)") ? restore(sql) : sql);
+    return carried(Wire.isParameter(sql) ? restore(sql) : sql);
   }
 
   @Override

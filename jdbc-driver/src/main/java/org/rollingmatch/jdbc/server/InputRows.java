@@ -12,9 +12,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.CellType;
+import org.rollingmatch.core.RowSource;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;
@@ -28,7 +30,7 @@ final class InputRows implements SqlMatch.Cells {
 
   private final Wire wire;
   private final InputsQuery query;
-  private final InputsQuery.Side side;
+  private final int number;
   private final Select select;
   private final List<String> filters;
   private final Optional<Server.Stored> stored;
@@ -45,15 +47,21 @@ final class InputRows implements SqlMatch.Cells {
    *
    * @param alias that of the input's outermost table, which may be its only one
    */
-  InputRows(Wire wire, InputsQuery query, InputsQuery.Side side, SqlMatch match, String alias)
+  InputRows(Wire wire, InputsQuery query, SqlMatch.Origin side, SqlMatch match, String alias)
       throws SQLException {
-    boolean left = side == InputsQuery.Side.LEFT;
+    boolean left = side == SqlMatch.Origin.LEFT;
     SqlMatch.Input input = left ? match.left() : match.master();
     this.wire = wire;
     this.query = query;
-    this.side = side;
-    this.select = new Select(match.with(), input.from());
+    Select written = new Select(match.with(), input.from());
+    Optional<String> table = input.name().equals(alias) ? tableName(written) : Optional.empty();
+    Optional<Select> standIn =
+        table.isEmpty()
+            ? Optional.empty()
+            : wire.server().standIn(wire, written, table.get(), alias);
+    this.select = standIn.orElse(written);
     this.filters = new ArrayList<>(input.filters());
+    this.number = query.input(select, filters);
     Map<String, String> wanted = new LinkedHashMap<>();
     (left ? match.leftExpressions() : match.masterExpressions())
         .forEach(sql -> wanted.putIfAbsent(meaning(sql), sql));
@@ -70,9 +78,14 @@ final class InputRows implements SqlMatch.Cells {
     for (int i = 0; i < all.size(); i++) {
       expressions.put(meaning(all.get(i)), new Expression(all.get(i), described.get(i)));
     }
-    Optional<String> table = input.name().equals(alias) ? tableName() : Optional.empty();
     this.stored =
-        table.isEmpty() ? Optional.empty() : wire.server().stored(wire, select, table.get(), alias);
+        table.isEmpty() || standIn.isPresent()
+            ? Optional.empty()
+            : wire.server().stored(wire, select, table.get(), alias);
+    if (!left && stored.isEmpty() && wire.server().dialect().isH2()) {
+      filters.clear();
+      filters.addAll(input.fixedFilters());
+    }
   }
 
   private List<Token> unbracketed(String sql) {
@@ -97,8 +110,8 @@ final class InputRows implements SqlMatch.Cells {
   }
 
   /** The name that the input consists of, unless that is a function's or a CTE's. */
-  private Optional<String> tableName() {
-    List<Token> tokens = wire.tokens(select.from());
+  private Optional<String> tableName(Select input) {
+    List<Token> tokens = wire.tokens(input.from());
     int first = tokens.get(0).is("ONLY") ? 1 : 0;
     int end = first + 1;
     while (end + 1 < tokens.size() && tokens.get(end).is(".")) {
@@ -107,22 +120,34 @@ final class InputRows implements SqlMatch.Cells {
     boolean plain =
         tokens.get(first).isName()
             && !(end < tokens.size() && tokens.get(end).is("("))
-            && !(end == first + 1 && isCte(tokens.get(first)))
+            && !(end + 1 < tokens.size() && tokens.get(end).in(Set.of("FROM", "TABLE")))
+            && !tokens.get(first).is("LATERAL")
+            && !(end == first + 1 && isCte(input, tokens.get(first)))
             && tokens.stream().noneMatch(token -> token.is("TABLESAMPLE"));
     return Optional.of(tokens.subList(first, end).stream().map(Token::text).collect(joining()))
         .filter(name -> plain);
   }
 
-  private boolean isCte(Token name) {
+  private boolean isCte(Select input, Token name) {
     SqlDialect dialect = wire.server().dialect();
     int depth = 0;
-    for (Token token : wire.tokens(select.with())) {
+    for (Token token : wire.tokens(input.with())) {
       depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
       if (depth == 0 && token.isName() && dialect.same(token.name(dialect), name.name(dialect))) {
         return true;
       }
     }
     return false;
+  }
+
+  /** Its number in the {@link InputsQuery}. */
+  int number() {
+    return number;
+  }
+
+  /** Takes another expression for one that was described. */
+  void reinterpret(String sql, Expression expression) {
+    expressions.put(meaning(sql), expression);
   }
 
   Select select() {
@@ -172,7 +197,7 @@ final class InputRows implements SqlMatch.Cells {
   }
 
   CellReader reader(Reading reading) {
-    int column = query.column(side, reading.sql());
+    int column = query.column(number, reading.sql());
     Reading.Getter getter = reading.getter();
     return row -> getter.get(row, column);
   }
@@ -189,7 +214,11 @@ final class InputRows implements SqlMatch.Cells {
     return types;
   }
 
-  void fill(ResultSet row, @Nullable Object[] cells) throws SQLException {
+  RowSource rows(InputsQuery.Cursor cursor) {
+    return cursor.rows(number, this::fill);
+  }
+
+  private void fill(ResultSet row, @Nullable Object[] cells) throws SQLException {
     for (int c = 0; c < cells.length; c++) {
       cells[c] = readers.get(c).read(row);
     }

@@ -1,20 +1,24 @@
 package org.rollingmatch.jdbc.server;
 
+import static java.util.stream.Collectors.joining;
+
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.StringJoiner;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.MatchPlan;
 import org.rollingmatch.core.RowSource;
 
 /**
- * The one statement that reads both inputs, so that one snapshot covers them at any isolation
- * level. The left rows come first. Each side has columns of its own, so no type is changed.
+ * The one statement that reads several inputs, so that one snapshot covers them at any isolation
+ * level. They come one after the other, each with its number. Each has columns of its own, so no
+ * type is changed.
  *
  * <pre>
  * SELECT 0, l.k, l.t, NULL, NULL FROM l UNION ALL SELECT 1, NULL, NULL, m.k, m.t FROM m
@@ -25,23 +29,26 @@ import org.rollingmatch.core.RowSource;
 final class InputsQuery {
   private static final String NULL = "NULL";
 
-  /** An input. Its ordinal is the first column of its rows. */
-  enum Side {
-    LEFT,
-    MASTER
+  /** Takes what it needs from the inputs, in their order, reading each to its end. */
+  interface Reader<T> {
+    T read(Cursor cursor) throws SQLException;
   }
 
-  /** Reads both inputs, the left to its end first. */
-  interface Reader<T> {
-    T read(RowSource left, RowSource master) throws SQLException;
+  /** Sets the cells of a row from the current row of the result. */
+  interface Filler {
+    void fill(ResultSet row, @Nullable Object[] cells) throws SQLException;
   }
+
+  /** The rows of a select that meet some conditions, to which more may yet be added. */
+  private record Input(Select select, List<String> filters) {}
 
   /**
    * A column.
    *
+   * @param values its expression, by the number of the input; it is NULL for the others
    * @param rankedIf if it gives ranks, the condition for having one, with %1$s for the value
    */
-  private record Column(String left, String master, Optional<String> rankedIf) {}
+  private record Column(Map<Integer, String> values, Optional<String> rankedIf) {}
 
   /** Carries an error of the inner driver through the operator. */
   private static final class ReadFailure extends RuntimeException {
@@ -53,121 +60,151 @@ final class InputsQuery {
     }
   }
 
-  private final List<Column> columns =
-      new ArrayList<>(List.of(new Column("0", "1", Optional.empty())));
+  private final List<Input> inputs = new ArrayList<>();
+  private final List<Column> columns = new ArrayList<>();
+  private final Set<String> pinned = new LinkedHashSet<>();
 
-  private final List<String> pinned;
-
-  /** Takes tables that the statement must name, without reading them. */
-  InputsQuery(List<String> pinned) {
-    this.pinned = pinned;
+  /** Adds an input, and returns its number. Its WITH must have the CTEs of the earlier ones. */
+  int input(Select select, List<String> filters) {
+    inputs.add(new Input(select, filters));
+    return inputs.size() - 1;
   }
 
-  /** The number of a column that holds an expression of one side. */
-  int column(Side side, String sql) {
-    boolean left = side == Side.LEFT;
-    return add(new Column(left ? sql : NULL, left ? NULL : sql, Optional.empty()));
+  /** Adds tables that the statement must name, without reading them. */
+  void pin(List<String> tables) {
+    pinned.addAll(tables);
   }
 
-  /** The number of a column that ranks a master's value. */
-  int ranks(String master) {
-    return ranks(NULL, master, MatchPlan.NullKeys.MATCH);
+  /** The number of a column that holds an expression of one input. */
+  int column(int input, String sql) {
+    return add(new Column(Map.of(input, sql), Optional.empty()));
   }
 
-  /** The number of a column that ranks the values of both sides together. NULL stays NULL. */
-  int ranks(String left, String master, MatchPlan.NullKeys nulls) {
+  /** The number of a column that ranks the values of some inputs together. NULL stays NULL. */
+  int ranks(Map<Integer, String> values, boolean nullsMatch) {
     // An array or row that holds a NULL may be unequal to itself.
-    String condition =
-        nulls == MatchPlan.NullKeys.MATCH ? "%1$s IS DISTINCT FROM NULL" : "%1$s = %1$s";
-    return add(new Column(left, master, Optional.of(condition)));
+    return add(
+        new Column(values, Optional.of(nullsMatch ? "%1$s IS DISTINCT FROM NULL" : "%1$s = %1$s")));
   }
 
+  /** The first column is the input's number. */
   private int add(Column column) {
     if (!columns.contains(column)) {
       columns.add(column);
     }
-    return columns.indexOf(column) + 1;
+    return columns.indexOf(column) + 2;
   }
 
-  String sql(InputRows left, InputRows master) {
+  String sql() {
     boolean ranked = columns.stream().anyMatch(column -> column.rankedIf.isPresent());
-    List<String> names = Stream.generate(Select::newName).limit(columns.size() + 1L).toList();
-    List<String> first = new ArrayList<>();
-    List<String> second = new ArrayList<>();
-    List<String> outer = new ArrayList<>();
-    for (int c = 0; c < columns.size(); c++) {
-      Column column = columns.get(c);
-      first.add(column.left + " AS " + names.get(c));
-      second.add(column.master);
-      outer.add(
-          column
+    String number = Select.newName();
+    String place = Select.newName();
+    List<String> names = Stream.generate(Select::newName).limit(columns.size()).toList();
+    StringBuilder union = new StringBuilder();
+    int width = 0;
+    for (int i = 0; i < inputs.size(); i++) {
+      int widthBefore = width;
+      width = widthFor(Math.max(i, 1));
+      List<String> items = new ArrayList<>(List.of(i + " AS " + number));
+      if (ranked) {
+        items.add(0, "ROW_NUMBER() OVER () AS " + place);
+      }
+      for (int c = 0; c < width; c++) {
+        items.add(columns.get(c).values.getOrDefault(i, NULL) + " AS " + names.get(c));
+      }
+      if (i > 1) {
+        // PostgreSQL takes a column that is NULL in two branches for text, so those are added late.
+        String table = Select.newName();
+        String more =
+            names.subList(widthBefore, width).stream()
+                .map(name -> ", NULL AS " + name)
+                .collect(joining());
+        union.insert(0, "SELECT " + table + ".*" + more + " FROM (").append(") AS ").append(table);
+      }
+      union
+          .append(i == 0 ? "" : " UNION ALL ")
+          .append(inputs.get(i).select.body(items, inputs.get(i).filters));
+    }
+    List<String> nulls = Collections.nCopies(width + (ranked ? 2 : 1), NULL);
+    pinned.forEach(
+        table ->
+            union
+                .append(" UNION ALL ")
+                .append(new Select("", table).body(nulls, List.of("FALSE"))));
+    String with = inputs.get(inputs.size() - 1).select.with();
+    return !ranked
+        ? with + union
+        : new Select(with, "(" + union + ") AS " + Select.newName())
+                .query(rankedItems(number, names), List.of())
+            + (" ORDER BY " + number + ", " + place);
+  }
+
+  /** How many columns the inputs up to one have. Those of later inputs were added later. */
+  private int widthFor(int lastInput) {
+    return (int)
+        columns.stream()
+            .filter(column -> Collections.min(column.values.keySet()) <= lastInput)
+            .count();
+  }
+
+  private List<String> rankedItems(String number, List<String> names) {
+    List<String> items = new ArrayList<>(List.of(number));
+    for (int c = 0; c < names.size(); c++) {
+      items.add(
+          columns
+              .get(c)
               .rankedIf
               .map(test -> "CASE WHEN " + test + " THEN DENSE_RANK() OVER (ORDER BY %1$s) END")
               .orElse("%1$s")
               .formatted(names.get(c)));
     }
-    String place = names.get(columns.size());
-    if (ranked) {
-      first.add("ROW_NUMBER() OVER () AS " + place);
-      second.add("ROW_NUMBER() OVER ()");
-    }
-    StringJoiner union = new StringJoiner(" UNION ALL ");
-    union.add(left.select().body(first, left.filters()));
-    union.add(master.select().body(second, master.filters()));
-    List<String> nulls = Collections.nCopies(first.size(), NULL);
-    pinned.forEach(table -> union.add(new Select("", table).body(nulls, List.of("FALSE"))));
-    String with = left.select().with();
-    return !ranked
-        ? with + union
-        : new Select(with, "(" + union + ") AS " + Select.newName()).query(outer, List.of())
-            + (" ORDER BY " + names.get(0) + ", " + place);
+    return items;
   }
 
   /** Runs the statement, and streams its rows to a reader. */
-  <T> T read(Wire wire, InputRows left, InputRows master, Reader<T> reader) throws SQLException {
+  <T> T read(Wire wire, Reader<T> reader) throws SQLException {
     return wire.query(
-        sql(left, master),
+        sql(),
         rows -> {
-          Cursor cursor = new Cursor(rows);
           try {
-            return reader.read(
-                cells -> cursor.next(Side.LEFT, left, cells),
-                cells -> cursor.next(Side.MASTER, master, cells));
+            return reader.read(new Cursor(rows));
           } catch (ReadFailure e) {
             throw e.failure;
           }
         });
   }
 
-  private static final class Cursor {
+  /** The rows of the statement, which are handed out input by input. */
+  static final class Cursor {
     private final ResultSet rows;
 
-    /** The side of the current row; past the last row, one more than the master's. */
-    private int side;
+    /** The input of the current row; past the last row, a higher number than any has. */
+    private int current;
 
     private boolean taken = true;
 
-    Cursor(ResultSet rows) {
+    private Cursor(ResultSet rows) {
       this.rows = rows;
     }
 
-    @SuppressWarnings("EnumOrdinal") // The statement tags its rows with it.
-    boolean next(Side wanted, InputRows input, @Nullable Object[] cells) {
-      try {
-        if (taken) {
-          side = rows.next() ? rows.getInt(1) : Side.values().length;
+    RowSource rows(int input, Filler filler) {
+      return cells -> {
+        try {
+          if (taken) {
+            current = rows.next() ? rows.getInt(1) : Integer.MAX_VALUE;
+          }
+          if (current < input) {
+            throw new IllegalStateException("the inputs came out of order");
+          }
+          taken = current == input;
+          if (taken) {
+            filler.fill(rows, cells);
+          }
+          return taken;
+        } catch (SQLException e) {
+          throw new ReadFailure(e);
         }
-        if (side < wanted.ordinal()) {
-          throw new IllegalStateException("a left row came after a master row");
-        }
-        taken = side == wanted.ordinal();
-        if (taken) {
-          input.fill(rows, cells);
-        }
-        return taken;
-      } catch (SQLException e) {
-        throw new ReadFailure(e);
-      }
+      };
     }
   }
 }

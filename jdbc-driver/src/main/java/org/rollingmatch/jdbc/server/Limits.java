@@ -57,7 +57,9 @@ final class Limits {
     if (!isConstant(term.sql())) {
       return perRow(term, reading, side);
     }
-    statements.add("SELECT " + term.sql());
+    statements.add(
+        "SELECT "
+            + wire.server().describedLimit(term.sql(), domain, left.expression(roll.sql()).type()));
     Optional<Object> cell =
         wire.query(
             "SELECT " + reading.sql(),

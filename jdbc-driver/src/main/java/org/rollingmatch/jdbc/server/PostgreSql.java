@@ -3,10 +3,12 @@ package org.rollingmatch.jdbc.server;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static org.rollingmatch.core.Fault.TOO_LARGE;
+import static org.rollingmatch.core.Fault.UNSUPPORTED;
 import static org.rollingmatch.core.Fault.WRONG_TYPE;
 
 import java.sql.Array;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -17,11 +19,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.RollDomain;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.jdbc.rewrite.InternalNames;
 
 /** PostgreSQL, through its own JDBC driver. Results go back as array parameters. */
 public final class PostgreSql extends Server {
@@ -30,6 +36,8 @@ public final class PostgreSql extends Server {
 
   /** What the server says of an aggregate, a window or a set-returning function in WHERE. */
   private static final Set<String> NOT_IN_WHERE = Set.of("42803", "42P20", "0A000");
+
+  private static final Pattern PLANNED_ROWS = Pattern.compile(" rows=(\\d+) width=\\d+\\)$");
 
   /** A message to the server holds a gigabyte, and with it all of a statement's parameters. */
   private static final long MOST_BYTES = 1_000_000_000;
@@ -45,28 +53,17 @@ public final class PostgreSql extends Server {
   }
 
   @Override
-  Transaction begin(boolean definesTable) throws SQLException {
+  Transaction begin(List<Token> statement) throws SQLException {
     // Under auto-commit, a caller may still have sent BEGIN.
-    boolean idle = String.valueOf(call("getTransactionState")).equals("IDLE");
+    boolean idle =
+        String.valueOf(PostgreSqlDriver.call(connection(), "getTransactionState")).equals("IDLE");
     return PostgreSqlTransaction.begin(connection(), idle && connection().getAutoCommit());
   }
 
   /** The statement's own cancel does nothing while further rows are being fetched. */
   @Override
   void interrupt(Statement statement) throws SQLException {
-    call("cancelQuery");
-  }
-
-  /** The driver is the user's to supply, so we are not compiled against it. */
-  private @Nullable Object call(String method) throws SQLException {
-    try {
-      return connection().getClass().getMethod(method).invoke(connection());
-    } catch (ReflectiveOperationException e) {
-      if (e.getCause() instanceof SQLException failure) {
-        throw failure;
-      }
-      throw new IllegalStateException(e);
-    }
+    PostgreSqlDriver.call(connection(), "cancelQuery");
   }
 
   /** COALESCE gives a domain's base type, to which a NULL can be cast. */
@@ -76,7 +73,8 @@ public final class PostgreSql extends Server {
     List<String> names = Stream.generate(Select::newName).limit(expressions.size()).toList();
     String sql =
         select.with()
-            + "SELECT ARRAY[%s], ARRAY[%s], ARRAY(%s), q.* FROM (SELECT) one LEFT JOIN (%s) q (%s) ON TRUE"
+            + "SELECT ARRAY[%s], ARRAY[%s], ARRAY(%s), CAST(NULL AS varchar), q.*"
+                .concat(" FROM (SELECT) one LEFT JOIN (%s) q (%s) ON TRUE")
                 .formatted(
                     each(names, "format_type(pg_typeof(COALESCE(%s, NULL)), -1)"),
                     each(names, "pg_collation_for(%s::text)"),
@@ -92,14 +90,20 @@ public final class PostgreSql extends Server {
           List<@Nullable String> collations = texts(row.getArray(2));
           List<@Nullable String> loose = texts(row.getArray(3));
           ResultSetMetaData columns = row.getMetaData();
+          // What the driver says of a type without a length is a setting of the URL.
+          int unknownLength = columns.getPrecision(4);
           List<ColumnType> types = new ArrayList<>();
           for (int i = 0; i < names.size(); i++) {
+            String name = requireNonNull(typeNames.get(i));
             String collation = collations.get(i);
+            int precision = columns.getPrecision(i + 5);
             types.add(
                 PostgreSqlType.of(
-                    requireNonNull(typeNames.get(i)),
-                    columns.getPrecision(i + 4),
-                    columns.getScale(i + 4),
+                    name,
+                    precision == unknownLength && !name.equals("numeric") && !name.equals("\"bit\"")
+                        ? 0
+                        : precision,
+                    columns.getScale(i + 5),
                     collation,
                     collation != null && !loose.contains(collation)));
           }
@@ -142,6 +146,80 @@ public final class PostgreSql extends Server {
           Expression id = new Expression(place, PostgreSqlType.ROW_ID);
           return Optional.of(new Stored(List.of(order), Optional.of(id)));
         });
+  }
+
+  @Override
+  double estimatedRows(Wire wire, InputRows input) throws SQLException {
+    Matcher rows =
+        PLANNED_ROWS.matcher(
+            plan(wire, input.select().query(List.of("1"), input.filters())).get(0));
+    return rows.find() ? Double.parseDouble(rows.group(1)) : Double.NaN;
+  }
+
+  private static List<String> plan(Wire wire, String query) throws SQLException {
+    return wire.query("EXPLAIN " + query, PostgreSql::firstColumn);
+  }
+
+  private static List<String> firstColumn(ResultSet rows) throws SQLException {
+    List<String> values = new ArrayList<>();
+    while (rows.next()) {
+      values.add(rows.getString(1));
+    }
+    return values;
+  }
+
+  /** The planner folds a CTE into its query if it is asked to, unless the CTE is volatile. */
+  @Override
+  boolean isVolatile(Wire wire, String query) throws SQLException {
+    String name = Select.newName();
+    return plan(wire, "WITH %s AS NOT MATERIALIZED (%s) SELECT FROM %1$s".formatted(name, query))
+        .get(0)
+        .contains("CTE Scan on " + name);
+  }
+
+  @Override
+  List<String> primaryKey(Wire wire, String table) throws SQLException {
+    return wire.query(
+        "SELECT attname FROM pg_catalog.pg_constraint JOIN pg_catalog.pg_attribute ON attrelid ="
+            + " conrelid AND attnum = ANY (conkey) WHERE contype = 'p' AND NOT condeferrable AND"
+            + " conrelid = to_regclass("
+            + wire.text(table)
+            + ")",
+        PostgreSql::firstColumn);
+  }
+
+  /**
+   * The driver sends the times of java.sql without a type, and the server then takes them for text.
+   * They get the master's type, as in a comparison; but a time of day is not cut from a timestamp.
+   */
+  @Override
+  void typeRollParameter(Wire wire, InputRows left, SqlMatch.Term roll, ColumnType master)
+      throws SQLException {
+    if (!Wire.isParameter(roll.sql())
+        || !((PostgreSqlType) left.expression(roll.sql()).type()).name().equals("text")) {
+      return;
+    }
+    String type = ((PostgreSqlType) master).name();
+    if (type.equals("date")
+        && wire.query(
+            "SELECT CAST(" + roll.sql() + " AS text) ~ ' \\d+:\\d+:'",
+            row -> row.next() && row.getBoolean(1))) {
+      type = "timestamp without time zone";
+    }
+    left.reinterpret(
+        roll.sql(),
+        new Expression("CAST(" + roll.sql() + " AS " + type + ")", PostgreSqlType.plain(type)));
+  }
+
+  @Override
+  String describedLimit(String sql, RollDomain domain, ColumnType roll) {
+    String type =
+        switch (domain) {
+          case TIME, TIMESTAMP -> "interval";
+          case DAYS -> "integer";
+          case EXACT, FLOAT, UNTYPED -> ((PostgreSqlType) roll).name();
+        };
+    return Wire.isParameter(sql) ? "CAST(" + sql + " AS " + type + ")" : sql;
   }
 
   /**
@@ -212,20 +290,29 @@ public final class PostgreSql extends Server {
     for (Delivery.Slot slot : layout.slots()) {
       String name = Select.newName();
       items.add("unnest(CAST(%s AS %s[])) AS %s".formatted(slot.sql(), elementType(slot), name));
-      elements.put(slot, slot.type().restore(rows + "." + name));
+      elements.put(
+          slot,
+          slot.type().isAnonymousRow()
+              ? rows + "." + name
+              : slot.type().restore(rows + "." + name));
     }
     StringBuilder from = new StringBuilder("(SELECT " + String.join(", ", items) + ") AS " + rows);
     for (Delivery.Table table : layout.tables()) {
       String found = Select.newName();
       List<String> fetched = new ArrayList<>();
+      Map<String, String> values = new HashMap<>();
       List<String> columns = new ArrayList<>();
       for (Delivery.Column column : table.columns()) {
         String name = Select.newName();
         if (column.slot().isEmpty()) {
           fetched.add(column.sql() + " AS " + name);
         }
-        columns.add(
-            column.slot().map(elements::get).orElse(found + "." + name) + " AS " + column.name());
+        String value = column.slot().map(elements::get).orElse(found + "." + name);
+        if (column.slot().filter(slot -> slot.type().isAnonymousRow()).isPresent()) {
+          value = row(column, values, value);
+        }
+        values.put(column.name(), value);
+        columns.add(value + " AS " + column.name());
       }
       if (table.lookup().isPresent()) {
         Delivery.Lookup lookup = table.lookup().get();
@@ -238,6 +325,26 @@ public final class PostgreSql extends Server {
               .formatted(String.join(", ", columns), table.alias()));
     }
     return from.toString();
+  }
+
+  /** A row of the values of some earlier columns, under their names; NULL if its text is. */
+  private static String row(Delivery.Column column, Map<String, String> values, String text) {
+    if (column.fields().isEmpty()) {
+      throw UNSUPPORTED.error(
+          "The column %s is a row without a named type, which cannot pass through a match. CAST it"
+              + " to a composite type, or select its fields.",
+          InternalNames.hide(column.name()));
+    }
+    String fields =
+        column.fields().stream()
+            .map(
+                field ->
+                    values.get(SqlDialect.quote(field))
+                        + " AS "
+                        + SqlDialect.quote(InternalNames.hide(field)))
+            .collect(joining(", "));
+    return "(SELECT %s FROM (SELECT %s) AS %1$s WHERE %s IS NOT NULL)"
+        .formatted(Select.newName(), fields, text);
   }
 
   private static String elementType(Delivery.Slot slot) {

@@ -18,22 +18,32 @@ final class PostgreSqlTransaction implements Transaction {
   private static final String SAVEPOINT = "SAVEPOINT rolling_match";
 
   /**
-   * Parallel and synchronized scans would shuffle the rows that a view delivers, and fewer digits
-   * would round the floats that are carried.
+   * Parallel, synchronized and index-only scans would shuffle the rows that a view delivers, and
+   * fewer digits would round the floats that are carried.
    */
   private static final Map<String, String> WHILE_READING =
       Map.of(
-          "max_parallel_workers_per_gather", "0",
-          "synchronize_seqscans", "off",
-          "extra_float_digits", "3");
+          "max_parallel_workers_per_gather",
+          "0",
+          "synchronize_seqscans",
+          "off",
+          "enable_indexonlyscan",
+          "off",
+          "extra_float_digits",
+          "3");
 
   private final Connection connection;
   private final boolean own;
   private final Map<String, String> changed = new HashMap<>();
+
+  /** The user's setting. The release of one of the driver's savepoints would release ours too. */
+  private final Object autosave;
+
   private boolean oneSnapshot;
   private boolean inSavepoint;
 
-  private PostgreSqlTransaction(Connection connection, boolean own) {
+  private PostgreSqlTransaction(Connection connection, boolean own) throws SQLException {
+    this.autosave = PostgreSqlDriver.suspendAutosave(connection);
     this.connection = connection;
     this.own = own;
   }
@@ -45,10 +55,10 @@ final class PostgreSqlTransaction implements Transaction {
    */
   static Transaction begin(Connection connection, boolean own) throws SQLException {
     PostgreSqlTransaction transaction = new PostgreSqlTransaction(connection, own);
-    if (own) {
-      connection.setAutoCommit(false);
-    }
     try {
+      if (own) {
+        connection.setAutoCommit(false);
+      }
       boolean strong =
           connection.getTransactionIsolation() >= Connection.TRANSACTION_REPEATABLE_READ;
       transaction.run(
@@ -102,6 +112,7 @@ final class PostgreSqlTransaction implements Transaction {
   public void beforeStatement() throws SQLException {
     run(setting(changed) + "RELEASE " + SAVEPOINT);
     inSavepoint = false;
+    restoreAutosave();
   }
 
   /** Under auto-commit the inner driver, too, fetches a whole result at once. */
@@ -112,6 +123,18 @@ final class PostgreSqlTransaction implements Transaction {
 
   @Override
   public void end(boolean succeeded) throws SQLException {
+    try {
+      endOurPart(succeeded);
+    } finally {
+      restoreAutosave();
+    }
+  }
+
+  private void restoreAutosave() throws SQLException {
+    PostgreSqlDriver.call(connection, "setAutosave", autosave);
+  }
+
+  private void endOurPart(boolean succeeded) throws SQLException {
     if (connection.isClosed()) {
       return;
     } else if (!own) {

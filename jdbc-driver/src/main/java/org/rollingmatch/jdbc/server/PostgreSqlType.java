@@ -38,13 +38,15 @@ record PostgreSqlType(String name, String sized, @Nullable String collation, boo
     return new PostgreSqlType(name, name, DEFAULT, true);
   }
 
-  /** The precision and scale are those that JDBC reports. */
+  /** The precision and scale are those that JDBC reports; a precision of 0 means none. */
   static PostgreSqlType of(
       String name, int precision, int scale, @Nullable String collation, boolean bytewise) {
-    boolean limited = precision > 0 && precision < Integer.MAX_VALUE;
+    boolean limited = precision > 0;
+    // A scale has eleven bits, and JDBC does not extend their sign.
+    int signedScale = scale << 21 >> 21;
     String sized =
         switch (name) {
-          case "numeric" -> limited ? "numeric(" + precision + ", " + scale + ")" : name;
+          case "numeric" -> limited ? "numeric(" + precision + ", " + signedScale + ")" : name;
           case "character varying", "bpchar", "bit varying", "\"bit\"" ->
               limited ? name + "(" + precision + ")" : name;
           default ->
@@ -151,6 +153,11 @@ record PostgreSqlType(String name, String sized, @Nullable String collation, boo
   @Override
   public boolean isInteger() {
     return INTEGERS.contains(name);
+  }
+
+  @Override
+  public boolean isAnonymousRow() {
+    return name.equals("record");
   }
 
   /** Whether the difference of two values always fits a bigint. */

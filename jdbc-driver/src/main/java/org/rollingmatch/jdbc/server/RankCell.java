@@ -1,5 +1,8 @@
 package org.rollingmatch.jdbc.server;
 
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.CellType;
 import org.rollingmatch.core.JavaCell;
 import org.rollingmatch.core.ValueKind;
@@ -10,6 +13,12 @@ enum RankCell implements CellType {
 
   /** A cell. */
   record Ranked(long rank, String text) {}
+
+  /** The cell for the rank in a column of the current row. */
+  static @Nullable Ranked read(ResultSet row, int column, String text) throws SQLException {
+    long rank = row.getLong(column);
+    return row.wasNull() ? null : new Ranked(rank, text);
+  }
 
   @Override
   public ValueKind kind() {

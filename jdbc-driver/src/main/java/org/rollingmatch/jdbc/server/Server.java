@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.RollDomain;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.core.sql.Token;
 
 /** What differs between database servers. There is one for each connection. */
 public abstract sealed class Server implements AutoCloseable permits PostgreSql, H2Server {
@@ -44,9 +45,9 @@ public abstract sealed class Server implements AutoCloseable permits PostgreSql,
   /**
    * Joins the caller's transaction; or, under auto-commit, opens one with a single snapshot.
    *
-   * @param definesTable whether the statement is CREATE TABLE AS
+   * @param statement the tokens of the user's statement
    */
-  abstract Transaction begin(boolean definesTable) throws SQLException;
+  abstract Transaction begin(List<Token> statement) throws SQLException;
 
   /** Stops what the statement is doing on another thread. */
   abstract void interrupt(Statement statement) throws SQLException;
@@ -62,6 +63,39 @@ public abstract sealed class Server implements AutoCloseable permits PostgreSql,
   /** The table that an input's name stands for; empty if it is a view or the like. */
   abstract Optional<Stored> stored(Wire wire, Select input, String name, String alias)
       throws SQLException;
+
+  /** A query that gives a table's rows in stored order, if the input cannot give its row ids. */
+  Optional<Select> standIn(Wire wire, Select input, String name, String alias) throws SQLException {
+    return Optional.empty();
+  }
+
+  /** About how many rows an input has; NaN if that cannot be told without reading them. */
+  abstract double estimatedRows(Wire wire, InputRows input) throws SQLException;
+
+  /** See {@link org.rollingmatch.jdbc.rewrite.Host#isVolatile}. */
+  boolean isVolatile(Wire wire, String query) throws SQLException {
+    return false;
+  }
+
+  /** See {@link org.rollingmatch.jdbc.rewrite.Host#primaryKey}. */
+  List<String> primaryKey(Wire wire, String table) throws SQLException {
+    return List.of();
+  }
+
+  /** Whether a test can be made on any value of a type, and not only on those that it meets. */
+  boolean testsWithoutFailing(Wire wire, ColumnType key, SqlMatch.KeyTest test)
+      throws SQLException {
+    return true;
+  }
+
+  /** Gives a left roll value that is a parameter without a type the type that it needs. */
+  void typeRollParameter(Wire wire, InputRows left, SqlMatch.Term roll, ColumnType master)
+      throws SQLException {}
+
+  /** A constant limit in a form that tells the type of a parameter which is all of it. */
+  String describedLimit(String sql, RollDomain domain, ColumnType roll) {
+    return sql;
+  }
 
   /** Refuses keys that cannot be compared. */
   abstract Keys keys(Wire wire, InputRows left, InputRows master, SqlMatch.Key key)

@@ -5,8 +5,11 @@ import static org.rollingmatch.core.Fault.UNSUPPORTED;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.rollingmatch.core.Field;
 import org.rollingmatch.core.JavaCell;
 import org.rollingmatch.core.Limit;
@@ -17,32 +20,56 @@ import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.MatchPlan;
 import org.rollingmatch.core.MatchResult;
 import org.rollingmatch.core.RollDomain;
+import org.rollingmatch.core.RowSource;
 import org.rollingmatch.core.Workspace;
 import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.jdbc.rewrite.Host;
 
 /** One match of an {@link Execution}. */
-final class ServerMatch {
+final class ServerMatch implements AutoCloseable {
   private final Wire wire;
   private final SqlMatch match;
-  private final InputsQuery query;
+  private final InputsQuery query = new InputsQuery();
+
+  /** The match whose query reads this one's master: this, or the first of its chain. */
+  private final ServerMatch reader;
+
+  /** The masters of later matches that this one's query reads. */
+  private final List<EarlyMaster> laterMasters = new ArrayList<>();
+
+  private final Optional<EarlyMaster> early;
   private final InputRows left;
   private final InputRows master;
   private final Limits limits;
   private final Delivery delivery;
   private final MatchPlan plan;
 
-  /** Learns the types and checks them. It reads no row. */
-  ServerMatch(Wire wire, SqlMatch match, List<String> aliases) throws SQLException {
+  /**
+   * Learns the types and checks them. It reads no row.
+   *
+   * @param previous the match that is its whole left input, if the two need to be of one moment
+   */
+  ServerMatch(Wire wire, SqlMatch match, List<String> aliases, Optional<ServerMatch> previous)
+      throws SQLException {
     this.wire = wire;
     this.match = match;
-    this.query = new InputsQuery(wire.transaction().pin(wire, match));
-    this.left = new InputRows(wire, query, InputsQuery.Side.LEFT, match, aliases.get(0));
+    this.reader = previous.isPresent() ? previous.get().reader : this;
+    reader.query.pin(wire.transaction().pin(wire, match));
+    this.left = new InputRows(wire, query, SqlMatch.Origin.LEFT, match, aliases.get(0));
     this.master =
-        new InputRows(wire, query, InputsQuery.Side.MASTER, match, aliases.get(aliases.size() - 1));
+        new InputRows(
+            wire, reader.query, SqlMatch.Origin.MASTER, match, aliases.get(aliases.size() - 1));
+    this.early =
+        previous.isPresent() ? Optional.of(new EarlyMaster(wire, master, query)) : Optional.empty();
+    early.ifPresent(reader.laterMasters::add);
     List<MatchPlan.Key> keys = new ArrayList<>();
     for (SqlMatch.Key key : match.keys()) {
       keys.add(key(key));
     }
+    early.ifPresent(EarlyMaster::addKeysToLeftQuery);
+    wire.server()
+        .typeRollParameter(
+            wire, left, match.leftRoll(), master.expression(match.masterRoll().sql()).type());
     Field from = left.field(match.leftRoll());
     Field to = master.field(match.masterRoll());
     RollDomain domain =
@@ -66,26 +93,45 @@ final class ServerMatch {
   }
 
   private MatchPlan.Key key(SqlMatch.Key key) throws SQLException {
-    if (left.expression(key.left()).type().comparesLike(master.expression(key.master()).type())) {
-      key.tests().forEach(test -> master.filters().add("(" + key.master() + ") " + test));
+    ColumnType type = master.expression(key.master()).type();
+    boolean alike = left.expression(key.left()).type().comparesLike(type);
+    for (SqlMatch.KeyTest test :
+        alike && master.stored().isPresent() ? key.tests() : List.<SqlMatch.KeyTest>of()) {
+      if (wire.server().testsWithoutFailing(wire, type, test)) {
+        master.filters().add("(" + key.master() + ") " + test.sql());
+      }
     }
     Server.Keys keys = wire.server().keys(wire, left, master, key);
     if (keys instanceof Server.KeyCells cells) {
       return new MatchPlan.Key(
           left.cell(cells.left()), master.cell(cells.master()), key.nulls(), key.name());
     }
-    Server.KeyRanks ranks = (Server.KeyRanks) keys;
-    int rank = query.ranks(ranks.left(), ranks.master(), key.nulls());
-    int text = query.column(InputsQuery.Side.MASTER, "CAST(" + ranks.master() + " AS VARCHAR)");
-    InputRows.CellReader reader =
-        row -> {
-          String shown = Objects.toString(row.getString(text), "");
-          long number = row.getLong(rank);
-          return row.wasNull() ? null : new RankCell.Ranked(number, shown);
-        };
+    return rankedKey(key, (Server.KeyRanks) keys);
+  }
+
+  private MatchPlan.Key rankedKey(SqlMatch.Key key, Server.KeyRanks ranks) throws SQLException {
+    InputRows.CellReader text =
+        master.reader(Reading.ofText("CAST(" + ranks.master() + " AS VARCHAR)"));
+    boolean nullsMatch = key.nulls().nullsMatch();
+    int cell;
+    int column;
+    if (early.isPresent()) {
+      cell =
+          master.add(
+              RankCell.TYPE, row -> new RankCell.Ranked(0, Objects.toString(text.read(row), "")));
+      column = early.get().rank(ranks, cell, nullsMatch);
+    } else {
+      column =
+          query.ranks(
+              Map.of(left.number(), ranks.left(), master.number(), ranks.master()), nullsMatch);
+      cell =
+          master.add(
+              RankCell.TYPE,
+              row -> RankCell.read(row, column, Objects.toString(text.read(row), "")));
+    }
     return new MatchPlan.Key(
-        left.add(RankCell.TYPE, reader),
-        master.add(RankCell.TYPE, reader),
+        left.add(RankCell.TYPE, row -> RankCell.read(row, column, "")),
+        cell,
         key.nulls(),
         key.name());
   }
@@ -108,7 +154,7 @@ final class ServerMatch {
   }
 
   private int ranked(Expression value) {
-    int column = query.ranks(value.sql());
+    int column = reader.query.ranks(Map.of(master.number(), value.sql()), true);
     Reading.Getter rank = Reading.ofLong(value.sql()).getter();
     return master.add(JavaCell.LONG, row -> rank.get(row, column));
   }
@@ -124,8 +170,8 @@ final class ServerMatch {
 
   /** Queries that between them hold all of the match's SQL. */
   List<String> statements() {
-    List<String> statements = new ArrayList<>(List.of(query.sql(left, master)));
-    statements.addAll(limits.statements());
+    List<String> statements = new ArrayList<>(limits.statements());
+    statements.add(query.sql());
     match
         .pairTest()
         .ifPresent(test -> statements.add(delivered().query(List.of("1"), List.of(test))));
@@ -135,17 +181,59 @@ final class ServerMatch {
   /** Reads the inputs, matches them, and hands the result to the server. Returns the warnings. */
   List<String> run() throws SQLException {
     Workspace workspace = Workspace.shared(wire.stop()::check);
-    try (MatchResult result =
-        match.pairTest().isEmpty()
-            ? query.read(wire, left, master, new MatchOperator(plan, workspace)::run)
-            : query
-                .read(wire, left, master, (l, m) -> new PairRounds(plan, workspace, l, m))
-                .run(this::judge)) {
+    try (MatchResult result = result(workspace)) {
       delivery.send(result);
       return result.warnings();
     } catch (MatchException e) {
       throw match.locate().apply(e);
     }
+  }
+
+  private MatchResult result(Workspace workspace) throws SQLException {
+    if (match.pairTest().isPresent()) {
+      return read(workspace, (l, m) -> new PairRounds(plan, workspace, l, m), rounds -> {})
+          .run(this::judge);
+    }
+    return read(workspace, new MatchOperator(plan, workspace)::run, MatchResult::close);
+  }
+
+  /** Hands both inputs to a taker, whose product is discarded if a later master cannot be read. */
+  private <T> T read(
+      Workspace workspace, BiFunction<RowSource, RowSource, T> taker, Consumer<T> discard)
+      throws SQLException {
+    if (early.isPresent()) {
+      early.get().sendKeys();
+    }
+    return query.read(
+        wire,
+        cursor -> {
+          T taken =
+              taker.apply(
+                  left.rows(cursor),
+                  early.map(held -> held.rows(cursor)).orElseGet(() -> master.rows(cursor)));
+          try {
+            laterMasters.forEach(later -> later.hold(cursor, workspace));
+            return taken;
+          } catch (RuntimeException e) {
+            discard.accept(taken);
+            throw e;
+          }
+        });
+  }
+
+  /** About how many rows each input has, for EXPLAIN. NaN where the server does not say. */
+  Host.Served estimated() throws SQLException {
+    return new Host.Served(
+        from(),
+        wire.server().estimatedRows(wire, left),
+        wire.server().estimatedRows(wire, master),
+        false,
+        path -> {});
+  }
+
+  @Override
+  public void close() {
+    early.ifPresent(EarlyMaster::close);
   }
 
   /** Serves the pairs as if they were the result, and asks which of them pass. */

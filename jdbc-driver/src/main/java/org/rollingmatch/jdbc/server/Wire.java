@@ -1,5 +1,7 @@
 package org.rollingmatch.jdbc.server;
 
+import static org.rollingmatch.core.Fault.TOO_LARGE;
+
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -15,6 +17,7 @@ import org.rollingmatch.core.sql.Token;
 /** Runs the SQL of one execution, in which parameters are written {@code ?1}, {@code ?2}. */
 final class Wire {
   private static final int FETCH_ROWS = 10_000;
+  private static final int MOST_PARAMETERS = 65_535;
 
   /** Takes what it needs from a result. */
   interface Reader<T> {
@@ -61,6 +64,11 @@ final class Wire {
 
   List<Token> tokens(String sql) {
     return SqlLexer.tokens(sql, server.dialect());
+  }
+
+  /** Whether an expression of a clause is one parameter and nothing more. */
+  static boolean isParameter(String sql) {
+    return sql.matches("\\(\\?\\d+\\)");
   }
 
   /** A parameter of our own. Like the user's, it is NULL until it is set. */
@@ -113,6 +121,12 @@ final class Wire {
       throws SQLException {
     stop.check();
     Sent sent = sent(sql);
+    if (!server.dialect().isH2() && sent.parameters().size() > MOST_PARAMETERS) {
+      throw TOO_LARGE.error(
+          "PostgreSQL takes %,d parameters in a statement. This one needs %,d, since each match and"
+              + " each column that it gives take one. Pass long lists as arrays: = ANY(?).",
+          MOST_PARAMETERS, sent.parameters().size());
+    }
     PreparedStatement statement = preparer.prepare(sent.sql());
     try {
       for (int i = 0; i < sent.parameters().size(); i++) {
@@ -141,7 +155,8 @@ final class Wire {
 
   /** The labels of a query's columns, without running it. Failing does no harm. */
   List<String> labels(String sql) throws SQLException {
-    try (PreparedStatement statement = prepare(sql)) {
+    // For a text that it has seen, PostgreSQL's driver would expect the columns that it had then.
+    try (PreparedStatement statement = prepare("/* " + Select.newName() + " */ " + sql)) {
       ResultSetMetaData columns = stop.watch(statement, statement::getMetaData);
       List<String> labels = new ArrayList<>();
       for (int column = 1; column <= columns.getColumnCount(); column++) {

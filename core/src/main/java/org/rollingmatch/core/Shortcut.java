@@ -1,0 +1,41 @@
+package org.rollingmatch.core;
+
+import static org.rollingmatch.core.Fault.INVALID_OPTION;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A way to do less work for the same rows. Each can be switched off, to show that it changes none.
+ */
+public enum Shortcut {
+  /** The WHERE after a match drops left rows before it. */
+  LEFT_FILTERS,
+  /** What that WHERE asks of a left key drops master rows too. */
+  KEY_FILTERS,
+  /** An index finds the master rows next to each left row. */
+  INDEX_PROBES,
+  /** A join finds rows of a match's result without reading all of them. */
+  RESULT_LOOKUPS,
+  /** A plan serves further executions of its statement. */
+  KEPT_PLANS;
+
+  /** The system property that lists the shortcuts to do without, with commas between them. */
+  public static final String PROPERTY = "rollingmatch.without";
+
+  public boolean isOn() {
+    String setting = System.getProperty(PROPERTY, "");
+    return setting.isBlank()
+        || !Stream.of(setting.split(",")).map(Shortcut::parse).toList().contains(this);
+  }
+
+  private static Shortcut parse(String name) {
+    return Stream.of(values())
+        .filter(shortcut -> shortcut.name().equalsIgnoreCase(name.strip()))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                INVALID_OPTION.error(
+                    "%s has '%s', which is none of %s.", PROPERTY, name, List.of(values())));
+  }
+}

@@ -1,0 +1,10 @@
+package org.rollingmatch.jdbc.rewrite;
+
+/**
+ * A common table expression.
+ *
+ * @param range from its name to the end of its definition
+ * @param body the parenthesis that opens its body
+ * @param scope where its name means it
+ */
+record Cte(Range range, int body, boolean recursive, Range scope) {}

@@ -1,0 +1,154 @@
+package org.rollingmatch.jdbc.rewrite;
+
+import static java.util.stream.Collectors.joining;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.rollingmatch.core.sql.Token;
+
+/**
+ * Mends the GROUP BY of a block with a match, for two rules that PostgreSQL does not know of it.
+ */
+final class GroupBy {
+  private static final Set<String> GROUPING_SETS = Set.of("ROLLUP", "CUBE", "GROUPING");
+
+  private final BlockContext context;
+  private final SqlText text;
+  private final List<Range> selected;
+  private final List<Range> items;
+
+  GroupBy(BlockContext context) {
+    this.context = context;
+    this.text = context.text();
+    this.selected = context.block().items();
+    Range block = context.block().range();
+    int start = block.from();
+    while (start < block.to()
+        && !(text.isKeyword(start, Set.of("GROUP")) && text.is(start + 1, "BY"))) {
+      start = text.after(start);
+    }
+    int end = start + 1;
+    while (end < block.to()
+        && !Expressions.endsClause(text, end)
+        && !text.is(end, "WITH", "DATA")
+        && !text.is(end, "WITH", "NO")) {
+      end = text.after(end);
+    }
+    this.items =
+        start < block.to() && !text.dialect().isH2()
+            ? text.items(new Range(start + 2, end))
+            : List.of();
+  }
+
+  /** A bare ROLL name means the output column of that name, if there is one. */
+  void preferOutputs(Set<String> rollNames) {
+    for (Range item : items) {
+      if (item.size() == 1
+          && text.get(item.from()).isName()
+          && rollNames.contains(text.name(item.from()))) {
+        String name = text.name(item.from());
+        int[] labelled =
+            IntStream.range(0, selected.size())
+                .filter(i -> hasLabel(selected.get(i), name))
+                .toArray();
+        if (labelled.length == 1
+            && selected.stream().noneMatch(each -> SelectList.isStar(text, each))) {
+          context.edits().replace(item, Integer.toString(labelled[0] + 1));
+        }
+      }
+    }
+  }
+
+  private boolean hasLabel(Range item, String name) {
+    int last = item.to() - 1;
+    Token before = text.get(last - 1);
+    boolean afterOperand = before.kind() != Token.Kind.SYMBOL || text.closes(last - 1);
+    boolean column = item.size() == 1 || (item.size() == 3 && before.is("."));
+    return text.get(last).isName()
+        && text.name(last).equals(name)
+        && (column || (afterOperand && !before.in(Set.of("AND", "OR", "NOT", "FROM", "ZONE"))));
+  }
+
+  /**
+   * A table that is grouped by its primary key may give its other columns. What stands for it now
+   * has no key, so those columns are added to the groups, which they cannot change.
+   */
+  void addDependentColumns(Relation from) throws SQLException {
+    if (items.isEmpty()
+        || items.stream().anyMatch(item -> text.get(item.from()).in(GROUPING_SETS))) {
+      return;
+    }
+    List<Source.Column> grouped = new ArrayList<>();
+    for (Range item : items) {
+      from.column(text, expression(item)).ifPresent(grouped::add);
+    }
+    // A column within an aggregate is added too, which costs only time.
+    Range block = context.block().range();
+    int afterGroups = items.get(items.size() - 1).to();
+    IntStream afterGrouping =
+        IntStream.concat(
+            selected.stream().flatMapToInt(Range::tokens),
+            IntStream.range(afterGroups, block.to()));
+    Mentions mentions = new Mentions(context, afterGrouping);
+    StringBuilder more = new StringBuilder();
+    for (Source source :
+        grouped.stream()
+            .map(column -> column.source)
+            .filter(each -> each.served)
+            .distinct()
+            .toList()) {
+      List<String> names =
+          grouped.stream()
+              .filter(column -> column.source.equals(source))
+              .map(column -> column.name)
+              .toList();
+      List<Source.Column> others =
+          mentions.needed(source).stream().filter(column -> !grouped.contains(column)).toList();
+      List<String> key = others.isEmpty() ? List.of() : primaryKey(source);
+      if (!key.isEmpty() && names.containsAll(key)) {
+        others.forEach(column -> more.append(", ").append(column.qualified()));
+      }
+    }
+    context.edits().surround(items.get(items.size() - 1), "", more.toString());
+  }
+
+  /** What an item groups by, which a number gives as a place in the select list. */
+  private Range expression(Range item) {
+    String first = text.get(item.from()).text();
+    if (item.size() != 1
+        || !first.matches("[1-9]\\d{0,3}")
+        || Integer.parseInt(first) > selected.size()
+        || selected.stream()
+            .limit(Integer.parseInt(first))
+            .anyMatch(each -> SelectList.isStar(text, each))) {
+      return item;
+    }
+    Range chosen = selected.get(Integer.parseInt(first) - 1);
+    return text.is(chosen.to() - 2, "AS") ? new Range(chosen.from(), chosen.to() - 2) : chosen;
+  }
+
+  /** Only a table has one, and only under its own column names. */
+  private List<String> primaryKey(Source source) throws SQLException {
+    Optional<Range> range = source.table.map(FromItem.Table::range);
+    if (range.isEmpty()
+        || range.get().tokens().anyMatch(text::opens)
+        || context.ctes().isNamedAt(range.get().from())) {
+      return List.of();
+    }
+    int first = range.get().from() + (text.is(range.get().from(), "ONLY") ? 1 : 0);
+    int last = first;
+    while (text.is(last + 1, ".")) {
+      last += 2;
+    }
+    return context
+        .host()
+        .primaryKey(
+            IntStream.rangeClosed(first, last)
+                .mapToObj(i -> text.get(i).text())
+                .collect(joining()));
+  }
+}
