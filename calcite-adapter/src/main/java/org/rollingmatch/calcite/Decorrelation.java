@@ -1,5 +1,6 @@
 package org.rollingmatch.calcite;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
@@ -7,22 +8,26 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.logical.LogicalProject;
 
-/** Steers a plan that holds a match around two faults of Calcite's decorrelator. */
+/** Steers a plan that holds a match around faults of Calcite's decorrelator. */
 final class Decorrelation {
   private Decorrelation() {}
 
   static RelNode prepare(RelNode plan) {
-    return RollingMatch.isIn(plan) ? rewrite(plan) : plan;
+    return RollingMatch.isIn(plan) ? rewrite(plan, false) : plan;
   }
 
-  private static RelNode rewrite(RelNode plan) {
-    List<RelNode> inputs =
-        plan.getInputs().stream()
-            .map(Decorrelation::rewrite)
-            .map(input -> plan instanceof RollingMatch ? withFixedColumns(input) : input)
-            .toList();
+  private static RelNode rewrite(RelNode plan, boolean underCorrelate) {
+    List<RelNode> inputs = new ArrayList<>();
+    for (RelNode old : plan.getInputs()) {
+      RelNode input = rewrite(old, underCorrelate || plan instanceof Correlate);
+      boolean gainsColumns =
+          (plan instanceof RollingMatch && holdsCorrelate(input))
+              || (underCorrelate && isLimit(input) && !(plan instanceof Project));
+      inputs.add(gainsColumns ? withFixedColumns(input) : input);
+    }
     RelNode node = inputs.equals(plan.getInputs()) ? plan : plan.copy(plan.getTraitSet(), inputs);
     return node instanceof Correlate lateral ? keepingLeftRows(lateral) : node;
   }
@@ -48,11 +53,12 @@ final class Decorrelation {
   }
 
   /**
-   * The decorrelator adds columns to a LATERAL join, and assumes that a node it does not know still
-   * finds its columns where they were. A projection puts them back.
+   * The decorrelator adds columns to a LATERAL join and to a LIMIT in a correlated subquery. Then a
+   * match, and at times a join, reads the wrong columns. A projection puts them back where they
+   * were.
    */
   private static RelNode withFixedColumns(RelNode input) {
-    if (input instanceof Project || !holdsCorrelate(input)) {
+    if (input instanceof Project) {
       return input;
     }
     return LogicalProject.create(
@@ -61,6 +67,10 @@ final class Decorrelation {
         input.getCluster().getRexBuilder().identityProjects(input.getRowType()),
         input.getRowType(),
         Set.of());
+  }
+
+  private static boolean isLimit(RelNode node) {
+    return node instanceof Sort sort && (sort.fetch != null || sort.offset != null);
   }
 
   private static boolean holdsCorrelate(RelNode node) {
