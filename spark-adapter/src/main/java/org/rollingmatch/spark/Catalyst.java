@@ -92,6 +92,15 @@ final class Catalyst {
         (org.apache.spark.sql.classic.SparkSession) session, plan);
   }
 
+  /**
+   * The same rows, from a plan that shares no column id with the rest of a statement. Where a table
+   * function brings a table in a second time, Spark renumbers the other one too late for a join by
+   * USING, which then loses its qualified key. The right side of a self-join is renumbered at once.
+   */
+  static Dataset<Row> withOwnColumnIds(Dataset<Row> rows) {
+    return dataset(rows.sparkSession(), plan(rows.crossJoin(rows)).children().last());
+  }
+
   /** Has the analyzer write {@code =}, and takes its casts, padding and collation. */
   static KeyPair key(Dataset<Row> left, String leftName, Dataset<Row> master, String masterName) {
     List<Attribute> columns = new ArrayList<>(list(plan(left).output()));

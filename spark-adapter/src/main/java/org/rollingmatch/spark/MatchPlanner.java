@@ -127,9 +127,8 @@ final class MatchPlanner {
         step ->
             LoggerFactory.getLogger(RollingMatch.class)
                 .warn(
-                    "rolling_match splits no key, because its {} may give other rows when read"
-                        + " again: it has {}. To split, checkpoint() that input or store it as"
-                        + " files.",
+                    "rolling_match splits no key, because its {} cannot be read several times: it"
+                        + " has {}. To split, checkpoint() that input or store it as files.",
                     name,
                     step));
     return obstacle.isEmpty();

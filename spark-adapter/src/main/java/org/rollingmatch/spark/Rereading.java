@@ -62,13 +62,16 @@ final class Rereading {
 
   private Rereading() {}
 
-  /** The name of a step that may give other rows the second time; empty if there is none. */
+  /** What may give other rows the second time, or is too costly to repeat; empty if nothing. */
   static Optional<String> obstacle(LogicalPlan plan) {
     if (!plan.deterministic()) {
       return Optional.of("a nondeterministic function");
-    } else if (plan instanceof CoGroup match && RangeSplit.wasSplit(match)) {
-      // Its own inputs have passed this test.
-      return Optional.empty();
+    } else if (isSplitMatch(plan)) {
+      // Its inputs have passed this test. Each split in a chain multiplies the reads of the first.
+      return Catalyst.list(plan.children()).stream()
+          .filter(input -> input.exists(Rereading::isSplitMatch))
+          .map(input -> "two split matches in a row")
+          .findFirst();
     } else if (!isSteady(plan)) {
       return Optional.of(plan.nodeName());
     }
@@ -76,6 +79,10 @@ final class Rereading {
             Catalyst.list(plan.children()).stream(), Catalyst.list(plan.subqueries()).stream())
         .flatMap(input -> obstacle(input).stream())
         .findFirst();
+  }
+
+  private static boolean isSplitMatch(LogicalPlan step) {
+    return step instanceof CoGroup match && RangeSplit.wasSplit(match);
   }
 
   private static boolean isSteady(LogicalPlan step) {

@@ -69,7 +69,7 @@ public final class RollingMatchExtensions implements SparkSessionExtensionsProvi
               + " those columns as keys instead.",
           index + 1);
     }
-    return Catalyst.dataset(SparkSession.active(), table.plan());
+    return Catalyst.withOwnColumnIds(Catalyst.dataset(SparkSession.active(), table.plan()));
   }
 
   private static String text(List<Expression> arguments, int index) {

@@ -56,6 +56,7 @@ class AroundTest {
         "SELECT transform(book, q -> q.ask), exists(book, q -> q.ask = 101) FROM %s",
         "SELECT own.n %% 2, sum(w.ask), count(DISTINCT v) FROM %s GROUP BY ROLLUP (own.n %% 2)",
         "SELECT count(*) FROM %s",
+        "SELECT b.id, m.v FROM %s m LEFT JOIN b USING (id)",
         "SELECT id, t, v FROM %s WHERE id IN (1, 2) AND (v IS NULL OR v > 10)",
         "SELECT id, v FROM %s WHERE t >= 5",
         "SELECT own.n, w.ask FROM %s ORDER BY own.n DESC LIMIT 2 OFFSET 1",

@@ -104,6 +104,15 @@ class ScaleTest {
     assertThat(tasks(some.localCheckpoint(), spark.read().parquet(files))).isEqualTo(3);
   }
 
+  @Test
+  void aThirdSplitInARowIsLeftOut() {
+    spark.conf().set(RollingMatch.SPLIT_EVERY, 1);
+    Dataset<Row> plain = spark.sql("SELECT id t FROM range(50)");
+    Dataset<Row> twice =
+        RollingMatch.match(RollingMatch.match(plain, plain, "", "t"), plain, "", "t");
+    assertThat(Rereading.obstacle(Catalyst.plan(twice))).hasValue("two split matches in a row");
+  }
+
   private static long tasks(Dataset<Row> left, Dataset<Row> master) {
     return RollingMatch.match(left, master, "", "t")
         .select(spark_partition_id())
