@@ -5,11 +5,11 @@ import java.util.Set;
 import java.util.SplittableRandom;
 
 /** Seeded choices, among the features that a front end has. */
-final class Dice {
+public final class Dice {
   private final SplittableRandom random;
   private final Set<Feature> features;
 
-  Dice(long seed, Set<Feature> features) {
+  public Dice(long seed, Set<Feature> features) {
     this.random = new SplittableRandom(seed);
     this.features = Set.copyOf(features);
   }
@@ -18,7 +18,7 @@ final class Dice {
     return features.contains(feature);
   }
 
-  boolean oneIn(int times) {
+  public boolean oneIn(int times) {
     return random.nextInt(times) == 0;
   }
 
@@ -27,11 +27,11 @@ final class Dice {
   }
 
   /** Both ends included. */
-  int between(int low, int high) {
+  public int between(int low, int high) {
     return random.nextInt(low, high + 1);
   }
 
-  <T> T pick(List<T> choices) {
+  public <T> T pick(List<T> choices) {
     return choices.get(random.nextInt(choices.size()));
   }
 }

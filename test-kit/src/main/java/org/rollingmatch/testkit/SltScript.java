@@ -34,15 +34,17 @@ import org.junit.jupiter.api.DynamicTest;
  * <ul>
  *   <li>{@code statement ok}
  *   <li>{@code statement error REGEX}, found in the message in any letter case
- *   <li>{@code query TYPES nosort|warns|quiet}; after the statement come {@code ----} and the rows
- *       in order, with tabs between values. {@code warns} needs an SQLWarning, {@code quiet} none.
+ *   <li>{@code query TYPES nosort|warns|quiet|refusable}; after the statement come {@code ----} and
+ *       the rows in order, with tabs between values. {@code warns} needs an SQLWarning, {@code
+ *       quiet} none. {@code refusable} may fail as not supported instead.
  * </ul>
  *
  * <p>This jar holds scripts in {@code cases/}: {@code seed}, {@code clause}, {@code asof}, {@code
- * function} and {@code calcite}.
+ * around}, {@code function} and {@code calcite}.
  */
 public record SltScript(String name, String text) {
   private static final String ERROR = "statement error ";
+  private static final String NOT_SUPPORTED = "0A000";
 
   /** Opens a database that no other script has used. */
   public interface Database {
@@ -116,8 +118,15 @@ public record SltScript(String name, String text) {
       Pattern pattern = Pattern.compile("(?is)" + head.substring(ERROR.length()));
       assertTrue(pattern.matcher(message).find(), "another error: " + message);
     } else {
-      assertTrue(head.matches("query \\w+ (nosort|warns|quiet)"), "unknown kind of record");
-      assertEquals(record.stream().skip(sqlLines.size() + 2L).toList(), rows(statement, sql));
+      assertTrue(
+          head.matches("query \\w+ (nosort|warns|quiet|refusable)"), "unknown kind of record");
+      try {
+        assertEquals(record.stream().skip(sqlLines.size() + 2L).toList(), rows(statement, sql));
+      } catch (SQLException e) {
+        if (!head.endsWith(" refusable") || !NOT_SUPPORTED.equals(e.getSQLState())) {
+          throw e;
+        }
+      }
       if (head.endsWith(" warns")) {
         assertNotNull(statement.getWarnings(), "warning");
       } else if (head.endsWith(" quiet")) {

@@ -1,0 +1,82 @@
+package org.rollingmatch.testkit.around;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.testkit.Dice;
+import org.rollingmatch.testkit.Results;
+
+/** A {@link Target} behind a connection, which it closes. */
+public final class JdbcTarget implements Target {
+  private final Connection connection;
+  private final List<String> settings;
+
+  /**
+   * Takes a connection, and runs some definitions on it.
+   *
+   * @param settings statements, one of which is run before each random statement
+   */
+  public JdbcTarget(Connection connection, List<String> definitions, List<String> settings)
+      throws SQLException {
+    this.connection = connection;
+    this.settings = settings;
+    for (String sql : definitions) {
+      Results.run(connection, sql);
+    }
+  }
+
+  /** Auto-commit comes and goes, since a server is read in another way within a transaction. */
+  @Override
+  public void vary(Dice dice) throws SQLException {
+    if (!settings.isEmpty()) {
+      connection.setAutoCommit(true);
+      Results.run(connection, dice.pick(settings));
+      connection.setAutoCommit(!dice.oneIn(3));
+    }
+  }
+
+  @Override
+  public Prepared prepare(String sql) throws SQLException {
+    PreparedStatement statement = connection.prepareStatement(sql);
+    return new Prepared() {
+      @Override
+      public List<List<@Nullable Object>> execute(List<Object> parameters) throws SQLException {
+        for (int i = 0; i < parameters.size(); i++) {
+          statement.setObject(i + 1, parameters.get(i));
+        }
+        return statement.execute()
+            ? rows(statement.getResultSet())
+            : List.of(List.of(statement.getUpdateCount()));
+      }
+
+      @Override
+      public void close() throws SQLException {
+        statement.close();
+      }
+    };
+  }
+
+  private static List<List<@Nullable Object>> rows(ResultSet result) throws SQLException {
+    try (result) {
+      List<List<@Nullable Object>> rows = new ArrayList<>();
+      int columns = result.getMetaData().getColumnCount();
+      while (result.next()) {
+        List<@Nullable Object> row = new ArrayList<>();
+        for (int c = 1; c <= columns; c++) {
+          row.add(result.getString(c));
+        }
+        rows.add(row);
+      }
+      return rows;
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}

@@ -1,0 +1,258 @@
+package org.rollingmatch.testkit.around;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.rollingmatch.testkit.Dialect;
+import org.rollingmatch.testkit.Dice;
+import org.rollingmatch.testkit.around.Engine.Ability;
+import org.rollingmatch.testkit.around.Masters.Master;
+import org.rollingmatch.testkit.around.Relation.Attribute;
+import org.rollingmatch.testkit.around.Rule.Direction;
+import org.rollingmatch.testkit.around.Tables.Row;
+
+/** Writes one match with random options, and the join that must give the same rows. */
+final class Matches {
+  private final Draft draft;
+  private final Dice dice;
+  private final Master master;
+  private final String alias;
+  private final Relation masterTable;
+  private final boolean inner;
+  private final boolean strictly;
+  private final Direction direction;
+  private final Optional<Draft.Constant<Integer>> limit;
+  private final List<String> keys;
+
+  /** FIRST, LAST, BY for FIRST BY (v DESC, n), or empty. */
+  private final String keep;
+
+  private BiPredicate<Integer, Row> eligible = (time, row) -> true;
+
+  Matches(Draft draft) {
+    this.draft = draft;
+    this.dice = draft.dice;
+    Masters masters = new Masters(draft);
+    this.master = draft.has(Ability.CLAUSE) ? masters.write() : draft.alone(masters::write);
+    this.alias = draft.newName("m");
+    this.masterTable = Relation.table(master.source(), alias, draft.tables.columns(master.table()));
+    this.inner = dice.oneIn(4);
+    this.strictly = dice.oneIn(4);
+    this.direction =
+        dice.pick(List.of(Direction.BACK, Direction.BACK, Direction.FORWARD, Direction.NEAREST));
+    this.limit =
+        dice.oneIn(3) ? Optional.of(draft.constant(each -> each.between(0, 4))) : Optional.empty();
+    this.keys =
+        dice.pick(
+            List.of(
+                List.of(),
+                List.of("k"),
+                List.of("k"),
+                List.of("k"),
+                List.of("s"),
+                List.of("k", "s")));
+    this.keep = master.ordered() ? dice.pick(List.of("", "", "FIRST", "LAST", "BY")) : "BY";
+  }
+
+  /** The clause, after any left side. */
+  Relation clause(Relation left) {
+    Attribute key = left.named("k").orElse(left.pick(draft, "k"));
+    Attribute time = dice.oneIn(4) ? left.pick(draft, "t") : left.beside(key, "t");
+    boolean using = choosesUsing(left, key);
+    boolean bareRoll = !dice.oneIn(3) && left.named("t").equals(Optional.of(time));
+    boolean asof = choosesAsof() && !using;
+    List<String> hidden =
+        Relation.concat(using ? keys : List.of(), bareRoll && !asof ? List.of("t") : List.of());
+    Relation both = left.with(masterTable.hiding(hidden), "");
+    List<String> terms = new ArrayList<>(using ? List.of() : keyTerms(left, key));
+    String leftTerm =
+        using || !dice.oneIn(5) ? "" : new Conditions(draft).plain(both, left.pick(draft));
+    if (!using) {
+      terms.addAll(List.of(leftTerm, masterTerm(both), pairTerm(both, time)));
+      terms.removeIf(String::isEmpty);
+    }
+    boolean audit = dice.oneIn(6) && !asof;
+    String clause =
+        asof
+            ? asof(terms, time)
+            : rolling(using, terms, time, bareRoll) + (audit ? " WITH AUDIT" : "");
+    String join =
+        join(key.inJoin(), time.inJoin()) + (leftTerm.isEmpty() ? "" : " AND " + leftTerm);
+    Relation joined =
+        left.with(masterColumns(hidden, using), left.sql() + " " + draft.either(clause, join));
+    if (!audit) {
+      return joined;
+    }
+    Attribute distance =
+        new Attribute(
+            alias, "match_distance", "v", true, "(%s.t - %s)".formatted(alias, time.inJoin()));
+    return new Relation(
+        joined.sql(), Relation.concat(joined.attributes(), List.of(distance)), List.of());
+  }
+
+  private boolean choosesUsing(Relation left, Attribute key) {
+    return !keys.isEmpty()
+        && !dice.oneIn(3)
+        && keys.stream()
+            .allMatch(name -> left.named(name).equals(Optional.of(left.beside(key, name))));
+  }
+
+  private boolean choosesAsof() {
+    return dice.oneIn(2) && direction != Direction.NEAREST && limit.isEmpty() && keep.isEmpty();
+  }
+
+  private Relation masterColumns(List<String> hidden, boolean using) {
+    return masterTable
+        .hiding(hidden)
+        .withStar(
+            masterTable.star().stream().filter(a -> !using || !keys.contains(a.name())).toList());
+  }
+
+  private List<String> keyTerms(Relation left, Attribute key) {
+    List<String> ours = keys.stream().map(name -> left.beside(key, name).qualified(draft)).toList();
+    List<String> theirs = keys.stream().map(name -> alias + "." + name).toList();
+    if (keys.size() > 1 && dice.oneIn(2)) {
+      return List.of("(%s) = (%s)".formatted(String.join(", ", ours), String.join(", ", theirs)));
+    }
+    String form = dice.pick(List.of("%s = %s", "%2$s = %1$s"));
+    return IntStream.range(0, keys.size())
+        .mapToObj(i -> form.formatted(ours.get(i), theirs.get(i)))
+        .toList();
+  }
+
+  private void require(Predicate<Row> test) {
+    eligible = eligible.and((time, row) -> test.test(row));
+  }
+
+  private String masterTerm(Relation both) {
+    String prefix = draft.has(Ability.CLAUSE) ? alias + "." : "";
+    switch (dice.between(0, 11)) {
+      case 0 -> {
+        Draft.Constant<String> pattern =
+            draft.constant(each -> each.pick(List.of("x%", "y%", "%")));
+        require(row -> row.w() != null && row.w().startsWith(pattern.value().replace("%", "")));
+        return prefix + "w LIKE " + pattern.sql();
+      }
+      case 1 -> {
+        Draft.Constant<Integer> one = draft.constant(each -> each.between(0, 2));
+        require(row -> row.v() != null && (row.v() >= 4 || row.v().equals(one.value())));
+        return prefix + "v IN (5, 4, " + one.sql() + ")";
+      }
+      case 2 -> {
+        List<Row> others = draft.tables.rows("c");
+        require(row -> row.v() != null && others.stream().anyMatch(c -> row.v().equals(c.v())));
+        return prefix + "v IN (SELECT v FROM c)";
+      }
+      case 3 -> {
+        require(row -> row.n() % 4 != 1);
+        String own = "x" + master.table();
+        return (both.named(own).isPresent() ? "" : prefix) + own + " <> 1";
+      }
+      default -> {
+        return "";
+      }
+    }
+  }
+
+  private String pairTerm(Relation both, Attribute time) {
+    if (!dice.oneIn(6)) {
+      return "";
+    }
+    eligible = eligible.and((left, row) -> row.v() != null && !row.v().equals(left));
+    return alias + ".v <> " + both.write(draft, time);
+  }
+
+  private String asof(List<String> terms, Attribute time) {
+    String operator = (direction == Direction.BACK ? " >" : " <") + (strictly ? " " : "= ");
+    List<String> all =
+        Relation.concat(terms, List.of(time.qualified(draft) + operator + alias + ".t"));
+    return (inner ? "ASOF JOIN " : "ASOF LEFT JOIN ")
+        + masterTable.sql()
+        + " ON "
+        + String.join(" AND ", all);
+  }
+
+  private String rolling(boolean using, List<String> terms, Attribute time, boolean bareRoll) {
+    String on = terms.isEmpty() ? "" : " ON " + String.join(" AND ", terms);
+    String by = "FIRST BY (%s.v DESC, n)".formatted(alias);
+    return (inner ? "INNER " : "")
+        + "ROLLING MATCH "
+        + masterTable.sql()
+        + (using ? " USING (" + String.join(", ", keys) + ")" : on)
+        + (" ROLL "
+            + (bareRoll ? "t" : time.qualified(draft))
+            + (strictly ? " STRICTLY " : " ")
+            + direction
+            + (bareRoll ? "" : " TO " + alias + ".t"))
+        + limit.map(most -> " WITHIN " + most.sql()).orElse("")
+        + (keep.isEmpty() ? "" : " KEEP " + (keep.equals("BY") ? by : keep));
+  }
+
+  /** The winner is looked up in the plain table, however the master was disguised. */
+  private String join(String key, String time) {
+    List<Row> rows = master.rows();
+    Comparator<Row> order =
+        switch (keep) {
+          case "BY" ->
+              Comparator.<Row>comparingInt(row -> row.v() == null ? 1 : -row.v())
+                  .thenComparing(Row::n);
+          case "LAST" -> Comparator.<Row>comparingInt(rows::indexOf).reversed();
+          default -> Comparator.comparingInt(rows::indexOf);
+        };
+    int most = limit.map(Draft.Constant::value).orElse(Integer.MAX_VALUE);
+    Rule rule = new Rule(!keys.isEmpty(), direction, strictly, most, eligible, order);
+    return "%sJOIN %s %s ON %3$s.n = %s"
+        .formatted(
+            inner ? "" : "LEFT ",
+            master.table(),
+            alias,
+            draft.isJoin() ? rule.winner(rows, key, time) : "");
+  }
+
+  /** The table function, over a table or a query in parentheses that has the given columns. */
+  Relation function(String left, List<String> columns) {
+    List<String> taken =
+        draft.has(Ability.STRUCTS) ? List.of("n", "v", "w", "r", "p") : List.of("n", "v", "w");
+    List<String> options =
+        new ArrayList<>(List.of("rolltype=" + direction, "var=" + String.join(" ", taken)));
+    options.add("strict=" + (strictly ? "Y" : "N"));
+    options.add("join=" + (inner ? "INNER" : "LEFT"));
+    options.add("wh=" + draft.alone(() -> masterTerm(masterTable)));
+    options.addAll(
+        keep.equals("BY") ? List.of("keep=FIRST", "keep_by=v DESC, n") : List.of("keep=" + keep));
+    options.replaceAll(Dialect.H2::literal);
+    for (String side : limit.isEmpty() ? List.<String>of() : List.of("back", "forward")) {
+      String most = limit.get().sql();
+      options.add(
+          (most.startsWith("?") ? "CONCAT('roll_%s_limit=', %s)" : "'roll_%s_limit=%s'")
+              .formatted(side, most));
+    }
+    String name = draft.newName("f");
+    List<Attribute> outputs = new ArrayList<>(Relation.table("", name, columns).attributes());
+    StringBuilder items = new StringBuilder("l.*");
+    for (String column : taken) {
+      String label = columns.contains(column) ? column + "_master" : column;
+      outputs.add(Attribute.of(name, label, column));
+      items.append(", %s.%s AS %s".formatted(alias, column, label));
+    }
+    String join = "(SELECT %s FROM %s l %s)".formatted(items, left, join("l.k", "l.t"));
+    String call = call(draft, left, master.source(), String.join(" ", keys), options);
+    return new Relation(draft.either(call, join) + " " + name, outputs, outputs);
+  }
+
+  /** A call of the function that rolls on t. The options are SQL. */
+  static String call(Draft draft, String left, String master, String keys, List<String> options) {
+    UnaryOperator<String> input =
+        source ->
+            draft.engine == Engine.SPARK
+                ? "TABLE" + (source.startsWith("(") ? source : "(" + source + ")")
+                : Dialect.H2.literal(source);
+    return "ROLLING_MATCH(%s, %s, '%s', 't', 'null_keys=DISTINCT', %s)"
+        .formatted(input.apply(left), input.apply(master), keys, String.join(", ", options));
+  }
+}
