@@ -18,6 +18,9 @@ class SharedCasesTest {
   /** These store a match, or use SQL or values that H2 has and Calcite has not. */
   private static final Set<String> NEED_H2 =
       Set.of(
+          "asof-in-aliased-join.slt",
+          "merge-source.slt",
+          "unset-variable.slt",
           "spec-columns.slt",
           "spec-native-sql.slt",
           "type-nanosecond-limit.slt",
@@ -36,7 +39,9 @@ class SharedCasesTest {
 
   @TestFactory
   List<DynamicTest> around() throws Exception {
-    return SltScript.onClasspath("around", SharedCasesTest::overH2);
+    return SltScript.onClasspath("cases/around", SharedCasesTest::overH2).stream()
+        .filter(test -> !NEED_H2.contains(test.getDisplayName()))
+        .toList();
   }
 
   @TestFactory

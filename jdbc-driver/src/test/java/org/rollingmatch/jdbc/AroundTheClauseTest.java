@@ -81,4 +81,15 @@ class AroundTheClauseTest {
     db.run("CALL @t := CAST(4.25 AS DOUBLE)");
     assertThat(db.rows(sql)).containsExactly("C");
   }
+
+  @Test
+  void columnAliasesMaySwapTheNamesOfAnIndex() throws SQLException {
+    db.run("CREATE TABLE m AS SELECT x AS up, 5000 - x AS down FROM SYSTEM_RANGE(1, 5000)");
+    db.run("CREATE INDEX ON m (up); CREATE INDEX ON m (down); ANALYZE");
+    assertThat(
+            db.rows(
+                "SELECT m.up FROM (SELECT 7 AS down) l ROLLING MATCH m m(down, up) ROLL down"
+                    + " STRICTLY"))
+        .containsExactly("4994");
+  }
 }

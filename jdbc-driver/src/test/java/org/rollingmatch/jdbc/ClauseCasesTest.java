@@ -17,7 +17,7 @@ import org.rollingmatch.testkit.TinyBudget;
 
 class ClauseCasesTest {
   private static final List<String> SCRIPTS =
-      List.of("cases/seed/clause.slt", "cases/clause", "cases/asof", "sql");
+      List.of("cases/seed/clause.slt", "cases/clause", "cases/asof", "cases/around", "sql");
 
   @TestFactory
   List<DynamicTest> inMemory() throws IOException {

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.h2.tools.Server;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -40,7 +41,8 @@ class H2ServerTest extends ServerContract {
   @TestFactory
   List<DynamicTest> cases() throws IOException {
     List<DynamicTest> tests = new ArrayList<>();
-    for (String cases : List.of("cases/seed/clause.slt", "cases/clause", "cases/asof", "sql")) {
+    for (String cases :
+        List.of("cases/seed/clause.slt", "cases/clause", "cases/asof", "cases/around", "sql")) {
       tests.addAll(SltScript.onClasspath(cases, () -> DriverManager.getConnection(newUrl())));
     }
     // It expects our words for a key that cannot be converted, and here the server converts it.
@@ -131,17 +133,6 @@ class H2ServerTest extends ServerContract {
   }
 
   @Test
-  void runsAnInputThatChangesDataOnce() throws SQLException {
-    db.run("CREATE TABLE log (time INT)");
-    String log = "FINAL TABLE (INSERT INTO log VALUES (3))";
-    for (String master : List.of(log, "(SELECT * FROM " + log + ")")) {
-      assertThat(db.rows("SELECT count(m.time) FROM a ROLLING MATCH " + master + " m ROLL time"))
-          .containsExactly("5");
-    }
-    assertThat(db.rows("SELECT count(*) FROM log")).containsExactly("2");
-  }
-
-  @Test
   void leavesNothingInTheSession() throws SQLException {
     assertThat(db.rows("SELECT b._ROWID_, b.val " + MATCH + " ORDER BY a.id, a.time"))
         .startsWith("null null", "2 A");
@@ -150,5 +141,26 @@ class H2ServerTest extends ServerContract {
     assertThat(
             db.rows("SELECT * FROM INFORMATION_SCHEMA.SESSION_STATE WHERE STATE_KEY <> 'SCHEMA'"))
         .isEmpty();
+  }
+
+  @Test
+  void carriesArraysOfEnums() throws SQLException {
+    db.run(
+        "CREATE TABLE e AS SELECT 3 AS time, CAST(ARRAY['a', 'z'] AS ENUM('z', 'a') ARRAY) AS c");
+    db.run("CREATE VIEW v AS SELECT * FROM e");
+    assertThat(
+            db.rows("SELECT DISTINCT c, c[1] > c[2] FROM a ROLLING MATCH v ROLL time ORDER BY 2"))
+        .containsExactly("null null", "[a, z] TRUE");
+  }
+
+  @Test
+  void aServerThatIsGoneGivesAnSqlException() throws SQLException {
+    Server server = Server.createTcpServer("-tcpPort", "0", "-tcpDaemon", "-ifNotExists").start();
+    Db other =
+        Db.withTables("jdbc:rollingmatch:h2:tcp://127.0.0.1:" + server.getPort() + "/mem:gone");
+    server.stop();
+    for (int run = 0; run < 2; run++) {
+      assertThatThrownBy(() -> other.rows(VALUES)).isInstanceOf(SQLException.class);
+    }
   }
 }

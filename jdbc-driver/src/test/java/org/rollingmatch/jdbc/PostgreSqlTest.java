@@ -24,7 +24,12 @@ import org.rollingmatch.testkit.SltScript;
 class PostgreSqlTest extends ServerContract {
   /** The cases that are about H2's own types or functions. */
   private static final Set<String> H2_ONLY =
-      Set.of("spec-native-sql.slt", "dup-winner-any-size.slt", "type-nanosecond-limit.slt");
+      Set.of(
+          "spec-native-sql.slt",
+          "dup-winner-any-size.slt",
+          "type-nanosecond-limit.slt",
+          "unset-variable.slt",
+          "join-beside-a-match.slt");
 
   private static final String TYPES =
       """
@@ -57,7 +62,8 @@ class PostgreSqlTest extends ServerContract {
   @TestFactory
   List<DynamicTest> cases() throws IOException {
     List<DynamicTest> tests = new ArrayList<>();
-    for (String cases : List.of("cases/seed/clause.slt", "cases/clause", "cases/asof")) {
+    for (String cases :
+        List.of("cases/seed/clause.slt", "cases/clause", "cases/asof", "cases/around")) {
       tests.addAll(SltScript.onClasspath(cases, () -> DriverManager.getConnection(newUrl())));
     }
     tests.removeIf(test -> H2_ONLY.contains(test.getDisplayName()));

@@ -4,12 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -133,6 +141,78 @@ abstract class ServerContract extends WritingContract {
     }
   }
 
+  /** The second key is one that only the server can compare. */
+  @ParameterizedTest
+  @ValueSource(strings = {"c.id = a.id", "ARRAY[c.id] = ARRAY[a.id]"})
+  void readsAChainAtOneMoment(String key) throws SQLException {
+    String sql =
+        "SELECT b.version, c.version FROM a ROLLING MATCH b USING (id) ROLL t ROLLING MATCH b c ON %s ROLL a.t TO c.t"
+            .formatted(key);
+    String fresh = newUrl();
+    try (Db reader = Db.open(fresh);
+        Db writer = Db.open(fresh)) {
+      reader.connection().setAutoCommit(false);
+      ConcurrentUpdates.check(reader.connection(), writer.connection(), sql, 20);
+    }
+  }
+
+  @Test
+  void threadsThatShareTheConnectionLoseNoInsert() throws Exception {
+    db.run("CREATE TABLE log (n INT)");
+    AtomicBoolean matching = new AtomicBoolean(true);
+    AtomicInteger acknowledged = new AtomicInteger();
+    Callable<Void> inserts =
+        () -> {
+          try (PreparedStatement insert =
+              connection.prepareStatement("INSERT INTO log VALUES (1)")) {
+            while (matching.get()) {
+              acknowledged.addAndGet(insert.executeUpdate());
+            }
+          }
+          return null;
+        };
+    ExecutorService threads = Executors.newFixedThreadPool(3);
+    List<Future<Void>> writers = Stream.generate(() -> threads.submit(inserts)).limit(3).toList();
+    try {
+      for (int run = 0; run < 20; run++) {
+        assertThat(db.rows(VALUES)).isEqualTo(ANSWER);
+        // This one's transaction is rolled back.
+        assertThatThrownBy(() -> db.rows("SELECT 1 / (a.id - 1) " + MATCH))
+            .isInstanceOf(SQLException.class);
+      }
+    } finally {
+      matching.set(false);
+      threads.shutdown();
+    }
+    for (Future<Void> writer : writers) {
+      writer.get();
+    }
+    assertThat(acknowledged).hasPositiveValue();
+    assertThat(db.rows("SELECT count(*) FROM log")).containsExactly(acknowledged.toString());
+  }
+
+  @Test
+  void aConnectionClosedDuringAMatchGivesAnSqlException() throws Exception {
+    for (int run = 0; run < 5; run++) {
+      Db other = Db.open(url);
+      AtomicInteger matches = new AtomicInteger();
+      FutureTask<Void> matching =
+          new FutureTask<>(
+              () -> {
+                while (true) {
+                  other.rows(VALUES);
+                  matches.incrementAndGet();
+                }
+              });
+      new Thread(matching).start();
+      while (matches.get() <= run && !matching.isDone()) {
+        Thread.sleep(1);
+      }
+      other.close();
+      assertThatThrownBy(matching::get).hasCauseInstanceOf(SQLException.class);
+    }
+  }
+
   @Test
   void anIndexDoesNotChangeWhoWins() throws SQLException {
     db.run("CREATE TABLE m (t INT, n INT)");
@@ -194,7 +274,10 @@ abstract class ServerContract extends WritingContract {
 
   @Test
   void explainsItsPlan() throws SQLException {
-    assertThat(db.rows("EXPLAIN " + VALUES).get(0)).contains("MergeScanMatch");
+    db.run("ANALYZE");
+    assertThat(db.rows("EXPLAIN " + VALUES).get(0))
+        .contains("MergeScanMatch")
+        .containsPattern("rows=.8.");
   }
 
   @Test
