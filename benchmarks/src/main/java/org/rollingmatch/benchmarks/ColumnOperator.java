@@ -8,16 +8,16 @@ import java.util.stream.IntStream;
 import org.rollingmatch.benchmarks.Workload.Input;
 import org.rollingmatch.benchmarks.Workload.Match;
 import org.rollingmatch.benchmarks.Workload.Types;
-import org.rollingmatch.core.CellType;
-import org.rollingmatch.core.Column;
-import org.rollingmatch.core.Field;
-import org.rollingmatch.core.JavaCell;
-import org.rollingmatch.core.Limit;
-import org.rollingmatch.core.MatchOperator;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Direction;
-import org.rollingmatch.core.MatchPlan;
-import org.rollingmatch.core.Workspace;
+import org.rollingmatch.core.columnar.StoredColumn;
+import org.rollingmatch.core.memory.MatchContext;
+import org.rollingmatch.core.operator.MatchOperator;
+import org.rollingmatch.core.plan.Field;
+import org.rollingmatch.core.plan.Limit;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.type.CellType;
+import org.rollingmatch.core.type.JavaCell;
 
 /**
  * Our operator on columns in memory. Planning, coding the keys, checking order, sorting and
@@ -26,8 +26,8 @@ import org.rollingmatch.core.Workspace;
 final class ColumnOperator {
   private final Workload workload;
   private final List<CellType> types;
-  private final List<Column> left;
-  private final List<Column> master;
+  private final List<StoredColumn> left;
+  private final List<StoredColumn> master;
   private final long[] payload;
 
   private ColumnOperator(Workload workload) {
@@ -51,12 +51,12 @@ final class ColumnOperator {
     }
   }
 
-  private List<Column> columns(Input input) {
+  private List<StoredColumn> columns(Input input) {
     Object[] cells = new Object[input.rows()];
     Arrays.setAll(cells, row -> workload.key(input, row));
-    Column keys = Column.ofCells(types.get(0), cells);
+    StoredColumn keys = StoredColumn.ofCells(types.get(0), cells);
     Arrays.setAll(cells, row -> workload.time(input, row));
-    return List.of(keys, Column.ofCells(types.get(1), cells));
+    return List.of(keys, StoredColumn.ofCells(types.get(1), cells));
   }
 
   private int[] winners() {
@@ -73,7 +73,7 @@ final class ColumnOperator {
             new MatchPlan.Master("m", types, roll, Optional.empty(), List.of()),
             Optional.empty(),
             MatchPlan.Spelling.CLAUSE);
-    return new MatchOperator(plan, Workspace.shared(() -> {})).match(left, master);
+    return new MatchOperator(plan, MatchContext.shared(() -> {})).match(left, master);
   }
 
   private Checksum checksum() {

@@ -4,7 +4,7 @@ import java.sql.Connection;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.rollingmatch.benchmarks.Workload.Match;
-import org.rollingmatch.core.MemoryBudget;
+import org.rollingmatch.core.memory.MemoryBudget;
 
 /**
  * What ten times the rows cost, through the clause on an in-memory H2: {@code ours} has 200,000

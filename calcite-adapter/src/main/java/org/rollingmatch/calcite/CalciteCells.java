@@ -21,11 +21,11 @@ import org.apache.calcite.rel.type.RelDataTypeFactoryImpl;
 import org.apache.calcite.runtime.SqlFunctions;
 import org.apache.calcite.sql.SqlCollation;
 import org.apache.calcite.sql.type.SqlTypeFamily;
-import org.rollingmatch.core.CellType;
 import org.rollingmatch.core.Fault;
-import org.rollingmatch.core.JavaCell;
-import org.rollingmatch.core.MemoryBudget;
-import org.rollingmatch.core.ValueKind;
+import org.rollingmatch.core.memory.MemoryBudget;
+import org.rollingmatch.core.type.CellType;
+import org.rollingmatch.core.type.JavaCell;
+import org.rollingmatch.core.type.ValueKind;
 
 /** Tells the operator how to handle Calcite's run-time values, which it passes on unchanged. */
 final class CalciteCells {

@@ -29,7 +29,7 @@ import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchException.Part;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Join;
-import org.rollingmatch.core.RollDomain;
+import org.rollingmatch.core.plan.RollDomain;
 
 /** Resolves and types the expressions of one match, whose two inputs have been validated. */
 final class ClauseBinder {

@@ -27,7 +27,7 @@ import org.rollingmatch.core.MatchOptions.Ends;
 import org.rollingmatch.core.MatchOptions.Join;
 import org.rollingmatch.core.MatchOptions.Keep;
 import org.rollingmatch.core.MatchOptions.Side;
-import org.rollingmatch.core.MatchPlan;
+import org.rollingmatch.core.plan.MatchPlan;
 
 /**
  * One match whose operands and expressions are masked, each by one plain name. The strings are

@@ -34,11 +34,11 @@ import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexProgramBuilder;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.AccessPath;
-import org.rollingmatch.core.CellType;
 import org.rollingmatch.core.MatchOptions.Keep;
-import org.rollingmatch.core.MatchPlan;
-import org.rollingmatch.core.ValueKind;
+import org.rollingmatch.core.plan.AccessPath;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.type.CellType;
+import org.rollingmatch.core.type.ValueKind;
 
 /** A {@link MergeScanMatch} that Calcite runs itself. Its rows come in the left input's order. */
 public final class EnumerableMergeScanMatch extends MergeScanMatch implements EnumerableRel {

@@ -29,7 +29,7 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Sarg;
-import org.rollingmatch.core.MatchPlan;
+import org.rollingmatch.core.plan.MatchPlan;
 
 /**
  * Moves a filter below a match as far as that cannot change who wins.

@@ -12,7 +12,7 @@ import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.type.RelDataType;
 import org.rollingmatch.calcite.MatchPlanning.Input;
-import org.rollingmatch.core.AccessPath;
+import org.rollingmatch.core.plan.AccessPath;
 
 /** An input that the database holding it reads for us. The planner knows only its size. */
 final class HostInput extends AbstractRelNode {

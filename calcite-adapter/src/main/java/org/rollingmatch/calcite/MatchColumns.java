@@ -22,14 +22,14 @@ import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.Field;
-import org.rollingmatch.core.Limit;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Join;
 import org.rollingmatch.core.MatchOptions.Side;
-import org.rollingmatch.core.MatchPlan;
 import org.rollingmatch.core.MatchStatus;
-import org.rollingmatch.core.RollDomain;
+import org.rollingmatch.core.plan.Field;
+import org.rollingmatch.core.plan.Limit;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.RollDomain;
 
 /**
  * The terms of a match that Calcite runs, as columns of its two inputs. The output is every left

@@ -10,10 +10,10 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.Field;
-import org.rollingmatch.core.JavaCell;
-import org.rollingmatch.core.Limit;
-import org.rollingmatch.core.ValueKind;
+import org.rollingmatch.core.plan.Field;
+import org.rollingmatch.core.plan.Limit;
+import org.rollingmatch.core.type.JavaCell;
+import org.rollingmatch.core.type.ValueKind;
 
 /**
  * One side's limit.

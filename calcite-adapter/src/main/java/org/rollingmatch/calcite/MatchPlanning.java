@@ -20,8 +20,8 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.sql.SqlExplainLevel;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.AccessPath;
 import org.rollingmatch.core.MatchOptions;
+import org.rollingmatch.core.plan.AccessPath;
 
 /**
  * The planner's choice for a match whose inputs stay in their own database.

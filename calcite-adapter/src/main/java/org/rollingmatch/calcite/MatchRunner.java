@@ -14,14 +14,14 @@ import org.apache.calcite.linq4j.function.Predicate2;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.Fault;
-import org.rollingmatch.core.MatchCursor;
-import org.rollingmatch.core.MatchOperator;
 import org.rollingmatch.core.MatchOptions;
-import org.rollingmatch.core.MatchPlan;
-import org.rollingmatch.core.MatchResult;
-import org.rollingmatch.core.RollDomain;
-import org.rollingmatch.core.RowSource;
-import org.rollingmatch.core.Workspace;
+import org.rollingmatch.core.memory.MatchContext;
+import org.rollingmatch.core.operator.MatchOperator;
+import org.rollingmatch.core.operator.MatchResult;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.RollDomain;
+import org.rollingmatch.core.row.RowSource;
+import org.rollingmatch.core.scan.MatchCursor;
 
 /** Feeds Calcite's rows to the operator. It is public only for generated code. */
 public final class MatchRunner {
@@ -128,7 +128,7 @@ public final class MatchRunner {
       this.domain = plan.domain();
       this.left = left;
       this.master = master;
-      MatchOperator operator = new MatchOperator(plan, Workspace.shared(cancelCheck(context)));
+      MatchOperator operator = new MatchOperator(plan, MatchContext.shared(cancelCheck(context)));
       try {
         if (streams) {
           cursor = operator.stream(left, master, MatchOperator.Ties.STORED_ORDER);

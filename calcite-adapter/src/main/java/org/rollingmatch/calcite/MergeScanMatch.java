@@ -6,8 +6,8 @@ import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
-import org.rollingmatch.core.AccessPath;
 import org.rollingmatch.core.MatchOptions;
+import org.rollingmatch.core.plan.AccessPath;
 
 /** The physical match: the core operator's merge scan over both inputs. */
 public class MergeScanMatch extends RollingMatch {

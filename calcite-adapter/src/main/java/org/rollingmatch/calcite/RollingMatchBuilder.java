@@ -32,14 +32,14 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.tools.RelBuilder;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.Fault;
-import org.rollingmatch.core.Field;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchException.Part;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Keep;
 import org.rollingmatch.core.MatchOptions.Side;
-import org.rollingmatch.core.MatchPlan;
-import org.rollingmatch.core.MatchPlan.NullKeys;
+import org.rollingmatch.core.plan.Field;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.MatchPlan.NullKeys;
 
 /**
  * Builds a {@link LogicalRollingMatch} on a {@link RelBuilder}, whose top two nodes are the left

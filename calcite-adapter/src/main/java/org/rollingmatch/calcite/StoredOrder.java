@@ -15,7 +15,7 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.schema.FilterableTable;
 import org.apache.calcite.schema.ProjectableFilterableTable;
-import org.rollingmatch.core.MatchPlan;
+import org.rollingmatch.core.plan.MatchPlan;
 
 /**
  * A master with the columns of its ORDER BY made visible, after its own.

@@ -11,7 +11,7 @@ import org.rollingmatch.calcite.ClauseSyntax.SortItem;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchException.Part;
 import org.rollingmatch.core.MatchOptions.Join;
-import org.rollingmatch.core.MatchPlan.NullKeys;
+import org.rollingmatch.core.plan.MatchPlan.NullKeys;
 
 class ClauseSyntaxTest {
   @Test

@@ -7,10 +7,10 @@ import java.util.List;
 import org.apache.calcite.plan.RelOptPlanner.CannotPlanException;
 import org.junit.jupiter.api.Test;
 import org.rollingmatch.calcite.MatchPlanning.Input;
-import org.rollingmatch.core.AccessPath;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Direction;
 import org.rollingmatch.core.MatchOptions.Join;
+import org.rollingmatch.core.plan.AccessPath;
 
 class MatchPlanningTest {
   private static final MatchOptions BACK = MatchOptions.of(Join.LEFT, Direction.BACK, false);

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.rollingmatch.core.MemoryBudget;
+import org.rollingmatch.core.memory.MemoryBudget;
 import org.rollingmatch.testkit.ColumnType;
 import org.rollingmatch.testkit.Dialect;
 import org.rollingmatch.testkit.Feature;

@@ -9,7 +9,7 @@ import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.util.ImmutableIntList;
 import org.junit.jupiter.api.Test;
-import org.rollingmatch.core.MemoryBudget;
+import org.rollingmatch.core.memory.MemoryBudget;
 
 /** Inputs that claim to be sorted are matched as they arrive, and the claim is checked. */
 class StreamingTest {

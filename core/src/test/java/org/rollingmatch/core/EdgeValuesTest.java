@@ -21,6 +21,20 @@ import org.rollingmatch.core.MatchOptions.Direction;
 import org.rollingmatch.core.MatchOptions.Join;
 import org.rollingmatch.core.MatchOptions.Keep;
 import org.rollingmatch.core.MatchOptions.Side;
+import org.rollingmatch.core.memory.MatchContext;
+import org.rollingmatch.core.memory.MemoryBudget;
+import org.rollingmatch.core.memory.SpillFile;
+import org.rollingmatch.core.operator.MatchOperator;
+import org.rollingmatch.core.operator.MatchResult;
+import org.rollingmatch.core.plan.Field;
+import org.rollingmatch.core.plan.Limit;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.RollDomain;
+import org.rollingmatch.core.row.RowSource;
+import org.rollingmatch.core.scan.MatchCursor;
+import org.rollingmatch.core.type.CellType;
+import org.rollingmatch.core.type.JavaCell;
+import org.rollingmatch.core.type.ValueKind;
 
 /** Values and plans that the random matches never draw, in memory and spilled. */
 class EdgeValuesTest {
@@ -29,7 +43,7 @@ class EdgeValuesTest {
   /** Each left row's distance, or "none". */
   private static List<String> distances(
       MatchPlan plan, long budget, RowSource left, RowSource master) {
-    Workspace workspace = new Workspace(MemoryBudget.of(budget), SpillFile::create, () -> {});
+    MatchContext workspace = new MatchContext(MemoryBudget.of(budget), SpillFile::create, () -> {});
     List<String> distances = new ArrayList<>();
     try (MatchResult result = new MatchOperator(plan, workspace).run(left, master)) {
       for (MatchCursor cursor = result.open(); cursor.next(); ) {
@@ -200,7 +214,7 @@ class EdgeValuesTest {
         };
     MatchOperator operator =
         new MatchOperator(
-            hopeless, new Workspace(MemoryBudget.of(1L << 30), SpillFile::create, cancel));
+            hopeless, new MatchContext(MemoryBudget.of(1L << 30), SpillFile::create, cancel));
     assertThatThrownBy(() -> operator.run(Plans.pairs(1L, 9L), Plans.source(rows)))
         .hasMessage("stop");
   }

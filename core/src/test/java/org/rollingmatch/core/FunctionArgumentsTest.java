@@ -9,6 +9,10 @@ import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.rollingmatch.core.function.FunctionArguments;
+import org.rollingmatch.core.plan.Field;
+import org.rollingmatch.core.plan.Limit;
+import org.rollingmatch.core.plan.MatchPlan;
 
 class FunctionArgumentsTest {
   private static final FunctionArguments.Inputs INPUTS =

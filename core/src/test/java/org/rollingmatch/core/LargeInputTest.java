@@ -18,6 +18,16 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.rollingmatch.core.MatchOptions.Direction;
 import org.rollingmatch.core.MatchOptions.Join;
 import org.rollingmatch.core.MatchOptions.Keep;
+import org.rollingmatch.core.columnar.StoredColumn;
+import org.rollingmatch.core.memory.MatchContext;
+import org.rollingmatch.core.memory.MemoryBudget;
+import org.rollingmatch.core.memory.SpillFile;
+import org.rollingmatch.core.operator.MatchOperator;
+import org.rollingmatch.core.operator.MatchResult;
+import org.rollingmatch.core.plan.Limit;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.type.CellType;
+import org.rollingmatch.core.type.JavaCell;
 
 /** Inputs large enough for threads, sweeps, deep bucket sorts and many runs, against a TreeMap. */
 class LargeInputTest {
@@ -98,13 +108,13 @@ class LargeInputTest {
         Join.LEFT, direction, strictly, Optional.empty(), Optional.empty(), false, keep, false);
   }
 
-  private static List<Column> columns(List<Object[]> rows, CellType key) {
+  private static List<StoredColumn> columns(List<Object[]> rows, CellType key) {
     return List.of(
-        Column.ofCells(key, rows.stream().map(row -> row[0]).toArray()),
-        Column.ofImages(
+        StoredColumn.ofCells(key, rows.stream().map(row -> row[0]).toArray()),
+        StoredColumn.ofImages(
             JavaCell.LONG,
             rows.stream()
-                .mapToLong(row -> row[1] == null ? Column.NULL : (Long) row[1])
+                .mapToLong(row -> row[1] == null ? StoredColumn.NULL : (Long) row[1])
                 .toArray()));
   }
 
@@ -140,7 +150,7 @@ class LargeInputTest {
     List<Object[]> master = rows(Shape.SHUFFLED, false);
     MatchPlan plain = Plans.ofLongs(options(Direction.NEAREST, false, Keep.FIRST));
     MatchPlan plan = pairTest ? Plans.withPairTest(plain, (l, m) -> true) : plain;
-    Workspace workspace = new Workspace(MemoryBudget.of(bytes), SpillFile::create, () -> {});
+    MatchContext workspace = new MatchContext(MemoryBudget.of(bytes), SpillFile::create, () -> {});
     int[] expected = reference(left, master, plan.options(), Long.MAX_VALUE);
     try (MatchResult result =
         new MatchOperator(plan, workspace).run(Plans.source(left), Plans.source(master))) {

@@ -23,6 +23,17 @@ import org.rollingmatch.core.MatchOptions.Ends;
 import org.rollingmatch.core.MatchOptions.Join;
 import org.rollingmatch.core.MatchOptions.Keep;
 import org.rollingmatch.core.MatchOptions.Side;
+import org.rollingmatch.core.memory.MatchContext;
+import org.rollingmatch.core.memory.MemoryBudget;
+import org.rollingmatch.core.memory.SpillFile;
+import org.rollingmatch.core.operator.MatchOperator;
+import org.rollingmatch.core.operator.MatchResult;
+import org.rollingmatch.core.plan.AccessPath;
+import org.rollingmatch.core.plan.Field;
+import org.rollingmatch.core.plan.Limit;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.scan.MatchCursor;
+import org.rollingmatch.core.type.JavaCell;
 
 /** Mistakes in the options, the types and the data. */
 class MessagesTest {
@@ -117,7 +128,7 @@ class MessagesTest {
               Plans.BACK, plain.keys(), left, plain.master(), Optional.empty(), plain.spelling());
       MatchOperator operator =
           new MatchOperator(
-              plan, new Workspace(MemoryBudget.of(budget), SpillFile::create, () -> {}));
+              plan, new MatchContext(MemoryBudget.of(budget), SpillFile::create, () -> {}));
       assertBlames(
           () ->
               operator.run(
@@ -173,7 +184,7 @@ class MessagesTest {
   private static MatchResult duplicates(MatchOptions options, long budget) {
     return new MatchOperator(
             Plans.ofLongs(options),
-            new Workspace(MemoryBudget.of(budget), SpillFile::create, () -> {}))
+            new MatchContext(MemoryBudget.of(budget), SpillFile::create, () -> {}))
         .run(Plans.pairs(2L, 11L, 1L, 5L), Plans.pairs(1L, 4L, 1L, 4L, 2L, 10L, 2L, 10L, 2L, 10L));
   }
 
@@ -217,7 +228,7 @@ class MessagesTest {
         new MatchOperator(
             new MatchPlan(
                 Plans.BACK, keys, plain.left(), plain.master(), Optional.empty(), plain.spelling()),
-            new Workspace(MemoryBudget.of(budget), SpillFile::create, () -> {}));
+            new MatchContext(MemoryBudget.of(budget), SpillFile::create, () -> {}));
     try (MatchResult result =
         operator.run(Plans.pairs(null, 1L, 1L, 1L), Plans.pairs(1L, 1L, 1L, 1L))) {
       assertThat(result.warnings())

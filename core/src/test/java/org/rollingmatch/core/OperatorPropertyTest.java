@@ -12,6 +12,15 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.rollingmatch.core.memory.MatchContext;
+import org.rollingmatch.core.memory.MemoryBudget;
+import org.rollingmatch.core.memory.SpillFile;
+import org.rollingmatch.core.operator.MatchOperator;
+import org.rollingmatch.core.operator.MatchResult;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.row.Row;
+import org.rollingmatch.core.row.RowLayout;
+import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.testkit.Feature;
 import org.rollingmatch.testkit.Scenario;
 
@@ -56,7 +65,7 @@ class OperatorPropertyTest {
 
   private static void run(ScenarioPlan given, MemoryBudget budget) {
     MatchOperator operator =
-        new MatchOperator(given.plan(), new Workspace(budget, SpillFile::create, () -> {}));
+        new MatchOperator(given.plan(), new MatchContext(budget, SpillFile::create, () -> {}));
     List<MatchResult> results = new ArrayList<>();
     given.verify(
         () -> {

@@ -8,11 +8,20 @@ import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import org.rollingmatch.core.MatchOptions.Direction;
 import org.rollingmatch.core.MatchOptions.Join;
+import org.rollingmatch.core.memory.MatchContext;
+import org.rollingmatch.core.memory.MemoryBudget;
+import org.rollingmatch.core.memory.SpillFile;
+import org.rollingmatch.core.plan.Field;
+import org.rollingmatch.core.plan.Limit;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.row.RowSource;
+import org.rollingmatch.core.type.CellType;
+import org.rollingmatch.core.type.JavaCell;
 
 /** Plans and inputs for tests whose rows are {@code (key, roll value, ...)}. */
 final class Plans {
-  static final Workspace ROOMY =
-      new Workspace(MemoryBudget.of(1L << 40), SpillFile::create, () -> {});
+  static final MatchContext ROOMY =
+      new MatchContext(MemoryBudget.of(1L << 40), SpillFile::create, () -> {});
   static final MatchOptions BACK = MatchOptions.of(Join.LEFT, Direction.BACK, false);
 
   private Plans() {}

@@ -22,6 +22,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.rollingmatch.core.memory.MatchContext;
+import org.rollingmatch.core.memory.MemoryBudget;
+import org.rollingmatch.core.memory.SpillFile;
+import org.rollingmatch.core.operator.MatchOperator;
+import org.rollingmatch.core.operator.MatchResult;
+import org.rollingmatch.core.plan.Limit;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.row.RowSource;
+import org.rollingmatch.core.scan.MatchCursor;
+import org.rollingmatch.core.type.JavaCell;
 
 /** Whatever stops a spilling match, it leaves no file open and no memory reserved. */
 class SpillTest {
@@ -62,7 +72,7 @@ class SpillTest {
 
   private MatchResult run(Runnable checkCanceled) {
     return new MatchOperator(
-            Plans.ofLongs(Plans.BACK), new Workspace(budget, this::faultyFile, checkCanceled))
+            Plans.ofLongs(Plans.BACK), new MatchContext(budget, this::faultyFile, checkCanceled))
         .run(rows(), rows());
   }
 
@@ -117,7 +127,7 @@ class SpillTest {
             plain.master(),
             Optional.of((l, m) -> true),
             plain.spelling());
-    new MatchOperator(plan, new Workspace(budget, this::faultyFile, () -> {}))
+    new MatchOperator(plan, new MatchContext(budget, this::faultyFile, () -> {}))
         .run(rows(), rows())
         .close();
     assertNothingIsHeld();
@@ -143,13 +153,13 @@ class SpillTest {
   @Test
   void concurrentMatchesShareOneBudget() {
     MatchOperator operator =
-        new MatchOperator(Plans.ofLongs(Plans.BACK), Workspace.shared(() -> {}));
+        new MatchOperator(Plans.ofLongs(Plans.BACK), MatchContext.shared(() -> {}));
     assertThat(MemoryBudget.shared().limit()).isEqualTo(Runtime.getRuntime().maxMemory() / 3);
     try (MatchResult first = operator.run(rows(), rows())) {
       assertThat(first.spilled()).isFalse();
       System.setProperty(
           MemoryBudget.PROPERTY, MemoryBudget.shared().reserved() * 3 / 2 / 1024 + "K");
-      operator = new MatchOperator(Plans.ofLongs(Plans.BACK), Workspace.shared(() -> {}));
+      operator = new MatchOperator(Plans.ofLongs(Plans.BACK), MatchContext.shared(() -> {}));
       try (MatchResult second = operator.run(rows(), rows())) {
         assertThat(second.spilled()).isTrue();
       }
@@ -184,7 +194,7 @@ class SpillTest {
     MatchPlan plan =
         Plans.of(Plans.BACK, JavaCell.STRING, JavaCell.LONG, JavaCell.LONG, Limit.NONE);
     try (MatchResult result =
-        new MatchOperator(plan, new Workspace(budget, this::faultyFile, () -> {}))
+        new MatchOperator(plan, new MatchContext(budget, this::faultyFile, () -> {}))
             .run(Plans.pairs(key, 9_999L), master)) {
       MatchCursor cursor = result.open();
       assertThat(cursor.next()).isTrue();
@@ -201,7 +211,7 @@ class SpillTest {
     MatchPlan plan =
         Plans.of(Plans.BACK, JavaCell.STRING, JavaCell.LONG, JavaCell.LONG, Limit.NONE);
     try (MatchResult result =
-        new MatchOperator(plan, new Workspace(budget, this::faultyFile, () -> {}))
+        new MatchOperator(plan, new MatchContext(budget, this::faultyFile, () -> {}))
             .run(Plans.pairs(key, 5L), Plans.pairs(key, 1L, key, 4L, key, 6L))) {
       MatchCursor cursor = result.open();
       assertThat(result.spilled() && cursor.next()).isTrue();

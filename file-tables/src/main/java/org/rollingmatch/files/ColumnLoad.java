@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.SpillFile;
+import org.rollingmatch.core.memory.SpillFile;
 
 /**
  * Collects the segments that one pass over a file makes, from any thread and in any order. Closing

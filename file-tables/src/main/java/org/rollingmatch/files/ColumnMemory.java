@@ -4,8 +4,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.util.concurrent.atomic.AtomicLong;
-import org.rollingmatch.core.MemoryBudget;
-import org.rollingmatch.core.SpillFile;
+import org.rollingmatch.core.memory.MemoryBudget;
+import org.rollingmatch.core.memory.SpillFile;
 
 /**
  * The heap that one file's columns and lookups hold. Files take at most half of the shared budget,

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.rollingmatch.core.MemoryBudget;
+import org.rollingmatch.core.memory.MemoryBudget;
 
 /** A column's type comes from all its rows, and no digit is lost. */
 class ColumnTypesTest {

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.rollingmatch.core.MemoryBudget;
+import org.rollingmatch.core.memory.MemoryBudget;
 
 /** The folder as a database: changes, names, rights and joins. */
 class FolderTest {

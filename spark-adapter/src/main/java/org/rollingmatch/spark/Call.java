@@ -14,9 +14,9 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.rollingmatch.core.CellType;
-import org.rollingmatch.core.FunctionArguments;
-import org.rollingmatch.core.MatchPlan;
+import org.rollingmatch.core.function.FunctionArguments;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.type.CellType;
 
 /** One call of the function as the user wrote it, which the driver and each task both resolve. */
 record Call(

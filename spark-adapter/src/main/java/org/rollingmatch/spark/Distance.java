@@ -8,7 +8,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.LongType;
-import org.rollingmatch.core.RollDomain;
+import org.rollingmatch.core.plan.RollDomain;
 
 /** The column {@code match_distance}, in a type that rounds nothing. */
 record Distance(DataType type) {

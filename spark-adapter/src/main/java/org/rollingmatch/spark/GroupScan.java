@@ -7,12 +7,12 @@ import java.util.NoSuchElementException;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.FunctionArguments;
-import org.rollingmatch.core.MatchCursor;
-import org.rollingmatch.core.MatchOperator;
-import org.rollingmatch.core.MatchPlan;
-import org.rollingmatch.core.RowSource;
-import org.rollingmatch.core.Workspace;
+import org.rollingmatch.core.function.FunctionArguments;
+import org.rollingmatch.core.memory.MatchContext;
+import org.rollingmatch.core.operator.MatchOperator;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.row.RowSource;
+import org.rollingmatch.core.scan.MatchCursor;
 import scala.Function3;
 import scala.collection.AbstractIterator;
 import scala.collection.IterableOnce;
@@ -75,7 +75,7 @@ final class GroupScan
     Resolved(Call call) {
       arguments = call.arguments();
       // Spark's own iterators stop a task that is killed.
-      operator = new MatchOperator(call.plan(), Workspace.shared(() -> {}));
+      operator = new MatchOperator(call.plan(), MatchContext.shared(() -> {}));
       distance = call.distance();
       leftWidth = call.left().size();
       variables = arguments.variables().stream().mapToInt(Integer::intValue).toArray();

@@ -34,8 +34,8 @@ import org.apache.spark.sql.expressions.Window;
 import org.apache.spark.sql.expressions.WindowSpec;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.rollingmatch.core.FunctionArguments;
-import org.rollingmatch.core.ValueKind;
+import org.rollingmatch.core.function.FunctionArguments;
+import org.rollingmatch.core.type.ValueKind;
 
 /**
  * Splits large keys into ranges of roll values, and appends the column {@code range} to each input.

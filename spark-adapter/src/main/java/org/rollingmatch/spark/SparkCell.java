@@ -21,8 +21,8 @@ import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.sql.types.YearMonthIntervalType;
 import org.apache.spark.unsafe.types.TimestampNanosVal;
-import org.rollingmatch.core.CellType;
-import org.rollingmatch.core.ValueKind;
+import org.rollingmatch.core.type.CellType;
+import org.rollingmatch.core.type.ValueKind;
 
 /** Catalyst's internal values of one type. Spark does all spilling, so they have no byte form. */
 record SparkCell(DataType type, ValueKind kind, Comparator<Object> order) implements CellType {

@@ -7,12 +7,12 @@ import java.util.OptionalInt;
 import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.CellType;
-import org.rollingmatch.core.Field;
-import org.rollingmatch.core.Limit;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchOptions;
-import org.rollingmatch.core.MatchPlan;
+import org.rollingmatch.core.plan.Field;
+import org.rollingmatch.core.plan.Limit;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.type.CellType;
 
 /**
  * A match whose inputs and expressions are a database's own SQL, each known to be of one side.

@@ -12,10 +12,10 @@ import org.h2.command.Parser;
 import org.h2.engine.SessionLocal;
 import org.h2.table.Table;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.Field;
-import org.rollingmatch.core.FunctionArguments;
-import org.rollingmatch.core.Limit;
-import org.rollingmatch.core.MatchPlan;
+import org.rollingmatch.core.function.FunctionArguments;
+import org.rollingmatch.core.plan.Field;
+import org.rollingmatch.core.plan.Limit;
+import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 

@@ -14,8 +14,8 @@ import org.h2.result.LazyResult;
 import org.h2.table.Column;
 import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.MatchCursor;
 import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.scan.MatchCursor;
 
 /** The output of one call of the function, as H2 reads it. */
 final class FunctionRows extends LazyResult implements InvocationHandler {

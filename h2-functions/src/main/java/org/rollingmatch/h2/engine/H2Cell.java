@@ -26,9 +26,9 @@ import org.h2.value.ValueTimestamp;
 import org.h2.value.ValueTimestampTimeZone;
 import org.h2.value.ValueTinyint;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.CellType;
-import org.rollingmatch.core.JavaCell;
-import org.rollingmatch.core.ValueKind;
+import org.rollingmatch.core.type.CellType;
+import org.rollingmatch.core.type.JavaCell;
+import org.rollingmatch.core.type.ValueKind;
 
 /** The cells of one H2 type: H2's own {@link Value}s, in H2's own order. */
 public final class H2Cell implements CellType {

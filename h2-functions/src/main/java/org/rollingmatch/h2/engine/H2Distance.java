@@ -9,7 +9,7 @@ import org.h2.value.ValueDouble;
 import org.h2.value.ValueNull;
 import org.h2.value.ValueNumeric;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.RollDomain;
+import org.rollingmatch.core.plan.RollDomain;
 
 /** The audit column {@code match_distance} as an H2 value, in a type that holds any distance. */
 public final class H2Distance {

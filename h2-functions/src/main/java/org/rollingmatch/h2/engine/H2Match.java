@@ -21,15 +21,15 @@ import org.h2.value.ValueBigint;
 import org.h2.value.ValueNull;
 import org.h2.value.ValueVarchar;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.AccessPath;
-import org.rollingmatch.core.Limit;
-import org.rollingmatch.core.MatchCursor;
-import org.rollingmatch.core.MatchOperator;
-import org.rollingmatch.core.MatchPlan;
-import org.rollingmatch.core.MatchResult;
 import org.rollingmatch.core.MatchStatus;
-import org.rollingmatch.core.RollDomain;
-import org.rollingmatch.core.Workspace;
+import org.rollingmatch.core.memory.MatchContext;
+import org.rollingmatch.core.operator.MatchOperator;
+import org.rollingmatch.core.operator.MatchResult;
+import org.rollingmatch.core.plan.AccessPath;
+import org.rollingmatch.core.plan.Limit;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.RollDomain;
+import org.rollingmatch.core.scan.MatchCursor;
 import org.rollingmatch.core.sql.SqlMatch;
 
 /** A match prepared in an H2 session. The function and the clause both run as one. */
@@ -199,7 +199,7 @@ final class H2Match {
           left.query().checkCanceled();
           checkCanceled.run();
         };
-    MatchOperator operator = new MatchOperator(plan(), Workspace.shared(check));
+    MatchOperator operator = new MatchOperator(plan(), MatchContext.shared(check));
     try (left;
         master) {
       if (path == AccessPath.SCAN) {

@@ -22,12 +22,12 @@ import org.h2.table.TableFilter;
 import org.h2.util.HasSQL;
 import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.AccessPath;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Side;
-import org.rollingmatch.core.MatchPlan;
-import org.rollingmatch.core.RowSource;
 import org.rollingmatch.core.Shortcut;
+import org.rollingmatch.core.plan.AccessPath;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.sql.SqlMatch;
 
 /**

@@ -25,7 +25,7 @@ import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.RowSource;
+import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.sql.SqlMatch;
 
 /** The query that reads one input, and how its columns become the cells of the operator's rows. */

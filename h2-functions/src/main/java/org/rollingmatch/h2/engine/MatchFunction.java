@@ -21,8 +21,8 @@ import org.h2.table.Table;
 import org.h2.value.ValueNull;
 import org.h2.value.ValueVarchar;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.MatchCursor;
-import org.rollingmatch.core.MatchResult;
+import org.rollingmatch.core.operator.MatchResult;
+import org.rollingmatch.core.scan.MatchCursor;
 
 /**
  * Answers H2's calls of ROLLING_MATCH.

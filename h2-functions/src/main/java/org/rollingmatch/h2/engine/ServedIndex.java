@@ -21,10 +21,10 @@ import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.MatchCursor;
 import org.rollingmatch.core.MatchException;
-import org.rollingmatch.core.MatchResult;
 import org.rollingmatch.core.Shortcut;
+import org.rollingmatch.core.operator.MatchResult;
+import org.rollingmatch.core.scan.MatchCursor;
 
 /**
  * Finds the rows of a {@link ServedTable}: all of them, or those with a value in one column.

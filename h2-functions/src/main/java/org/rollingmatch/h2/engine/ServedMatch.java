@@ -13,9 +13,9 @@ import org.h2.engine.SessionLocal;
 import org.h2.value.Value;
 import org.h2.value.ValueBigint;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.AccessPath;
 import org.rollingmatch.core.MatchException;
-import org.rollingmatch.core.MatchResult;
+import org.rollingmatch.core.operator.MatchResult;
+import org.rollingmatch.core.plan.AccessPath;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 

@@ -3,6 +3,8 @@ package org.rollingmatch.jdbc.rewrite;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /**
  * One SELECT; or an UPDATE, DELETE or MERGE with the tables that it reads; or a join under an
@@ -14,11 +16,11 @@ import java.util.stream.Stream;
  */
 record Block(
     Kind kind,
-    Range range,
-    List<Range> items,
+    TokenRange range,
+    List<TokenRange> items,
     Optional<FromItem> target,
     List<FromItem> from,
-    Optional<Range> where,
+    Optional<TokenRange> where,
     boolean nested) {
   enum Kind {
     SELECT,
@@ -30,7 +32,7 @@ record Block(
   }
 
   /** Whether it gives every column, as by a {@code *} without an alias. */
-  boolean hasStar(SqlText text) {
+  boolean hasStar(TokenList text) {
     return kind == Kind.ALIASED_JOIN || items.stream().anyMatch(item -> text.is(item.from(), "*"));
   }
 

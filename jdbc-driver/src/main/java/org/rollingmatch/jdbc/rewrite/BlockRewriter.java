@@ -17,11 +17,13 @@ import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.OutputNames;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /** Rewrites one query block: serves its matches from left to right, then mends its select list. */
 final class BlockRewriter {
   private final BlockContext context;
-  private final SqlText text;
+  private final TokenList text;
   private final Edits edits;
   private final Block block;
   private final List<String> plans = new ArrayList<>();
@@ -30,7 +32,7 @@ final class BlockRewriter {
   private final Set<Cte> ctes = new HashSet<>();
 
   private final Set<String> bareRolls = new HashSet<>();
-  private @Nullable Range lastServed;
+  private @Nullable TokenRange lastServed;
 
   /**
    * Where an item stands in its FROM clause.
@@ -39,7 +41,7 @@ final class BlockRewriter {
    * @param matched whether it is an input of a match
    * @param before the items that it may read, if it is LATERAL
    */
-  private record Place(boolean filtered, boolean matched, List<Range> before) {}
+  private record Place(boolean filtered, boolean matched, List<TokenRange> before) {}
 
   BlockRewriter(BlockContext context) {
     this.context = context;
@@ -53,7 +55,7 @@ final class BlockRewriter {
     refuseLocking();
     refuseJoinedSource();
     Relation all = new Relation(List.of(), List.of());
-    List<Range> before = new ArrayList<>();
+    List<TokenRange> before = new ArrayList<>();
     for (FromItem item : block.from()) {
       all = all.beside(relation(item, new Place(true, false, List.copyOf(before))));
       before.add(item.range());
@@ -95,13 +97,13 @@ final class BlockRewriter {
       return relation(nested.inner(), place);
     } else if (item instanceof FromItem.Join join) {
       if (join.words().contains(",")) {
-        edits.replace(Range.at(join.left().range().to()), "CROSS JOIN");
+        edits.replace(TokenRange.at(join.left().range().to()), "CROSS JOIN");
       }
       Relation left =
           relation(
               join.left(),
               new Place(place.filtered && !join.padsLeft(), place.matched, place.before));
-      List<Range> before = Relation.concat(place.before, List.of(join.left().range()));
+      List<TokenRange> before = Relation.concat(place.before, List.of(join.left().range()));
       Relation right = relation(join.right(), new Place(false, place.matched, before));
       return new CommonColumns(text, edits, join)
           .join(left, right, place.matched || block.hasStar(text));
@@ -112,7 +114,7 @@ final class BlockRewriter {
         match, left, relation(match.master(), new Place(false, true, List.of())), place.filtered);
   }
 
-  private Source source(FromItem.Table table, List<Range> before) {
+  private Source source(FromItem.Table table, List<TokenRange> before) {
     String alias = table.name() < 0 ? InternalNames.from("subquery") : text.name(table.name());
     if (table.needsAlias()) {
       edits.surround(table.range(), "", " AS " + SqlDialect.quote(alias));
@@ -183,7 +185,7 @@ final class BlockRewriter {
     IntStream tokens =
         IntStream.concat(
             block.range().tokens().filter(i -> !match.range().contains(i)),
-            binder.twoSidedTerms().stream().flatMapToInt(Range::tokens));
+            binder.twoSidedTerms().stream().flatMapToInt(TokenRange::tokens));
     return new Mentions(context, tokens);
   }
 

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.rollingmatch.calcite.ClauseSyntax;
 import org.rollingmatch.core.MatchException.Part;
+import org.rollingmatch.core.sql.TokenRange;
 
 /**
  * The words and expressions of one match.
@@ -16,9 +17,13 @@ import org.rollingmatch.core.MatchException.Part;
  * @param words where the clause's key words stand
  */
 record Clause(
-    ClauseSyntax syntax, int start, int end, Map<String, Range> masks, Map<String, Integer> words) {
+    ClauseSyntax syntax,
+    int start,
+    int end,
+    Map<String, TokenRange> masks,
+    Map<String, Integer> words) {
 
-  Range range(String mask) {
+  TokenRange range(String mask) {
     return requireNonNull(masks.get(mask));
   }
 

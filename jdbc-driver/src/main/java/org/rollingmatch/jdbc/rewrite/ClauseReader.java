@@ -16,6 +16,8 @@ import org.rollingmatch.calcite.ClauseSyntax;
 import org.rollingmatch.calcite.ClauseSyntaxException;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /**
  * Reads the clause of one match. It masks each expression with a plain name and leaves the words to
@@ -29,17 +31,17 @@ final class ClauseReader {
   private static final Pattern UNIT =
       Pattern.compile("(?i)((?:nano|micro|milli)?second|minute|hour|day|week|month|year)s?");
 
-  private final SqlText text;
-  private final Range head;
+  private final TokenList text;
+  private final TokenRange head;
   private final boolean asof;
   private final StringBuilder masked = new StringBuilder("L");
   private final NavigableMap<Integer, Integer> tokenAtOffset = new TreeMap<>();
-  private final Map<String, Range> masks = new HashMap<>();
+  private final Map<String, TokenRange> masks = new HashMap<>();
   private final Map<String, Integer> words = new HashMap<>();
   private int at;
 
   /** Starts after the master. The head is the words before the master. */
-  ClauseReader(SqlText text, Range head, boolean asof, int from) {
+  ClauseReader(TokenList text, TokenRange head, boolean asof, int from) {
     this.text = text;
     this.head = head;
     this.asof = asof;
@@ -89,7 +91,7 @@ final class ClauseReader {
     Token token = text.get(at);
     if (token.in(BEFORE_VALUE)) {
       word();
-      Range value = Expressions.value(text, at);
+      TokenRange value = Expressions.value(text, at);
       refuseBareUnit(value);
       mask(value);
     } else if (token.in(BEFORE_WORD) || text.is(at, "WITH", "AUDIT")) {
@@ -114,7 +116,7 @@ final class ClauseReader {
     }
   }
 
-  private void refuseBareUnit(Range value) {
+  private void refuseBareUnit(TokenRange value) {
     Token next = text.get(value.to());
     Matcher unit = UNIT.matcher(next.text());
     if (value.size() == 1 && next.kind() == Token.Kind.WORD && unit.matches()) {
@@ -140,7 +142,7 @@ final class ClauseReader {
     at++;
   }
 
-  private void mask(Range expression) {
+  private void mask(TokenRange expression) {
     if (expression.size() > 0) {
       String name = "E" + masks.size();
       masks.put(name, expression);
@@ -155,7 +157,7 @@ final class ClauseReader {
   }
 
   private MatchException syntaxError(int token, ClauseSyntaxException e) {
-    String found = text.quote(Range.at(token));
+    String found = text.quote(TokenRange.at(token));
     if (!asof && e.expected().contains("ROLL") && !words.containsKey("ROLL")) {
       return text.at(
           token,

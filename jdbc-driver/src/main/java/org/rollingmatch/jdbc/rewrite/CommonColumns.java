@@ -10,9 +10,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /** The columns that an ordinary join has in common by USING or NATURAL, in a block with a match. */
-record CommonColumns(SqlText text, Edits edits, FromItem.Join join) {
+record CommonColumns(TokenList text, Edits edits, FromItem.Join join) {
   /**
    * The joined relation. As the standard has it, its common columns come first, and once.
    *
@@ -93,17 +95,17 @@ record CommonColumns(SqlText text, Edits edits, FromItem.Join join) {
   }
 
   private void spellOut(String condition) {
-    Range right = join.right().range();
+    TokenRange right = join.right().range();
 
     for (int i = join.left().range().to(); i < right.from(); i++) {
       if (text.is(i, "NATURAL")) {
-        edits.replace(Range.at(i), "");
+        edits.replace(TokenRange.at(i), "");
       }
     }
     if (join.using().isEmpty()) {
       edits.surround(join.range(), "", " ON " + condition);
     } else {
-      edits.replace(new Range(right.to(), join.range().to()), "ON " + condition);
+      edits.replace(new TokenRange(right.to(), join.range().to()), "ON " + condition);
     }
   }
 }

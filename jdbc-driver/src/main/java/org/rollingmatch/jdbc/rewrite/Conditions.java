@@ -6,6 +6,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /** Takes conditions apart, as far as that is certain from their tokens. */
 final class Conditions {
@@ -21,7 +23,7 @@ final class Conditions {
   static final String NULL_SAFE = "<=>";
 
   /** A condition that is one comparison and nothing more. */
-  record Comparison(Range left, String operator, Range right) {
+  record Comparison(TokenRange left, String operator, TokenRange right) {
     boolean isEquality() {
       return operator.equals("=") || operator.equals(NULL_SAFE);
     }
@@ -42,9 +44,9 @@ final class Conditions {
   private Conditions() {}
 
   /** The terms that AND joins, at any depth of parentheses. */
-  static List<Range> terms(SqlText text, Range condition) {
-    Range range = unwrapped(text, condition);
-    List<Range> parts = new ArrayList<>();
+  static List<TokenRange> terms(TokenList text, TokenRange condition) {
+    TokenRange range = unwrapped(text, condition);
+    List<TokenRange> parts = new ArrayList<>();
     int start = range.from();
     int betweens = 0;
     for (int i = start; i < range.to(); i = Expressions.afterUnit(text, i)) {
@@ -55,19 +57,19 @@ final class Conditions {
       } else if (text.is(i, "AND") && betweens > 0) {
         betweens--;
       } else if (text.is(i, "AND")) {
-        parts.addAll(terms(text, new Range(start, i)));
+        parts.addAll(terms(text, new TokenRange(start, i)));
         start = i + 1;
       }
     }
     if (parts.isEmpty()) {
       return List.of(range);
     }
-    parts.addAll(terms(text, new Range(start, range.to())));
+    parts.addAll(terms(text, new TokenRange(start, range.to())));
     return parts;
   }
 
   /** An expression without the parentheses around it. */
-  static Range unwrapped(SqlText text, Range range) {
+  static TokenRange unwrapped(TokenList text, TokenRange range) {
     int first = range.from();
     return text.is(first, "(") && text.after(first) == range.to() && !text.opensQuery(first)
         ? unwrapped(text, text.inside(first))
@@ -79,9 +81,9 @@ final class Conditions {
    * parentheses. As values, such rows may be equal even where both have a NULL. Empty if the fields
    * cannot be paired.
    */
-  static List<Comparison> fieldByField(SqlText text, Comparison equality) {
-    List<Range> left = fields(text, equality.left);
-    List<Range> right = fields(text, equality.right);
+  static List<Comparison> fieldByField(TokenList text, Comparison equality) {
+    List<TokenRange> left = fields(text, equality.left);
+    List<TokenRange> right = fields(text, equality.right);
     if (left.isEmpty() && right.isEmpty()) {
       return List.of(equality);
     } else if (left.size() != right.size()
@@ -95,17 +97,17 @@ final class Conditions {
   }
 
   /** The fields of a row that is written as a list; none for any other value. */
-  private static List<Range> fields(SqlText text, Range value) {
+  private static List<TokenRange> fields(TokenList text, TokenRange value) {
     boolean named = text.is(value.from(), "ROW");
     int open = value.from() + (named ? 1 : 0);
     if (!text.is(open, "(") || text.after(open) != value.to() || text.opensQuery(open)) {
       return List.of();
     }
-    List<Range> items = text.items(text.inside(open));
+    List<TokenRange> items = text.items(text.inside(open));
     return named || items.size() > 1 ? items : fields(text, items.get(0));
   }
 
-  static Optional<Comparison> comparison(SqlText text, Range term) {
+  static Optional<Comparison> comparison(TokenList text, TokenRange term) {
     Comparison found = null;
     for (int i = term.from(); i < term.to(); i = Expressions.afterUnit(text, i)) {
       boolean nullSafe = text.is(i, "IS", "NOT", "DISTINCT", "FROM");
@@ -113,10 +115,10 @@ final class Conditions {
         if (found != null || !(nullSafe || text.get(i).in(COMPARISONS))) {
           return Optional.empty();
         }
-        Range left = new Range(term.from(), i);
+        TokenRange left = new TokenRange(term.from(), i);
         String operator = nullSafe ? NULL_SAFE : text.get(i).text();
         i += nullSafe ? 3 : 0;
-        found = new Comparison(left, operator, new Range(i + 1, term.to()));
+        found = new Comparison(left, operator, new TokenRange(i + 1, term.to()));
       }
     }
     return Optional.ofNullable(found);

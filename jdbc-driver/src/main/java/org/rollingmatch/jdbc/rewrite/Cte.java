@@ -1,5 +1,7 @@
 package org.rollingmatch.jdbc.rewrite;
 
+import org.rollingmatch.core.sql.TokenRange;
+
 /**
  * A common table expression.
  *
@@ -7,4 +9,4 @@ package org.rollingmatch.jdbc.rewrite;
  * @param body the parenthesis that opens its body
  * @param scope where its name means it
  */
-record Cte(Range range, int body, boolean recursive, Range scope) {}
+record Cte(TokenRange range, int body, boolean recursive, TokenRange scope) {}

@@ -17,6 +17,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /**
  * Copies CTEs into the queries that read a match's inputs, and refuses those that a copy would
@@ -25,7 +27,7 @@ import org.rollingmatch.core.sql.SqlDialect;
 final class Ctes {
   private static final Set<String> CHANGES_DATA = Set.of("INSERT", "UPDATE", "DELETE", "MERGE");
 
-  private final SqlText text;
+  private final TokenList text;
   private final Edits edits;
   private final Outline outline;
   private final Host host;
@@ -33,7 +35,7 @@ final class Ctes {
   /** How many of our queries, the statement itself included, compute each CTE. */
   private final Map<Cte, Integer> readings = new LinkedHashMap<>();
 
-  Ctes(SqlText text, Edits edits, Outline outline, Host host) {
+  Ctes(TokenList text, Edits edits, Outline outline, Host host) {
     this.text = text;
     this.edits = edits;
     this.outline = outline;
@@ -41,7 +43,7 @@ final class Ctes {
   }
 
   /** The CTEs from outside a part that it reads, directly or not, as the part now stands. */
-  Set<Cte> readBy(Range part) {
+  Set<Cte> readBy(TokenRange part) {
     return closure(
         names(part)
             .filter(i -> outline.cteAt(i).filter(cte -> !part.contains(cte.body())).isPresent()));
@@ -50,7 +52,7 @@ final class Ctes {
   /**
    * The WITH clause that a part needs to run by itself, also if it is an input of a replaced match.
    */
-  String withFor(Range part) {
+  String withFor(TokenRange part) {
     return with(
         closure(
             part.tokens()
@@ -62,7 +64,7 @@ final class Ctes {
     return outline.cteAt(token).isPresent();
   }
 
-  private IntStream names(Range range) {
+  private IntStream names(TokenRange range) {
     return range.tokens().filter(i -> outline.mayNameTable(i) && !edits.isInReplacedMatch(i));
   }
 
@@ -125,7 +127,7 @@ final class Ctes {
   }
 
   private boolean changesData(Cte cte) {
-    Range body = text.inside(cte.body());
+    TokenRange body = text.inside(cte.body());
     for (int i = body.from(); i < body.to() && !text.is(i, "SELECT"); i = text.after(i)) {
       if (text.get(i).in(CHANGES_DATA) && !text.is(i + 1, "AS")) {
         return true;
@@ -162,12 +164,12 @@ final class Ctes {
   }
 
   /** Notes that a query of ours will compute a part. */
-  void count(Range part) {
+  void count(TokenRange part) {
     readBy(part).forEach(cte -> readings.merge(cte, 1, Integer::sum));
   }
 
   /** Called when all matches are replaced. What is left of the statement reads CTEs too. */
-  void checkComputedOnce(Range statement) throws SQLException {
+  void checkComputedOnce(TokenRange statement) throws SQLException {
     if (readings.isEmpty() || text.dialect().isH2()) {
       return; // H2 itself computes a CTE each time it is named.
     }

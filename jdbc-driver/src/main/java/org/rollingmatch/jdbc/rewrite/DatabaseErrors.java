@@ -8,6 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.sql.TokenList;
 
 /** Words a database's errors about our rewritten SQL as errors about the user's own. */
 final class DatabaseErrors {
@@ -38,13 +39,13 @@ final class DatabaseErrors {
   }
 
   /** The cause, with its place in the statement where that can be told. */
-  static String located(SQLException e, SqlText text) {
+  static String located(SQLException e, TokenList text) {
     MatchException error = SYNTAX.error("%s", cause(e));
     int offset = String.valueOf(e.getSQLState()).startsWith("42") ? offset(e, text) : -1;
     return (offset < 0 ? error : text.atOffset(offset, error)).getMessage();
   }
 
-  private static int offset(SQLException e, SqlText text) {
+  private static int offset(SQLException e, TokenList text) {
     Matcher syntax = H2_SYNTAX.matcher(TAIL.matcher(String.valueOf(e.getMessage())).replaceAll(""));
     if (syntax.find()) {
       String before = unescape(syntax.group(1));

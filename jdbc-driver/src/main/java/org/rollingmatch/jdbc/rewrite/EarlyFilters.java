@@ -8,6 +8,8 @@ import java.util.Set;
 import org.rollingmatch.core.Shortcut;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /**
  * The terms of a block's WHERE that can be applied as a match's left input is read.
@@ -24,18 +26,18 @@ final class EarlyFilters {
   /** A term may be sent several times in one query, and a server takes only so many. */
   private static final int MOST_PARAMETERS = 5_000;
 
-  private final SqlText text;
+  private final TokenList text;
   private final Edits edits;
   private final Relation left;
-  private final List<Range> terms = new ArrayList<>();
+  private final List<TokenRange> terms = new ArrayList<>();
 
-  EarlyFilters(SqlText text, Edits edits, Relation left, Optional<Range> where)
+  EarlyFilters(TokenList text, Edits edits, Relation left, Optional<TokenRange> where)
       throws SQLException {
     this.text = text;
     this.edits = edits;
     this.left = left;
     long parameters = 0;
-    for (Range term : where.map(range -> Conditions.terms(text, range)).orElse(List.of())) {
+    for (TokenRange term : where.map(range -> Conditions.terms(text, range)).orElse(List.of())) {
       parameters += term.tokens().filter(i -> text.get(i).kind() == Token.Kind.PARAMETER).count();
       if (parameters <= MOST_PARAMETERS && Shortcut.LEFT_FILTERS.isOn() && isPlain(term)) {
         terms.add(term);
@@ -43,10 +45,10 @@ final class EarlyFilters {
     }
   }
 
-  private boolean isPlain(Range term) throws SQLException {
+  private boolean isPlain(TokenRange term) throws SQLException {
     for (int i = term.from(); i < term.to(); i++) {
       if (!isConstant(i) && !text.get(i).in(TESTS)) {
-        Range name = new Range(i, text.is(i + 1, ".") ? i + 3 : i + 1);
+        TokenRange name = new TokenRange(i, text.is(i + 1, ".") ? i + 3 : i + 1);
         if (text.get(name.to()).in(Set.of("(", ".")) || left.column(text, name).isEmpty()) {
           return false;
         }
@@ -80,20 +82,20 @@ final class EarlyFilters {
   /** The tests of the form {@code = constant} or {@code IN (constants)} on one column. */
   List<SqlMatch.KeyTest> testsOf(Source.Column column) throws SQLException {
     List<SqlMatch.KeyTest> tests = new ArrayList<>();
-    for (Range term : Shortcut.KEY_FILTERS.isOn() ? terms : List.<Range>of()) {
+    for (TokenRange term : Shortcut.KEY_FILTERS.isOn() ? terms : List.<TokenRange>of()) {
       int test = term.from() + (text.is(term.from() + 1, ".") ? 3 : 1);
       boolean constants =
           (text.is(test, "=") || text.is(test, "IN"))
-              && new Range(test + 1, term.to())
+              && new TokenRange(test + 1, term.to())
                   .tokens()
                   .allMatch(i -> isConstant(i) || text.get(i).in(Set.of("(", ",", ")")));
       if (constants
-          && left.column(text, new Range(term.from(), test)).equals(Optional.of(column))) {
-        Range values =
-            text.is(test, "IN", "(") ? text.inside(test + 1) : new Range(test + 1, term.to());
+          && left.column(text, new TokenRange(term.from(), test)).equals(Optional.of(column))) {
+        TokenRange values =
+            text.is(test, "IN", "(") ? text.inside(test + 1) : new TokenRange(test + 1, term.to());
         tests.add(
             new SqlMatch.KeyTest(
-                edits.render(new Range(test, term.to())),
+                edits.render(new TokenRange(test, term.to())),
                 text.items(values).stream().map(edits::render).toList()));
       }
     }

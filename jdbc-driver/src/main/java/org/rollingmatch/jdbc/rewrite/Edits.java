@@ -6,6 +6,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /** Changes to a statement. The tokens stay as they are, so every position is the user's. */
 final class Edits {
@@ -14,9 +16,9 @@ final class Edits {
    *
    * @param keeps whether the range itself stays, between the two texts
    */
-  private record Edit(Range range, String before, boolean keeps, String after) {}
+  private record Edit(TokenRange range, String before, boolean keeps, String after) {}
 
-  private final SqlText text;
+  private final TokenList text;
 
   /** By the token at which they start, in the order in which they were made. */
   private final Map<Integer, List<Edit>> edits = new HashMap<>();
@@ -24,29 +26,29 @@ final class Edits {
   private final BitSet internal = new BitSet();
   private final BitSet replaced = new BitSet();
 
-  Edits(SqlText text) {
+  Edits(TokenList text) {
     this.text = text;
   }
 
   /** Puts text in the place of a range, and of any edits within it. */
-  void replace(Range range, String replacement) {
+  void replace(TokenRange range, String replacement) {
     add(new Edit(range, replacement, false, ""));
   }
 
   /** Like {@link #replace}, for text that holds a name which users must not see. */
-  void replaceWithInternal(Range range, String replacement) {
+  void replaceWithInternal(TokenRange range, String replacement) {
     replace(range, replacement);
     internal.set(range.from());
   }
 
   /** Puts the text of a match's result in the match's place. */
-  void replaceMatch(Range range, String replacement) {
+  void replaceMatch(TokenRange range, String replacement) {
     replaceWithInternal(range, replacement);
     replaced.set(range.from(), range.to());
   }
 
   /** Puts texts around a range, within which later edits still count. */
-  void surround(Range range, String before, String after) {
+  void surround(TokenRange range, String before, String after) {
     add(new Edit(range, before, true, after));
   }
 
@@ -54,7 +56,7 @@ final class Edits {
     edits.computeIfAbsent(edit.range.from(), start -> new ArrayList<>()).add(edit);
   }
 
-  boolean hasInternal(Range range) {
+  boolean hasInternal(TokenRange range) {
     return range.tokens().anyMatch(internal::get);
   }
 
@@ -64,12 +66,12 @@ final class Edits {
   }
 
   /** A range as it now stands, with each parameter numbered, so that it can run by itself. */
-  String render(Range range) {
+  String render(TokenRange range) {
     return render(range, Integer.MAX_VALUE);
   }
 
   /** Of the edits of the whole range, only those count that come before a place in their list. */
-  private String render(Range range, int before) {
+  private String render(TokenRange range, int before) {
     StringBuilder sql = new StringBuilder();
     for (int i = range.from(); i < range.to(); ) {
       Token token = text.get(i);
@@ -94,10 +96,10 @@ final class Edits {
   }
 
   /** The place of the widest edit within a range, the latest among equals; or -1. */
-  private static int widest(List<Edit> edits, Range range, int before) {
+  private static int widest(List<Edit> edits, TokenRange range, int before) {
     int found = -1;
     for (int e = 0; e < edits.size(); e++) {
-      Range edited = edits.get(e).range;
+      TokenRange edited = edits.get(e).range;
       boolean counts = edited.to() <= range.to() && (e < before || !edited.equals(range));
       if (counts && (found < 0 || edited.to() >= edits.get(found).range.to())) {
         found = e;

@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /**
  * Finds where an expression ends, in any dialect. A value ends at an operand that no operator
@@ -39,12 +41,12 @@ final class Expressions {
   private static final List<String[]> PREFIX_PHRASES =
       phrases("NOT, SYMMETRIC, NEXT VALUE FOR, CURRENT VALUE FOR");
 
-  private final SqlText text;
+  private final TokenList text;
   private final boolean isCondition;
   private int at;
   private int betweens;
 
-  private Expressions(SqlText text, int from, boolean isCondition) {
+  private Expressions(TokenList text, int from, boolean isCondition) {
     this.text = text;
     this.at = from;
     this.isCondition = isCondition;
@@ -59,23 +61,23 @@ final class Expressions {
   }
 
   /** Whether the word at an index ends a FROM clause, or a later clause of its query. */
-  static boolean endsClause(SqlText text, int index) {
+  static boolean endsClause(TokenList text, int index) {
     Set<String> own = text.dialect().isH2() ? Set.of("QUALIFY", "MINUS") : Set.of("RETURNING");
     return text.isKeyword(index, AFTER_FROM) || text.isKeyword(index, own);
   }
 
   /** The condition that starts at an index; empty if none does. */
-  static Range condition(SqlText text, int from) {
+  static TokenRange condition(TokenList text, int from) {
     return new Expressions(text, from, true).read();
   }
 
   /** The value that starts at an index, which ends at AND; empty if none does. */
-  static Range value(SqlText text, int from) {
+  static TokenRange value(TokenList text, int from) {
     return new Expressions(text, from, false).read();
   }
 
   /** The index after a token, or after the group or CASE that it opens. */
-  static int afterUnit(SqlText text, int index) {
+  static int afterUnit(TokenList text, int index) {
     int cases = 0;
     int i = index;
     do {
@@ -87,7 +89,7 @@ final class Expressions {
     return i;
   }
 
-  private Range read() {
+  private TokenRange read() {
     int from = at;
     boolean more = true;
     while (more && readOperand()) {
@@ -98,7 +100,7 @@ final class Expressions {
         more = readInfix();
       } while (!more && readUnknownWord());
     }
-    return new Range(from, at);
+    return new TokenRange(from, at);
   }
 
   private boolean isOperator() {

@@ -6,10 +6,11 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.rollingmatch.core.sql.TokenRange;
 
 /** A part of a FROM clause. */
 sealed interface FromItem {
-  Range range();
+  TokenRange range();
 
   /** The items directly within this one. */
   default List<FromItem> parts() {
@@ -42,11 +43,11 @@ sealed interface FromItem {
    * @param needsAlias whether the database would not know it by that token
    * @param joined what it consists of, if it is a join in parentheses under an alias
    */
-  record Table(Range range, int name, boolean needsAlias, Optional<FromItem> joined)
+  record Table(TokenRange range, int name, boolean needsAlias, Optional<FromItem> joined)
       implements FromItem {}
 
   /** A join in parentheses. */
-  record Nested(Range range, FromItem inner) implements FromItem {
+  record Nested(TokenRange range, FromItem inner) implements FromItem {
     @Override
     public List<FromItem> parts() {
       return List.of(inner);
@@ -61,7 +62,7 @@ sealed interface FromItem {
    * @param usingAlias the token of the alias of those columns, or -1
    */
   record Join(
-      Range range,
+      TokenRange range,
       FromItem left,
       FromItem right,
       Set<String> words,
@@ -80,7 +81,8 @@ sealed interface FromItem {
   }
 
   /** A match. */
-  record Match(Range range, FromItem left, FromItem master, Clause clause) implements FromItem {
+  record Match(TokenRange range, FromItem left, FromItem master, Clause clause)
+      implements FromItem {
     @Override
     public List<FromItem> parts() {
       return List.of(left, master);

@@ -11,6 +11,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /**
  * Reads the structure of a FROM clause. It knows nothing of the statement's dialect beyond that,
@@ -21,20 +23,20 @@ final class FromParser {
       Expressions.words("JOIN ON USING WITH USE TABLESAMPLE WHEN SET");
   private static final Set<String> AFTER_MASTER = Set.of("ROLL", "MATCH_CONDITION");
 
-  private final SqlText text;
+  private final TokenList text;
 
   /** Where a join's right side turned out not to be a join itself. */
   private final Set<Integer> flat = new HashSet<>();
 
   private int at;
 
-  FromParser(SqlText text, int from) {
+  FromParser(TokenList text, int from) {
     this.text = text;
     this.at = from;
   }
 
   /** Whether the words of a join or a match stand at an index. */
-  static boolean beginsJoin(SqlText text, int index) {
+  static boolean beginsJoin(TokenList text, int index) {
     int word = MatchWords.skipJoinWords(text, index);
     return text.is(word, "JOIN") || MatchWords.mayBeginMatch(text, word);
   }
@@ -77,7 +79,7 @@ final class FromParser {
             .filter(table -> table.name() >= 0)
             .map(table -> text.name(table.name()))
             .collect(Collectors.toSet());
-    Range left = matches.get(0).left().range();
+    TokenRange left = matches.get(0).left().range();
     boolean reads =
         text.get(left.from()).in(Set.of("LATERAL", "UNNEST"))
             || matches.get(0).left().find(FromItem.Table.class).stream()
@@ -95,7 +97,7 @@ final class FromParser {
   }
 
   private static FromItem crossJoin(FromItem left, FromItem right) {
-    Range range = new Range(left.range().from(), right.range().to());
+    TokenRange range = new TokenRange(left.range().from(), right.range().to());
     return new FromItem.Join(range, left, right, Set.of(","), List.of(), -1);
   }
 
@@ -117,17 +119,17 @@ final class FromParser {
     if (text.is(word, "ROLLING", "JOIN")) {
       throw text.at(word, SYNTAX.error("There is no ROLLING JOIN. Write ROLLING MATCH."));
     }
-    Range head = new Range(at, MatchWords.skipJoinWords(text, word + 1) + 1);
+    TokenRange head = new TokenRange(at, MatchWords.skipJoinWords(text, word + 1) + 1);
     at = head.to();
     FromItem master = primary(true);
     Clause clause = new ClauseReader(text, head, text.is(word, "ASOF"), at).read();
     at = clause.end();
-    return new FromItem.Match(new Range(left.range().from(), at), left, master, clause);
+    return new FromItem.Match(new TokenRange(left.range().from(), at), left, master, clause);
   }
 
   private FromItem join(FromItem left, int word) {
     Set<String> words =
-        new Range(at, word)
+        new TokenRange(at, word)
             .tokens()
             .mapToObj(i -> text.get(i).text().toUpperCase(Locale.ROOT))
             .collect(Collectors.toSet());
@@ -147,7 +149,7 @@ final class FromParser {
       }
     }
     return new FromItem.Join(
-        new Range(left.range().from(), at), left, right, words, using, usingAlias);
+        new TokenRange(left.range().from(), at), left, right, words, using, usingAlias);
   }
 
   /**
@@ -169,7 +171,7 @@ final class FromParser {
     return text.is(at, "USING", "(") || (text.is(at, "ON") && !beginsUpsert(text, at));
   }
 
-  static boolean beginsUpsert(SqlText text, int index) {
+  static boolean beginsUpsert(TokenList text, int index) {
     return text.is(index, "ON", "DUPLICATE", "KEY")
         || (text.is(index, "ON", "CONFLICT") && text.get(index + 2).in(Set.of("(", "DO", "ON")));
   }
@@ -184,7 +186,7 @@ final class FromParser {
     }
     if (joined.isPresent() && !aliasAt(text.after(at), master)) {
       at = text.after(start);
-      return new FromItem.Nested(new Range(start, at), joined.get());
+      return new FromItem.Nested(new TokenRange(start, at), joined.get());
     }
     int name = source();
     boolean needsAlias = name != at - 1;
@@ -206,7 +208,7 @@ final class FromParser {
     }
     at = Math.min(at, text.size());
     return new FromItem.Table(
-        new Range(start, at), text.get(name).isName() ? name : -1, needsAlias, joined);
+        new TokenRange(start, at), text.get(name).isName() ? name : -1, needsAlias, joined);
   }
 
   /** Reads what stands before an alias, and returns the token of its name, or -1. */

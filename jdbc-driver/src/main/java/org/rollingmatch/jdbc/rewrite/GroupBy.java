@@ -9,6 +9,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /**
  * Mends the GROUP BY of a block with a match, for two rules that PostgreSQL does not know of it.
@@ -17,15 +19,15 @@ final class GroupBy {
   private static final Set<String> GROUPING_SETS = Set.of("ROLLUP", "CUBE", "GROUPING");
 
   private final BlockContext context;
-  private final SqlText text;
-  private final List<Range> selected;
-  private final List<Range> items;
+  private final TokenList text;
+  private final List<TokenRange> selected;
+  private final List<TokenRange> items;
 
   GroupBy(BlockContext context) {
     this.context = context;
     this.text = context.text();
     this.selected = context.block().items();
-    Range block = context.block().range();
+    TokenRange block = context.block().range();
     int start = block.from();
     while (start < block.to()
         && !(text.isKeyword(start, Set.of("GROUP")) && text.is(start + 1, "BY"))) {
@@ -40,13 +42,13 @@ final class GroupBy {
     }
     this.items =
         start < block.to() && !text.dialect().isH2()
-            ? text.items(new Range(start + 2, end))
+            ? text.items(new TokenRange(start + 2, end))
             : List.of();
   }
 
   /** A bare ROLL name means the output column of that name, if there is one. */
   void preferOutputs(Set<String> rollNames) {
-    for (Range item : items) {
+    for (TokenRange item : items) {
       if (item.size() == 1
           && text.get(item.from()).isName()
           && rollNames.contains(text.name(item.from()))) {
@@ -63,7 +65,7 @@ final class GroupBy {
     }
   }
 
-  private boolean hasLabel(Range item, String name) {
+  private boolean hasLabel(TokenRange item, String name) {
     int last = item.to() - 1;
     Token before = text.get(last - 1);
     boolean afterOperand = before.kind() != Token.Kind.SYMBOL || text.closes(last - 1);
@@ -83,15 +85,15 @@ final class GroupBy {
       return;
     }
     List<Source.Column> grouped = new ArrayList<>();
-    for (Range item : items) {
+    for (TokenRange item : items) {
       from.column(text, expression(item)).ifPresent(grouped::add);
     }
     // A column within an aggregate is added too, which costs only time.
-    Range block = context.block().range();
+    TokenRange block = context.block().range();
     int afterGroups = items.get(items.size() - 1).to();
     IntStream afterGrouping =
         IntStream.concat(
-            selected.stream().flatMapToInt(Range::tokens),
+            selected.stream().flatMapToInt(TokenRange::tokens),
             IntStream.range(afterGroups, block.to()));
     Mentions mentions = new Mentions(context, afterGrouping);
     StringBuilder more = new StringBuilder();
@@ -117,7 +119,7 @@ final class GroupBy {
   }
 
   /** What an item groups by, which a number gives as a place in the select list. */
-  private Range expression(Range item) {
+  private TokenRange expression(TokenRange item) {
     String first = text.get(item.from()).text();
     if (item.size() != 1
         || !first.matches("[1-9]\\d{0,3}")
@@ -127,13 +129,13 @@ final class GroupBy {
             .anyMatch(each -> SelectList.isStar(text, each))) {
       return item;
     }
-    Range chosen = selected.get(Integer.parseInt(first) - 1);
-    return text.is(chosen.to() - 2, "AS") ? new Range(chosen.from(), chosen.to() - 2) : chosen;
+    TokenRange chosen = selected.get(Integer.parseInt(first) - 1);
+    return text.is(chosen.to() - 2, "AS") ? new TokenRange(chosen.from(), chosen.to() - 2) : chosen;
   }
 
   /** Only a table has one, and only under its own column names. */
   private List<String> primaryKey(Source source) throws SQLException {
-    Optional<Range> range = source.table.map(FromItem.Table::range);
+    Optional<TokenRange> range = source.table.map(FromItem.Table::range);
     if (range.isEmpty()
         || range.get().tokens().anyMatch(text::opens)
         || context.ctes().isNamedAt(range.get().from())) {

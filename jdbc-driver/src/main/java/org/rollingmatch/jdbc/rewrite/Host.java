@@ -3,7 +3,7 @@ package org.rollingmatch.jdbc.rewrite;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Consumer;
-import org.rollingmatch.core.AccessPath;
+import org.rollingmatch.core.plan.AccessPath;
 import org.rollingmatch.core.sql.SqlMatch;
 
 /** What the rewriter needs of the database that will run the statement. */

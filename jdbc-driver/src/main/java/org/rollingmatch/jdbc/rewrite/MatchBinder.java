@@ -7,15 +7,17 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.rollingmatch.calcite.ClauseSyntax;
-import org.rollingmatch.core.Limit;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchOptions;
-import org.rollingmatch.core.MatchPlan;
+import org.rollingmatch.core.plan.Limit;
+import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /** Turns the clause of one match into a {@link SqlMatch}. */
 final class MatchBinder {
-  private final SqlText text;
+  private final TokenList text;
   private final Edits edits;
   private final Clause clause;
   private final ClauseSyntax syntax;
@@ -29,7 +31,7 @@ final class MatchBinder {
       MatchOptions options, SqlMatch.Term left, SqlMatch.Term master, List<String> meaning) {}
 
   /** Reads the roll values and the condition. */
-  MatchBinder(SqlText text, Edits edits, Clause clause, Sides sides) throws SQLException {
+  MatchBinder(TokenList text, Edits edits, Clause clause, Sides sides) throws SQLException {
     this.text = text;
     this.edits = edits;
     this.clause = clause;
@@ -41,20 +43,20 @@ final class MatchBinder {
       using.add(sides.share(clause.range(mask), "USING"));
     }
     using.forEach(column -> masterUsing.add(column.master()));
-    List<Range> terms = new ArrayList<>();
+    List<TokenRange> terms = new ArrayList<>();
     syntax.on().ifPresent(mask -> terms.addAll(Conditions.terms(text, clause.range(mask))));
-    List<Range> matchTerms =
+    List<TokenRange> matchTerms =
         syntax
             .matchCondition()
             .map(mask -> Conditions.terms(text, clause.range(mask)))
             .orElse(List.of());
     Optional<Roll> written = syntax.asof() ? Optional.empty() : Optional.of(roll());
-    for (Range term : Relation.concat(matchTerms, terms)) {
+    for (TokenRange term : Relation.concat(matchTerms, terms)) {
       sides.checkOnBoth(term);
     }
     this.roll = written.isPresent() ? written.get() : takeAsofRoll(using, matchTerms, terms);
     using.forEach(column -> on.addUsing(column, syntax.usingNulls()));
-    for (Range term : terms) {
+    for (TokenRange term : terms) {
       on.add(term);
     }
     if (on.keys.stream().anyMatch(key -> key.meaning().equals(roll.meaning))) {
@@ -63,11 +65,11 @@ final class MatchBinder {
   }
 
   private Roll roll() throws SQLException {
-    Range left = clause.range(syntax.leftRoll().orElseThrow());
+    TokenRange left = clause.range(syntax.leftRoll().orElseThrow());
     if (syntax.masterRoll().isEmpty()) {
       return sharedRoll(sides.share(left, "ROLL"));
     }
-    Range master = clause.range(syntax.masterRoll().get());
+    TokenRange master = clause.range(syntax.masterRoll().get());
     return new Roll(
         syntax.options(),
         sides.ofLeft(left, "ROLL"),
@@ -75,7 +77,7 @@ final class MatchBinder {
         meaning(left, master));
   }
 
-  private List<String> meaning(Range left, Range master) throws SQLException {
+  private List<String> meaning(TokenRange left, TokenRange master) throws SQLException {
     return List.of(sides.meaning(sides.left(), left), sides.meaning(sides.master(), master));
   }
 
@@ -88,14 +90,15 @@ final class MatchBinder {
   }
 
   /** Takes the roll of an ASOF JOIN from its condition: the last of USING, or the inequality. */
-  private Roll takeAsofRoll(List<Sides.Shared> using, List<Range> matchTerms, List<Range> terms)
+  private Roll takeAsofRoll(
+      List<Sides.Shared> using, List<TokenRange> matchTerms, List<TokenRange> terms)
       throws SQLException {
     if (matchTerms.isEmpty() && !using.isEmpty()) {
       return sharedRoll(using.remove(using.size() - 1));
     }
-    List<Range> candidates = matchTerms.isEmpty() ? List.copyOf(terms) : matchTerms;
+    List<TokenRange> candidates = matchTerms.isEmpty() ? List.copyOf(terms) : matchTerms;
     List<Conditions.Comparison> found = new ArrayList<>();
-    for (Range term : candidates) {
+    for (TokenRange term : candidates) {
       Optional<Conditions.Comparison> inequality = on.inequality(term);
       inequality.ifPresent(found::add);
       if (inequality.isPresent()) {
@@ -130,7 +133,7 @@ final class MatchBinder {
     return masterUsing;
   }
 
-  List<Range> twoSidedTerms() {
+  List<TokenRange> twoSidedTerms() {
     return on.twoSided;
   }
 

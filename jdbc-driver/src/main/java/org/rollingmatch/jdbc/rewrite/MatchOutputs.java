@@ -8,6 +8,8 @@ import java.util.List;
 import org.rollingmatch.core.MatchStatus;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /**
  * Chooses the columns that a match must deliver, and their names.
@@ -17,7 +19,7 @@ import org.rollingmatch.core.sql.SqlMatch;
  * b.time} is edited to it; the database then resolves every name by its own rules.
  */
 final class MatchOutputs {
-  private final SqlText text;
+  private final TokenList text;
   private final Edits edits;
   private final Probes probes;
   private final WholeRows wholeRows;
@@ -65,7 +67,8 @@ final class MatchOutputs {
     for (int token : mentions.after(source)) {
       // The match's table is in no schema of the user's.
       if (text.is(token - 3, ".") && text.get(token - 4).isName()) {
-        edits.replace(new Range(text.is(token - 5, ".") ? token - 6 : token - 4, token - 2), "");
+        edits.replace(
+            new TokenRange(text.is(token - 5, ".") ? token - 6 : token - 4, token - 2), "");
       }
     }
     source.served = true;
@@ -94,7 +97,7 @@ final class MatchOutputs {
     if (!sql.equals(column.sql)) {
       column.sql = sql;
       for (int token : mentions.of(column)) {
-        edits.replaceWithInternal(Range.at(token), sql);
+        edits.replaceWithInternal(TokenRange.at(token), sql);
       }
     }
   }

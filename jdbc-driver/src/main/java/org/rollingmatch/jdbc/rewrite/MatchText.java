@@ -12,6 +12,8 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /** A statement that has at least one match. */
 public final class MatchText {
@@ -28,12 +30,12 @@ public final class MatchText {
    */
   public record Rewritten(String sql, Optional<String> plan) {}
 
-  private final SqlText text;
+  private final TokenList text;
   private final Outline outline;
   private final List<Block> blocks;
-  private final Range statement;
+  private final TokenRange statement;
 
-  private MatchText(SqlText text, Outline outline, List<Block> blocks) {
+  private MatchText(TokenList text, Outline outline, List<Block> blocks) {
     this.text = text;
     this.outline = outline;
     this.blocks = blocks;
@@ -42,7 +44,7 @@ public final class MatchText {
       end--;
     }
     int start = text.is(0, "EXPLAIN", "PLAN", "FOR") ? 3 : text.is(0, "EXPLAIN") ? 1 : 0;
-    this.statement = new Range(start, end);
+    this.statement = new TokenRange(start, end);
     check();
   }
 
@@ -64,7 +66,7 @@ public final class MatchText {
    * @throws MatchException if it has one that is malformed, or stands where none can
    */
   public static Optional<MatchText> find(String sql, SqlDialect dialect) {
-    SqlText text = new SqlText(sql, dialect);
+    TokenList text = new TokenList(sql, dialect);
     MatchWords.checkStrings(text);
     if (IntStream.range(0, text.size()).noneMatch(i -> MatchWords.mayBeginMatch(text, i))) {
       return Optional.empty();
@@ -73,10 +75,10 @@ public final class MatchText {
     Outline outline = new Outline(text);
     List<Block> blocks =
         outline.blocks().stream().filter(block -> !block.matches().isEmpty()).toList();
-    List<Range> placed =
+    List<TokenRange> placed =
         blocks.stream()
             .flatMap(block -> block.matches().stream())
-            .map(match -> new Range(match.clause().start(), match.master().range().from()))
+            .map(match -> new TokenRange(match.clause().start(), match.master().range().from()))
             .toList();
     OptionalInt lost =
         MatchWords.matches(text)
@@ -183,7 +185,7 @@ public final class MatchText {
     List<String> plans = new ArrayList<>();
     ctes.checkNotHidden();
     for (Block block : outline.blocks()) {
-      Function<Range, Optional<String>> labels = item -> Optional.empty();
+      Function<TokenRange, Optional<String>> labels = item -> Optional.empty();
       if (!block.matches().isEmpty()) {
         BlockContext context = BlockContext.of(text, edits, host, outline, ctes, block);
         plans.addAll(new BlockRewriter(context).rewrite());

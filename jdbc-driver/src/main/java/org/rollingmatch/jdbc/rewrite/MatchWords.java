@@ -6,6 +6,7 @@ import static org.rollingmatch.core.Fault.UNSUPPORTED;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.core.sql.TokenList;
 
 /**
  * Tells the words that begin a match from names that are spelt alike. None of them is reserved, and
@@ -33,14 +34,14 @@ final class MatchWords {
   private MatchWords() {}
 
   /** Whether the words that begin a match, or a slip for them, could stand at an index. */
-  static boolean mayBeginMatch(SqlText text, int index) {
+  static boolean mayBeginMatch(TokenList text, int index) {
     return text.is(index, "ROLLING", "MATCH")
         || text.is(index, "ROLLING", "JOIN")
         || (text.is(index, "ASOF") && text.is(skipJoinWords(text, index + 1), "JOIN"));
   }
 
   /** The first token from an index on that is not one of the words before JOIN. */
-  static int skipJoinWords(SqlText text, int index) {
+  static int skipJoinWords(TokenList text, int index) {
     int i = index;
     while (text.get(i).in(JOIN_WORDS)) {
       i++;
@@ -49,7 +50,7 @@ final class MatchWords {
   }
 
   /** Whether a word that {@link #mayBeginMatch} is the alias of the table before it. */
-  static boolean isAlias(SqlText text, int index) {
+  static boolean isAlias(TokenList text, int index) {
     if (text.is(index, "ROLLING")) {
       return text.is(index + 1, "JOIN")
           && (all(text).anyMatch(i -> text.is(i, "ROLLING", "."))
@@ -77,11 +78,11 @@ final class MatchWords {
     return others.length == 0;
   }
 
-  private static IntStream all(SqlText text) {
+  private static IntStream all(TokenList text) {
     return IntStream.range(0, text.size());
   }
 
-  private static boolean qualifiesColumn(SqlText text, int index) {
+  private static boolean qualifiesColumn(TokenList text, int index) {
     Token after = text.get(index + 3);
     return !text.get(index - 1).in(Set.of(".", "::", "AS", "COLLATE", "FOR"))
         && !after.in(Set.of("(", "."))
@@ -90,7 +91,7 @@ final class MatchWords {
   }
 
   /** Whether a name stands where tables are listed, as the words before it show. */
-  private static boolean mayNameTable(SqlText text, int index) {
+  private static boolean mayNameTable(TokenList text, int index) {
     int depth = 0;
     boolean afterComma = false;
     for (int i = index - 1; i >= 0; i--) {
@@ -110,18 +111,18 @@ final class MatchWords {
     return true;
   }
 
-  private static boolean followsNameWord(SqlText text, int index) {
+  private static boolean followsNameWord(TokenList text, int index) {
     return index == 0 || text.isKeyword(index - 1, BEFORE_NAME);
   }
 
   /** The places where a match certainly begins. */
-  static IntStream matches(SqlText text) {
+  static IntStream matches(TokenList text) {
     return all(text)
         .filter(i -> mayBeginMatch(text, i) && !followsNameWord(text, i) && !isAlias(text, i));
   }
 
   /** Refuses a match in a string that the database itself will run. */
-  static void checkStrings(SqlText text) {
+  static void checkStrings(TokenList text) {
     int end = 0;
     for (int i = 0; i < text.size(); i++) {
       if (text.get(i).in(RUN_STRINGS) && !text.is(i - 1, ")") && !text.is(i - 1, "CONFLICT")) {
@@ -142,16 +143,16 @@ final class MatchWords {
     }
   }
 
-  private static boolean runsToEnd(SqlText text, int word) {
+  private static boolean runsToEnd(TokenList text, int word) {
     return word == 0 || text.get(word - 1).in(Set.of(";", "EXECUTE", "CREATE", "REPLACE"));
   }
 
-  private static boolean hasMatch(SqlText text, String literal) {
+  private static boolean hasMatch(TokenList text, String literal) {
     String content =
         literal.substring(
             literal.indexOf(literal.startsWith("$") ? '$' : '\'', literal.startsWith("$") ? 1 : 0)
                 + 1);
     String sql = literal.startsWith("$") ? content : content.replace("''", "'");
-    return matches(new SqlText(sql, text.dialect())).findAny().isPresent();
+    return matches(new TokenList(sql, text.dialect())).findAny().isPresent();
   }
 }

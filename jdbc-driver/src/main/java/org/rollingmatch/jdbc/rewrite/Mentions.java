@@ -8,13 +8,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /**
  * Where a block names columns, outside one match. It errs towards too many, which costs only the
  * reading of a column.
  */
 final class Mentions {
-  private final SqlText text;
+  private final TokenList text;
   private final Names names;
 
   /** For each name, the tokens at which it stands without an alias. */
@@ -29,7 +31,7 @@ final class Mentions {
   Mentions(BlockContext context, IntStream tokens) {
     this.text = context.text();
     this.names = context.names();
-    Range block = context.block().range();
+    TokenRange block = context.block().range();
     Comparator<String> order =
         text.dialect().ignoreCase() ? String.CASE_INSENSITIVE_ORDER : Comparator.naturalOrder();
     this.bare = new TreeMap<>(order);

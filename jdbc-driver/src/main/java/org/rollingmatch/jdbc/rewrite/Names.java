@@ -10,6 +10,8 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /**
  * Finds the names in expressions that may stand for columns, and the block that each belongs to.
@@ -30,17 +32,17 @@ final class Names {
    */
   record Use(int token, Optional<String> alias) {}
 
-  private final SqlText text;
+  private final TokenList text;
   private final Outline outline;
   private final Probes probes;
-  private final Map<Range, List<String>> columns = new HashMap<>();
+  private final Map<TokenRange, List<String>> columns = new HashMap<>();
 
   /** The tokens that name tables and give them aliases. */
   private final BitSet tableNames = new BitSet();
 
   private final BitSet itemStarts = new BitSet();
 
-  Names(SqlText text, Outline outline, Probes probes) {
+  Names(TokenList text, Outline outline, Probes probes) {
     this.text = text;
     this.outline = outline;
     this.probes = probes;
@@ -110,7 +112,7 @@ final class Names {
   }
 
   /** Whether a subquery within a range has the table or column that a use names. */
-  boolean belongsToSubquery(Use use, Range range) {
+  boolean belongsToSubquery(Use use, TokenRange range) {
     return isDefined(
         use, block -> range.contains(block.range().from()) && block.range().size() < range.size());
   }

@@ -4,7 +4,9 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.rollingmatch.core.MatchPlan;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /** The condition of one match, sorted by what each term needs: keys, one side, or both rows. */
 final class OnTerms {
@@ -25,16 +27,16 @@ final class OnTerms {
   final List<Key> keys = new ArrayList<>();
   final List<String> leftOnly = new ArrayList<>();
   final List<String> masterOnly = new ArrayList<>();
-  final List<Range> twoSided = new ArrayList<>();
+  final List<TokenRange> twoSided = new ArrayList<>();
 
   /** The terms in the user's words, for the plan. */
   final List<String> described = new ArrayList<>();
 
-  private final SqlText text;
+  private final TokenList text;
   private final Edits edits;
   private final Sides sides;
 
-  OnTerms(SqlText text, Edits edits, Sides sides) {
+  OnTerms(TokenList text, Edits edits, Sides sides) {
     this.text = text;
     this.edits = edits;
     this.sides = sides;
@@ -48,7 +50,7 @@ final class OnTerms {
     described.add("key " + name);
   }
 
-  void add(Range term) throws SQLException {
+  void add(TokenRange term) throws SQLException {
     Sides.Needs needs = sides.needs(term);
     String kind;
     if (needs != Sides.Needs.BOTH) {
@@ -68,7 +70,7 @@ final class OnTerms {
   }
 
   /** Adds an equality as keys, if each of its fields is a key or needs only one side. */
-  private boolean addKeys(Range term) throws SQLException {
+  private boolean addKeys(TokenRange term) throws SQLException {
     List<Conditions.Comparison> fields =
         Conditions.comparison(text, term)
             .filter(Conditions.Comparison::isEquality)
@@ -122,7 +124,7 @@ final class OnTerms {
   }
 
   /** The comparison that an ASOF JOIN could roll on, if the term is one. */
-  Optional<Conditions.Comparison> inequality(Range term) throws SQLException {
+  Optional<Conditions.Comparison> inequality(TokenRange term) throws SQLException {
     Optional<Conditions.Comparison> comparison =
         Conditions.comparison(text, term).filter(found -> !found.isEquality());
     return comparison.isEmpty() ? comparison : across(comparison.get());

@@ -12,6 +12,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /** The query blocks and common table expressions of a statement. */
 final class Outline {
@@ -20,14 +22,14 @@ final class Outline {
   private static final Set<String> BEFORE_TABLE =
       Expressions.words("FROM JOIN MATCH USING ONLY TABLE , (");
 
-  private final SqlText text;
+  private final TokenList text;
   private final List<Block> blocks = new ArrayList<>();
   private final List<Cte> ctes = new ArrayList<>();
   private final Map<String, List<Cte>> ctesByName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  Outline(SqlText text) {
+  Outline(TokenList text) {
     this.text = text;
-    scan(new Range(0, text.size()));
+    scan(new TokenRange(0, text.size()));
     blocks.sort(Comparator.comparingInt(block -> block.range().to()));
   }
 
@@ -58,7 +60,7 @@ final class Outline {
         .max(Comparator.comparingInt(cte -> cte.scope().from()));
   }
 
-  private void scan(Range level) {
+  private void scan(TokenRange level) {
     int selectEnd = 0;
     int changeEnd = 0;
     for (int i = level.from(); i < level.to(); i = text.after(i)) {
@@ -89,19 +91,19 @@ final class Outline {
     return text.get(name).isName() && text.is(as, "AS") && text.is(body, "(") ? body : -1;
   }
 
-  private void readCtes(int with, Range level) {
+  private void readCtes(int with, TokenRange level) {
     boolean recursive = text.is(with + 1, "RECURSIVE");
     int name = recursive ? with + 2 : with + 1;
-    int statementEnd = first(new Range(with, level.to()), i -> text.is(i, ";"));
+    int statementEnd = first(new TokenRange(with, level.to()), i -> text.is(i, ";"));
     for (boolean more = true; more; ) {
       int body = bodyOf(name);
       int end = afterTraversal(afterTraversal(text.after(body), "SEARCH", "SET"), "CYCLE", "USING");
       Cte cte =
           new Cte(
-              new Range(name, end),
+              new TokenRange(name, end),
               body,
               recursive,
-              new Range(recursive ? with : end, statementEnd));
+              new TokenRange(recursive ? with : end, statementEnd));
       ctes.add(cte);
       ctesByName.computeIfAbsent(text.name(name), key -> new ArrayList<>()).add(cte);
       name = end + 1;
@@ -112,12 +114,12 @@ final class Outline {
   /** Skips a SEARCH or CYCLE clause, which ends with a word and a column's name. */
   private int afterTraversal(int index, String firstWord, String lastWord) {
     return text.is(index, firstWord)
-        ? first(new Range(index, text.size()), i -> text.is(i, lastWord)) + 2
+        ? first(new TokenRange(index, text.size()), i -> text.is(i, lastWord)) + 2
         : index;
   }
 
   /** The first token of a range, outside brackets, that passes a test; or the range's end. */
-  private int first(Range range, IntPredicate test) {
+  private int first(TokenRange range, IntPredicate test) {
     int i = range.from();
     while (i < range.to() && !test.test(i)) {
       i = text.after(i);
@@ -126,14 +128,15 @@ final class Outline {
   }
 
   /** Returns where the block ends. */
-  private int readSelect(int select, Range level) {
-    Range range = new Range(select, first(new Range(select + 1, level.to()), this::endsSelect));
+  private int readSelect(int select, TokenRange level) {
+    TokenRange range =
+        new TokenRange(select, first(new TokenRange(select + 1, level.to()), this::endsSelect));
     int listEnd = first(range, i -> beginsFrom(i) || endsFrom(i));
-    List<Range> items =
-        text.items(new Range(Math.min(afterModifiers(select + 1), listEnd), listEnd));
+    List<TokenRange> items =
+        text.items(new TokenRange(Math.min(afterModifiers(select + 1), listEnd), listEnd));
     FromParser parser = new FromParser(text, listEnd + 1);
     List<FromItem> from = listEnd < range.to() && beginsFrom(listEnd) ? parser.list() : List.of();
-    Optional<Range> where =
+    Optional<TokenRange> where =
         from.isEmpty() ? Optional.empty() : where(parser.position(), range.to());
     add(
         new Block(Block.Kind.SELECT, range, items, Optional.empty(), from, where, level.from() > 0),
@@ -162,13 +165,14 @@ final class Outline {
   }
 
   /** Reads UPDATE ... FROM, DELETE ... USING or MERGE ... USING, and returns where it ends. */
-  private int readChange(int start, Range level) {
+  private int readChange(int start, TokenRange level) {
     Block.Kind kind = Block.Kind.valueOf(text.get(start).text().toUpperCase(Locale.ROOT));
-    Range range = new Range(start, first(new Range(start, level.to()), i -> text.is(i, ";")));
+    TokenRange range =
+        new TokenRange(start, first(new TokenRange(start, level.to()), i -> text.is(i, ";")));
     int table = start + (kind == Block.Kind.UPDATE ? 1 : 2);
     int word =
         first(
-            new Range(table, range.to()),
+            new TokenRange(table, range.to()),
             i -> kind == Block.Kind.UPDATE ? beginsFrom(i) : text.is(i, "USING"));
     if (word < range.to()) {
       FromParser parser = new FromParser(text, word + 1);
@@ -178,7 +182,9 @@ final class Outline {
           new Block(
               kind,
               range,
-              returning < range.to() ? text.items(new Range(returning + 1, range.to())) : List.of(),
+              returning < range.to()
+                  ? text.items(new TokenRange(returning + 1, range.to()))
+                  : List.of(),
               Optional.of(new FromParser(text, table).primary(false)),
               from,
               where(parser.position(), range.to()),
@@ -200,7 +206,7 @@ final class Outline {
           SYNTAX.error(
               "Unexpected %s in a FROM clause that has a match. The order is ON or USING, ROLL,"
                   + " WITHIN, PREFER, ENDS, KEEP, WITH AUDIT. Other syntax belongs in a subquery.",
-              text.quote(Range.at(next))));
+              text.quote(TokenRange.at(next))));
     }
     blocks.add(block);
     for (FromItem.Table table : block.tables()) {
@@ -222,7 +228,7 @@ final class Outline {
   }
 
   /** WHERE's condition, if what follows it shows that all of it was read. */
-  private Optional<Range> where(int index, int end) {
+  private Optional<TokenRange> where(int index, int end) {
     if (!text.is(index, "WHERE")) {
       return Optional.empty();
     }

@@ -10,16 +10,18 @@ import java.util.Optional;
 import java.util.Set;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /** Asks the database what the parts of one query block mean, by preparing them. */
 final class Probes {
-  private final SqlText text;
+  private final TokenList text;
   private final Edits edits;
   private final Host host;
   private final Ctes ctes;
   private final Block block;
 
-  Probes(SqlText text, Edits edits, Host host, Ctes ctes, Block block) {
+  Probes(TokenList text, Edits edits, Host host, Ctes ctes, Block block) {
     this.text = text;
     this.edits = edits;
     this.host = host;
@@ -32,8 +34,9 @@ final class Probes {
    *
    * @param before the FROM items that it may read, if it is LATERAL
    */
-  List<String> columns(FromItem.Table table, String alias, List<Range> before) throws SQLException {
-    Range range = table.range();
+  List<String> columns(FromItem.Table table, String alias, List<TokenRange> before)
+      throws SQLException {
+    TokenRange range = table.range();
     try {
       try {
         return host.columnNames(ctes.withFor(range) + "SELECT * FROM " + edits.render(range));
@@ -46,7 +49,7 @@ final class Probes {
                 .map(edits::render)
                 .collect(joining(", "));
         return host.columnNames(
-            ctes.withFor(new Range(before.get(0).from(), range.to()))
+            ctes.withFor(new TokenRange(before.get(0).from(), range.to()))
                 + "SELECT "
                 + SqlDialect.quote(alias)
                 + ".* FROM "
@@ -73,9 +76,10 @@ final class Probes {
   /**
    * The label that the database gives a select item of the block; empty if it needs an outer query.
    */
-  Optional<String> label(Range item) {
+  Optional<String> label(TokenRange item) {
     List<FromItem> from = block.from();
-    Range all = new Range(from.get(0).range().from(), from.get(from.size() - 1).range().to());
+    TokenRange all =
+        new TokenRange(from.get(0).range().from(), from.get(from.size() - 1).range().to());
     try {
       return Optional.of(
           host.columnNames(

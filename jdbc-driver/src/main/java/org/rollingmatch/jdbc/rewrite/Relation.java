@@ -7,6 +7,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /** The tables of a FROM item, and what {@code *} gives for it. */
 record Relation(List<Source> sources, List<StarItem> star) {
@@ -61,7 +63,7 @@ record Relation(List<Source> sources, List<StarItem> star) {
   }
 
   /** The column that a range names, as {@code name} or {@code alias.name}, if it names just one. */
-  Optional<Source.Column> column(SqlText text, Range range) throws SQLException {
+  Optional<Source.Column> column(TokenList text, TokenRange range) throws SQLException {
     int last = range.to() - 1;
     boolean qualified = range.size() == 3 && text.is(last - 1, ".") && text.get(last - 2).isName();
     if (!text.get(last).isName() || !(qualified || range.size() == 1)) {

@@ -10,18 +10,20 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /** Spells out the stars of a block that has a match, and keeps internal names out of labels. */
-record SelectList(SqlText text, Edits edits, Block block) {
+record SelectList(TokenList text, Edits edits, Block block) {
   /** Whether an item is {@code *} or {@code alias.*}, and not an expression that starts so. */
-  static boolean isStar(SqlText text, Range item) {
+  static boolean isStar(TokenList text, TokenRange item) {
     int star = afterQualifiers(text, item);
     return text.is(star, "*")
         && (star + 1 == item.to() || text.get(star + 1).in(Set.of("EXCEPT", "AS")));
   }
 
   void expandStars(Relation from) throws SQLException {
-    for (Range item : block.items()) {
+    for (TokenRange item : block.items()) {
       if (isStar(text, item)) {
         expand(item, afterQualifiers(text, item), from);
       }
@@ -32,8 +34,8 @@ record SelectList(SqlText text, Edits edits, Block block) {
   }
 
   /** Takes what finds the label that the database would give an item. */
-  void label(Function<Range, Optional<String>> labels) {
-    for (Range item : block.items()) {
+  void label(Function<TokenRange, Optional<String>> labels) {
+    for (TokenRange item : block.items()) {
       if (edits.hasInternal(item) && !isStar(text, item)) {
         label(item, labels)
             .ifPresent(label -> edits.surround(item, "", " AS " + SqlDialect.quote(label)));
@@ -41,7 +43,7 @@ record SelectList(SqlText text, Edits edits, Block block) {
     }
   }
 
-  private static int afterQualifiers(SqlText text, Range item) {
+  private static int afterQualifiers(TokenList text, TokenRange item) {
     int i = item.from();
     while (text.get(i).isName() && text.is(i + 1, ".")) {
       i += 2;
@@ -49,7 +51,7 @@ record SelectList(SqlText text, Edits edits, Block block) {
     return i;
   }
 
-  private void expand(Range item, int star, Relation from) throws SQLException {
+  private void expand(TokenRange item, int star, Relation from) throws SQLException {
     Relation relation = from;
     if (star > item.from()) {
       String alias = text.name(star - 2);
@@ -67,7 +69,7 @@ record SelectList(SqlText text, Edits edits, Block block) {
     if (except || star > item.from()) {
       columns = relation.starColumns();
     }
-    for (Range name : except ? text.items(text.inside(star + 2)) : List.<Range>of()) {
+    for (TokenRange name : except ? text.items(text.inside(star + 2)) : List.<TokenRange>of()) {
       boolean own = star > item.from() && name.size() == 1 && text.get(name.from()).isName();
       Optional<Source.Column> column = relation.column(text, name);
       if (!columns.removeIf(
@@ -80,7 +82,7 @@ record SelectList(SqlText text, Edits edits, Block block) {
       }
     }
     edits.replace(
-        new Range(item.from(), except ? text.after(star + 2) : star + 1),
+        new TokenRange(item.from(), except ? text.after(star + 2) : star + 1),
         star > item.from() ? sql(columns) : withTarget(sql(columns)));
   }
 
@@ -98,7 +100,7 @@ record SelectList(SqlText text, Edits edits, Block block) {
   }
 
   /** The label that an item would have had, unless it has an alias. */
-  private Optional<String> label(Range item, Function<Range, Optional<String>> labels) {
+  private Optional<String> label(TokenRange item, Function<TokenRange, Optional<String>> labels) {
     int last = item.to() - 1;
     if (afterQualifiers(text, item) == last) {
       return Optional.of(text.name(last));

@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /** The two inputs of a match, and which of them an expression belongs to. */
 final class Sides {
@@ -29,7 +31,7 @@ final class Sides {
     }
   }
 
-  private final SqlText text;
+  private final TokenList text;
   private final Edits edits;
   private final Probes probes;
   private final Names names;
@@ -77,12 +79,12 @@ final class Sides {
   }
 
   /** An expression as SQL that can stand anywhere. */
-  String render(Range expression) {
+  String render(TokenRange expression) {
     return "(" + edits.render(expression) + ")";
   }
 
   /** Resolves the names of a part of ON against both inputs together, as a join would. */
-  Needs needs(Range expression) throws SQLException {
+  Needs needs(TokenRange expression) throws SQLException {
     Needs needs = Needs.NEITHER;
     for (Names.Use use : names.uses(expression.tokens())) {
       Needs side = needs(use);
@@ -125,12 +127,12 @@ final class Sides {
         .findFirst();
   }
 
-  private Optional<SQLException> failureOnBoth(Range expression) {
+  private Optional<SQLException> failureOnBoth(TokenRange expression) {
     return probes.failure(with, edits.render(expression), leftFrom + ", " + masterFrom);
   }
 
   /** Refuses a term of ON that names no column or an ambiguous one, whichever side it would fit. */
-  void checkOnBoth(Range term) throws SQLException {
+  void checkOnBoth(TokenRange term) throws SQLException {
     Optional<SQLException> failure = failureOnBoth(term);
     if (failure.isPresent() && qualifySharedNames(term)) {
       failure = failureOnBoth(term);
@@ -140,39 +142,39 @@ final class Sides {
     }
   }
 
-  private boolean qualifySharedNames(Range term) {
+  private boolean qualifySharedNames(TokenRange term) {
     boolean any = false;
     for (Names.Use use : names.uses(term.tokens())) {
       Optional<Shared> column =
           sharedColumn(use).filter(found -> !names.belongsToSubquery(use, term));
-      column.ifPresent(found -> edits.replace(Range.at(use.token()), found.left.qualified()));
+      column.ifPresent(found -> edits.replace(TokenRange.at(use.token()), found.left.qualified()));
       any |= column.isPresent();
     }
     return any;
   }
 
   /** What an expression of one side means, as text that is equal for equal meanings. */
-  String meaning(Relation side, Range expression) throws SQLException {
-    Range bare = Conditions.unwrapped(text, expression);
+  String meaning(Relation side, TokenRange expression) throws SQLException {
+    TokenRange bare = Conditions.unwrapped(text, expression);
     Optional<Source.Column> column = side.column(text, bare);
     return column.isPresent()
         ? column.get().qualified()
         : bare.tokens()
-            .mapToObj(i -> text.get(i).isName() ? text.name(i) : edits.render(Range.at(i)))
+            .mapToObj(i -> text.get(i).isName() ? text.name(i) : edits.render(TokenRange.at(i)))
             .collect(joining(" "));
   }
 
   /** An expression that the clause takes from the left row. */
-  SqlMatch.Term ofLeft(Range expression, String role) throws SQLException {
+  SqlMatch.Term ofLeft(TokenRange expression, String role) throws SQLException {
     return of(expression, leftFrom, masterFrom, role + " may use only the left row");
   }
 
   /** An expression that the clause takes from the master row. */
-  SqlMatch.Term ofMaster(Range expression, String role) throws SQLException {
+  SqlMatch.Term ofMaster(TokenRange expression, String role) throws SQLException {
     return of(expression, masterFrom, leftFrom, role + " may use only the master row");
   }
 
-  private SqlMatch.Term of(Range expression, String from, String otherFrom, String rule)
+  private SqlMatch.Term of(TokenRange expression, String from, String otherFrom, String rule)
       throws SQLException {
     String sql = edits.render(expression);
     Optional<SQLException> failure = probes.failure(with, sql, from);
@@ -190,7 +192,7 @@ final class Sides {
   }
 
   /** The columns of a bare name in USING, or in ROLL without TO. */
-  Shared share(Range name, String word) throws SQLException {
+  Shared share(TokenRange name, String word) throws SQLException {
     if (name.size() != 1 || !text.get(name.from()).isName()) {
       throw text.at(
           name.from(),
@@ -205,7 +207,7 @@ final class Sides {
     return column;
   }
 
-  private Source.Column only(Relation side, Range name, String word, String sideName)
+  private Source.Column only(Relation side, TokenRange name, String word, String sideName)
       throws SQLException {
     List<Source.Column> found = side.named(text.name(name.from()), text.dialect());
     if (found.size() == 1) {

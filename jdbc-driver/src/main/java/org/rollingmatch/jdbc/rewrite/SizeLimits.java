@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.core.sql.TokenList;
 
 /**
  * How large a statement with a match may be. Databases parse and evaluate by recursion, so whatever
@@ -24,7 +25,7 @@ final class SizeLimits {
 
   private SizeLimits() {}
 
-  static void check(SqlText text) {
+  static void check(TokenList text) {
     check(text.sql().length(), MOST_CHARS, "characters");
     check(text.parameterCount(), MOST_PARAMETERS, "parameters");
     check(count(text, i -> MatchWords.mayBeginMatch(text, i)), MOST_MATCHES, "matches");
@@ -48,7 +49,7 @@ final class SizeLimits {
     check(text.depth(), MOST_DEPTH, "levels of parentheses and CASE");
   }
 
-  private static long count(SqlText text, IntPredicate test) {
+  private static long count(TokenList text, IntPredicate test) {
     return IntStream.range(0, text.size()).filter(test).count();
   }
 

@@ -9,6 +9,8 @@ import java.util.Set;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /**
  * Serves a table's whole row where PostgreSQL lets an expression use it: {@code to_jsonb(b)},
@@ -25,7 +27,7 @@ record WholeRows(BlockContext context, Mentions mentions) {
    */
   Optional<SqlMatch.Output> output(Source source, SqlMatch.Origin origin, List<String> fields)
       throws SQLException {
-    SqlText text = context.text();
+    TokenList text = context.text();
     if (text.dialect().isH2()) {
       return Optional.empty();
     }
@@ -33,7 +35,7 @@ record WholeRows(BlockContext context, Mentions mentions) {
     Source.Column row =
         new Source.Column(source, needed ? source.alias : InternalNames.from(source.alias));
     for (int star : mentions.stars(source)) {
-      Range range = new Range(star - 2, star + 1);
+      TokenRange range = new TokenRange(star - 2, star + 1);
       if (context.block().items().stream()
           .anyMatch(item -> item.to() == range.to() && SelectList.isStar(text, item))) {
         continue;
@@ -65,8 +67,8 @@ record WholeRows(BlockContext context, Mentions mentions) {
   /**
    * Whether a star gives its columns one by one: as a select item, or a field of a row or VALUES.
    */
-  private boolean isInList(Range star) {
-    SqlText text = context.text();
+  private boolean isInList(TokenRange star) {
+    TokenList text = context.text();
     if (!text.get(star.from() - 1).in(Set.of("(", ","))
         || !text.get(star.to()).in(Set.of(")", ","))) {
       return context.names().isSelectItem(star.from())

@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.HeldRows;
-import org.rollingmatch.core.RowSource;
-import org.rollingmatch.core.Workspace;
+import org.rollingmatch.core.memory.MatchContext;
+import org.rollingmatch.core.row.HeldRows;
+import org.rollingmatch.core.row.RowSource;
 
 /**
  * The master of a later match in a chain, where each statement has a snapshot of its own. It is
@@ -80,7 +80,7 @@ final class EarlyMaster implements AutoCloseable {
   }
 
   /** Takes the rows from the first match's query. */
-  void hold(InputsQuery.Cursor cursor, Workspace workspace) {
+  void hold(InputsQuery.Cursor cursor, MatchContext workspace) {
     rows = new HeldRows(master.types(), master.rows(cursor), workspace);
   }
 

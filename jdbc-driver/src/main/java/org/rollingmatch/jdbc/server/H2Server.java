@@ -23,7 +23,7 @@ import org.h2.value.ValueArray;
 import org.h2.value.ValueBigint;
 import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.RollDomain;
+import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;

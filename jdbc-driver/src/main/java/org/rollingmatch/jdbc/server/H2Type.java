@@ -10,7 +10,7 @@ import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueNull;
 import org.h2.value.ValueVarchar;
-import org.rollingmatch.core.ValueKind;
+import org.rollingmatch.core.type.ValueKind;
 import org.rollingmatch.h2.engine.H2Cell;
 import org.rollingmatch.h2.engine.H2Distance;
 

@@ -15,11 +15,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.CellType;
-import org.rollingmatch.core.RowSource;
+import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.core.type.CellType;
 
 /** One input of a match: the types of its expressions, and the cells that its rows are read as. */
 final class InputRows implements SqlMatch.Cells {

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.RowSource;
+import org.rollingmatch.core.row.RowSource;
 
 /**
  * The one statement that reads several inputs, so that one snapshot covers them at any isolation

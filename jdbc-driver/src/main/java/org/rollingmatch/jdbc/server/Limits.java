@@ -9,15 +9,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.h2.value.Value;
-import org.rollingmatch.core.Field;
-import org.rollingmatch.core.JavaCell;
-import org.rollingmatch.core.Limit;
 import org.rollingmatch.core.MatchException.Part;
 import org.rollingmatch.core.MatchOptions.Side;
-import org.rollingmatch.core.RollDomain;
-import org.rollingmatch.core.ValueKind;
+import org.rollingmatch.core.plan.Field;
+import org.rollingmatch.core.plan.Limit;
+import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.core.type.JavaCell;
+import org.rollingmatch.core.type.ValueKind;
 
 /** Turns the WITHIN of one match into the operator's limits. */
 final class Limits {

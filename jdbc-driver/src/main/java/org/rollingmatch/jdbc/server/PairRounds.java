@@ -11,15 +11,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.CellType;
-import org.rollingmatch.core.JavaCell;
-import org.rollingmatch.core.MatchOperator;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Keep;
-import org.rollingmatch.core.MatchPlan;
-import org.rollingmatch.core.MatchResult;
-import org.rollingmatch.core.RowSource;
-import org.rollingmatch.core.Workspace;
+import org.rollingmatch.core.memory.MatchContext;
+import org.rollingmatch.core.operator.MatchOperator;
+import org.rollingmatch.core.operator.MatchResult;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.row.RowSource;
+import org.rollingmatch.core.type.CellType;
+import org.rollingmatch.core.type.JavaCell;
 
 /**
  * Runs a match whose ON has terms on both rows, which only the server can judge.
@@ -46,7 +46,7 @@ final class PairRounds {
   }
 
   private final MatchPlan plan;
-  private final Workspace workspace;
+  private final MatchContext workspace;
   private final List<@Nullable Object[]> left;
   private final List<@Nullable Object[]> master;
 
@@ -62,7 +62,7 @@ final class PairRounds {
   private boolean anyGuess;
 
   /** Reads the inputs. */
-  PairRounds(MatchPlan plan, Workspace workspace, RowSource leftRows, RowSource masterRows) {
+  PairRounds(MatchPlan plan, MatchContext workspace, RowSource leftRows, RowSource masterRows) {
     this.plan = plan;
     this.workspace = workspace;
     this.left = numbered(leftRows, plan.left().types().size());

@@ -9,9 +9,9 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.CellType;
-import org.rollingmatch.core.JavaCell;
-import org.rollingmatch.core.ValueKind;
+import org.rollingmatch.core.type.CellType;
+import org.rollingmatch.core.type.JavaCell;
+import org.rollingmatch.core.type.ValueKind;
 
 /**
  * PostgreSQL's numbers and times, which reach further than Java's: a cell is a Long image if it has

@@ -7,9 +7,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.CellType;
-import org.rollingmatch.core.JavaCell;
-import org.rollingmatch.core.ValueKind;
+import org.rollingmatch.core.type.CellType;
+import org.rollingmatch.core.type.JavaCell;
+import org.rollingmatch.core.type.ValueKind;
 
 /**
  * A PostgreSQL type.

@@ -3,9 +3,9 @@ package org.rollingmatch.jdbc.server;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.CellType;
-import org.rollingmatch.core.JavaCell;
-import org.rollingmatch.core.ValueKind;
+import org.rollingmatch.core.type.CellType;
+import org.rollingmatch.core.type.JavaCell;
+import org.rollingmatch.core.type.ValueKind;
 
 /** Keys that the server has numbered. A master's key keeps its text, for messages. */
 enum RankCell implements CellType {

@@ -3,8 +3,8 @@ package org.rollingmatch.jdbc.server;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.CellType;
-import org.rollingmatch.core.JavaCell;
+import org.rollingmatch.core.type.CellType;
+import org.rollingmatch.core.type.JavaCell;
 
 /** What to select for a value, and how that column becomes one of the operator's cells. */
 record Reading(String sql, CellType type, Getter getter) {

@@ -6,7 +6,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.RollDomain;
+import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;

@@ -10,19 +10,19 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import org.rollingmatch.core.Field;
-import org.rollingmatch.core.JavaCell;
-import org.rollingmatch.core.Limit;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchException.Part;
-import org.rollingmatch.core.MatchOperator;
 import org.rollingmatch.core.MatchOptions.Side;
-import org.rollingmatch.core.MatchPlan;
-import org.rollingmatch.core.MatchResult;
-import org.rollingmatch.core.RollDomain;
-import org.rollingmatch.core.RowSource;
-import org.rollingmatch.core.Workspace;
+import org.rollingmatch.core.memory.MatchContext;
+import org.rollingmatch.core.operator.MatchOperator;
+import org.rollingmatch.core.operator.MatchResult;
+import org.rollingmatch.core.plan.Field;
+import org.rollingmatch.core.plan.Limit;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.RollDomain;
+import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.core.type.JavaCell;
 import org.rollingmatch.jdbc.rewrite.Host;
 
 /** One match of an {@link Execution}. */
@@ -180,7 +180,7 @@ final class ServerMatch implements AutoCloseable {
 
   /** Reads the inputs, matches them, and hands the result to the server. Returns the warnings. */
   List<String> run() throws SQLException {
-    Workspace workspace = Workspace.shared(wire.stop()::check);
+    MatchContext workspace = MatchContext.shared(wire.stop()::check);
     try (MatchResult result = result(workspace)) {
       delivery.send(result);
       return result.warnings();
@@ -189,7 +189,7 @@ final class ServerMatch implements AutoCloseable {
     }
   }
 
-  private MatchResult result(Workspace workspace) throws SQLException {
+  private MatchResult result(MatchContext workspace) throws SQLException {
     if (match.pairTest().isPresent()) {
       return read(workspace, (l, m) -> new PairRounds(plan, workspace, l, m), rounds -> {})
           .run(this::judge);
@@ -199,7 +199,7 @@ final class ServerMatch implements AutoCloseable {
 
   /** Hands both inputs to a taker, whose product is discarded if a later master cannot be read. */
   private <T> T read(
-      Workspace workspace, BiFunction<RowSource, RowSource, T> taker, Consumer<T> discard)
+      MatchContext workspace, BiFunction<RowSource, RowSource, T> taker, Consumer<T> discard)
       throws SQLException {
     if (early.isPresent()) {
       early.get().sendKeys();

@@ -1,0 +1,185 @@
+package org.rollingmatch.core.columnar;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.rollingmatch.core.MatchOptions.Side;
+import org.rollingmatch.core.MatchStatus;
+import org.rollingmatch.core.memory.MatchContext;
+import org.rollingmatch.core.operator.MatchOperator;
+import org.rollingmatch.core.plan.Field;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.SideLimit;
+import org.rollingmatch.core.row.Row;
+import org.rollingmatch.core.row.RowLayout;
+import org.rollingmatch.core.row.RowStream;
+import org.rollingmatch.core.rule.DuplicateReport;
+import org.rollingmatch.core.rule.Reports;
+import org.rollingmatch.core.scan.RowScan;
+
+/**
+ * Matches columns in memory: codes the keys, turns roll values into longs, and picks a scan.
+ *
+ * <p>The {@link SortedMasterScan} and the {@link MergeScan} work on primitives, on all cores.
+ * THROUGH, pair tests and values too wide for a long are sorted in the same way, and then go to a
+ * {@link RowScan}.
+ */
+public final class ColumnMatch {
+  private final MatchPlan plan;
+  private final MatchContext workspace;
+  private final List<StoredColumn> left;
+  private final List<StoredColumn> master;
+  private final Reports reports;
+  private final int leftRows;
+  private final int masterRows;
+  private final Winners winners;
+
+  public ColumnMatch(
+      MatchPlan plan,
+      MatchContext workspace,
+      List<StoredColumn> left,
+      List<StoredColumn> master,
+      Reports reports) {
+    this.plan = plan;
+    this.workspace = workspace;
+    this.left = left;
+    this.master = master;
+    this.reports = reports;
+    this.leftRows = left.get(0).size();
+    this.masterRows = master.get(0).size();
+    this.winners = new Winners(leftRows, plan.options().audit());
+  }
+
+  public Winners run() {
+    KeyCodes codes = KeyCodes.of(plan, left, master);
+    workspace.checkCanceled().run();
+    PackedRolls images =
+        PackedRolls.of(
+            plan.domain(),
+            left.get(plan.left().roll().index()),
+            master.get(plan.master().roll().index()));
+    workspace.checkCanceled().run();
+    if (images.form() == PackedRolls.Form.RANKS
+        || plan.options().through()
+        || plan.pairTest().isPresent()) {
+      scanRows(codes, images);
+    } else {
+      reportDuplicates(scanColumns(codes, images));
+    }
+    for (int i = 0; plan.options().audit() && i < leftRows; i++) {
+      if (images.left()[i] == PackedRolls.MISSING) {
+        winners.miss(i, MatchStatus.NULL_ROLL);
+      }
+    }
+    return winners;
+  }
+
+  private ColumnDuplicates scanColumns(KeyCodes codes, PackedRolls images) {
+    WinnerChooser chooser = new WinnerChooser(plan, left, images, winners);
+    if (SortedMasterScan.serves(plan.options())) {
+      ColumnDuplicates duplicates = new ColumnDuplicates(plan, master);
+      boolean strictly = plan.options().strictly();
+      if (new SortedMasterScan(codes, images, masterRows, strictly, duplicates, winners.rows())
+          .run(chooser)) {
+        return duplicates;
+      }
+      Arrays.fill(winners.rows(), Winners.NONE);
+    }
+    KeyGroups leftGroups = KeyGroups.of(codes, codes.left(), images.left(), leftRows);
+    KeyGroups masterGroups = KeyGroups.of(codes, codes.master(), images.master(), masterRows);
+    workspace.checkCanceled().run();
+    ColumnDuplicates duplicates = new ColumnDuplicates(plan, master);
+    new MergeScan(leftGroups, masterGroups, chooser, duplicates, winners.rows()).run();
+    return duplicates;
+  }
+
+  private void reportDuplicates(ColumnDuplicates duplicates) {
+    DuplicateReport report = reports.duplicates();
+    int[] beaten = duplicates.beaten();
+    boolean audit = plan.options().audit();
+    if (beaten == null || !(audit || report.wanted())) {
+      return;
+    }
+    for (int i = 0; i < leftRows; i++) {
+      int winner = winners.rows()[i];
+      if (winner != Winners.NONE && beaten[winner] > 0) {
+        report.add(i, cell -> master.get(cell).get(winner), beaten[winner]);
+        if (audit) {
+          winners.setDuplicates(i, beaten[winner]);
+        }
+      }
+    }
+  }
+
+  private void scanRows(KeyCodes codes, PackedRolls images) {
+    checkLimits();
+    RowStream leftStream =
+        grouped(codes, codes.left(), images.left(), left, RowLayout.left(plan), limitCells());
+    RowStream masterStream =
+        grouped(
+            codes, codes.master(), images.master(), master, RowLayout.master(plan), masterCells());
+    RowScan.Keys keys =
+        new RowScan.Keys(row -> true, row -> true, Comparator.comparingInt(GroupedRows::keyCode));
+    try (RowScan scan =
+        new RowScan(
+            plan,
+            workspace,
+            leftStream,
+            masterStream,
+            keys,
+            reports,
+            MatchOperator.Ties.STORED_ORDER)) {
+      while (scan.advance()) {
+        int row = (int) scan.position();
+        Row winner = scan.winner();
+        if (winner == null) {
+          winners.miss(row, scan.status());
+        } else {
+          winners.rows()[row] = (int) winner.position();
+          if (plan.options().audit()) {
+            winners.setDuplicates(row, (int) scan.duplicates());
+          }
+        }
+      }
+    }
+  }
+
+  /** Checks every left row's limits, since rows that can match nothing never reach the scan. */
+  private void checkLimits() {
+    for (Side side : Side.values()) {
+      SideLimit reach = new SideLimit(plan.left(), plan.domain(), side);
+      for (int i = 0; reach.cell() >= 0 && i < leftRows; i++) {
+        reach.from(0L, left.get(reach.cell()).get(i));
+      }
+    }
+  }
+
+  private IntStream limitCells() {
+    return Stream.of(Side.values())
+        .mapToInt(side -> new SideLimit(plan.left(), plan.domain(), side).cell());
+  }
+
+  private IntStream masterCells() {
+    return IntStream.concat(
+        plan.master().end().stream().mapToInt(Field::index),
+        plan.master().keepBy().stream().mapToInt(MatchPlan.SortItem::cell));
+  }
+
+  private RowStream grouped(
+      KeyCodes codes,
+      long[] entries,
+      long[] images,
+      List<StoredColumn> columns,
+      RowLayout layout,
+      IntStream cells) {
+    return new GroupedRows(
+        KeyGroups.of(codes, entries, images, columns.get(0).size()),
+        images,
+        columns,
+        plan.pairTest().isPresent() ? IntStream.range(0, columns.size()) : cells,
+        layout,
+        workspace);
+  }
+}

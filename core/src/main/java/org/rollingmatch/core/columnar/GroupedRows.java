@@ -1,0 +1,100 @@
+package org.rollingmatch.core.columnar;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.memory.MatchContext;
+import org.rollingmatch.core.row.Row;
+import org.rollingmatch.core.row.RowLayout;
+import org.rollingmatch.core.row.RowStream;
+
+/**
+ * The rows of columns in order of key code and roll value, for a {@code RowScan}. After its own
+ * cells, each row has its key code.
+ *
+ * <p>That order is all over the columns, and each read may miss the cache, so only the cells that
+ * the scan looks at are fetched.
+ */
+final class GroupedRows implements RowStream {
+  private final KeyGroups groups;
+  private final List<StoredColumn> columns;
+  private final RowLayout layout;
+  private final MatchContext workspace;
+  private final int[] fetched;
+
+  /** Whether the sorted images are those of the roll column itself, which then need not be read. */
+  private final boolean rollIsSorted;
+
+  private final BucketSorter sorter = new BucketSorter();
+  private final ReadAhead ahead = new ReadAhead();
+
+  /** The first row of the current key. It lends the others the cells that only messages show. */
+  private @Nullable Object[] first = {};
+
+  private int key = -1;
+  private int place;
+
+  /**
+   * Sorts each key as it is reached.
+   *
+   * @param images the roll images that were grouped
+   * @param scanned the cells that the scan looks at
+   */
+  GroupedRows(
+      KeyGroups groups,
+      long[] images,
+      List<StoredColumn> columns,
+      IntStream scanned,
+      RowLayout layout,
+      MatchContext workspace) {
+    this.groups = groups;
+    this.columns = columns;
+    this.layout = layout;
+    this.workspace = workspace;
+    this.rollIsSorted = columns.get(layout.roll()).images() == images;
+    this.fetched =
+        IntStream.concat(scanned.filter(cell -> cell >= 0), IntStream.of(layout.roll()))
+            .filter(cell -> !rollIsSorted || cell != layout.roll())
+            .distinct()
+            .toArray();
+  }
+
+  static int keyCode(Row row) {
+    return (Integer) requireNonNull(row.cell(row.cells().length - 1));
+  }
+
+  @Override
+  public @Nullable Row next() {
+    if (place == groups.rows().length) {
+      return null;
+    } else if (place == groups.starts()[key + 1]) {
+      startKey();
+    }
+    workspace.poll(place);
+    int position = groups.rows()[place];
+    @Nullable Object[] cells = first.clone();
+    for (int cell : fetched) {
+      ahead.read(columns.get(cell).images(), groups.rows(), place);
+      cells[cell] = columns.get(cell).get(position);
+    }
+    if (rollIsSorted) {
+      cells[layout.roll()] = columns.get(layout.roll()).type().unpack(groups.values()[place]);
+    }
+    place++;
+    return layout.row(position, cells);
+  }
+
+  private void startKey() {
+    do {
+      key++;
+    } while (groups.starts()[key + 1] == place);
+    groups.sort(key, sorter);
+    first = new Object[columns.size() + 1];
+    for (int cell = 0; cell < columns.size(); cell++) {
+      first[cell] = columns.get(cell).get(groups.rows()[place]);
+    }
+    first[columns.size()] = key;
+  }
+}

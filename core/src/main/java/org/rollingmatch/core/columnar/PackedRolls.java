@@ -1,0 +1,174 @@
+package org.rollingmatch.core.columnar;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.plan.RollDomain;
+import org.rollingmatch.core.type.RollArithmetic;
+import org.rollingmatch.core.type.ValueKind;
+
+/**
+ * The roll values of both inputs as longs in the same order. {@link #MISSING} is NULL or NaN.
+ *
+ * <p>A distance is an unsigned long: a count of ticks, or the bits of a double.
+ *
+ * @param scale for TICKS, the decimal places of a tick
+ */
+record PackedRolls(long[] left, long[] master, Form form, int scale) {
+  static final long MISSING = StoredColumn.NULL;
+  static final long UNLIMITED = -1;
+
+  private static final BigDecimal MOST_TICKS = new BigDecimal(Long.toUnsignedString(UNLIMITED));
+
+  /** What an image says of its value. */
+  enum Form {
+    /** The value times a power of ten. */
+    TICKS,
+    /** A double's bits, rearranged to order as a signed long. */
+    DOUBLES,
+    /**
+     * Only the order, for values too wide for a long. They are measured as {@link RollArithmetic}.
+     */
+    RANKS
+  }
+
+  static PackedRolls of(RollDomain domain, StoredColumn left, StoredColumn master) {
+    if (domain == RollDomain.FLOAT) {
+      return new PackedRolls(doubles(left), doubles(master), Form.DOUBLES, 0);
+    }
+    long[] leftImages = left.images();
+    long[] masterImages = master.images();
+    ValueKind kind = left.type().kind();
+    if (leftImages != null
+        && masterImages != null
+        && kind == master.type().kind()
+        && kind != ValueKind.DECIMAL) {
+      return new PackedRolls(leftImages, masterImages, Form.TICKS, kind.imageScale());
+    }
+    // Times come with nine places, but years 1 to 9999 fit a long if six are enough.
+    int places = Math.max(places(domain, left), places(domain, master));
+    for (int scale = Math.min(places, 18); scale >= 0; scale -= 3) {
+      try {
+        return new PackedRolls(
+            ticks(domain, left, scale), ticks(domain, master, scale), Form.TICKS, scale);
+      } catch (ArithmeticException doesNotFit) {
+        // Try coarser ticks.
+      }
+    }
+    return ranks(domain, left, master);
+  }
+
+  long distance(long lower, long upper) {
+    if (form == Form.TICKS) {
+      return upper - lower;
+    }
+    return lower == upper ? 0 : Double.doubleToRawLongBits(value(upper) - value(lower));
+  }
+
+  /** The greatest distance within a reach, which is null for any distance. */
+  long distanceWithin(@Nullable Number reach) {
+    if (reach == null) {
+      return UNLIMITED;
+    } else if (form == Form.DOUBLES) {
+      return Double.doubleToRawLongBits(reach.doubleValue());
+    } else if (reach instanceof Long whole && scale == 0) {
+      return whole;
+    }
+    BigDecimal ticks = RollArithmetic.decimal(reach).scaleByPowerOfTen(scale);
+    if (ticks.compareTo(BigDecimal.ONE) < 0) {
+      return 0;
+    }
+    return ticks.compareTo(MOST_TICKS) >= 0 ? UNLIMITED : ticks.longValue();
+  }
+
+  private static long[] doubles(StoredColumn column) {
+    long[] images = new long[column.size()];
+    Parallel.slices(
+        images.length,
+        (part, from, to) -> {
+          for (int i = from; i < to; i++) {
+            Number value = RollDomain.FLOAT.value(column.type(), column.get(i));
+            images[i] =
+                value == null ? MISSING : flip(Double.doubleToRawLongBits(value.doubleValue()));
+          }
+        });
+    return images;
+  }
+
+  /** Reverses the order of negative doubles. It is its own inverse. */
+  private static long flip(long bits) {
+    return bits ^ ((bits >> 63) >>> 1);
+  }
+
+  private static double value(long image) {
+    return Double.longBitsToDouble(flip(image));
+  }
+
+  private static int places(RollDomain domain, StoredColumn column) {
+    if (column.type().kind() != ValueKind.DECIMAL) {
+      return column.type().kind().imageScale();
+    }
+    int places = 0;
+    for (int i = 0; i < column.size(); i++) {
+      if (domain.value(column.type(), column.get(i)) instanceof BigDecimal decimal) {
+        places = Math.max(places, decimal.scale());
+      }
+    }
+    return places;
+  }
+
+  private static long[] ticks(RollDomain domain, StoredColumn column, int scale) {
+    long[] images = new long[column.size()];
+    Parallel.slices(
+        images.length,
+        (part, from, to) -> {
+          for (int i = from; i < to; i++) {
+            Number value = domain.value(column.type(), column.get(i));
+            images[i] = value == null ? MISSING : ticks(value, scale);
+          }
+        });
+    return images;
+  }
+
+  private static long ticks(Number value, int scale) {
+    long ticks =
+        value instanceof Double
+            ? MISSING
+            : RollArithmetic.decimal(value).scaleByPowerOfTen(scale).longValueExact();
+    if (ticks == MISSING) {
+      throw new ArithmeticException("no image");
+    }
+    return ticks;
+  }
+
+  private record Placed(Number value, long[] images, int position) {}
+
+  private static PackedRolls ranks(RollDomain domain, StoredColumn left, StoredColumn master) {
+    List<Placed> values = new ArrayList<>();
+    long[] leftImages = place(domain, left, values);
+    long[] masterImages = place(domain, master, values);
+    values.sort((a, b) -> RollArithmetic.compare(a.value, b.value));
+    long rank = 0;
+    for (int i = 0; i < values.size(); i++) {
+      Placed placed = values.get(i);
+      if (i > 0 && RollArithmetic.compare(values.get(i - 1).value, placed.value) != 0) {
+        rank++;
+      }
+      placed.images[placed.position] = rank;
+    }
+    return new PackedRolls(leftImages, masterImages, Form.RANKS, 0);
+  }
+
+  private static long[] place(RollDomain domain, StoredColumn column, List<Placed> values) {
+    long[] images = new long[column.size()];
+    for (int i = 0; i < images.length; i++) {
+      Number value = domain.value(column.type(), column.get(i));
+      images[i] = MISSING;
+      if (value != null) {
+        values.add(new Placed(value, images, i));
+      }
+    }
+    return images;
+  }
+}

@@ -1,0 +1,23 @@
+package org.rollingmatch.core.columnar;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings scattered elements of an array into the cache before they are needed, for one thread. The
+ * processor waits for a batch of such reads little longer than for one.
+ */
+public final class ReadAhead {
+  private static final int BATCH = 64;
+
+  @SuppressWarnings("UnusedVariable") // Without a use, the compiler would drop the reads.
+  private long touched;
+
+  /** Call it for each place in turn. Negative positions are skipped. */
+  public void read(long @Nullable [] array, int[] positions, int place) {
+    if (place % BATCH == 0 && array != null) {
+      for (int i = place; i < Math.min(positions.length, place + BATCH); i++) {
+        touched += positions[i] < 0 ? 0 : array[positions[i]];
+      }
+    }
+  }
+}

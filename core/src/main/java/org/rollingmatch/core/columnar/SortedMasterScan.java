@@ -1,0 +1,211 @@
+package org.rollingmatch.core.columnar;
+
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchOptions;
+import org.rollingmatch.core.MatchOptions.Direction;
+import org.rollingmatch.core.rule.NeighbourRules;
+
+/**
+ * Matches BACK without sorting the master, when that ascends by roll value across all keys, as
+ * ticks and logs do.
+ *
+ * <p>One pass along the roll axis holds the latest master row of each key. Threads take stretches
+ * of the axis; a left row whose key has not yet appeared in its stretch then looks at what the
+ * earlier stretches ended with. The master's order is checked on the way.
+ */
+final class SortedMasterScan {
+  /** A left input out of order is sorted for the sweep only if it is this much smaller. */
+  private static final int SMALL_LEFT = 8;
+
+  private final KeyCodes codes;
+  private final PackedRolls images;
+  private final int masterRows;
+  private final boolean strictly;
+  private final ColumnDuplicates duplicates;
+  private final int[] winners;
+
+  /** The left's roll images in ascending order, and their positions unless those ascend too. */
+  private long[] leftValues;
+
+  private int @Nullable [] leftRows;
+
+  SortedMasterScan(
+      KeyCodes codes,
+      PackedRolls images,
+      int masterRows,
+      boolean strictly,
+      ColumnDuplicates duplicates,
+      int[] winners) {
+    this.codes = codes;
+    this.images = images;
+    this.masterRows = masterRows;
+    this.strictly = strictly;
+    this.duplicates = duplicates;
+    this.winners = winners;
+    this.leftValues = images.left();
+  }
+
+  /** Whether the row at or below each left value is all that these options need. */
+  static boolean serves(MatchOptions options) {
+    return options.direction() == Direction.BACK && options.ends().isEmpty() && !options.audit();
+  }
+
+  /** Fills in the winners and returns true; or false, and neither they nor the duplicates hold. */
+  boolean run(WinnerChooser chooser) {
+    if (!orderLeft()) {
+      return false;
+    }
+    int parts = Math.min(duplicates.parts(masterRows), 1 + masterRows / (codes.count() + 1));
+    int[] masterCuts = new int[parts + 1];
+    int[] leftCuts = new int[parts + 1];
+    masterCuts[parts] = masterRows;
+    leftCuts[parts] = winners.length;
+    for (int part = 1; part < parts; part++) {
+      long value = images.master()[Parallel.cut(masterRows, part, parts)];
+      masterCuts[part] = firstFrom(images.master(), masterRows, value, false);
+      leftCuts[part] = firstFrom(leftValues, winners.length, value, strictly);
+      if (masterCuts[part] < masterCuts[part - 1] || leftCuts[part] < leftCuts[part - 1]) {
+        return false;
+      }
+    }
+    int[][] latest = new int[parts][codes.count()];
+    AtomicBoolean ordered = new AtomicBoolean(true);
+    Parallel.each(
+        parts,
+        part -> {
+          Stretch stretch = new Stretch(latest[part], masterCuts[part], masterCuts[part + 1]);
+          if (!stretch.sweep(leftCuts[part], leftCuts[part + 1])) {
+            ordered.set(false);
+          }
+        });
+    if (ordered.get()) {
+      carryOver(latest);
+      Parallel.each(
+          parts, part -> finish(chooser, part == 0 ? null : latest[part - 1], leftCuts, part));
+    }
+    return ordered.get();
+  }
+
+  private boolean orderLeft() {
+    int size = winners.length;
+    if (BucketSorter.ascends(leftValues, 0, size)) {
+      return true;
+    } else if (size > masterRows / SMALL_LEFT) {
+      return false;
+    }
+    leftValues = Arrays.copyOf(leftValues, size);
+    leftRows = IntStream.range(0, size).toArray();
+    new BucketSorter().sort(leftValues, leftRows, 0, size);
+    return true;
+  }
+
+  /** The first position whose value is at or above a bound; or above it, if {@code past}. */
+  private static int firstFrom(long[] values, int size, long bound, boolean past) {
+    int low = 0;
+    int high = size;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (values[middle] < bound || (past && values[middle] == bound)) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  /** Makes each stretch's table hold the latest rows of all stretches up to it. */
+  private static void carryOver(int[][] latest) {
+    for (int part = 1; part < latest.length - 1; part++) {
+      for (int key = 0; key < latest[part].length; key++) {
+        if (latest[part][key] == Winners.NONE) {
+          latest[part][key] = latest[part - 1][key];
+        }
+      }
+    }
+  }
+
+  private void finish(WinnerChooser chooser, int @Nullable [] earlier, int[] cuts, int part) {
+    boolean limited = chooser.limitsBack();
+    for (int i = cuts[part]; i < cuts[part + 1]; i++) {
+      int row = leftRows == null ? i : leftRows[i];
+      int winner = winners[row];
+      if (winner == Winners.NONE && earlier != null) {
+        int key = codes.code(codes.left()[row]);
+        winner = key < 0 ? Winners.NONE : earlier[key];
+      }
+      if (limited && winner != Winners.NONE) {
+        long value = leftValues[i];
+        if (chooser.choose(row, value, NeighbourRules.BELOW, images.master()[winner], value) == 0) {
+          winner = Winners.NONE;
+        }
+      }
+      winners[row] = winner;
+    }
+  }
+
+  /** One thread's part of the master. No value stands in two stretches. */
+  private final class Stretch {
+    private final int[] latest;
+    private final int end;
+    private int next;
+
+    /** The first position that has the value of the last row taken. */
+    private int runStart;
+
+    private long previous;
+
+    Stretch(int[] latest, int start, int end) {
+      Arrays.fill(latest, Winners.NONE);
+      this.latest = latest;
+      this.end = end;
+      this.next = start;
+      this.runStart = start;
+      this.previous = start == 0 ? PackedRolls.MISSING : images.master()[start - 1];
+    }
+
+    boolean sweep(int from, int to) {
+      long[] entries = codes.left();
+      for (int i = from; i < to; i++) {
+        long value = leftValues[i];
+        if (value != PackedRolls.MISSING) {
+          if (!takeUpTo(strictly ? value - 1 : value)) {
+            return false;
+          }
+          int row = leftRows == null ? i : leftRows[i];
+          int key = codes.code(entries[row]);
+          winners[row] = key < 0 ? Winners.NONE : latest[key];
+        }
+      }
+      return takeUpTo(Long.MAX_VALUE);
+    }
+
+    private boolean takeUpTo(long bound) {
+      long[] values = images.master();
+      long[] entries = codes.master();
+      long last = previous;
+      int j = next;
+      for (; j < end && values[j] <= bound; j++) {
+        long value = values[j];
+        int key = codes.code(entries[j]);
+        if (value > last) {
+          runStart = j;
+          last = value;
+          if (key >= 0) {
+            latest[key] = j;
+          }
+        } else if (value < last) {
+          return false;
+        } else if (key >= 0 && value != PackedRolls.MISSING) {
+          latest[key] = latest[key] >= runStart ? duplicates.settle(latest[key], j) : j;
+        }
+      }
+      previous = last;
+      next = j;
+      return true;
+    }
+  }
+}

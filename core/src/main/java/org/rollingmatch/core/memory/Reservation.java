@@ -1,0 +1,32 @@
+package org.rollingmatch.core.memory;
+
+import java.lang.ref.Cleaner;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** One holder's share of a budget. It is given back on close, or if the holder is abandoned. */
+public final class Reservation implements AutoCloseable {
+  private static final Cleaner CLEANER = Cleaner.create();
+
+  private final MemoryBudget budget;
+  private final AtomicLong held = new AtomicLong();
+
+  public Reservation(MemoryBudget budget) {
+    this.budget = budget;
+    AtomicLong bytes = held;
+    CLEANER.register(this, () -> budget.release(bytes.getAndSet(0)));
+  }
+
+  public boolean tryGrow(long bytes) {
+    boolean granted = budget.tryReserve(bytes);
+    if (granted) {
+      held.addAndGet(bytes);
+    }
+    return granted;
+  }
+
+  /** Gives everything back. The reservation can grow again. */
+  @Override
+  public void close() {
+    budget.release(held.getAndSet(0));
+  }
+}

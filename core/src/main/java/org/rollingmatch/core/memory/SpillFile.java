@@ -1,0 +1,98 @@
+package org.rollingmatch.core.memory;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import org.rollingmatch.core.Fault;
+import org.rollingmatch.core.MatchException;
+
+/** A temporary file that only its owner can read, and that goes away with its channel. */
+public final class SpillFile implements AutoCloseable {
+  /** The system property that names the folder for spill files. */
+  public static final String PROPERTY = "rollingmatch.spillDirectory";
+
+  private final SeekableByteChannel channel;
+  private final Path directory;
+  private long size;
+
+  public SpillFile(SeekableByteChannel channel, Path directory) {
+    this.channel = channel;
+    this.directory = directory;
+  }
+
+  /** A new file in the folder that {@link #PROPERTY} names, or else in the temporary folder. */
+  public static SpillFile create() {
+    Path directory = Path.of(System.getProperty(PROPERTY, System.getProperty("java.io.tmpdir")));
+    try {
+      // On Unix the name is removed as the file opens, so not even a crash leaves it behind.
+      return new SpillFile(
+          FileChannel.open(
+              Files.createTempFile(directory, "rolling-match-", ".spill"),
+              StandardOpenOption.READ,
+              StandardOpenOption.WRITE,
+              StandardOpenOption.DELETE_ON_CLOSE),
+          directory);
+    } catch (IOException e) {
+      throw failure(directory, e);
+    }
+  }
+
+  /** Writes the buffer's remaining bytes at the end of the file, and returns where they start. */
+  public synchronized long append(ByteBuffer bytes) {
+    long start = size;
+    try {
+      channel.position(start);
+      while (bytes.hasRemaining()) {
+        size += channel.write(bytes);
+      }
+    } catch (IOException e) {
+      throw failure(directory, e);
+    }
+    return start;
+  }
+
+  /** Fills the rest of the buffer from an offset. */
+  public synchronized void read(long offset, ByteBuffer bytes) {
+    try {
+      channel.position(offset);
+      while (bytes.hasRemaining()) {
+        if (channel.read(bytes) < 0) {
+          throw new IOException("the file ends early");
+        }
+      }
+    } catch (IOException e) {
+      throw failure(directory, e);
+    }
+  }
+
+  /** Maps bytes that were written. The mapping outlives {@link #close}, until it is collected. */
+  public ByteBuffer map(long offset, int length) {
+    try {
+      return ((FileChannel) channel).map(FileChannel.MapMode.READ_WRITE, offset, length);
+    } catch (IOException e) {
+      throw failure(directory, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      channel.close();
+    } catch (IOException e) {
+      throw failure(directory, e);
+    }
+  }
+
+  private static MatchException failure(Path directory, IOException cause) {
+    return Fault.IO
+        .error(
+            "The rows do not fit in memory, and spilling them to %s failed: %s. Free some space"
+                + " there, name another folder with -D%s, or raise -D%s.",
+            directory, cause, PROPERTY, MemoryBudget.PROPERTY)
+        .causedBy(cause);
+  }
+}

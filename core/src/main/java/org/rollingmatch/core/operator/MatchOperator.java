@@ -1,0 +1,102 @@
+package org.rollingmatch.core.operator;
+
+import java.util.List;
+import org.rollingmatch.core.columnar.ColumnMatch;
+import org.rollingmatch.core.columnar.ColumnStore;
+import org.rollingmatch.core.columnar.StoredColumn;
+import org.rollingmatch.core.columnar.Winners;
+import org.rollingmatch.core.memory.MatchContext;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.row.RowLayout;
+import org.rollingmatch.core.row.RowSource;
+import org.rollingmatch.core.rule.Reports;
+import org.rollingmatch.core.rule.UndecidedNullKeyCheck;
+import org.rollingmatch.core.scan.MatchCursor;
+import org.rollingmatch.core.scan.RowScan;
+
+/**
+ * Runs one match. Every front end comes through here.
+ *
+ * <pre>
+ * run:     rows --> columns --fit--> {@link ColumnMatch}: code keys, sort, scan --> result
+ *                      \--too big--> {@link SpilledMatch}: sort on disk, {@link RowScan} --> result
+ * match:   columns --> ColumnMatch --> winners
+ * stream:  sorted rows --> RowScan --> cursor
+ * </pre>
+ */
+public final class MatchOperator {
+  /** What settles duplicates that KEEP BY leaves tied. */
+  public enum Ties {
+    /** The order of arrival. */
+    STORED_ORDER,
+    /** Nothing: it is an error if one of them would win. */
+    FAIL
+  }
+
+  private final MatchPlan plan;
+  private final MatchContext workspace;
+
+  public MatchOperator(MatchPlan plan, MatchContext workspace) {
+    this.plan = plan;
+    this.workspace = workspace;
+  }
+
+  /**
+   * Matches inputs in any order and of any size. It reads the left to its end before it asks for
+   * the first master row, and neither once it has returned.
+   */
+  public MatchResult run(RowSource left, RowSource master) {
+    UndecidedNullKeyCheck watch = new UndecidedNullKeyCheck(plan);
+    RowSource leftSource = watch.left(left);
+    RowSource masterSource = watch.master(master);
+    ColumnStore leftRows = new ColumnStore(plan.left().types(), plan, workspace);
+    ColumnStore masterRows = new ColumnStore(plan.master().types(), plan, workspace);
+    try {
+      if (leftRows.load(leftSource) && masterRows.load(masterSource)) {
+        Reports reports = new Reports(plan);
+        reports.nullKeys().add(leftRows.columns());
+        Winners winners =
+            new ColumnMatch(plan, workspace, leftRows.columns(), masterRows.columns(), reports)
+                .run();
+        return new MemoryResult(plan, reports, leftRows, masterRows, winners);
+      }
+      return new SpilledMatch(plan, workspace)
+          .run(leftRows.drain(leftSource), masterRows.drain(masterSource));
+    } catch (RuntimeException | Error e) {
+      leftRows.close();
+      masterRows.close();
+      throw e;
+    }
+  }
+
+  /**
+   * Matches columns that are already in memory, outside the budget. UNDECIDED keys are DISTINCT.
+   *
+   * @return for each left row, the position of its winner in the master, or -1
+   */
+  public int[] match(List<StoredColumn> left, List<StoredColumn> master) {
+    return new ColumnMatch(plan, workspace, left, master, new Reports(plan)).run().rows();
+  }
+
+  /**
+   * Matches sorted inputs as they arrive, in memory that does not grow with the rows. THROUGH holds
+   * the rows that have not ended, and a pair test one key's master rows, which spill.
+   *
+   * <p>Both inputs ascend by their keys, in the order of {@code CellType#compare} with NULLs last,
+   * and then by roll value. A row that can match nothing (its roll value is NULL or NaN, or a key
+   * is NULL and NULLs do not match) may stand anywhere. The order is checked, to the end of both
+   * inputs. UNDECIDED keys are DISTINCT. The caller closes the cursor.
+   */
+  public MatchCursor stream(RowSource left, RowSource master, Ties ties) {
+    RowLayout leftLayout = RowLayout.left(plan);
+    RowLayout masterLayout = RowLayout.master(plan);
+    return new RowScan(
+        plan,
+        workspace,
+        leftLayout.checkOrder(leftLayout.rows(left, workspace), "The left input"),
+        masterLayout.checkOrder(masterLayout.rows(master, workspace), plan.master().name()),
+        RowScan.Keys.of(leftLayout, masterLayout),
+        new Reports(plan),
+        ties);
+  }
+}

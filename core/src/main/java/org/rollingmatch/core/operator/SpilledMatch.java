@@ -1,0 +1,183 @@
+package org.rollingmatch.core.operator;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchStatus;
+import org.rollingmatch.core.memory.MatchContext;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.row.ExternalSorter;
+import org.rollingmatch.core.row.Row;
+import org.rollingmatch.core.row.RowCodec;
+import org.rollingmatch.core.row.RowLayout;
+import org.rollingmatch.core.row.RowSource;
+import org.rollingmatch.core.row.RowStream;
+import org.rollingmatch.core.row.SpilledRows;
+import org.rollingmatch.core.rule.Reports;
+import org.rollingmatch.core.scan.RowScan;
+import org.rollingmatch.core.type.CellType;
+import org.rollingmatch.core.type.JavaCell;
+
+/**
+ * Matches inputs that do not fit in memory, in O(n log n) time whatever their keys.
+ *
+ * <pre>
+ * left ---> spool ------------------------------------------------\
+ *             \--> sort by key and value --\                       +--> result
+ * master ---> sort by key and value ------- RowScan --> sort by left position --> spool
+ * </pre>
+ */
+final class SpilledMatch {
+  private static final List<MatchStatus> STATUSES = List.of(MatchStatus.values());
+
+  private final MatchPlan plan;
+  private final MatchContext workspace;
+  private final RowLayout leftLayout;
+  private final RowLayout masterLayout;
+  private final Reports reports;
+
+  /** An outcome is stored as the winner's cells, then the status, then the duplicates. */
+  private final RowCodec outcomeCodec;
+
+  private final int statusCell;
+
+  SpilledMatch(MatchPlan plan, MatchContext workspace) {
+    this.plan = plan;
+    this.workspace = workspace;
+    this.leftLayout = RowLayout.left(plan);
+    this.masterLayout = RowLayout.master(plan);
+    this.reports = new Reports(plan);
+    List<CellType> types = new ArrayList<>(plan.master().types());
+    this.statusCell = types.size();
+    types.addAll(List.of(JavaCell.LONG, JavaCell.LONG));
+    this.outcomeCodec = RowCodec.plain(types);
+  }
+
+  MatchResult run(RowSource leftSource, RowSource masterSource) {
+    SpilledRows left = new SpilledRows(leftLayout.codec(), workspace.spillFiles().get());
+    SpilledRows outcomes = null;
+    try (ExternalSorter byPosition =
+        new ExternalSorter(outcomeCodec, Comparator.comparingLong(Row::position), workspace)) {
+      // Spooling first frees the columns that hold the start of the left.
+      left.addAll(leftLayout.rows(leftSource, workspace));
+      scan(left, masterLayout.rows(masterSource, workspace), byPosition);
+      outcomes = new SpilledRows(outcomeCodec, workspace.spillFiles().get());
+      outcomes.addAll(byPosition.sorted());
+      return new Result(left, outcomes);
+    } catch (RuntimeException | Error e) {
+      left.close();
+      if (outcomes != null) {
+        outcomes.close();
+      }
+      throw e;
+    }
+  }
+
+  private void scan(SpilledRows left, RowStream master, ExternalSorter outcomes) {
+    // Left rows that can match nothing sort first; the scan gives each its status.
+    Comparator<Row> leftOrder =
+        (a, b) -> {
+          boolean first = leftLayout.canMatch(a);
+          boolean second = leftLayout.canMatch(b);
+          return first && second ? leftLayout.compare(a, b) : Boolean.compare(first, second);
+        };
+    try (ExternalSorter masterSorter =
+            new ExternalSorter(masterLayout.codec(), masterLayout::compare, workspace);
+        ExternalSorter leftSorter = new ExternalSorter(leftLayout.codec(), leftOrder, workspace)) {
+      RowStream masterRows = sort(master, masterLayout::canMatch, masterSorter);
+      RowStream leftRows = sort(left.stream(0, left.size()), row -> true, leftSorter);
+      RowScan.Keys keys = RowScan.Keys.of(leftLayout, masterLayout);
+      try (RowScan scan =
+          new RowScan(
+              plan,
+              workspace,
+              leftRows,
+              masterRows,
+              keys,
+              reports,
+              MatchOperator.Ties.STORED_ORDER)) {
+        for (long count = 0; scan.advance(); count++) {
+          workspace.poll(count);
+          outcomes.add(outcome(scan));
+        }
+      }
+    }
+  }
+
+  private RowStream sort(RowStream rows, Predicate<Row> wanted, ExternalSorter sorter) {
+    for (Row row = rows.next(); row != null; row = rows.next()) {
+      workspace.poll(row.position());
+      if (wanted.test(row)) {
+        sorter.add(row);
+      }
+    }
+    return sorter.sorted();
+  }
+
+  private Row outcome(RowScan scan) {
+    Row winner = scan.winner();
+    @Nullable Object[] cells =
+        winner == null ? new Object[statusCell + 2] : Arrays.copyOf(winner.cells(), statusCell + 2);
+    cells[statusCell] = (long) STATUSES.indexOf(scan.status());
+    cells[statusCell + 1] = scan.duplicates();
+    return new Row(scan.position(), cells, null);
+  }
+
+  private final class Result extends MatchResult {
+    private final SpilledRows left;
+    private final SpilledRows outcomes;
+
+    Result(SpilledRows left, SpilledRows outcomes) {
+      super(plan, reports);
+      this.left = left;
+      this.outcomes = outcomes;
+    }
+
+    @Override
+    public long leftRows() {
+      return left.size();
+    }
+
+    @Override
+    public boolean spilled() {
+      return true;
+    }
+
+    @Override
+    @Nullable Object left(long position, int cell) {
+      return left.get(position).cell(cell);
+    }
+
+    @Override
+    @Nullable Object master(long position, int cell) {
+      return outcomes.get(position).cell(cell);
+    }
+
+    @Override
+    boolean matched(long position) {
+      return status(position) == MatchStatus.MATCHED;
+    }
+
+    @Override
+    MatchStatus status(long position) {
+      return STATUSES.get(((Long) requireNonNull(master(position, statusCell))).intValue());
+    }
+
+    @Override
+    long duplicates(long position) {
+      return (Long) requireNonNull(master(position, statusCell + 1));
+    }
+
+    @Override
+    public void close() {
+      try (outcomes) {
+        left.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package org.rollingmatch.core.plan;
+
+import static org.rollingmatch.core.Fault.INVALID_OPTION;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.MatchException.Part;
+import org.rollingmatch.core.MatchOptions;
+import org.rollingmatch.core.MatchOptions.Side;
+import org.rollingmatch.core.type.CellType;
+import org.rollingmatch.core.type.ValueKind;
+
+/**
+ * A match over two inputs whose rows are arrays of cells. Building one reports every mistake that
+ * shows in the options or the types, before a row is read.
+ *
+ * @param pairTest the terms of ON that need both rows, if any; given the left and the master row
+ */
+public record MatchPlan(
+    MatchOptions options,
+    List<Key> keys,
+    Left left,
+    Master master,
+    Optional<BiPredicate<@Nullable Object[], @Nullable Object[]>> pairTest,
+    Spelling spelling) {
+
+  /** How messages spell the option that would mend a fault. */
+  public enum Spelling {
+    CLAUSE,
+    FUNCTION
+  }
+
+  /** Whether NULL keys are equal. */
+  public enum NullKeys {
+    /** A NULL key matches nothing. */
+    DISTINCT,
+    /** A NULL key matches a NULL key. */
+    MATCH,
+    /** A function call that does not say: an error if the key has NULLs on both sides. */
+    UNDECIDED,
+    /** A USING that does not say: DISTINCT, with a warning if a left row has a NULL key. */
+    UNSTATED;
+
+    public boolean nullsMatch() {
+      return this == MATCH;
+    }
+  }
+
+  /** A pair of key cells. The front end has brought them to one type, the left cell's. */
+  public record Key(int left, int master, NullKeys nulls, String name) {}
+
+  /** An item of KEEP BY. */
+  public record SortItem(int cell, boolean descending, boolean nullsFirst) {}
+
+  /**
+   * The left input.
+   *
+   * @param gate a cell that is NULL in rows for which the left-only terms of ON are not true
+   */
+  public record Left(
+      List<CellType> types, Field roll, Limit backLimit, Limit forwardLimit, OptionalInt gate) {
+    public Left {
+      types = List.copyOf(types);
+    }
+
+    Limit limit(Side side) {
+      return side == Side.BACK ? backLimit : forwardLimit;
+    }
+
+    public CellType rollType() {
+      return types.get(roll.index());
+    }
+  }
+
+  /** The master input, which the front end has filtered by the master-only terms of ON. */
+  public record Master(
+      String name, List<CellType> types, Field roll, Optional<Field> end, List<SortItem> keepBy) {
+    public Master {
+      types = List.copyOf(types);
+      keepBy = List.copyOf(keepBy);
+    }
+
+    public CellType rollType() {
+      return types.get(roll.index());
+    }
+  }
+
+  public MatchPlan {
+    keys = List.copyOf(keys);
+    if (options.through() != master.end().isPresent()) {
+      throw new IllegalStateException("THROUGH and the master's end must come together");
+    }
+    RollDomain domain = domain(left, master, master.roll(), Part.TO);
+    if (options.through()) {
+      domain(left, master, master.end().orElseThrow(), Part.THROUGH);
+    }
+    for (Side side : Side.values()) {
+      new SideLimit(left, domain, side).checkPlan();
+    }
+  }
+
+  /** The scale of roll values and distances. */
+  public RollDomain domain() {
+    return domain(left, master, master.roll(), Part.TO);
+  }
+
+  /** The scale on which left values meet the ends of master rows. */
+  public RollDomain endDomain() {
+    return domain(left, master, master.end().orElseThrow(), Part.THROUGH);
+  }
+
+  private static RollDomain domain(Left left, Master master, Field field, Part part) {
+    ValueKind kind = master.types().get(field.index()).kind();
+    return RollDomain.of(left.rollType().kind(), left.roll().name(), kind, field.name(), part);
+  }
+
+  /** The error for an UNDECIDED key that has NULLs on both sides. */
+  public static MatchException undecidedNulls(Key key) {
+    return INVALID_OPTION.error(
+        "The key %s is NULL in both left and master rows. Add null_keys=MATCH to match them, as"
+            + " SAS does, or null_keys=DISTINCT to leave them unmatched, as SQL does.",
+        key.name());
+  }
+}

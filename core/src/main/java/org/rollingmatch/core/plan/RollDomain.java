@@ -1,0 +1,192 @@
+package org.rollingmatch.core.plan;
+
+import static org.rollingmatch.core.Fault.TOO_LARGE;
+import static org.rollingmatch.core.Fault.WRONG_TYPE;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.MatchException.Part;
+import org.rollingmatch.core.MatchOptions.Side;
+import org.rollingmatch.core.type.CellType;
+import org.rollingmatch.core.type.RollArithmetic;
+import org.rollingmatch.core.type.ValueKind;
+
+/** The scale on which a pair of roll types is ordered and measured: the table of roll types. */
+public enum RollDomain {
+  /** Exact numbers. */
+  EXACT,
+  /** Doubles. */
+  FLOAT,
+  /** Two dates, in days. */
+  DAYS,
+  /** Timestamps, or a date and a timestamp, in seconds. */
+  TIMESTAMP,
+  /** Times of day, in seconds. */
+  TIME,
+  /** Two untyped NULLs. */
+  UNTYPED;
+
+  private static final long DAY = 86_400;
+  private static final BigDecimal DAY_DECIMAL = BigDecimal.valueOf(DAY);
+
+  /** Exact subtraction takes time and memory in proportion to the exponent. */
+  private static final int MOST_DIGITS = 200_000;
+
+  /** Past this, no calendar date lies at the limit. */
+  private static final long MOST_MONTHS = 24_000_000_000L;
+
+  /**
+   * The domain of a left roll value and a master value.
+   *
+   * @param part where the master value stands: TO or THROUGH
+   * @throws MatchException if the two cannot be rolled against each other
+   */
+  public static RollDomain of(
+      ValueKind left, String leftName, ValueKind master, String masterName, Part part) {
+    checkRolls(left, leftName, Part.ROLL);
+    checkRolls(master, masterName, part);
+    ValueKind a = left == ValueKind.UNTYPED ? master : left;
+    ValueKind b = master == ValueKind.UNTYPED ? left : master;
+    if (a == ValueKind.UNTYPED) {
+      return UNTYPED;
+    } else if (a.isNumber() && b.isNumber()) {
+      return a == ValueKind.FLOAT || b == ValueKind.FLOAT ? FLOAT : EXACT;
+    } else if (a.hasDate() != b.hasDate() || a.isTimeOfDay() != b.isTimeOfDay()) {
+      throw mismatch(a, leftName, b, masterName, "CAST one to the type of the other").in(part);
+    } else if (a.isZoned() != b.isZoned()) {
+      throw mismatch(a, leftName, b, masterName, "CAST one, to say which time zone is meant")
+          .in(part);
+    } else if (a.isTimeOfDay()) {
+      return TIME;
+    }
+    return a == ValueKind.DATE && b == ValueKind.DATE ? DAYS : TIMESTAMP;
+  }
+
+  private static MatchException mismatch(
+      ValueKind left, String leftName, ValueKind master, String masterName, String fix) {
+    return WRONG_TYPE.error(
+        "Cannot roll %s, which is %s, to %s, which is %s. %s.",
+        leftName, left.describe(), masterName, master.describe(), fix);
+  }
+
+  private static void checkRolls(ValueKind kind, String name, Part part) {
+    if (!kind.isNumber() && !kind.hasDate() && !kind.isTimeOfDay() && kind != ValueKind.UNTYPED) {
+      throw WRONG_TYPE
+          .error(
+              "Cannot roll on %s: it is %s. CAST it to a number, date, time or timestamp, or use"
+                  + " DTC_DATE for ISO 8601 text.",
+              name, kind.describe())
+          .in(part);
+    }
+  }
+
+  /** Refuses a limit whose type does not measure this domain. */
+  void checkLimit(ValueKind kind, String name, String rollName) {
+    boolean interval = kind == ValueKind.DAY_INTERVAL || kind == ValueKind.MONTH_INTERVAL;
+    boolean fits =
+        switch (this) {
+          case EXACT, FLOAT -> kind.isNumber();
+          case DAYS, UNTYPED -> kind.isNumber() || interval;
+          case TIMESTAMP -> interval;
+          case TIME -> kind == ValueKind.DAY_INTERVAL;
+        };
+    if (!fits && kind != ValueKind.UNTYPED) {
+      throw WRONG_TYPE.error(
+          "The limit %s is %s, but a limit on %s must be %s.",
+          name,
+          kind.describe(),
+          rollName,
+          switch (this) {
+            case EXACT, FLOAT -> "a number";
+            case DAYS, UNTYPED -> "a number of days or an INTERVAL";
+            case TIMESTAMP -> "an INTERVAL, such as INTERVAL '3' MINUTE or '3 minutes'";
+            case TIME -> "an INTERVAL of hours, minutes or seconds, such as '3 minutes'";
+          });
+    }
+  }
+
+  /** A roll value on this scale, or null if it is NULL or NaN. */
+  public @Nullable Number value(CellType type, @Nullable Object cell) {
+    if (cell == null) {
+      return null;
+    }
+    Number number = type.number(cell);
+    if (RollArithmetic.isNaN(number)) {
+      return null;
+    } else if (this == FLOAT) {
+      return number.doubleValue() + 0.0;
+    } else if (this == TIMESTAMP && type.kind() == ValueKind.DATE && number instanceof Long days) {
+      return days * DAY;
+    } else if (number instanceof BigDecimal decimal && Math.abs(decimal.scale()) > MOST_DIGITS) {
+      throw TOO_LARGE.error(
+          "The roll value %s has an exponent beyond %,d. CAST the column to DOUBLE PRECISION.",
+          decimal, MOST_DIGITS);
+    }
+    return number;
+  }
+
+  /** The start of the day in which a timestamp lies. An infinite one is its own start. */
+  public static Number midnightOf(Number seconds) {
+    if (seconds instanceof Double) {
+      return seconds;
+    } else if (seconds instanceof Long whole) {
+      return whole - Math.floorMod(whole, DAY);
+    }
+    return RollArithmetic.decimal(seconds).divide(DAY_DECIMAL, 0, RoundingMode.FLOOR).longValue()
+        * DAY;
+  }
+
+  /**
+   * The greatest distance that a limit allows, or null for any.
+   *
+   * @param amount neither negative nor NaN
+   * @param from the left value, from which months are counted
+   */
+  @Nullable Number reach(ValueKind kind, Number amount, Number from, Side side) {
+    if (amount instanceof Double value && value.isInfinite()) {
+      return null;
+    } else if (this == FLOAT) {
+      return amount.doubleValue() + 0.0;
+    } else if (kind == ValueKind.MONTH_INTERVAL) {
+      return calendarReach(amount, from, side);
+    } else if (kind == ValueKind.DAY_INTERVAL && this == DAYS) {
+      return RollArithmetic.decimal(amount).divide(DAY_DECIMAL, 0, RoundingMode.FLOOR);
+    }
+    return amount instanceof Double ? RollArithmetic.decimal(amount) : amount;
+  }
+
+  /**
+   * The days that some months span from a left roll value, for an engine whose intervals mix months
+   * with days. Null means that they reach past the calendar.
+   */
+  public @Nullable Long daysIn(long months, CellType type, @Nullable Object cell, Side side) {
+    Number from = value(type, cell);
+    Number reach = calendarReach(Math.abs(months), from == null ? 0L : from, side);
+    return reach == null
+        ? null
+        : Long.signum(months) * reach.longValue() / (this == DAYS ? 1 : DAY);
+  }
+
+  private @Nullable Number calendarReach(Number months, Number from, Side side) {
+    if (from instanceof Double) {
+      return 0L; // Only an equal infinity lies within a finite limit.
+    } else if (RollArithmetic.compare(months, MOST_MONTHS) > 0) {
+      return null;
+    }
+    long day =
+        this == DAYS
+            ? from.longValue()
+            : RollArithmetic.decimal(from).divide(DAY_DECIMAL, 0, RoundingMode.FLOOR).longValue();
+    try {
+      long signed = side == Side.BACK ? -months.longValue() : months.longValue();
+      long days = Math.abs(LocalDate.ofEpochDay(day).plusMonths(signed).toEpochDay() - day);
+      return this == DAYS ? days : days * DAY;
+    } catch (DateTimeException pastTheCalendar) {
+      return null;
+    }
+  }
+}

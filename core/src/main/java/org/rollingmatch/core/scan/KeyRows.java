@@ -1,0 +1,95 @@
+package org.rollingmatch.core.scan;
+
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.memory.MatchContext;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.row.ExternalSorter;
+import org.rollingmatch.core.row.Row;
+import org.rollingmatch.core.row.RowCodec;
+import org.rollingmatch.core.row.RowLayout;
+import org.rollingmatch.core.row.RowStream;
+import org.rollingmatch.core.row.SpilledRows;
+import org.rollingmatch.core.rule.KeepOrder;
+import org.rollingmatch.core.type.RollArithmetic;
+
+/**
+ * One key's master rows, which can be read in any order: by ascending roll value, and among
+ * duplicates the one that KEEP takes first. They go to disk if they exceed the budget.
+ */
+final class KeyRows implements AutoCloseable {
+  private final MatchContext workspace;
+  private final RowCodec codec;
+  private final ExternalSorter sorter;
+  private List<Row> held = List.of();
+  private @Nullable SpilledRows spool;
+
+  KeyRows(MatchPlan plan, MatchContext workspace) {
+    this.workspace = workspace;
+    this.codec = RowLayout.master(plan).codec();
+    Comparator<Row> byValue = (a, b) -> RollArithmetic.compare(a.value(), b.value());
+    this.sorter =
+        new ExternalSorter(
+            codec, byValue.thenComparing(new KeepOrder(plan).bestFirst()), workspace);
+  }
+
+  /** Replaces the rows with those of another key. */
+  void load(RowStream rows) {
+    close();
+    for (Row row = rows.next(); row != null; row = rows.next()) {
+      sorter.add(row);
+    }
+    if (sorter.hasSpilled()) {
+      spool = new SpilledRows(codec, workspace.spillFiles().get());
+      spool.addAll(sorter.sorted());
+      sorter.close();
+    } else {
+      held = sorter.sortInMemory();
+    }
+  }
+
+  long size() {
+    return spool == null ? held.size() : spool.size();
+  }
+
+  Row get(long place) {
+    return spool == null ? held.get((int) place) : spool.get(place);
+  }
+
+  long firstDuplicateOf(long place) {
+    return farthestDuplicate(place, -1);
+  }
+
+  long afterDuplicatesOf(long place) {
+    return farthestDuplicate(place, 1) + 1;
+  }
+
+  /** Gallops, so that a long run of duplicates costs its logarithm. */
+  private long farthestDuplicate(long place, int direction) {
+    Number value = get(place).value();
+    long found = place;
+    long step = 1;
+    boolean growing = true;
+    while (step > 0) {
+      long next = found + direction * step;
+      if (next >= 0 && next < size() && RollArithmetic.compare(get(next).value(), value) == 0) {
+        found = next;
+      } else {
+        growing = false;
+      }
+      step = growing ? 2 * step : step / 2;
+    }
+    return found;
+  }
+
+  @Override
+  public void close() {
+    held = List.of();
+    sorter.close();
+    if (spool != null) {
+      spool.close();
+      spool = null;
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package org.rollingmatch.core.scan;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchOptions.Join;
+import org.rollingmatch.core.MatchStatus;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.RollDomain;
+import org.rollingmatch.core.type.RollArithmetic;
+
+/** The output of a match, one left row at a time. An INNER match skips the unmatched ones. */
+public abstract class MatchCursor implements AutoCloseable {
+  private final MatchPlan plan;
+  private final RollDomain domain;
+  private final boolean inner;
+
+  public MatchCursor(MatchPlan plan) {
+    this.plan = plan;
+    this.domain = plan.domain();
+    this.inner = plan.options().join() == Join.INNER;
+  }
+
+  /** Moves to the next output row, or returns false at the end. */
+  public final boolean next() {
+    while (advance()) {
+      if (!inner || matched()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Moves to the next left row. */
+  public abstract boolean advance();
+
+  /** The current left row's place in its input, from 0. */
+  public abstract long position();
+
+  public abstract @Nullable Object left(int cell);
+
+  /** A cell of the winner; null if there is none. */
+  public abstract @Nullable Object master(int cell);
+
+  public abstract boolean matched();
+
+  /** Why the row matched or not. Only an audited match knows. */
+  public abstract MatchStatus status();
+
+  /** How many duplicates lost to the winner. Only an audited match knows. */
+  public abstract long duplicates();
+
+  /** Master minus left, in the unit of the plan's {@link RollDomain}; null if unmatched. */
+  public final @Nullable Number distance() {
+    Number to = domain.value(plan.master().rollType(), master(plan.master().roll().index()));
+    Number from = domain.value(plan.left().rollType(), left(plan.left().roll().index()));
+    return to == null || from == null ? null : RollArithmetic.subtract(to, from);
+  }
+
+  /** As {@code MatchResult#warnings}. From a stream, they are complete after the last row. */
+  public abstract List<String> warnings();
+
+  /** Frees what a stream holds. The cursors of a {@code MatchResult} hold nothing. */
+  @Override
+  public void close() {}
+}

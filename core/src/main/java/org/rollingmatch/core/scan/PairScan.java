@@ -1,0 +1,202 @@
+package org.rollingmatch.core.scan;
+
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchOptions;
+import org.rollingmatch.core.MatchOptions.Keep;
+import org.rollingmatch.core.MatchOptions.Side;
+import org.rollingmatch.core.MatchStatus;
+import org.rollingmatch.core.memory.MatchContext;
+import org.rollingmatch.core.operator.MatchOperator;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.row.Row;
+import org.rollingmatch.core.row.RowStream;
+import org.rollingmatch.core.rule.KeepOrder;
+import org.rollingmatch.core.rule.NeighbourRules;
+import org.rollingmatch.core.type.RollArithmetic;
+
+/**
+ * Matches under terms that need both rows: walks outward from the left value, closest rows first,
+ * until one passes the pair test.
+ *
+ * <p>A left row costs one test for each row that is closer than its winner, and none beyond its
+ * limits. Only an audit counts every duplicate, and looks further to tell why nothing won.
+ */
+final class PairScan implements KeyScan {
+  private final MatchOptions options;
+  private final NeighbourRules rules;
+  private final MatchContext workspace;
+  private final BiPredicate<@Nullable Object[], @Nullable Object[]> test;
+  private final @Nullable RowEnds ends;
+  private final KeepOrder order;
+
+  /** How many passing duplicates must be found to know the outcome. */
+  private final long duplicatesNeeded;
+
+  private final KeyRows rows;
+  private long tests;
+
+  /** The first row that is not below the left value, and the first that is above it. */
+  private long notBelow;
+
+  private long above;
+
+  PairScan(MatchPlan plan, MatchContext workspace, MatchOperator.Ties ties) {
+    this.options = plan.options();
+    this.rules = new NeighbourRules(options);
+    this.workspace = workspace;
+    this.test = plan.pairTest().orElseThrow();
+    this.ends = options.through() ? new RowEnds(plan) : null;
+    this.order = new KeepOrder(plan);
+    this.rows = new KeyRows(plan, workspace);
+    boolean stated = options.keep() == Keep.FIRST || options.keep() == Keep.LAST;
+    if (options.audit() || options.keep() == Keep.UNIQUE) {
+      duplicatesNeeded = Long.MAX_VALUE;
+    } else {
+      duplicatesNeeded = stated && ties == MatchOperator.Ties.STORED_ORDER ? 1 : 2;
+    }
+  }
+
+  @Override
+  public void start(RowStream master) {
+    rows.load(master);
+    notBelow = 0;
+    above = 0;
+  }
+
+  @Override
+  public Outcome match(LeftBounds window) {
+    while (notBelow < rows.size() && window.place(rows.get(notBelow)) < 0) {
+      notBelow++;
+    }
+    while (above < rows.size() && window.place(rows.get(above)) <= 0) {
+      above++;
+    }
+    Outcome best = options.strictly() ? null : bestOf(window, notBelow, above);
+    if (best == null) {
+      best = walk(window);
+    }
+    if (best != null) {
+      return best;
+    }
+    return Outcome.miss(options.audit() ? whyUnmatched(window) : MatchStatus.NO_CANDIDATE);
+  }
+
+  @Override
+  public long allDuplicates(Row left, Outcome outcome) {
+    long found = 0;
+    for (long place = 0; place < rows.size(); place++) {
+      Row row = rows.get(place);
+      if (RollArithmetic.compare(row.value(), outcome.row().value()) == 0
+          && passes(left, row, true)) {
+        found++;
+      }
+    }
+    return found - 1;
+  }
+
+  private @Nullable Outcome walk(LeftBounds window) {
+    // The rows not yet tried are those before `down` and those from `up` on.
+    long down = options.reaches(Side.BACK) ? notBelow : 0;
+    long up = options.reaches(Side.FORWARD) ? above : rows.size();
+    while (true) {
+      Row lower = within(window, down - 1);
+      Row upper = within(window, up);
+      if (lower == null && upper == null) {
+        return null;
+      }
+      if (lower != null
+          && (upper == null || window.closer(rules, lower, upper) == NeighbourRules.BELOW)) {
+        long start = rows.firstDuplicateOf(down - 1);
+        Outcome best = bestOf(window, start, down);
+        if (best != null && looks(window, Side.BACK)) {
+          return best;
+        }
+        down = best == null ? start : 0;
+      } else {
+        long end = rows.afterDuplicatesOf(up);
+        Outcome best = bestOf(window, up, end);
+        if (best != null && looks(window, Side.FORWARD)) {
+          return best;
+        }
+        up = best == null ? end : rows.size();
+      }
+    }
+  }
+
+  private @Nullable Row within(LeftBounds window, long place) {
+    Row row = place >= 0 && place < rows.size() ? rows.get(place) : null;
+    return row != null && window.holds(row) ? row : null;
+  }
+
+  /** Whether eligible rows on a side are candidates, which under ENDS depends on the other side. */
+  private boolean looks(LeftBounds window, Side side) {
+    boolean inside = options.looks(side, true);
+    if (inside == options.looks(side, false)) {
+      return inside;
+    }
+    return options.looks(
+        side,
+        side == Side.BACK
+            ? anyPasses(window, notBelow, rows.size(), false)
+            : anyPasses(window, above - 1, -1, false));
+  }
+
+  private MatchStatus whyUnmatched(LeftBounds window) {
+    boolean candidate =
+        (options.reaches(Side.BACK)
+                && anyPasses(window, notBelow - 1, -1, true)
+                && looks(window, Side.BACK))
+            || (options.reaches(Side.FORWARD)
+                && anyPasses(window, above, rows.size(), true)
+                && looks(window, Side.FORWARD));
+    boolean eligible =
+        candidate
+            || anyPasses(window, notBelow, rows.size(), false)
+            || anyPasses(window, notBelow - 1, -1, false);
+    return NeighbourRules.unmatched(eligible, candidate);
+  }
+
+  /** Tries the rows from one place up or down to another, which is excluded. */
+  private boolean anyPasses(LeftBounds window, long from, long to, boolean mustLast) {
+    int step = from < to ? 1 : -1;
+    for (long place = from; place != to; place += step) {
+      if (passes(window.left(), rows.get(place), mustLast)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The winner among the duplicates in a range of places, which hold the best first. */
+  private @Nullable Outcome bestOf(LeftBounds window, long from, long to) {
+    Row winner = null;
+    boolean tied = false;
+    long found = 0;
+    for (long place = from; place < to && found < duplicatesNeeded; place++) {
+      Row row = rows.get(place);
+      if (passes(window.left(), row, true)) {
+        found++;
+        if (winner == null) {
+          winner = row;
+        } else if (found == 2) {
+          tied = order.compare(winner, row) == 0;
+        }
+      }
+    }
+    return winner == null ? null : new Outcome(MatchStatus.MATCHED, winner, found - 1, tied);
+  }
+
+  private boolean passes(Row left, Row row, boolean mustLast) {
+    workspace.poll(tests++);
+    if (mustLast && ends != null && !RowEnds.lasts(ends.of(row), ends.now(left))) {
+      return false;
+    }
+    return test.test(left.cells(), row.cells());
+  }
+
+  @Override
+  public void close() {
+    rows.close();
+  }
+}

@@ -1,0 +1,206 @@
+package org.rollingmatch.core.scan;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchOptions.Side;
+import org.rollingmatch.core.MatchStatus;
+import org.rollingmatch.core.memory.MatchContext;
+import org.rollingmatch.core.operator.MatchOperator;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.SideLimit;
+import org.rollingmatch.core.row.Row;
+import org.rollingmatch.core.row.RowLayout;
+import org.rollingmatch.core.row.RowStream;
+import org.rollingmatch.core.rule.DuplicateReport;
+import org.rollingmatch.core.rule.Reports;
+
+/**
+ * The merge scan over sorted streams of rows: exact on every type, for every option, at any size.
+ *
+ * <p>It pairs up the keys, and leaves the rows of one key to a {@link KeyScan}.
+ */
+public final class RowScan extends MatchCursor {
+  /** Which rows can match, and how a left row's keys compare with a master row's. */
+  public record Keys(
+      Predicate<Row> leftCanMatch, Predicate<Row> masterCanMatch, Comparator<Row> order) {
+    public static Keys of(RowLayout left, RowLayout master) {
+      return new Keys(left::canMatch, master::canMatch, (l, m) -> left.compareKeys(l, master, m));
+    }
+  }
+
+  private record Example(Row left, Outcome outcome) {}
+
+  private final RowStream leftRows;
+  private final RowStream masterRows;
+  private final Keys keys;
+  private final Reports reports;
+  private final MatchOperator.Ties ties;
+  private final SideLimit back;
+  private final SideLimit forward;
+  private final KeyScan scan;
+
+  /** A master row of the key that {@link #scan} is on, if it is on one. */
+  private @Nullable Row keyRow;
+
+  /** The example for the warning, while its duplicates are not yet all counted. */
+  private @Nullable Example uncounted;
+
+  private @Nullable Row nextMaster;
+  private boolean started;
+  private @Nullable Row left;
+  private Outcome outcome = Outcome.miss(MatchStatus.NO_MASTER);
+
+  public RowScan(
+      MatchPlan plan,
+      MatchContext workspace,
+      RowStream leftRows,
+      RowStream masterRows,
+      Keys keys,
+      Reports reports,
+      MatchOperator.Ties ties) {
+    super(plan);
+    this.leftRows = leftRows;
+    this.masterRows = masterRows;
+    this.keys = keys;
+    this.reports = reports;
+    this.ties = ties;
+    this.back = new SideLimit(plan.left(), plan.domain(), Side.BACK);
+    this.forward = new SideLimit(plan.left(), plan.domain(), Side.FORWARD);
+    if (plan.pairTest().isPresent()) {
+      scan = new PairScan(plan, workspace, ties);
+    } else {
+      scan = plan.options().through() ? new ThroughScan(plan) : new NeighbourScan(plan);
+    }
+  }
+
+  @Override
+  public boolean advance() {
+    if (!started) {
+      started = true;
+      readMaster();
+    }
+    left = leftRows.next();
+    if (left == null) {
+      countExample();
+      // A later row out of order could have won, so the rest must pass the check too.
+      while (nextMaster != null) {
+        readMaster();
+      }
+      return false;
+    }
+    outcome = match(left);
+    Row winner = outcome.winner();
+    if (winner != null && outcome.duplicates() > 0) {
+      reportDuplicates(left, winner);
+    }
+    return true;
+  }
+
+  private void reportDuplicates(Row leftRow, Row winner) {
+    DuplicateReport report = reports.duplicates();
+    boolean first = report.isEmpty();
+    if (report.add(leftRow.position(), winner::cell, outcome.duplicates())) {
+      uncounted = new Example(leftRow, outcome);
+    }
+    if (first) {
+      countExample(); // A stream keeps its first example, and may be closed before its end.
+    }
+    if (ties == MatchOperator.Ties.FAIL && outcome.tied()) {
+      throw report.unsettled(winner::cell, scan.allDuplicates(leftRow, outcome));
+    }
+  }
+
+  /** Put off until the scan leaves the key, since each left row may displace the example. */
+  private void countExample() {
+    Example example = uncounted;
+    uncounted = null;
+    if (example != null) {
+      Outcome won = example.outcome();
+      reports.duplicates().setExample(won.row()::cell, scan.allDuplicates(example.left(), won));
+    }
+  }
+
+  private Outcome match(Row row) {
+    LeftBounds window = new LeftBounds(row, back.of(row), forward.of(row));
+    if (!keys.leftCanMatch.test(row)) {
+      reports.nullKeys().add(row);
+      return Outcome.miss(row.roll() == null ? MatchStatus.NULL_ROLL : MatchStatus.NO_MASTER);
+    }
+    if (keyRow == null || keys.order.compare(row, keyRow) != 0) {
+      while (nextMaster != null && keys.order.compare(row, nextMaster) > 0) {
+        readMaster();
+      }
+      keyRow = nextMaster != null && keys.order.compare(row, nextMaster) == 0 ? nextMaster : null;
+      if (keyRow == null) {
+        return Outcome.miss(MatchStatus.NO_MASTER);
+      }
+      countExample();
+      scan.start(() -> takeMasterOf(row));
+    }
+    return scan.match(window);
+  }
+
+  private @Nullable Row takeMasterOf(Row leftRow) {
+    Row row = nextMaster;
+    if (row == null || keys.order.compare(leftRow, row) != 0) {
+      return null;
+    }
+    readMaster();
+    return row;
+  }
+
+  private void readMaster() {
+    do {
+      nextMaster = masterRows.next();
+    } while (nextMaster != null && !keys.masterCanMatch.test(nextMaster));
+  }
+
+  public @Nullable Row winner() {
+    return outcome.winner();
+  }
+
+  @Override
+  public long position() {
+    return requireNonNull(left).position();
+  }
+
+  @Override
+  public @Nullable Object left(int cell) {
+    return requireNonNull(left).cell(cell);
+  }
+
+  @Override
+  public @Nullable Object master(int cell) {
+    Row winner = outcome.winner();
+    return winner == null ? null : winner.cell(cell);
+  }
+
+  @Override
+  public boolean matched() {
+    return outcome.winner() != null;
+  }
+
+  @Override
+  public MatchStatus status() {
+    return outcome.status();
+  }
+
+  @Override
+  public long duplicates() {
+    return outcome.duplicates();
+  }
+
+  @Override
+  public List<String> warnings() {
+    return reports.warnings();
+  }
+
+  @Override
+  public void close() {
+    scan.close();
+  }
+}

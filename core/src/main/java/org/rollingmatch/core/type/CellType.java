@@ -1,0 +1,61 @@
+package org.rollingmatch.core.type;
+
+/**
+ * How the operator handles one column of an engine's own values. Cells pass through unchanged.
+ *
+ * <p>SQL's NULL is Java's null, and no method is given one. {@link #compare} and the byte forms are
+ * called on the caller's thread alone; the other methods may be called from several.
+ */
+public interface CellType {
+  /** What {@link #pack} gives for a cell that does not fit a long. */
+  long NO_IMAGE = Long.MIN_VALUE;
+
+  ValueKind kind();
+
+  /** A roll value or limit as a Long, BigDecimal or Double, in the unit of its {@link #kind}. */
+  Number number(Object cell);
+
+  /** The engine's order. As keys, cells are equal exactly when this gives 0. */
+  int compare(Object first, Object second);
+
+  /** Whether {@link #hashKey} works. Other keys are told apart by {@link #compare}, more slowly. */
+  default boolean hashes() {
+    return false;
+  }
+
+  /** An object whose {@code equals} agrees with {@link #compare}. */
+  default Object hashKey(Object cell) {
+    return cell;
+  }
+
+  /** Whether cells can be held as longs, by {@link #pack} and {@link #unpack}. */
+  default boolean packs() {
+    return false;
+  }
+
+  /**
+   * The cell as a long, or {@link #NO_IMAGE}. Equal keys have equal images. The image of an INTEGER
+   * or DATE is its {@link #number}; that of a time or timestamp is its number in nanoseconds.
+   */
+  default long pack(Object cell) {
+    return NO_IMAGE;
+  }
+
+  /** The cell that {@link #pack} turned into this image. */
+  default Object unpack(long image) {
+    throw new IllegalStateException(this + " does not pack");
+  }
+
+  /** A cell that has no image, for a spill file that this process reads back. */
+  byte[] toBytes(Object cell);
+
+  Object fromBytes(byte[] bytes);
+
+  /** About how many bytes of heap the cell holds. */
+  long size(Object cell);
+
+  /** The cell in a message. */
+  default String text(Object cell) {
+    return cell.toString();
+  }
+}
