@@ -18,7 +18,7 @@ import org.h2.value.ValueTime;
 import org.h2.value.ValueTimestampTimeZone;
 import org.h2.value.ValueVarbinary;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.h2.engine.FreshValues;
+import org.rollingmatch.h2.internal.FreshValues;
 
 /** A loaded column, which gives H2's value for any row. */
 final class ColumnValues {

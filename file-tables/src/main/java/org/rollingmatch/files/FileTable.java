@@ -24,7 +24,8 @@ import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.MatchException;
-import org.rollingmatch.h2.engine.ColumnarTable;
+import org.rollingmatch.h2.internal.Equalities;
+import org.rollingmatch.h2.match.ColumnarTable;
 
 /** One version of one file, as H2 sees it. It has no columns until it is opened. */
 final class FileTable extends VirtualTable implements ColumnarTable {

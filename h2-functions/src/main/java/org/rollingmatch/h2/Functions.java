@@ -15,9 +15,9 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
-import org.rollingmatch.h2.engine.H2Queries;
-import org.rollingmatch.h2.engine.MatchFunction;
-import org.rollingmatch.h2.engine.Rows;
+import org.rollingmatch.h2.function.FunctionResult;
+import org.rollingmatch.h2.function.MatchFunction;
+import org.rollingmatch.h2.match.H2Queries;
 
 /**
  * The methods behind the aliases. Users' databases store these names, so the class, the methods and
@@ -29,7 +29,7 @@ public final class Functions {
   private Functions() {}
 
   /** ROLLING_MATCH(left, master, keys, roll, options...). */
-  public static Rows rollingMatch(
+  public static FunctionResult rollingMatch(
       Connection connection,
       @Nullable String left,
       @Nullable String master,

@@ -18,10 +18,11 @@ import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
-import org.rollingmatch.h2.engine.H2Queries;
-import org.rollingmatch.h2.engine.MatchFunction;
-import org.rollingmatch.h2.engine.ServedMatch;
-import org.rollingmatch.h2.engine.ServedStatement;
+import org.rollingmatch.h2.function.MatchFunction;
+import org.rollingmatch.h2.internal.LateCancels;
+import org.rollingmatch.h2.match.H2Queries;
+import org.rollingmatch.h2.table.StatementMatches;
+import org.rollingmatch.h2.table.VirtualMatch;
 import org.rollingmatch.jdbc.rewrite.Host;
 import org.rollingmatch.jdbc.rewrite.InternalNames;
 import org.rollingmatch.jdbc.rewrite.MatchText;
@@ -31,7 +32,7 @@ class EmbeddedH2 implements Database {
   private static final int PLANS_KEPT = 32;
 
   /** A statement whose matches are prepared and planned. One JDBC statement uses it at a time. */
-  record Plan(ServedStatement served, MatchText.Rewritten rewritten) {}
+  record Plan(StatementMatches served, MatchText.Rewritten rewritten) {}
 
   private final JdbcConnection connection;
   private final SessionLocal session;
@@ -106,7 +107,7 @@ class EmbeddedH2 implements Database {
       plan = idle.remove(text.sql());
     }
     if (plan == null || !plan.served.fits(values)) {
-      ServedStatement served = new ServedStatement(session, values);
+      StatementMatches served = new StatementMatches(session, values);
       plan = new Plan(served, served.attached(() -> text.rewrite(new EmbeddedHost(served))));
     }
     inUse.add(plan);
@@ -131,7 +132,7 @@ class EmbeddedH2 implements Database {
     }
   }
 
-  private record EmbeddedHost(ServedStatement served) implements Host {
+  private record EmbeddedHost(StatementMatches served) implements Host {
     @Override
     public List<String> columnNames(String query) throws SQLException {
       return served.columnNames(query);
@@ -139,7 +140,7 @@ class EmbeddedH2 implements Database {
 
     @Override
     public Served serve(SqlMatch sql, List<String> aliases, boolean chained) {
-      ServedMatch match = served.add(sql, aliases, InternalNames::from);
+      VirtualMatch match = served.add(sql, aliases, InternalNames::from);
       return new Served(
           match.from(),
           match.leftRows(),

@@ -15,7 +15,7 @@ import org.h2.message.DbException;
 import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
-import org.rollingmatch.h2.engine.ServedStatement;
+import org.rollingmatch.h2.table.StatementMatches;
 import org.rollingmatch.jdbc.rewrite.MatchText;
 
 /** A statement with a match on an {@link EmbeddedH2}. */
@@ -52,7 +52,7 @@ final class EmbeddedStatement implements Database.Prepared {
         applied.put(entry.getKey(), entry.getValue());
       }
     }
-    return ServedStatement.values(converter);
+    return StatementMatches.values(converter);
   }
 
   private EmbeddedH2.Plan planFor(List<@Nullable Value> values) throws SQLException {
@@ -106,7 +106,7 @@ final class EmbeddedStatement implements Database.Prepared {
     List<@Nullable Value> values = values(parameters);
     EmbeddedH2.Plan current = planFor(values);
     PreparedStatement prepared = requireNonNull(statement);
-    ServedStatement served = current.served();
+    StatementMatches served = current.served();
     boolean fetchesLater = false;
     try {
       for (int i = 0; current.rewritten().plan().isEmpty() && i < values.size(); i++) {
@@ -125,7 +125,7 @@ final class EmbeddedStatement implements Database.Prepared {
   }
 
   private static <T> T run(
-      ServedStatement served,
+      StatementMatches served,
       List<@Nullable Value> values,
       PreparedStatement prepared,
       Database.Call<T> call)

@@ -27,9 +27,9 @@ import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;
-import org.rollingmatch.h2.engine.H2Distance;
-import org.rollingmatch.h2.engine.H2Keys;
-import org.rollingmatch.h2.engine.H2Queries;
+import org.rollingmatch.h2.match.H2Queries;
+import org.rollingmatch.h2.type.H2Distance;
+import org.rollingmatch.h2.type.H2Keys;
 
 /**
  * H2 over TCP. Values cross the wire as H2's own, and results go back in session variables: H2

@@ -11,8 +11,8 @@ import org.h2.value.Value;
 import org.h2.value.ValueNull;
 import org.h2.value.ValueVarchar;
 import org.rollingmatch.core.type.ValueKind;
-import org.rollingmatch.h2.engine.H2Cell;
-import org.rollingmatch.h2.engine.H2Distance;
+import org.rollingmatch.h2.type.H2Cell;
+import org.rollingmatch.h2.type.H2Distance;
 
 /** A type of an H2 server. Its cells are H2's own values. */
 final class H2Type implements ColumnType {

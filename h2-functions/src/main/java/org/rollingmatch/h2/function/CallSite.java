@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.engine;
+package org.rollingmatch.h2.function;
 
 import static java.util.Objects.requireNonNull;
 import static org.rollingmatch.core.Fault.AMBIGUOUS_NAME;
@@ -29,6 +29,8 @@ import org.h2.table.TableView;
 import org.h2.util.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
+import org.rollingmatch.h2.internal.Dependencies;
+import org.rollingmatch.h2.internal.Internals;
 
 /**
  * Where a call of the function is written, as far as H2 lets us find out: it passes only values.

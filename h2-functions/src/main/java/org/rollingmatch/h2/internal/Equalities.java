@@ -1,4 +1,4 @@
-package org.rollingmatch.files;
+package org.rollingmatch.h2.internal;
 
 import java.lang.reflect.Field;
 import java.util.BitSet;
@@ -12,14 +12,14 @@ import org.h2.table.TableFilter;
  * Tells {@code =} from IS NOT DISTINCT FROM. H2 gives an index the same search for both, so a join
  * would visit every NULL key of one side for each NULL key of the other.
  */
-final class Equalities {
+public final class Equalities {
   private Equalities() {}
 
   /**
    * The columns of a table that a query compares with {@code =}, and nowhere in a way that NULL
    * passes. All uses of the table count, since H2 misnumbers the filter in a nested join.
    */
-  static BitSet strict(Table table, TableFilter[] filters) {
+  public static BitSet strict(Table table, TableFilter[] filters) {
     BitSet equal = new BitSet();
     BitSet nullSafe = new BitSet();
     for (TableFilter filter : filters) {

@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.engine;
+package org.rollingmatch.h2.function;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,6 +16,8 @@ import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.scan.MatchCursor;
+import org.rollingmatch.h2.match.H2Match;
+import org.rollingmatch.h2.match.H2Queries;
 
 /** The output of one call of the function, as H2 reads it. */
 final class FunctionRows extends LazyResult implements InvocationHandler {
@@ -31,11 +33,13 @@ final class FunctionRows extends LazyResult implements InvocationHandler {
   }
 
   /** The rows of an answer; or, without one, only the columns. */
-  static Rows of(SessionLocal session, FunctionCall call, MatchFunction.@Nullable Answer answer) {
+  static FunctionResult of(
+      SessionLocal session, FunctionCall call, MatchFunction.@Nullable Answer answer) {
     FunctionRows rows = new FunctionRows(session, call, answer);
     rows.reset();
-    return (Rows)
-        Proxy.newProxyInstance(Rows.class.getClassLoader(), new Class<?>[] {Rows.class}, rows);
+    return (FunctionResult)
+        Proxy.newProxyInstance(
+            FunctionResult.class.getClassLoader(), new Class<?>[] {FunctionResult.class}, rows);
   }
 
   private static Expression[] columns(SessionLocal session, FunctionCall call) {

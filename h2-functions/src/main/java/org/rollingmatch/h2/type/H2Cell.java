@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.engine;
+package org.rollingmatch.h2.type;
 
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.core.type.JavaCell;
 import org.rollingmatch.core.type.ValueKind;
+import org.rollingmatch.h2.internal.FreshValues;
 
 /** The cells of one H2 type: H2's own {@link Value}s, in H2's own order. */
 public final class H2Cell implements CellType {

@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.engine;
+package org.rollingmatch.h2.internal;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;

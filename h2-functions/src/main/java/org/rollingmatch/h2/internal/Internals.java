@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.engine;
+package org.rollingmatch.h2.internal;
 
 import java.lang.reflect.Field;
 import java.util.List;
@@ -7,11 +7,11 @@ import org.h2.table.Table;
 import org.jspecify.annotations.Nullable;
 
 /** The few things that H2 offers to no stable public method. A misfit is a {@link LinkageError}. */
-final class Internals {
+public final class Internals {
   private Internals() {}
 
   /** A private field of one of H2's objects. */
-  static @Nullable Object field(Class<?> owner, String name, Object target) {
+  public static @Nullable Object field(Class<?> owner, String name, Object target) {
     try {
       Field field = owner.getDeclaredField(name);
       field.setAccessible(true);
@@ -22,7 +22,7 @@ final class Internals {
   }
 
   /** A table's indexes. The method's return type changed in H2 2.4. */
-  static List<Index> indexes(Table table) {
+  public static List<Index> indexes(Table table) {
     try {
       List<?> indexes = (List<?>) Table.class.getMethod("getIndexes").invoke(table);
       return indexes == null ? List.of() : indexes.stream().map(Index.class::cast).toList();

@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.engine;
+package org.rollingmatch.h2.type;
 
 import java.math.BigDecimal;
 import org.h2.value.TypeInfo;

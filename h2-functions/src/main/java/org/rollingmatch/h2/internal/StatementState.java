@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.engine;
+package org.rollingmatch.h2.internal;
 
 import java.util.Collection;
 import java.util.HashMap;
@@ -18,6 +18,7 @@ import org.h2.table.Table;
 import org.h2.table.VirtualTable;
 import org.h2.value.VersionedValue;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.h2.function.MatchFunction;
 
 /**
  * What we know of the statement that a session is executing: the tables whose moment is fixed, and
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * {@code Instant} in the session. For the end, this poses as a locked table, which H2 unlocks when
  * the transaction ends: under auto-commit, that is with the statement.
  */
-final class StatementState extends VirtualTable {
+public final class StatementState extends VirtualTable {
 
   private final Map<List<@Nullable String>, MatchFunction.Answer> answers = new HashMap<>();
   private @Nullable Set<Table> pinned;
@@ -39,7 +40,7 @@ final class StatementState extends VirtualTable {
 
   /** The state of the present execution. That of an earlier one is dropped. */
   @SuppressWarnings("ReferenceEquality") // Two executions can start at equal instants.
-  static StatementState of(SessionLocal session) {
+  public static StatementState of(SessionLocal session) {
     StatementState state = null;
     for (Table table : session.getLocks()) {
       if (table instanceof StatementState found) {
@@ -62,7 +63,7 @@ final class StatementState extends VirtualTable {
    * Makes sure that the statement sees these tables at one moment. H2 has done that for the tables
    * that it knows the statement to read; if any is missing, all move to the present together.
    */
-  void pin(SessionLocal session, Collection<Table> tables) {
+  public void pin(SessionLocal session, Collection<Table> tables) {
     if (pinned == null) {
       Command command = session.getCurrentCommand();
       pinned = stored(command == null ? Set.of() : command.getDependencies());
@@ -75,7 +76,7 @@ final class StatementState extends VirtualTable {
   }
 
   /** The tables among some objects whose rows H2 keeps, and so has snapshots of. */
-  static Set<Table> stored(Collection<? extends DbObject> objects) {
+  public static Set<Table> stored(Collection<? extends DbObject> objects) {
     return objects.stream()
         .filter(MVTable.class::isInstance)
         .map(Table.class::cast)
@@ -91,7 +92,7 @@ final class StatementState extends VirtualTable {
     }
   }
 
-  Map<List<@Nullable String>, MatchFunction.Answer> answers() {
+  public Map<List<@Nullable String>, MatchFunction.Answer> answers() {
     return answers;
   }
 

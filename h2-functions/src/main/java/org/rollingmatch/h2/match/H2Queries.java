@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.engine;
+package org.rollingmatch.h2.match;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +26,7 @@ public final class H2Queries {
   private final List<Parameter> parameters;
   private boolean reusable = true;
 
-  H2Queries(SessionLocal session, List<Parameter> parameters) {
+  public H2Queries(SessionLocal session, List<Parameter> parameters) {
     this.session = session;
     this.parameters = parameters;
   }
@@ -50,15 +50,15 @@ public final class H2Queries {
     return carried;
   }
 
-  SessionLocal session() {
+  public SessionLocal session() {
     return session;
   }
 
-  int parameterCount() {
+  public int parameterCount() {
     return parameters.size();
   }
 
-  Query prepare(String sql) {
+  public Query prepare(String sql) {
     return prepare(sql, List.of());
   }
 
@@ -87,11 +87,11 @@ public final class H2Queries {
    * Whether the queries so far hold for a later execution too. H2 builds the present value of a
    * parameter into some plans, as for LIKE, and marks those. It also builds in a variable's type.
    */
-  boolean areReusable() {
+  public boolean areReusable() {
     return reusable;
   }
 
-  List<String> columnNames(String sql) {
+  public List<String> columnNames(String sql) {
     Query query = prepare(sql);
     return IntStream.range(0, query.getColumnCount())
         .mapToObj(i -> query.getExpressions().get(i).getAlias(session, i))

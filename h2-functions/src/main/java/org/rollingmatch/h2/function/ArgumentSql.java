@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.engine;
+package org.rollingmatch.h2.function;
 
 import static org.rollingmatch.core.Fault.SYNTAX;
 import static org.rollingmatch.core.Fault.TOO_LARGE;

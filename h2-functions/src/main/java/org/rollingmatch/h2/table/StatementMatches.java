@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.engine;
+package org.rollingmatch.h2.table;
 
 import static java.util.Objects.requireNonNull;
 
@@ -22,6 +22,10 @@ import org.h2.value.ValueVarchar;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.Shortcut;
 import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.h2.internal.Dependencies;
+import org.rollingmatch.h2.internal.Internals;
+import org.rollingmatch.h2.internal.StatementState;
+import org.rollingmatch.h2.match.H2Queries;
 
 /**
  * The matches of one statement on an embedded H2, served to it as tables.
@@ -31,7 +35,7 @@ import org.rollingmatch.core.sql.SqlMatch;
  * and a statement that needs no row reads none. The session knows the tables only during {@link
  * #attached}; nothing is written to the database.
  */
-public final class ServedStatement {
+public final class StatementMatches {
   /** Work that needs the tables. */
   public interface Work<T> {
     T run() throws SQLException;
@@ -40,7 +44,7 @@ public final class ServedStatement {
   private final SessionLocal session;
   private final List<Parameter> parameters = new ArrayList<>();
   private final H2Queries queries;
-  private final List<ServedMatch> matches = new ArrayList<>();
+  private final List<VirtualMatch> matches = new ArrayList<>();
   private final List<Table> tables = new ArrayList<>();
   private final Set<Table> inputs = new HashSet<>();
   private final long catalogVersion;
@@ -49,7 +53,7 @@ public final class ServedStatement {
   private volatile boolean canceled;
 
   /** Starts a statement whose parameters have these values, or null where they have none yet. */
-  public ServedStatement(SessionLocal session, List<@Nullable Value> values) {
+  public StatementMatches(SessionLocal session, List<@Nullable Value> values) {
     this.session = session;
     for (int i = 0; i < values.size(); i++) {
       parameters.add(new Parameter(i));
@@ -101,8 +105,8 @@ public final class ServedStatement {
    * @param aliases the tables of the user's statement that it stands for
    * @param names gives a new name that no user has, from one that they do
    */
-  public ServedMatch add(SqlMatch match, List<String> aliases, UnaryOperator<String> names) {
-    ServedMatch served = new ServedMatch(this, queries, match, aliases, names);
+  public VirtualMatch add(SqlMatch match, List<String> aliases, UnaryOperator<String> names) {
+    VirtualMatch served = new VirtualMatch(this, queries, match, aliases, names);
     matches.add(served);
     for (Table table : served.tables()) {
       tables.add(table);
@@ -126,7 +130,7 @@ public final class ServedStatement {
         && inputs.stream().allMatch(Table::isValid)
         && catalogVersion == session.getDatabase().getModificationMetaId()
         && schema.equals(session.getCurrentSchemaName())
-        && matches.stream().allMatch(ServedMatch::stillCheapest);
+        && matches.stream().allMatch(VirtualMatch::stillCheapest);
   }
 
   /** A string's type holds its length, on which no plan depends. */
@@ -146,7 +150,7 @@ public final class ServedStatement {
     canceled = false;
     // H2 reuses a query's last result unless a table has changed since.
     dataVersion = session.getDatabase().getNextModificationDataId();
-    matches.forEach(ServedMatch::begin);
+    matches.forEach(VirtualMatch::begin);
   }
 
   /** Whether rows are computed as they are fetched, after the execution has returned. */
@@ -166,7 +170,7 @@ public final class ServedStatement {
 
   /** Frees the results of the execution. */
   public void release() {
-    matches.forEach(ServedMatch::release);
+    matches.forEach(VirtualMatch::release);
   }
 
   void checkCanceled() {

@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.engine;
+package org.rollingmatch.h2.match;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +29,7 @@ import org.rollingmatch.core.plan.AccessPath;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.h2.internal.Internals;
 
 /**
  * Reads only the master rows that can win: for each left row, all rows at the closest value on each

@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.engine;
+package org.rollingmatch.h2.table;
 
 import static org.rollingmatch.core.Fault.UNSUPPORTED;
 
@@ -9,16 +9,17 @@ import org.h2.expression.Expression;
 import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.h2.match.H2Match;
 
 /** The terms of ON that need both rows, evaluated by H2 on the pair that the operator is trying. */
-final class ServedPair implements BiPredicate<@Nullable Object[], @Nullable Object[]> {
+final class PairCondition implements BiPredicate<@Nullable Object[], @Nullable Object[]> {
   private final SessionLocal session;
   private final Expression condition;
   private @Nullable Object[] left = {};
   private @Nullable Object[] master = {};
 
   /** Takes the condition from a query over the match's own tables, which is never run. */
-  ServedPair(SessionLocal session, Select select) {
+  PairCondition(SessionLocal session, Select select) {
     if (select.isGroupQuery() || select.isWindowQuery()) {
       throw UNSUPPORTED.error(
           "An aggregate or window function cannot stand in ON. Compute it in a subquery.");
@@ -27,7 +28,7 @@ final class ServedPair implements BiPredicate<@Nullable Object[], @Nullable Obje
     this.condition = select.getExpressions().get(0);
     select
         .getTopTableFilter()
-        .visit(filter -> filter.set(new Side((ServedTable) filter.getTable())));
+        .visit(filter -> filter.set(new Side((MatchTable) filter.getTable())));
   }
 
   @Override
@@ -37,10 +38,10 @@ final class ServedPair implements BiPredicate<@Nullable Object[], @Nullable Obje
     return condition.getBooleanValue(session);
   }
 
-  private final class Side extends ServedRow {
-    private final ServedTable table;
+  private final class Side extends LazyRow {
+    private final MatchTable table;
 
-    Side(ServedTable table) {
+    Side(MatchTable table) {
       this.table = table;
     }
 

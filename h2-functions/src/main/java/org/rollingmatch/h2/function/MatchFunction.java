@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.engine;
+package org.rollingmatch.h2.function;
 
 import static org.rollingmatch.core.Fault.TOO_LARGE;
 
@@ -23,6 +23,9 @@ import org.h2.value.ValueVarchar;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.operator.MatchResult;
 import org.rollingmatch.core.scan.MatchCursor;
+import org.rollingmatch.h2.internal.Dependencies;
+import org.rollingmatch.h2.internal.StatementState;
+import org.rollingmatch.h2.match.H2Match;
 
 /**
  * Answers H2's calls of ROLLING_MATCH.
@@ -52,7 +55,7 @@ public final class MatchFunction {
   }
 
   /** A call that has been matched. */
-  static final class Answer {
+  public static final class Answer {
     private final FunctionCall call;
     private final MatchResult result;
     private int readers;
@@ -72,7 +75,7 @@ public final class MatchFunction {
     }
 
     /** H2 never closes a function's rows. Those that a lazy result may yet read are left to GC. */
-    void release(boolean lazy) {
+    public void release(boolean lazy) {
       if (!lazy || readers == 0 || !result.spilled()) {
         result.close();
       }
@@ -87,7 +90,7 @@ public final class MatchFunction {
   }
 
   /** The rows of a call, or only its columns if the connection is H2's sign for that. */
-  public static Rows call(Connection connection, List<@Nullable String> arguments)
+  public static FunctionResult call(Connection connection, List<@Nullable String> arguments)
       throws SQLException {
     SessionLocal session = (SessionLocal) ((JdbcConnection) connection).getSession();
     boolean columnsOnly = COLUMNS_ONLY.equals(connection.getMetaData().getURL());
@@ -140,7 +143,8 @@ public final class MatchFunction {
     return key;
   }
 
-  private static Rows columns(SessionLocal session, List<@Nullable String> arguments, Nest nest) {
+  private static FunctionResult columns(
+      SessionLocal session, List<@Nullable String> arguments, Nest nest) {
     FunctionCall call = nest.described.get(inSchema(session, arguments));
     if (call == null) {
       call = new CallSite(session, arguments).describe();
@@ -151,7 +155,7 @@ public final class MatchFunction {
   }
 
   /** The tables that a call in a FROM clause reads. */
-  static List<Table> inputsOf(SessionLocal session, Table functionTable) {
+  public static List<Table> inputsOf(SessionLocal session, Table functionTable) {
     return nested(
         nest -> {
           nest.last = null;
@@ -163,7 +167,7 @@ public final class MatchFunction {
         });
   }
 
-  private static Rows rows(SessionLocal session, List<@Nullable String> arguments) {
+  private static FunctionResult rows(SessionLocal session, List<@Nullable String> arguments) {
     String variable = session.getDatabase().sysIdentifier("ROLLING_MATCH_WARNING");
     StatementState state = StatementState.of(session);
     Answer answer = state.answers().get(inSchema(session, arguments));

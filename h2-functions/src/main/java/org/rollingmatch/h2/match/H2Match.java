@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.engine;
+package org.rollingmatch.h2.match;
 
 import static java.util.Objects.requireNonNull;
 
@@ -31,9 +31,12 @@ import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.scan.MatchCursor;
 import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.h2.type.H2Cell;
+import org.rollingmatch.h2.type.H2Distance;
+import org.rollingmatch.h2.type.H2Keys;
 
 /** A match prepared in an H2 session. The function and the clause both run as one. */
-final class H2Match {
+public final class H2Match {
   private static final Map<MatchStatus, Value> STATUSES = new EnumMap<>(MatchStatus.class);
 
   static {
@@ -47,8 +50,8 @@ final class H2Match {
    *
    * @param cell its cell in its input's rows; -1 for an audit column
    */
-  record Output(SqlMatch.Origin origin, int cell, TypeInfo type) {
-    Value read(MatchCursor cursor) {
+  public record Output(SqlMatch.Origin origin, int cell, TypeInfo type) {
+    public Value read(MatchCursor cursor) {
       return switch (origin) {
         case LEFT -> value(cursor.left(cell));
         case MASTER -> value(cursor.master(cell));
@@ -71,7 +74,7 @@ final class H2Match {
   private Optional<BiPredicate<@Nullable Object[], @Nullable Object[]>> pairTest = Optional.empty();
 
   /** Prepares the queries and checks the types. It reads no row. */
-  H2Match(H2Queries queries, SqlMatch match) {
+  public H2Match(H2Queries queries, SqlMatch match) {
     this.session = queries.session();
     this.queries = queries;
     this.match = match;
@@ -84,7 +87,7 @@ final class H2Match {
     this.probes = IndexProbes.of(queries, match, plan(), left, master);
   }
 
-  static Value value(@Nullable Object cell) {
+  public static Value value(@Nullable Object cell) {
     return cell == null ? ValueNull.INSTANCE : (Value) cell;
   }
 
@@ -128,7 +131,7 @@ final class H2Match {
   }
 
   /** The plan for the parameters' present values. Making it checks them. */
-  MatchPlan plan() {
+  public MatchPlan plan() {
     Limit back = limit(match.backLimit());
     Limit forward = limit(match.forwardLimit());
     List<MatchPlan.SortItem> keepBy =
@@ -157,43 +160,43 @@ final class H2Match {
         cell -> ((Value) cell).getString());
   }
 
-  void setPairTest(BiPredicate<@Nullable Object[], @Nullable Object[]> test) {
+  public void setPairTest(BiPredicate<@Nullable Object[], @Nullable Object[]> test) {
     pairTest = Optional.of(test);
   }
 
-  List<Output> outputs() {
+  public List<Output> outputs() {
     return outputs;
   }
 
-  double leftRows() {
+  public double leftRows() {
     return left.estimatedRows();
   }
 
-  double masterRows() {
+  public double masterRows() {
     return master.estimatedRows();
   }
 
-  boolean masterIndexed() {
+  public boolean masterIndexed() {
     return probes.isPresent();
   }
 
-  AccessPath cheapestPath() {
+  public AccessPath cheapestPath() {
     return AccessPath.cheapest(leftRows(), masterRows(), masterIndexed());
   }
 
   /** The queries that read the inputs. */
-  List<Query> queries() {
+  public List<Query> queries() {
     return List.of(left.query(), master.query());
   }
 
   /** Makes sure that the next run reads nothing that an earlier one left in H2's caches. */
-  void forgetResults() {
+  public void forgetResults() {
     left.forgetResults();
     master.forgetResults();
   }
 
   /** Reads both inputs, which the caller has pinned to one moment, and matches them. */
-  MatchResult run(AccessPath path, Runnable checkCanceled) {
+  public MatchResult run(AccessPath path, Runnable checkCanceled) {
     Runnable check =
         () -> {
           left.query().checkCanceled();

@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.engine;
+package org.rollingmatch.h2.internal;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,6 +14,7 @@ import org.h2.table.FunctionTable;
 import org.h2.table.QueryExpressionTable;
 import org.h2.table.Table;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.h2.function.MatchFunction;
 
 /**
  * Finds every table and view that statements read, at any depth.
@@ -21,19 +22,19 @@ import org.jspecify.annotations.Nullable;
  * <p>H2's own list stops at a view within a view. And it is a set in which all derived and function
  * tables are equal, so this class is the set that H2 adds to.
  */
-final class Dependencies extends HashSet<DbObject> {
+public final class Dependencies extends HashSet<DbObject> {
   private final Set<Table> seen = Collections.newSetFromMap(new IdentityHashMap<>());
 
   private Dependencies() {}
 
-  static List<Table> of(List<? extends Prepared> statements) {
+  public static List<Table> of(List<? extends Prepared> statements) {
     Dependencies found = new Dependencies();
     statements.forEach(statement -> statement.collectDependencies(found));
     return List.copyOf(found.seen);
   }
 
   /** Also looks into the inputs of our own function. */
-  static List<Table> throughFunctions(SessionLocal session, List<Query> queries) {
+  public static List<Table> throughFunctions(SessionLocal session, List<Query> queries) {
     List<Table> tables = new ArrayList<>(of(queries));
     for (Table table : List.copyOf(tables)) {
       if (table instanceof FunctionTable && table.getName().equalsIgnoreCase("ROLLING_MATCH")) {

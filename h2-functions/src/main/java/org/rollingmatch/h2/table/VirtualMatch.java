@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.engine;
+package org.rollingmatch.h2.table;
 
 import static java.util.Objects.requireNonNull;
 
@@ -18,14 +18,18 @@ import org.rollingmatch.core.operator.MatchResult;
 import org.rollingmatch.core.plan.AccessPath;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.h2.internal.FreshValues;
+import org.rollingmatch.h2.internal.StatementState;
+import org.rollingmatch.h2.match.H2Match;
+import org.rollingmatch.h2.match.H2Queries;
 
-/** One match of a {@link ServedStatement}: its tables, and its result once H2 has asked for it. */
-public final class ServedMatch {
-  private final ServedStatement statement;
+/** One match of a {@link StatementMatches}: its tables, and its result once H2 has asked for it. */
+public final class VirtualMatch {
+  private final StatementMatches statement;
   private final H2Queries queries;
   private final SqlMatch sql;
   private final H2Match match;
-  private final List<ServedTable> tables = new ArrayList<>();
+  private final List<MatchTable> tables = new ArrayList<>();
   private final String from;
   private AccessPath path = AccessPath.SCAN;
   private @Nullable MatchResult result;
@@ -35,8 +39,8 @@ public final class ServedMatch {
   /** The row number that H2 asked for last; it asks several times for each row. */
   private Value rowNumber = ValueBigint.get(0);
 
-  ServedMatch(
-      ServedStatement statement,
+  VirtualMatch(
+      StatementMatches statement,
       H2Queries queries,
       SqlMatch sql,
       List<String> aliases,
@@ -53,7 +57,7 @@ public final class ServedMatch {
           columns.put(sql.outputs().get(i).name(), match.outputs().get(i));
         }
       }
-      tables.add(new ServedTable(queries.session(), this, names.apply(alias), columns, number));
+      tables.add(new MatchTable(queries.session(), this, names.apply(alias), columns, number));
     }
     this.from = joined(aliases, SqlDialect.quote(number));
   }
@@ -99,11 +103,11 @@ public final class ServedMatch {
     return path == match.cheapestPath();
   }
 
-  List<ServedTable> tables() {
+  List<MatchTable> tables() {
     return tables;
   }
 
-  ServedStatement statement() {
+  StatementMatches statement() {
     return statement;
   }
 
@@ -113,7 +117,7 @@ public final class ServedMatch {
     if (sql.pairTest().isPresent()) {
       String query = sql.with() + "SELECT " + sql.pairTest().get() + " FROM " + from;
       Select select = (Select) queries.prepare(query);
-      match.setPairTest(new ServedPair(queries.session(), select));
+      match.setPairTest(new PairCondition(queries.session(), select));
       prepared.add(select);
     }
     return prepared;
@@ -168,7 +172,7 @@ public final class ServedMatch {
   }
 
   void release() {
-    tables.forEach(ServedTable::release);
+    tables.forEach(MatchTable::release);
     if (result != null) {
       result.close();
     }

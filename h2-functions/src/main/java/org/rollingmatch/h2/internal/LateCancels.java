@@ -1,4 +1,4 @@
-package org.rollingmatch.jdbc;
+package org.rollingmatch.h2.internal;
 
 import java.lang.reflect.Field;
 import java.sql.SQLException;
@@ -17,7 +17,7 @@ import org.h2.message.DbException;
  * finished, or whose lazy result is then closed, stays marked in the session's cache, and fails the
  * next statement that has the same text.
  */
-final class LateCancels {
+public final class LateCancels {
   private static final Field EXECUTING = field(JdbcStatement.class, "executingCommand");
   private static final Field MARK = field(Command.class, "cancel");
 
@@ -25,7 +25,7 @@ final class LateCancels {
   private final List<Command> marked = new ArrayList<>();
   private boolean sessionMarked;
 
-  LateCancels(SessionLocal session) {
+  public LateCancels(SessionLocal session) {
     this.session = session;
   }
 
@@ -40,7 +40,7 @@ final class LateCancels {
   }
 
   /** Stops the statement if it is running, or is still computing its result. */
-  synchronized void cancel(Statement statement) throws SQLException {
+  public synchronized void cancel(Statement statement) throws SQLException {
     try {
       if (EXECUTING.get(statement) instanceof Command command) {
         marked.add(command);
@@ -57,13 +57,13 @@ final class LateCancels {
   }
 
   /** The subqueries of a lazy result do not look at their command, only at the session. */
-  synchronized void cancelSession() {
+  public synchronized void cancelSession() {
     sessionMarked = true;
     session.cancel();
   }
 
   /** Clears the marks, once any statement that is running has met its own. */
-  void forget() {
+  public void forget() {
     synchronized (this) {
       if (marked.isEmpty() && !sessionMarked) {
         return;

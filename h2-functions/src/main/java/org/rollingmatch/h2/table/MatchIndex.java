@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.engine;
+package org.rollingmatch.h2.table;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,9 +25,10 @@ import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.Shortcut;
 import org.rollingmatch.core.operator.MatchResult;
 import org.rollingmatch.core.scan.MatchCursor;
+import org.rollingmatch.h2.match.H2Queries;
 
 /**
- * Finds the rows of a {@link ServedTable}: all of them, or those with a value in one column.
+ * Finds the rows of a {@link MatchTable}: all of them, or those with a value in one column.
  *
  * <p>H2 has no hash join, so without these a join into a match's output would be quadratic. H2
  * tests its condition again on every row, so returning more rows than asked for is safe.
@@ -36,18 +37,18 @@ import org.rollingmatch.core.scan.MatchCursor;
  * as one search for each value. That would repeat the further rows; and where such a search was
  * left unfinished, H2 would go on with its cursor in the next one.
  */
-final class ServedIndex extends VirtualTableIndex {
+final class MatchIndex extends VirtualTableIndex {
   /** A column is scanned for the first few lookups, and sorted if they keep coming. */
   private static final int SCANS_BEFORE_SORT = 4;
 
   private record Entry(Value value, long position) {}
 
-  private final ServedTable served;
+  private final MatchTable served;
   private final int column;
   private int lookups;
   private @Nullable List<Entry> sorted;
 
-  ServedIndex(ServedTable served, Column column) {
+  MatchIndex(MatchTable served, Column column) {
     super(
         served,
         served.getName(),
@@ -145,7 +146,7 @@ final class ServedIndex extends VirtualTableIndex {
   }
 
   /** A cursor that is also its current row. */
-  private final class Rows extends ServedRow implements Cursor {
+  private final class Rows extends LazyRow implements Cursor {
     /** Gives the next position, or -1 at the end; null if there is only one row. */
     private final @Nullable LongSupplier positions;
 

@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.engine;
+package org.rollingmatch.h2.function;
 
 import static org.rollingmatch.core.Fault.INVALID_OPTION;
 
@@ -18,6 +18,8 @@ import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.h2.match.H2Match;
+import org.rollingmatch.h2.match.H2Queries;
 
 /** One call of ROLLING_MATCH, with its names resolved in the current schema. */
 record FunctionCall(FunctionArguments arguments, H2Match match) {

@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.engine;
+package org.rollingmatch.h2.match;
 
 import static java.util.Objects.requireNonNull;
 import static org.rollingmatch.core.Fault.INVALID_VALUE;
@@ -27,6 +27,9 @@ import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.h2.internal.Dependencies;
+import org.rollingmatch.h2.table.MatchTable;
+import org.rollingmatch.h2.type.H2Cell;
 
 /** The query that reads one input, and how its columns become the cells of the operator's rows. */
 final class InputQuery implements SqlMatch.Cells, AutoCloseable {
@@ -185,7 +188,7 @@ final class InputQuery implements SqlMatch.Cells, AutoCloseable {
   /** About how many rows there are. H2's costs are ten for each row. */
   double estimatedRows() {
     // H2 multiplies costs along a join, so along a chain of matches they would soon overflow.
-    if (described.getTopTableFilter().getTable() instanceof ServedTable earlier) {
+    if (described.getTopTableFilter().getTable() instanceof MatchTable earlier) {
       return earlier.match().leftRows();
     }
     TableFilter top = described.getTopTableFilter();

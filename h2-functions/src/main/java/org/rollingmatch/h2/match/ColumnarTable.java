@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.engine;
+package org.rollingmatch.h2.match;
 
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;

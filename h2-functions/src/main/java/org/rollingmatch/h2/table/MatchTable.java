@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.engine;
+package org.rollingmatch.h2.table;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -11,16 +11,17 @@ import org.h2.table.Column;
 import org.h2.table.VirtualTable;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
+import org.rollingmatch.h2.match.H2Match;
 
 /** The columns of one alias in a match's output, and last an invisible row number. */
-final class ServedTable extends VirtualTable {
-  private final ServedMatch match;
+public final class MatchTable extends VirtualTable {
+  private final VirtualMatch match;
   private final H2Match.Output[] outputs;
-  private final List<ServedIndex> indexes = new ArrayList<>();
+  private final List<MatchIndex> indexes = new ArrayList<>();
 
-  ServedTable(
+  MatchTable(
       SessionLocal session,
-      ServedMatch match,
+      VirtualMatch match,
       String name,
       Map<String, H2Match.Output> outputs,
       String numberName) {
@@ -35,10 +36,10 @@ final class ServedTable extends VirtualTable {
     setColumns(all.toArray(Column[]::new));
     // H2 lets any user read a temporary table. Rights are checked as the inputs are read.
     setTemporary(true);
-    all.forEach(column -> indexes.add(new ServedIndex(this, column)));
+    all.forEach(column -> indexes.add(new MatchIndex(this, column)));
   }
 
-  ServedMatch match() {
+  public VirtualMatch match() {
     return match;
   }
 
@@ -55,7 +56,7 @@ final class ServedTable extends VirtualTable {
   }
 
   void release() {
-    indexes.forEach(ServedIndex::release);
+    indexes.forEach(MatchIndex::release);
   }
 
   @Override

@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.engine;
+package org.rollingmatch.h2.type;
 
 import static org.rollingmatch.core.Fault.WRONG_TYPE;
 
