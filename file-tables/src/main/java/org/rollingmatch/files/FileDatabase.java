@@ -21,6 +21,9 @@ import org.h2.table.Table;
 import org.h2.table.TableView;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
+import org.rollingmatch.files.folder.FolderSettings;
+import org.rollingmatch.files.table.FolderSchema;
+import org.rollingmatch.files.table.StatementText;
 
 /**
  * An embedded H2 whose schema {@code FILES} shows the files of one folder.

@@ -1,0 +1,34 @@
+package org.rollingmatch.files.column;
+
+import org.h2.value.TypeInfo;
+import org.h2.value.Value;
+
+/** The SQL types that a file's column can have. */
+public enum ColumnKind {
+  /** No row has a value, so the column goes with any type. */
+  EMPTY(Value.NULL),
+  BOOLEAN(Value.BOOLEAN),
+  INTEGER(Value.INTEGER),
+  BIGINT(Value.BIGINT),
+  NUMERIC(Value.NUMERIC),
+  DECFLOAT(Value.DECFLOAT),
+  REAL(Value.REAL),
+  DOUBLE(Value.DOUBLE),
+  DATE(Value.DATE),
+  TIME(Value.TIME),
+  TIMESTAMP(Value.TIMESTAMP),
+  ZONED_TIMESTAMP(Value.TIMESTAMP_TZ),
+  TEXT(Value.VARCHAR),
+  BINARY(Value.VARBINARY);
+
+  private final int valueType;
+
+  ColumnKind(int valueType) {
+    this.valueType = valueType;
+  }
+
+  /** The type at its greatest precision. */
+  TypeInfo type() {
+    return TypeInfo.getTypeInfo(valueType);
+  }
+}

@@ -1,0 +1,52 @@
+package org.rollingmatch.files.column;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
+import java.util.concurrent.atomic.AtomicLong;
+import org.rollingmatch.core.memory.MemoryBudget;
+import org.rollingmatch.core.memory.SpillFile;
+
+/**
+ * The heap that one file's columns and lookups hold. Files take at most half of the shared budget,
+ * which leaves the rest to matches. What does not fit is written to a spill file and mapped, so the
+ * operating system keeps as much of it in memory as it can.
+ */
+public final class ColumnMemory {
+  private static final int ZEROS = 1 << 16;
+
+  private final MemoryBudget budget = MemoryBudget.shared();
+  private final AtomicLong held = new AtomicLong();
+
+  boolean tryReserve(long bytes) {
+    if (budget.reserved() + bytes > budget.limit() / 2 || !budget.tryReserve(bytes)) {
+      return false;
+    }
+    held.addAndGet(bytes);
+    return true;
+  }
+
+  /** Zeros, on the heap or in a mapped file. */
+  public IntBuffer allocateInts(int count) {
+    int bytes = count * Integer.BYTES;
+    if (tryReserve(bytes)) {
+      return IntBuffer.allocate(count);
+    }
+    try (SpillFile spill = SpillFile.create()) {
+      // Writing the zeros finds a full disk now; a write to the mapping could not report it.
+      ByteBuffer zeros = ByteBuffer.allocate(ZEROS);
+      for (long written = 0; written < bytes; written += ZEROS) {
+        spill.append(zeros.clear());
+      }
+      return spill.map(0, bytes).order(ByteOrder.nativeOrder()).asIntBuffer();
+    }
+  }
+
+  void release(long bytes) {
+    budget.release(Math.min(bytes, held.getAndUpdate(now -> Math.max(0, now - bytes))));
+  }
+
+  public void release() {
+    budget.release(held.getAndSet(0));
+  }
+}

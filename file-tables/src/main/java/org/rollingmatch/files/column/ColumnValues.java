@@ -1,0 +1,132 @@
+package org.rollingmatch.files.column;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
+import org.h2.value.TypeInfo;
+import org.h2.value.Value;
+import org.h2.value.ValueBoolean;
+import org.h2.value.ValueDate;
+import org.h2.value.ValueDecfloat;
+import org.h2.value.ValueDouble;
+import org.h2.value.ValueNull;
+import org.h2.value.ValueReal;
+import org.h2.value.ValueTime;
+import org.h2.value.ValueTimestampTimeZone;
+import org.h2.value.ValueVarbinary;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.files.folder.FileText;
+import org.rollingmatch.h2.internal.FreshValues;
+
+/** A loaded column, which gives H2's value for any row. */
+public final class ColumnValues {
+  private static final int RECENT_TEXTS = 1 << 12;
+
+  private record RecentText(Segment segment, long place, Value value) {}
+
+  private final ColumnKind kind;
+  private final Segment[] segments;
+  private final int[] firstRows;
+
+  /** A segment stores a repeated text once, so its place finds the value that was made for it. */
+  private final @Nullable RecentText[] recent;
+
+  ColumnValues(ColumnKind kind, List<Segment> segments) {
+    this.kind = kind;
+    this.segments = segments.toArray(Segment[]::new);
+    firstRows = segments.stream().mapToInt(segment -> segment.firstRow).toArray();
+    int rows = segments.isEmpty() ? 0 : segments.get(segments.size() - 1).endRow;
+    int slots = Integer.highestOneBit(Math.max(1, Math.min(rows, RECENT_TEXTS)));
+    recent = new RecentText[kind == ColumnKind.TEXT ? slots : 0];
+  }
+
+  /** Reads nearby rows without searching for their segment. */
+  public final class Position {
+    private Segment segment = segments[0];
+
+    public Value get(int row) {
+      if (row < segment.firstRow || row >= segment.endRow) {
+        segment = segmentOf(row);
+      }
+      return value(segment, row);
+    }
+  }
+
+  public Position position() {
+    return new Position();
+  }
+
+  public Value get(int row) {
+    return value(segmentOf(row), row);
+  }
+
+  private Segment segmentOf(int row) {
+    int found = Arrays.binarySearch(firstRows, row);
+    return segments[found >= 0 ? found : -found - 2];
+  }
+
+  private Value value(Segment segment, int row) {
+    byte tag = segment.tag(row);
+    if (tag == Segment.NULL) {
+      return ValueNull.INSTANCE;
+    }
+    long value = segment.value(row);
+    return switch (kind) {
+      case BIGINT ->
+          FreshValues.bigint(tag == 0 ? value : decimal(segment, tag, value).longValueExact());
+      case INTEGER -> FreshValues.integer((int) value);
+      case TEXT -> text(segment, value);
+      default -> other(segment, row, tag, value);
+    };
+  }
+
+  private Value other(Segment segment, int row, byte tag, long value) {
+    double floating = Double.longBitsToDouble(value);
+    return switch (kind) {
+      case BOOLEAN -> ValueBoolean.get(value != 0);
+      case NUMERIC -> FreshValues.numeric(decimal(segment, tag, value));
+      case DECFLOAT ->
+          tag == Segment.FLOATING
+              ? ValueDouble.get(floating).convertTo(TypeInfo.TYPE_DECFLOAT)
+              : ValueDecfloat.get(decimal(segment, tag, value));
+      case REAL -> ValueReal.get((float) floating);
+      case DOUBLE ->
+          ValueDouble.get(
+              tag == Segment.FLOATING ? floating : decimal(segment, tag, value).doubleValue());
+      case DATE -> ValueDate.fromDateValue(value >> 32);
+      case TIME -> ValueTime.fromNanos(value);
+      case TIMESTAMP -> FreshValues.timestamp(value >> 32, segment.nanos(row));
+      case ZONED_TIMESTAMP ->
+          ValueTimestampTimeZone.fromDateValueAndNanos(
+              value >> 32, segment.nanos(row), (int) value);
+      case BINARY -> ValueVarbinary.getNoCopy(segment.text(value));
+      case EMPTY, INTEGER, BIGINT, TEXT ->
+          throw new IllegalStateException("no other value in " + kind);
+    };
+  }
+
+  private static BigDecimal decimal(Segment segment, byte tag, long value) {
+    return tag == Segment.TEXT
+        ? new BigDecimal(new String(segment.text(value), US_ASCII))
+        : BigDecimal.valueOf(value, tag);
+  }
+
+  private Value text(Segment segment, long place) {
+    int slot = (int) ((place * 0x9E3779B97F4A7C15L) >>> 44) & (recent.length - 1);
+    RecentText known = recent[slot];
+    if (known != null && known.segment == segment && known.place == place) {
+      return known.value;
+    }
+    byte[] bytes = segment.text(place);
+    String text = new String(bytes, UTF_8);
+    Value value =
+        FreshValues.varchar(text.length() == bytes.length ? text : FileText.composed(text));
+    if (bytes.length <= Byte.MAX_VALUE) {
+      recent[slot] = new RecentText(segment, place, value);
+    }
+    return value;
+  }
+}

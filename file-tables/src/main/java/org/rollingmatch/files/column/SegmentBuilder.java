@@ -1,0 +1,149 @@
+package org.rollingmatch.files.column;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.h2.util.DateTimeUtils;
+
+/** Gathers the rows of one {@link Segment}. One thread uses it again and again. */
+public final class SegmentBuilder {
+  private static final int RECENT_TEXTS = 1 << 12;
+  private static final int FULL_ROWS = 1 << 14;
+  private static final int FULL_TEXT = 1 << 18;
+  private static final long NANOS_PER_DAY = DateTimeUtils.NANOS_PER_DAY;
+
+  private long[] values = new long[64];
+  private long[] times = new long[0];
+  private byte[] tags = new byte[64];
+  private byte[] text = new byte[0];
+
+  /** Where a text with each hash was last put, so that a repeated text is stored once. */
+  private long[] recent = new long[0];
+
+  private int rows;
+  private int textSize;
+  private boolean hasTimes;
+
+  public void clear() {
+    if (hasTimes) {
+      Arrays.fill(times, 0);
+    }
+    if (textSize > 0) {
+      Arrays.fill(recent, 0);
+    }
+    rows = 0;
+    textSize = 0;
+    hasTimes = false;
+  }
+
+  int rows() {
+    return rows;
+  }
+
+  boolean hasTimes() {
+    return hasTimes;
+  }
+
+  /** Whether this is a good place to end the segment. */
+  public boolean isFull() {
+    return rows >= FULL_ROWS || textSize >= FULL_TEXT;
+  }
+
+  public void addNull() {
+    add(0, Segment.NULL);
+  }
+
+  public void addLong(long value) {
+    add(value, (byte) 0);
+  }
+
+  public void addDecimal(long unscaled, int scale) {
+    if (scale >= 0 && scale <= Byte.MAX_VALUE) {
+      add(unscaled, (byte) scale);
+    } else {
+      addText(BigDecimal.valueOf(unscaled, scale).toString());
+    }
+  }
+
+  public void addDecimal(BigDecimal value) {
+    BigInteger unscaled = value.unscaledValue();
+    if (unscaled.bitLength() < Long.SIZE) {
+      addDecimal(unscaled.longValue(), value.scale());
+    } else {
+      addText(value.toString());
+    }
+  }
+
+  public void addDouble(double value) {
+    add(Double.doubleToRawLongBits(value), Segment.FLOATING);
+  }
+
+  /** Adds a date or timestamp, given as H2's date value, the time of day and a zone. */
+  public void addDateTime(long dateValue, long nanos, int offsetSeconds) {
+    add(dateValue << 32 | Integer.toUnsignedLong(offsetSeconds), (byte) 0);
+    if (nanos != 0) {
+      if (times.length < values.length) {
+        times = Arrays.copyOf(times, values.length);
+      }
+      times[rows - 1] = nanos;
+      hasTimes = true;
+    }
+  }
+
+  /** Adds a date or timestamp, given as days since 1970 and any nanoseconds after that midnight. */
+  public void addEpochDay(long day, long nanos) {
+    long dateValue =
+        DateTimeUtils.dateValueFromAbsoluteDay(day + Math.floorDiv(nanos, NANOS_PER_DAY));
+    addDateTime(dateValue, Math.floorMod(nanos, NANOS_PER_DAY), 0);
+  }
+
+  public void addText(String value) {
+    byte[] bytes = value.getBytes(UTF_8);
+    addText(bytes, 0, bytes.length);
+  }
+
+  public void addText(byte[] bytes, int from, int to) {
+    int length = to - from;
+    if (recent.length == 0) {
+      recent = new long[RECENT_TEXTS];
+    }
+    int hash = 0;
+    for (int i = Math.max(from, to - 24); i < to; i++) {
+      hash = hash * 131 + bytes[i];
+    }
+    int slot = (hash * 0x9E3779B9) >>> 20;
+    int start = (int) (recent[slot] >>> 32);
+    if (!Arrays.equals(text, start, start + (int) recent[slot], bytes, from, to)) {
+      if (textSize + length > text.length) {
+        text = Arrays.copyOf(text, Math.max(textSize + length, 2 * text.length));
+      }
+      System.arraycopy(bytes, from, text, textSize, length);
+      recent[slot] = (long) textSize << 32 | length;
+      textSize += length;
+    }
+    add(recent[slot], Segment.TEXT);
+  }
+
+  private void add(long value, byte tag) {
+    if (rows == values.length) {
+      values = Arrays.copyOf(values, 2 * rows);
+      tags = Arrays.copyOf(tags, 2 * rows);
+    }
+    values[rows] = value;
+    tags[rows++] = tag;
+  }
+
+  ByteBuffer toBytes() {
+    int longs = rows * Long.BYTES * (hasTimes ? 2 : 1);
+    ByteBuffer bytes = ByteBuffer.allocate(longs + rows + textSize).order(ByteOrder.nativeOrder());
+    bytes
+        .asLongBuffer()
+        .put(values, 0, rows)
+        .put(times, 0, hasTimes ? Math.min(rows, times.length) : 0);
+    return bytes.put(longs, tags, 0, rows).put(longs + rows, text, 0, textSize);
+  }
+}

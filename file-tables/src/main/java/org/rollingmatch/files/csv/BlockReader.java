@@ -1,0 +1,152 @@
+package org.rollingmatch.files.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.rollingmatch.core.Fault.TOO_LARGE;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.zip.GZIPInputStream;
+import org.rollingmatch.files.folder.DataFile;
+import org.rollingmatch.files.folder.FileSettings;
+
+/**
+ * Cuts a delimited file into blocks of whole rows, so that any thread can split any block. This is
+ * the only serial step: it looks at quotes, since a quoted cell may hold a line end, and counts
+ * lines.
+ */
+final class BlockReader implements Closeable {
+  static final int BLOCK_BYTES = 1 << 18;
+  static final int MAX_ROW_BYTES = 16 << 20;
+
+  private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+
+  /** Whole rows in UTF-8, the last with its line end. One thread fills it again and again. */
+  static final class Block {
+    byte[] bytes = new byte[ByteSearch.SPARE];
+    int length;
+    int number;
+    long firstLine;
+    boolean last;
+  }
+
+  private final DataFile file;
+  private final byte delimiter;
+  private final int blockBytes;
+  private final PushbackInputStream in;
+  private byte[] rest = new byte[0];
+  private int blocks;
+  private long line = 1;
+  private boolean ended;
+
+  BlockReader(DataFile file, FileSettings settings, byte delimiter, int blockBytes)
+      throws IOException {
+    this.file = file;
+    this.delimiter = delimiter;
+    this.blockBytes = blockBytes;
+    InputStream bytes = Files.newInputStream(file.path());
+    try {
+      if (file.format() == DataFile.Format.CSV_GZIP || file.format() == DataFile.Format.TSV_GZIP) {
+        bytes = new GZIPInputStream(bytes, 1 << 16);
+      }
+      Charset encoding = settings.encoding.orElse(UTF_8);
+      in =
+          new PushbackInputStream(
+              encoding.equals(UTF_8) ? bytes : new Utf8Stream(bytes, encoding), 3);
+      byte[] start = in.readNBytes(BYTE_ORDER_MARK.length);
+      if (!Arrays.equals(start, BYTE_ORDER_MARK)) {
+        in.unread(start);
+      }
+    } catch (IOException e) {
+      bytes.close();
+      throw e;
+    }
+  }
+
+  /** Fills the block, or returns false after the last one or a failure. */
+  synchronized boolean next(Block block) throws IOException {
+    if (ended) {
+      return false;
+    }
+    ended = true;
+    block.number = blocks++;
+    block.firstLine = line;
+    int filled = rest.length;
+    int size = filled + blockBytes;
+    reserve(block, size);
+    System.arraycopy(rest, 0, block.bytes, 0, filled);
+    while (true) {
+      filled += in.readNBytes(block.bytes, filled, size - filled);
+      block.last = filled < size;
+      if (block.last) {
+        block.bytes[filled++] = '\n';
+      }
+      block.length = block.last ? filled : endOfRows(block.bytes, filled);
+      if (block.length > 0) {
+        break;
+      }
+      if (size > MAX_ROW_BYTES) {
+        throw TOO_LARGE.error(
+            "%s, line %d: the row is longer than 16 MB, the most allowed. Look there for a quote"
+                + " that is never closed.",
+            file.name(), line);
+      }
+      size = Math.min(2 * size, MAX_ROW_BYTES + 1);
+      reserve(block, size);
+    }
+    rest = Arrays.copyOfRange(block.bytes, block.length, filled);
+    line += ByteSearch.countLines(block.bytes, block.length);
+    ended = block.last;
+    return true;
+  }
+
+  private static void reserve(Block block, int size) {
+    if (block.bytes.length < size + ByteSearch.SPARE) {
+      block.bytes = Arrays.copyOf(block.bytes, size + size / 16 + ByteSearch.SPARE);
+    }
+  }
+
+  /** The position after the last line end that is outside quotes, or 0. */
+  private int endOfRows(byte[] bytes, int filled) {
+    // A CR at the very end may be half of a CRLF.
+    int limit = bytes[filled - 1] == '\r' ? filled - 1 : filled;
+    int end = 0;
+    int from = 0;
+    while (from < limit) {
+      int quote = ByteSearch.indexOf(bytes, from, limit, '"');
+      for (int at = quote; at > from; at--) {
+        if (bytes[at - 1] == '\n' || bytes[at - 1] == '\r') {
+          end = at;
+          break;
+        }
+      }
+      from = quote < limit && opensCell(bytes, quote) ? afterCell(bytes, quote, limit) : quote + 1;
+    }
+    return end;
+  }
+
+  private boolean opensCell(byte[] bytes, int quote) {
+    int at = quote - 1;
+    while (at >= 0 && CsvBlock.isPadding(bytes[at], delimiter)) {
+      at--;
+    }
+    return at < 0 || bytes[at] == delimiter || bytes[at] == '\n' || bytes[at] == '\r';
+  }
+
+  private static int afterCell(byte[] bytes, int quote, int limit) {
+    int at = quote;
+    do {
+      at = ByteSearch.indexOf(bytes, at + 1, limit, '"') + 1;
+    } while (at < limit && bytes[at] == '"');
+    return at;
+  }
+
+  @Override
+  public void close() throws IOException {
+    in.close();
+  }
+}

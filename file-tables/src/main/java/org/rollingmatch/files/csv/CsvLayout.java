@@ -1,0 +1,311 @@
+package org.rollingmatch.files.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.rollingmatch.core.Fault.BAD_FILE;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.files.csv.type.CellFormat;
+import org.rollingmatch.files.folder.DataFile;
+import org.rollingmatch.files.folder.FileSettings;
+import org.rollingmatch.files.folder.FileText;
+
+/**
+ * Where the table is in a delimited file, as its first rows show. A line is passed over only if it
+ * cannot be a row of the table; where it could be, the user is asked.
+ *
+ * @param names one for each cell of a row; empty where the header has none
+ * @param dataLine the first line that may hold a row
+ */
+public record CsvLayout(byte delimiter, List<String> names, long dataLine) {
+  private static final int SAMPLE_ROWS = 200;
+  private static final int SAMPLE_BYTES = 1 << 16;
+
+  /** Of two that fit equally, the earlier is less likely to be part of a value. */
+  private static final byte[] DELIMITERS = {'\t', ';', ',', '|'};
+
+  /** The first rows under one delimiter, their commonest width, and how many have it. */
+  private record Sample(
+      byte delimiter, CsvBlock cells, int width, int agreeing, @Nullable MatchException failure) {
+    int score() {
+      return width > 1 ? agreeing : 0;
+    }
+  }
+
+  static CsvLayout detect(DataFile file, FileSettings settings) throws IOException {
+    boolean tabs =
+        file.format() == DataFile.Format.TSV || file.format() == DataFile.Format.TSV_GZIP;
+    Sample best = sample(file, settings, settings.delimiter.orElse((byte) (tabs ? '\t' : ',')));
+    for (byte delimiter : settings.delimiter.isPresent() ? new byte[0] : DELIMITERS) {
+      Sample other = sample(file, settings, delimiter);
+      if (isBetter(other, best)) {
+        best = other;
+      }
+    }
+    CsvBlock cells = best.cells;
+    if (best.failure != null) {
+      throw best.failure;
+    }
+    if (cells.rows() == 0) {
+      throw BAD_FILE.error("%s is empty. It needs at least a line of column names.", file.name());
+    }
+    if (settings.headerLine.equals(Optional.of(0))) {
+      List<String> none = Collections.nCopies(best.width, "");
+      return new CsvLayout(best.delimiter, none, settings.dataLine.orElse(1));
+    }
+    int header = header(file, settings, best);
+    List<String> names = names(file, settings, best, header);
+    if (settings.dataLine.isEmpty()) {
+      refuseSecondHeader(file, settings, cells, header + 1);
+    }
+    long dataLine = Math.max(settings.dataLine.orElse(0), cells.line(header) + 1);
+    return new CsvLayout(best.delimiter, names, dataLine);
+  }
+
+  private static boolean isBetter(Sample other, Sample best) {
+    // A delimiter that splits only some rows must at least split the first one alike.
+    boolean credible =
+        2 * other.agreeing > other.cells.rows() || other.cells.width(0) == other.width;
+    if (other.score() == 0 || !credible) {
+      return false;
+    }
+    return other.score() == best.score()
+        ? other.width > best.width
+            || (other.width == best.width && best.delimiter == ',' && other.delimiter != '|')
+        : other.score() > best.score();
+  }
+
+  private static Sample sample(DataFile file, FileSettings settings, byte delimiter)
+      throws IOException {
+    CsvBlock cells = new CsvBlock(file.name(), delimiter);
+    BlockReader.Block block = new BlockReader.Block();
+    MatchException failure = null;
+    long lines = Math.max(settings.headerLine.orElse(0), settings.dataLine.orElse(0));
+    int wanted = (int) lines + SAMPLE_ROWS;
+    for (int size = SAMPLE_BYTES; size <= BlockReader.MAX_ROW_BYTES; size *= 4) {
+      try (BlockReader reader = new BlockReader(file, settings, delimiter, size)) {
+        reader.next(block);
+        checkText(file, settings, block);
+        cells.split(block, wanted);
+      } catch (MatchException e) {
+        failure = e;
+      }
+      if (failure != null || block.last || cells.rows() > lines + SAMPLE_ROWS / 10) {
+        break;
+      }
+    }
+    Map<Integer, Integer> counts = new HashMap<>();
+    int width = 0;
+    int agreeing = 0;
+    for (int row = 0; row < cells.rows(); row++) {
+      int count = cells.line(row) < lines ? 0 : counts.merge(cells.width(row), 1, Integer::sum);
+      if (count > agreeing || (count == agreeing && cells.width(row) > width)) {
+        width = cells.width(row);
+        agreeing = count;
+      }
+    }
+    return new Sample(delimiter, cells, width, agreeing, failure);
+  }
+
+  /** Text has no NUL in its first characters, but UTF-16 and workbooks do. */
+  private static void checkText(DataFile file, FileSettings settings, BlockReader.Block block) {
+    int start = Math.min(block.length, Long.BYTES);
+    if (block.bytes[0] == 'P' && block.bytes[1] == 'K' && block.bytes[2] == 3) {
+      throw BAD_FILE.error("%s is a workbook or a zip archive. Save it as CSV.", file.name());
+    }
+    if (ByteSearch.indexOf(block.bytes, 0, start, 0) < start) {
+      throw FileText.wrongEncoding(
+          file.name() + ", line 1", settings.encoding.orElse(UTF_8), settings);
+    }
+  }
+
+  private static int header(DataFile file, FileSettings settings, Sample sample) {
+    CsvBlock cells = sample.cells;
+    if (settings.headerLine.isPresent()) {
+      int line = settings.headerLine.get();
+      return IntStream.range(0, cells.rows())
+          .filter(row -> cells.line(row) == line)
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  BAD_FILE.error("%s has no names in line %d, the headerLine.", file.name(), line));
+    }
+    int header = afterComments(file, settings, cells, afterTitles(sample));
+    if (holdsValues(cells, header)) {
+      throw BAD_FILE.error(
+          "%s, line %d: this looks like a row of values, not column names. After the folder, add %s"
+              + " if they are names, or %s if the file has none.",
+          file.name(),
+          cells.line(header),
+          settings.spell("headerLine=" + cells.line(header)),
+          settings.spell("headerLine=0"));
+    }
+    return header;
+  }
+
+  /**
+   * A line that starts with # and is as wide as the table is the header if values follow it, and a
+   * comment if names for columns of values do.
+   */
+  private static int afterComments(
+      DataFile file, FileSettings settings, CsvBlock cells, int first) {
+    int next = first;
+    while (next < cells.rows() && cells.text(next, 0).startsWith("#")) {
+      next++;
+    }
+    if (next == first || next == cells.rows() || (next == first + 1 && hasValue(cells, next))) {
+      return first;
+    }
+    int names = next;
+    long named =
+        Arrays.stream(typedColumns(cells, names + 1))
+            .filter(i -> i < cells.width(names) && !CellFormat.isMissing(cells, names, i))
+            .count();
+    if (named >= 2 && !hasValue(cells, names)) {
+      return names;
+    }
+    throw BAD_FILE.error(
+        "%s, line %d: this could be a comment or the column names. After the folder, add the line"
+            + " of the names, such as %s or %s.",
+        file.name(),
+        cells.line(first),
+        settings.spell("headerLine=" + cells.line(first)),
+        settings.spell("headerLine=" + cells.line(hasValue(cells, next) ? next - 1 : next)));
+  }
+
+  private static boolean hasValue(CsvBlock cells, int row) {
+    return IntStream.range(0, cells.width(row)).anyMatch(i -> CellFormat.isValue(cells, row, i));
+  }
+
+  /** The first full row of names, if only titles, comments and details stand above it; else 0. */
+  private static int afterTitles(Sample sample) {
+    CsvBlock cells = sample.cells;
+    int full =
+        IntStream.range(0, cells.rows())
+            .filter(row -> cells.width(row) == sample.width)
+            .map(cells::filled)
+            .max()
+            .orElse(0);
+    int widestAbove = 0;
+    boolean padded = false;
+    for (int row = 0; row < cells.rows(); row++) {
+      // Data frames leave the name of their index blank.
+      int filled = cells.filled(row) + (cells.isEmpty(row, 0) ? 1 : 0);
+      String first = cells.text(row, 0);
+      boolean remark = first.startsWith("#") || first.startsWith("sep=");
+      if (filled >= full && cells.width(row) == sample.width && !first.startsWith("sep=")) {
+        return isHeader(cells, row, widestAbove, padded) ? row : 0;
+      }
+      widestAbove = Math.max(widestAbove, remark ? 0 : cells.filled(row));
+      padded |= !remark && cells.width(row) == sample.width;
+    }
+    return 0;
+  }
+
+  /**
+   * Whether a full row is the header, given the most cells filled in a row above it, and whether
+   * one of those is padded to the table's width and so could itself be a header with blank names.
+   */
+  private static boolean isHeader(CsvBlock cells, int row, int widestAbove, boolean padded) {
+    if (hasValue(cells, row)) {
+      return false;
+    }
+    if (row > 0 && cells.line(row) > cells.line(row - 1) + 1) {
+      return widestAbove < cells.filled(row);
+    }
+    boolean namesValues =
+        Arrays.stream(typedColumns(cells, row + 1))
+            .anyMatch(i -> i < cells.width(row) && !CellFormat.isMissing(cells, row, i));
+    return 2 * widestAbove <= cells.filled(row) && (!padded || namesValues);
+  }
+
+  /** Whether the row has a number or date wherever the rows below it do. */
+  private static boolean holdsValues(CsvBlock cells, int row) {
+    int[] typed = typedColumns(cells, row + 1);
+    return typed.length > 0
+        && typed[typed.length - 1] < cells.width(row)
+        && Arrays.stream(typed).allMatch(column -> CellFormat.isValue(cells, row, column));
+  }
+
+  /** The columns that hold only numbers or dates, and some, from a row on. */
+  private static int[] typedColumns(CsvBlock cells, int first) {
+    if (first >= cells.rows()) {
+      return new int[0];
+    }
+    int width = cells.width(first);
+    int[] rows =
+        IntStream.range(first, cells.rows())
+            .filter(row -> cells.width(row) == width)
+            .limit(20)
+            .toArray();
+    return IntStream.range(0, width)
+        .filter(
+            column -> Arrays.stream(rows).anyMatch(row -> CellFormat.isValue(cells, row, column)))
+        .filter(
+            column ->
+                Arrays.stream(rows)
+                    .allMatch(
+                        row ->
+                            CellFormat.isValue(cells, row, column)
+                                || CellFormat.isMissing(cells, row, column)))
+        .toArray();
+  }
+
+  private static List<String> names(
+      DataFile file, FileSettings settings, Sample sample, int header) {
+    CsvBlock cells = sample.cells;
+    List<String> names = new ArrayList<>();
+    for (int column = 0; column < cells.width(header); column++) {
+      String name =
+          FileText.decode(
+              cells.bytes(), cells.from(header, column), cells.to(header, column), UTF_8);
+      if (name == null) {
+        String place = file.name() + ", line " + cells.line(header) + ", column " + (column + 1);
+        throw FileText.wrongEncoding(place, settings.encoding.orElse(UTF_8), settings);
+      }
+      names.add(FileText.composed(name));
+    }
+    // Some programs end every row with a delimiter, but not the header; some only the header.
+    int width = names.size();
+    if (header + 1 < cells.rows()
+        && IntStream.range(header + 1, cells.rows())
+            .allMatch(row -> cells.width(row) == width + 1 && cells.isEmpty(row, width))) {
+      names.add("");
+    } else if (sample.width == width - 1 && names.get(width - 1).isEmpty()) {
+      names.remove(width - 1);
+    }
+    return names;
+  }
+
+  private static void refuseSecondHeader(
+      DataFile file, FileSettings settings, CsvBlock cells, int row) {
+    int[] typed = typedColumns(cells, row + 1);
+    if (typed.length >= 2
+        && cells.width(row) == cells.width(row + 1)
+        && Arrays.stream(typed).noneMatch(column -> CellFormat.isValue(cells, row, column))
+        && !Arrays.stream(typed).allMatch(column -> CellFormat.isMissing(cells, row, column))) {
+      throw BAD_FILE.error(
+          "%s, line %d: this looks like units or a second header, not values. After the folder, add"
+              + " %s to skip it, %s to take it as the header, or %s to keep it.",
+          file.name(),
+          cells.line(row),
+          settings.spell("dataLine=" + cells.line(row + 1)),
+          settings.spell("headerLine=" + cells.line(row)),
+          settings.spell("dataLine=" + cells.line(row)));
+    }
+  }
+
+  /** The name of a column, made up if the header has none. */
+  public String name(int column) {
+    return names.get(column).isEmpty() ? "COLUMN_" + (column + 1) : names.get(column);
+  }
+}

@@ -1,0 +1,62 @@
+package org.rollingmatch.files.csv.type;
+
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.rollingmatch.files.csv.CsvBlock;
+
+/** The ways in which the cells of a column can be read, best first. */
+public enum CellFormat {
+  /** As the setting dateFormat says. */
+  PATTERN,
+  /** Numbers like 1,234.5. */
+  POINT,
+  /** Numbers like 1.234,5. */
+  COMMA,
+  BOOLEAN,
+  /** Dates and timestamps, with 02/03/2024 in March. */
+  DAY_FIRST,
+  /** Dates and timestamps, with 02/03/2024 in February. */
+  MONTH_FIRST,
+  TIME,
+  TEXT;
+
+  private static final Set<String> MISSING =
+      Set.of(".", "NA", "N/A", "#N/A", "NAN", "NAT", "NULL", "\\N");
+  private static final int LONGEST_MISSING = 4;
+
+  /** The reading that differs from this one only in cells that are {@link ValueTraits#TWO_WAY}. */
+  CellFormat twin() {
+    return switch (this) {
+      case POINT -> COMMA;
+      case COMMA -> POINT;
+      case DAY_FIRST -> MONTH_FIRST;
+      case MONTH_FIRST -> DAY_FIRST;
+      default -> this;
+    };
+  }
+
+  /** Whether a cell is blank, or one of the marks that programs write for a missing number. */
+  public static boolean isMissing(CsvBlock cells, int row, int column) {
+    int from = cells.from(row, column);
+    int length = cells.to(row, column) - from;
+    if (length == 0 || length > LONGEST_MISSING) {
+      return length == 0;
+    }
+    String text = cells.text(row, column).toUpperCase(Locale.ROOT);
+    boolean special =
+        length == 2
+            && text.charAt(0) == '.'
+            && (Character.isLetter(text.charAt(1)) || text.charAt(1) == '_');
+    return special || MISSING.contains(text);
+  }
+
+  /** Whether a cell is a number or a date. */
+  public static boolean isValue(CsvBlock cells, int row, int column) {
+    CellReader reader = new CellReader(Optional.empty());
+    return !isMissing(cells, row, column)
+        && Stream.of(POINT, COMMA, DAY_FIRST, MONTH_FIRST)
+            .anyMatch(reading -> reader.read(reading, cells, column, row, row + 1) < 0);
+  }
+}

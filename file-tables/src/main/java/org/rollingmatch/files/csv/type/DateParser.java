@@ -1,0 +1,251 @@
+package org.rollingmatch.files.csv.type;
+
+import java.util.List;
+import org.h2.util.DateTimeUtils;
+import org.rollingmatch.files.column.SegmentBuilder;
+
+/**
+ * Reads dates, times and timestamps without allocating.
+ *
+ * <pre>
+ * date:  2024-01-31   2024/1/31   31.01.2024   1/31/2024   31JAN2024   31 Jan 2024   Jan 31, 2024
+ * time:  8:30   08:30:15.123456789   8:30 PM
+ * both:  a date; T, a space or a colon; a time; and perhaps Z, UTC, +01, +0100 or +01:00
+ * </pre>
+ */
+final class DateParser {
+  private static final List<String> MONTHS =
+      List.of(
+          "january",
+          "february",
+          "march",
+          "april",
+          "may",
+          "june",
+          "july",
+          "august",
+          "september",
+          "october",
+          "november",
+          "december");
+  private static final int INVALID = Integer.MIN_VALUE;
+  private static final int NANO_DIGITS = 9;
+
+  private final SegmentBuilder out;
+  private byte[] bytes = new byte[0];
+  private int at;
+  private int end;
+
+  /** The number of digits that {@link #number} last read. */
+  private int digits;
+
+  private int flags;
+
+  DateParser(SegmentBuilder out) {
+    this.out = out;
+  }
+
+  /** Adds the value and returns true, if the cell is one under this reading. */
+  boolean parse(byte[] text, int from, int to, CellFormat reading, ValueTraits traits) {
+    bytes = text;
+    at = from;
+    end = to;
+    flags = 0;
+    boolean read = reading == CellFormat.TIME ? timeAlone() : dateAndTime(reading);
+    traits.flags |= read ? flags : 0;
+    return read;
+  }
+
+  private boolean timeAlone() {
+    long nanos = time();
+    if (nanos < 0 || at < end) {
+      return false;
+    }
+    out.addLong(nanos);
+    return true;
+  }
+
+  private boolean dateAndTime(CellFormat order) {
+    long date = date(order);
+    if (date < 0) {
+      return false;
+    }
+    long nanos = 0;
+    if (at < end) {
+      boolean parted = skip('T') || skip(':') || skipAny(", ");
+      nanos = parted ? time() : -1;
+      flags |= ValueTraits.HAS_TIME;
+    }
+    flags |= at < end ? ValueTraits.ZONED : ValueTraits.UNZONED;
+    int offset = at < end ? offset() : 0;
+    if (nanos < 0 || offset == INVALID || at < end) {
+      return false;
+    }
+    out.addDateTime(date, nanos, offset);
+    return true;
+  }
+
+  /** H2's date value, or -1. */
+  private long date(CellFormat order) {
+    int first = number(4);
+    if (digits == 0) {
+      int month = monthName();
+      int day = skipAny(" .-") ? number(2) : -1;
+      return skipAny(" ,-") ? dateValue(year(false), month, day) : -1;
+    }
+    int firstDigits = digits;
+    byte separator = at < end ? bytes[at] : 0;
+    boolean separated = skip('-') || skip('/') || skip('.');
+    int second = separated ? number(2) : -1;
+    if (second < 0) {
+      skipAny(" ");
+      int month = firstDigits <= 2 ? monthName() : -1;
+      skipAny(" ,-/.");
+      return dateValue(year(true), month, first);
+    }
+    return skip(separator) ? numericDate(first, firstDigits, second, separator, order) : -1;
+  }
+
+  private long numericDate(
+      int first, int firstDigits, int second, byte separator, CellFormat order) {
+    if (firstDigits > 2) {
+      return firstDigits == 4 ? dateValue(first, second, number(2)) : -1;
+    }
+    flags |= first == second ? 0 : ValueTraits.TWO_WAY;
+    // 01-02-03 and 10.11.12 are more often codes than dates.
+    int year = year(separator == '/');
+    return order == CellFormat.DAY_FIRST
+        ? dateValue(year, second, first)
+        : dateValue(year, first, second);
+  }
+
+  private int year(boolean allowShort) {
+    int year = number(4);
+    if (digits == 2 && allowShort) {
+      flags |= ValueTraits.SHORT_YEAR;
+      return 2000 + year;
+    }
+    return digits == 4 ? year : -1;
+  }
+
+  private static long dateValue(int year, int month, int day) {
+    return year >= 1 && DateTimeUtils.isValidDate(year, month, day)
+        ? DateTimeUtils.dateValue(year, month, day)
+        : -1;
+  }
+
+  /** The month whose English name starts with the next three or more letters, or -1. */
+  private int monthName() {
+    int start = at;
+    while (at < end && (bytes[at] | ' ') >= 'a' && (bytes[at] | ' ') <= 'z') {
+      at++;
+    }
+    for (int month = 0; month < MONTHS.size() && at - start >= 3; month++) {
+      if (at - start <= MONTHS.get(month).length()
+          && spells(start, MONTHS.get(month), at - start)) {
+        return month + 1;
+      }
+    }
+    return -1;
+  }
+
+  /** Nanoseconds of the day, or -1. */
+  private long time() {
+    int hour = number(2);
+    flags |= digits == 2 ? ValueTraits.SURE_TIME : 0;
+    int minute = skip(':') ? sixtieths() : -1;
+    int second = 0;
+    long fraction = 0;
+    if (skip(':')) {
+      flags |= ValueTraits.SURE_TIME;
+      second = sixtieths();
+      fraction = skip('.') || skip(',') ? fraction() : 0;
+    }
+    hour = at < end ? halfOfDay(hour) : hour;
+    if ((hour | minute | second | fraction) < 0 || hour > 23) {
+      return -1;
+    }
+    return ((hour * 60L + minute) * 60 + second) * DateTimeUtils.NANOS_PER_SECOND + fraction;
+  }
+
+  private int sixtieths() {
+    int value = number(2);
+    return digits == 2 && value < 60 ? value : -1;
+  }
+
+  private long fraction() {
+    long nanos = number(NANO_DIGITS);
+    for (int i = digits; i < NANO_DIGITS; i++) {
+      nanos *= 10;
+    }
+    return nanos;
+  }
+
+  private int halfOfDay(int hour) {
+    skipAny(" ");
+    boolean afternoon = skipWord("pm");
+    if (!afternoon && !skipWord("am")) {
+      return hour;
+    }
+    flags |= ValueTraits.SURE_TIME;
+    skipAny(" ");
+    return hour < 1 || hour > 12 ? -1 : hour % 12 + (afternoon ? 12 : 0);
+  }
+
+  /** Seconds east of UTC. */
+  private int offset() {
+    if (skipWord("z") || skipWord("utc") || skipWord("gmt")) {
+      return 0;
+    }
+    boolean west = skip('-');
+    int hours = west || skip('+') ? sixtieths() : -1;
+    int minutes = skip(':') || at < end ? sixtieths() : 0;
+    if (hours < 0 || minutes < 0 || hours * 60 + minutes > 18 * 60) {
+      return INVALID;
+    }
+    return (hours * 3600 + minutes * 60) * (west ? -1 : 1);
+  }
+
+  /** The next digits, up to a number of them, or -1 if there is none. */
+  private int number(int most) {
+    int start = at;
+    int limit = Math.min(end, start + most);
+    int value = 0;
+    int next = start;
+    while (next < limit && bytes[next] >= '0' && bytes[next] <= '9') {
+      value = value * 10 + bytes[next++] - '0';
+    }
+    at = next;
+    digits = next - start;
+    return next == start ? -1 : value;
+  }
+
+  private boolean skip(int expected) {
+    boolean found = at < end && bytes[at] == expected;
+    at += found ? 1 : 0;
+    return found;
+  }
+
+  private boolean skipAny(String characters) {
+    int start = at;
+    while (at < end && characters.indexOf(bytes[at]) >= 0) {
+      at++;
+    }
+    return at > start;
+  }
+
+  private boolean skipWord(String word) {
+    boolean found = at + word.length() <= end && spells(at, word, word.length());
+    at += found ? word.length() : 0;
+    return found;
+  }
+
+  private boolean spells(int start, String word, int length) {
+    for (int i = 0; i < length; i++) {
+      if ((bytes[start + i] | ' ') != word.charAt(i)) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

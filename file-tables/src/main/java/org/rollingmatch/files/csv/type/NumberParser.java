@@ -1,0 +1,142 @@
+package org.rollingmatch.files.csv.type;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigDecimal;
+import java.util.regex.Pattern;
+import org.rollingmatch.files.column.SegmentBuilder;
+
+/** Reads a number with every digit that it has. */
+final class NumberParser {
+  /** Any number of this many digits fits 64 bits, if unsigned. */
+  private static final int LONG_DIGITS = 19;
+
+  /** A longer cell is text, and a number that would be longer written out is DECFLOAT. */
+  private static final int MAX_DIGITS = 400;
+
+  private static final int PLAIN_DIGITS = 60;
+  private static final char MINUS_SIGN = 0x2212;
+  private static final Pattern POINT_FORM = form("\\.", ",");
+  private static final Pattern COMMA_FORM = form(",", "\\.");
+
+  private final SegmentBuilder out;
+  private boolean leadingZeros;
+
+  NumberParser(SegmentBuilder out) {
+    this.out = out;
+  }
+
+  private static Pattern form(String mark, String group) {
+    return Pattern.compile(
+        "[-+]?(?="
+            + mark
+            + "?\\d)(?:[1-9]\\d{0,2}(?:["
+            + group
+            + "\\xA0\\x{202F}]\\d{3})+|\\d*)"
+            + "(?:"
+            + mark
+            + "\\d*)?(?:[eE][-+]?\\d{1,3})?");
+  }
+
+  void allowLeadingZeros(boolean allow) {
+    leadingZeros = allow;
+  }
+
+  /** Adds the number and returns true, if the cell is one with this decimal mark. */
+  boolean parse(byte[] bytes, int from, int to, byte mark, ValueTraits traits) {
+    boolean negative = bytes[from] == '-';
+    int start = negative || bytes[from] == '+' ? from + 1 : from;
+    long value = 0;
+    int markAt = to;
+    for (int at = start; at < to; at++) {
+      int digit = bytes[at] - '0';
+      if (digit >= 0 && digit <= 9) {
+        value = value * 10 + digit;
+      } else if (bytes[at] == mark && markAt == to) {
+        markAt = at;
+      } else {
+        return parseUnusual(bytes, from, to, mark, traits);
+      }
+    }
+    int whole = markAt - start;
+    int scale = Math.max(0, to - markAt - 1);
+    if (whole + scale == 0 || (whole > 1 && bytes[start] == '0' && !leadingZeros)) {
+      return false;
+    }
+    if (whole + scale > LONG_DIGITS || value < 0) {
+      return parseUnusual(bytes, from, to, mark, traits);
+    }
+    if (markAt < to) {
+      noteMark(mark, traits);
+      noteScale(scale, traits);
+    }
+    traits.wholeDigits = Math.max(traits.wholeDigits, whole);
+    out.addDecimal(negative ? -value : value, scale);
+    return true;
+  }
+
+  private static void noteMark(int mark, ValueTraits traits) {
+    traits.flags |=
+        ValueTraits.TWO_WAY | (mark == '.' ? ValueTraits.HAS_POINT : ValueTraits.HAS_COMMA);
+  }
+
+  private static void noteScale(int scale, ValueTraits traits) {
+    traits.flags |= scale > 0 ? ValueTraits.NOT_LONG : 0;
+    traits.scale = Math.max(traits.scale, scale);
+  }
+
+  /** Exponents, thousands marks, infinities and long numbers. */
+  private boolean parseUnusual(byte[] bytes, int from, int to, byte mark, ValueTraits traits) {
+    if (to - from > MAX_DIGITS) {
+      return false;
+    }
+    String text = new String(bytes, from, to - from, UTF_8).replace(MINUS_SIGN, '-');
+    String unsigned = text.charAt(0) == '-' || text.charAt(0) == '+' ? text.substring(1) : text;
+    if (unsigned.equalsIgnoreCase("inf") || unsigned.equalsIgnoreCase("infinity")) {
+      traits.flags |= ValueTraits.EXTREME | ValueTraits.NOT_LONG;
+      out.addDouble(text.charAt(0) == '-' ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY);
+      return true;
+    }
+    if (!(mark == '.' ? POINT_FORM : COMMA_FORM).matcher(text).matches() || isCode(unsigned)) {
+      return false;
+    }
+    add(plain(text, mark, traits), traits);
+    return true;
+  }
+
+  private boolean isCode(String digits) {
+    return !leadingZeros
+        && digits.length() > 1
+        && digits.charAt(0) == '0'
+        && Character.isDigit(digits.charAt(1));
+  }
+
+  private static BigDecimal plain(String text, byte mark, ValueTraits traits) {
+    StringBuilder plain = new StringBuilder();
+    boolean exponent = false;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      exponent |= c == 'e' || c == 'E';
+      if (c == '.' || c == ',') {
+        noteMark(c, traits);
+        plain.append(c == mark ? "." : "");
+      } else if (c <= Byte.MAX_VALUE) {
+        plain.append(c);
+      }
+    }
+    BigDecimal value = new BigDecimal(plain.toString());
+    return exponent ? value.stripTrailingZeros() : value;
+  }
+
+  private void add(BigDecimal number, ValueTraits traits) {
+    int whole = number.precision() - number.scale();
+    if (number.scale() > PLAIN_DIGITS || whole > PLAIN_DIGITS) {
+      traits.flags |= ValueTraits.EXTREME;
+    }
+    BigDecimal value = number.scale() < 0 ? number.setScale(0) : number;
+    traits.flags |= value.unscaledValue().bitLength() >= Long.SIZE ? ValueTraits.NOT_LONG : 0;
+    traits.wholeDigits = Math.max(traits.wholeDigits, whole);
+    noteScale(value.scale(), traits);
+    out.addDecimal(value);
+  }
+}

@@ -1,0 +1,62 @@
+package org.rollingmatch.files.folder;
+
+import static org.rollingmatch.core.Fault.BAD_FILE;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.text.Normalizer;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchException;
+
+/** Turns a file's bytes into text, and text into part of a message. */
+public final class FileText {
+  private static final int QUOTED_LENGTH = 60;
+
+  private FileText() {}
+
+  /** The text, or null if the bytes are not valid in the encoding. */
+  public static @Nullable String decode(byte[] bytes, int from, int to, Charset encoding) {
+    try {
+      return encoding.newDecoder().decode(ByteBuffer.wrap(bytes, from, to - from)).toString();
+    } catch (CharacterCodingException e) {
+      return null;
+    }
+  }
+
+  public static boolean isAscii(byte[] bytes, int from, int to) {
+    int bits = 0;
+    for (int i = from; i < to; i++) {
+      bits |= bytes[i];
+    }
+    return bits >= 0;
+  }
+
+  /** Joins accents that were stored apart from their letters, so that equal keys are equal. */
+  public static String composed(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) >= 0x300
+          && Character.getType(text.charAt(i)) == Character.NON_SPACING_MARK) {
+        return Normalizer.normalize(text, Normalizer.Form.NFC);
+      }
+    }
+    return text;
+  }
+
+  /** A value in quotes, short and on one line. */
+  public static String quote(String text) {
+    String start = text.length() > QUOTED_LENGTH ? text.substring(0, QUOTED_LENGTH) + "..." : text;
+    return "'" + start.replaceAll("\\p{Cc}", " ") + "'";
+  }
+
+  /** The error for bytes that are not text. */
+  public static MatchException wrongEncoding(
+      String place, Charset encoding, FileSettings settings) {
+    return BAD_FILE.error(
+        "%s: the text is not %s. Name the file's encoding after the folder, such as %s or %s.",
+        place,
+        encoding,
+        settings.spell("encoding=windows-1252"),
+        settings.spell("encoding=UTF-16"));
+  }
+}

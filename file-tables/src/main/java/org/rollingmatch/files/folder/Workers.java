@@ -1,0 +1,70 @@
+package org.rollingmatch.files.folder;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.files.column.ColumnLoad;
+
+/** Runs the pieces of one pass over a file on all cores, the caller's included. */
+public final class Workers {
+  /** One thread's share. Pieces are taken in ascending order. */
+  public interface Worker {
+    /** Takes the next piece and does it, or returns false if none is left. */
+    boolean work() throws IOException;
+
+    /** The number of the piece last taken. Of several failures, the earliest is reported. */
+    int piece();
+  }
+
+  private volatile @Nullable Throwable failure;
+  private int failedPiece = Integer.MAX_VALUE;
+
+  private Workers() {}
+
+  /** Returns once every thread has stopped. */
+  public static void run(long pieces, ColumnLoad load, Supplier<Worker> workers)
+      throws IOException {
+    Workers run = new Workers();
+    List<CompletableFuture<Void>> others = new ArrayList<>();
+    for (int i = 1; i < Math.min(pieces, Runtime.getRuntime().availableProcessors()); i++) {
+      Worker worker = workers.get();
+      others.add(CompletableFuture.runAsync(() -> run.drain(worker, () -> {}), Workers::start));
+    }
+    run.drain(workers.get(), load::checkCanceled);
+    others.forEach(CompletableFuture::join);
+    Throwable failure = run.failure;
+    if (failure instanceof IOException io) {
+      throw io;
+    } else if (failure instanceof RuntimeException unchecked) {
+      throw unchecked;
+    } else if (failure instanceof Error error) {
+      throw error;
+    }
+  }
+
+  private static void start(Runnable work) {
+    Thread thread = new Thread(work, "rolling-match-file-reader");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private void drain(Worker worker, Runnable checkCanceled) {
+    try {
+      while (failure == null && worker.work()) {
+        checkCanceled.run();
+      }
+    } catch (IOException | RuntimeException | Error e) {
+      fail(worker.piece(), e);
+    }
+  }
+
+  private synchronized void fail(int piece, Throwable cause) {
+    if (piece < failedPiece) {
+      failedPiece = piece;
+      failure = cause;
+    }
+  }
+}

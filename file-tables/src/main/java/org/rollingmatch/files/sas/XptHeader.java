@@ -1,0 +1,173 @@
+package org.rollingmatch.files.sas;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.rollingmatch.core.Fault.BAD_FILE;
+
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.files.column.TableReader;
+import org.rollingmatch.files.folder.DataFile;
+import org.rollingmatch.files.folder.FileSettings;
+import org.rollingmatch.files.folder.FileText;
+
+/**
+ * The header of a SAS transport file, version 5 or 8. The file is a run of 80-byte cards: headers
+ * for the library and its first data set, 140 bytes for each variable, in version 8 any long
+ * labels, and then the rows, end to end.
+ *
+ * @param dataAt where the rows start
+ * @param statedRows the row count that version 8 may give, or 0
+ */
+public record XptHeader(String label, List<Field> fields, long dataAt, long statedRows) {
+  static final int CARD = 80;
+  static final String MARK = "HEADER RECORD*******";
+
+  /** A variable and its place in a row. */
+  record Field(SasVariable variable, int offset, int length) {}
+
+  public static XptHeader read(DataFile file, FileSettings settings) throws IOException {
+    try (InputStream in = new BufferedInputStream(Files.newInputStream(file.path()))) {
+      return new Parser(file, settings, in).header();
+    }
+  }
+
+  int rowLength() {
+    return fields.stream().mapToInt(Field::length).sum();
+  }
+
+  private static final class Parser {
+    private final DataFile file;
+    private final FileSettings settings;
+    private final Charset encoding;
+    private final InputStream in;
+    private long position;
+
+    Parser(DataFile file, FileSettings settings, InputStream in) {
+      this.file = file;
+      this.settings = settings;
+      this.encoding = settings.encoding.orElse(UTF_8);
+      this.in = in;
+    }
+
+    XptHeader header() throws IOException {
+      String library = card();
+      if (library.startsWith("**COMPRESSED**")) {
+        throw BAD_FILE.error(
+            "%s was written by PROC CPORT, which only SAS reads. Export it with the XPORT engine.",
+            file.name());
+      }
+      boolean longNames = library.startsWith(MARK + "LIBV8");
+      if (!longNames && !library.startsWith(MARK + "LIBRARY")) {
+        throw file.damaged("it does not start as a SAS transport file does");
+      }
+      read(2 * CARD);
+      int size = (int) number(expect(card(), "MEMB"), 74, 78);
+      read(2 * CARD);
+      String label = text(read(CARD), 32, 40);
+      int count = (int) number(expect(card(), "NAM"), 48, 58);
+      if (count < 1 || count > TableReader.MAX_COLUMNS || (size != 140 && size != 136)) {
+        throw file.damaged("it has " + count + " variables, described in " + size + " bytes each");
+      }
+      List<byte[]> variables = new ArrayList<>();
+      for (int i = 0; i < count; i++) {
+        variables.add(read(size));
+      }
+      Map<Integer, String[]> longTexts = new HashMap<>();
+      String next = card();
+      if (next.startsWith(MARK + "LABELV")) {
+        longTexts = longTexts(next);
+        next = card();
+      }
+      List<Field> fields = new ArrayList<>();
+      int offset = 0;
+      for (byte[] variable : variables) {
+        Field field = field(variable, longNames, longTexts.get(fields.size() + 1), offset);
+        fields.add(field);
+        offset += field.length;
+      }
+      expect(next, "OBS");
+      return new XptHeader(label, fields, position, longNames ? number(next, 48, 63) : 0);
+    }
+
+    private Field field(byte[] bytes, boolean longNames, String @Nullable [] longer, int offset) {
+      ByteBuffer variable = ByteBuffer.wrap(bytes);
+      boolean numeric = variable.getShort(0) == 1;
+      int length = variable.getShort(4);
+      String name =
+          longNames && !text(bytes, 88, 32).isEmpty() ? text(bytes, 88, 32) : text(bytes, 8, 8);
+      String label = longer == null || longer[1].isEmpty() ? text(bytes, 16, 40) : longer[1];
+      String format =
+          longer == null || longer.length < 3 || longer[2].isEmpty()
+              ? text(bytes, 56, 8)
+              : longer[2];
+      if (name.isEmpty() || length < (numeric ? 2 : 1) || (numeric && length > Long.BYTES)) {
+        throw file.damaged("the variable " + FileText.quote(name) + " has a length of " + length);
+      }
+      String bare = numeric ? format.replaceAll("[0-9.]+$", "") : null;
+      return new Field(
+          new SasVariable(file, settings, encoding, name, label, bare), offset, length);
+    }
+
+    /** By variable number: its name and label, and in LABELV9 its format and informat. */
+    private Map<Integer, String[]> longTexts(String header) throws IOException {
+      int parts = header.startsWith(MARK + "LABELV9") ? 4 : 2;
+      Map<Integer, String[]> texts = new HashMap<>();
+      Matcher count =
+          Pattern.compile("\\d{1,5}").matcher(header.substring(48).replaceFirst("^[ 0]+", ""));
+      for (int left = count.lookingAt() ? Integer.parseInt(count.group()) : 0; left > 0; left--) {
+        ByteBuffer lengths = ByteBuffer.wrap(read(Short.BYTES * (1 + parts)));
+        String[] entry = new String[parts];
+        texts.put((int) lengths.getShort(), entry);
+        for (int i = 0; i < parts; i++) {
+          int length = Short.toUnsignedInt(lengths.getShort());
+          entry[i] = text(read(length), 0, length);
+        }
+      }
+      return texts;
+    }
+
+    /** The next whole card. */
+    private String card() throws IOException {
+      read(Math.floorMod(-position, CARD));
+      return new String(read(CARD), ISO_8859_1);
+    }
+
+    private String expect(String card, String name) {
+      if (!card.startsWith(MARK + name)) {
+        throw file.damaged("a header is missing at byte " + (position - CARD));
+      }
+      return card;
+    }
+
+    private static long number(String card, int from, int to) {
+      String digits = card.substring(from, to).strip();
+      return digits.matches("[0-9]+") ? Long.parseLong(digits) : 0;
+    }
+
+    private String text(byte[] bytes, int from, int length) {
+      return new String(
+          bytes, from, SasVariable.trimmed(bytes, from, from + length) - from, encoding);
+    }
+
+    private byte[] read(int length) throws IOException {
+      byte[] bytes = in.readNBytes(length);
+      position += length;
+      if (bytes.length < length) {
+        throw file.damaged("it ends inside its header");
+      }
+      return bytes;
+    }
+  }
+}

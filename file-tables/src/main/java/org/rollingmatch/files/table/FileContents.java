@@ -1,0 +1,152 @@
+package org.rollingmatch.files.table;
+
+import static java.util.Objects.requireNonNull;
+import static org.rollingmatch.core.Fault.BAD_FILE;
+import static org.rollingmatch.core.Fault.TOO_LARGE;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.Fault;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.files.column.ColumnLoad;
+import org.rollingmatch.files.column.ColumnMemory;
+import org.rollingmatch.files.column.ColumnValues;
+import org.rollingmatch.files.column.FileColumn;
+import org.rollingmatch.files.column.TableReader;
+import org.rollingmatch.files.folder.DataFile;
+import org.rollingmatch.files.folder.FileSettings;
+import org.rollingmatch.files.folder.FileText;
+import org.rollingmatch.files.folder.FileVersion;
+
+/** The loaded columns of one version of a file, and the means to load the rest. */
+final class FileContents {
+  private interface Pass {
+    TableReader run(ColumnLoad load) throws IOException;
+  }
+
+  private final DataFile file;
+  private final FileVersion version;
+  private final ColumnMemory memory = new ColumnMemory();
+  private final Map<Integer, ColumnValues> loaded = new HashMap<>();
+  private final TableReader source;
+
+  FileContents(
+      DataFile file,
+      FileVersion version,
+      FileSettings settings,
+      Predicate<String> wanted,
+      Runnable checkCanceled) {
+    this.file = file;
+    this.version = version;
+    source = pass(checkCanceled, load -> checkNames(file.open(settings, wanted, load), settings));
+  }
+
+  private TableReader checkNames(TableReader opened, FileSettings settings) {
+    List<String> names = opened.columns().stream().map(FileColumn::name).toList();
+    if (names.size() > TableReader.MAX_COLUMNS) {
+      throw TOO_LARGE.error(
+          "%s has over %,d columns, the most allowed.", file.name(), TableReader.MAX_COLUMNS);
+    }
+    Map<String, Integer> positions = new HashMap<>();
+    for (int i = 0; i < names.size(); i++) {
+      Integer first = positions.put(names.get(i).toUpperCase(Locale.ROOT), i);
+      if (first != null) {
+        throw BAD_FILE.error(
+            "%s: columns %d and %d are both named %s. Rename one.",
+            file.name(), first + 1, i + 1, FileText.quote(names.get(i)));
+      }
+    }
+    settings.checkDeclared(file.name(), names);
+    return opened;
+  }
+
+  String fileName() {
+    return file.name();
+  }
+
+  List<FileColumn> columns() {
+    return source.columns();
+  }
+
+  int rows() {
+    return source.rows();
+  }
+
+  ColumnMemory memory() {
+    return memory;
+  }
+
+  @Nullable ColumnValues loaded(int column) {
+    return loaded.get(column);
+  }
+
+  /** Loads a column, and in the same pass the others, unless one of those is at fault. */
+  ColumnValues load(int column, BitSet others, Runnable checkCanceled) {
+    String problem = columns().get(column).problem();
+    if (!problem.isEmpty()) {
+      throw BAD_FILE.error("%s", problem);
+    }
+    int[] all =
+        IntStream.range(0, columns().size())
+            .filter(i -> i == column || others.get(i))
+            .filter(i -> !loaded.containsKey(i) && columns().get(i).problem().isEmpty())
+            .toArray();
+    try {
+      pass(
+          checkCanceled,
+          load -> {
+            checkUnchanged();
+            Arrays.stream(all).forEach(load::expect);
+            source.load(all, load);
+            return source;
+          });
+    } catch (MatchException e) {
+      if (all.length == 1 || e.fault() != BAD_FILE) {
+        throw e;
+      }
+      return load(column, new BitSet(), checkCanceled);
+    }
+    return requireNonNull(loaded.get(column));
+  }
+
+  private TableReader pass(Runnable checkCanceled, Pass pass) {
+    try (ColumnLoad load = new ColumnLoad(memory, checkCanceled)) {
+      TableReader read = pass.run(load);
+      checkUnchanged();
+      loaded.putAll(load.finish(read));
+      return read;
+    } catch (EOFException | ZipException e) {
+      checkUnchanged();
+      throw file.damaged(
+              e instanceof EOFException ? "it ends too soon" : String.valueOf(e.getMessage()))
+          .causedBy(e);
+    } catch (IOException e) {
+      checkUnchanged();
+      throw Fault.IO.error("%s cannot be read: %s.", file.name(), e).causedBy(e);
+    } catch (MatchException e) {
+      checkUnchanged();
+      throw e;
+    }
+  }
+
+  private void checkUnchanged() {
+    if (!version.equals(FileVersion.of(file.path()))) {
+      throw Fault.IO.error(
+          "%s changed while the statement was reading it. Run the statement again.", file.name());
+    }
+  }
+
+  void release() {
+    memory.release();
+  }
+}

@@ -1,0 +1,97 @@
+package org.rollingmatch.files.table;
+
+import java.nio.IntBuffer;
+import java.util.Arrays;
+import org.h2.index.Cursor;
+import org.h2.result.Row;
+import org.h2.result.SearchRow;
+import org.h2.value.Value;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.files.column.ColumnValues;
+
+/** Walks rows of a file. It makes a value only when H2 asks for that column of the current row. */
+final class FileCursor implements Cursor {
+  private final FileTable table;
+  private final @Nullable IntBuffer rows;
+  private final ColumnValues.@Nullable Position[] positions;
+  private final CurrentRow current = new CurrentRow();
+  private final int step;
+  private int next;
+  private int remaining;
+  private int row;
+
+  /** Visits {@code from} to {@code to}, exclusive: row numbers, or else positions in rows. */
+  FileCursor(FileTable table, @Nullable IntBuffer rows, int from, int to, boolean reverse) {
+    this.table = table;
+    this.rows = rows;
+    positions = new ColumnValues.Position[table.getColumns().length];
+    step = reverse ? -1 : 1;
+    next = reverse ? to - 1 : from;
+    remaining = to - from;
+  }
+
+  @Override
+  public boolean next() {
+    if (remaining <= 0) {
+      return false;
+    }
+    remaining--;
+    row = rows == null ? next : rows.get(next);
+    next += step;
+    return true;
+  }
+
+  @Override
+  public SearchRow getSearchRow() {
+    return current;
+  }
+
+  @Override
+  public Row get() {
+    Value[] values = new Value[positions.length];
+    Arrays.setAll(values, current::getValue);
+    return Row.get(values, SearchRow.MEMORY_CALCULATE, current.getKey());
+  }
+
+  @Override
+  public boolean previous() {
+    throw new IllegalStateException("H2 moves this cursor only forward");
+  }
+
+  private final class CurrentRow extends SearchRow {
+    @Override
+    public Value getValue(int column) {
+      ColumnValues.Position position = positions[column];
+      if (position == null) {
+        position = table.values(column).position();
+        positions[column] = position;
+      }
+      return position.get(row);
+    }
+
+    @Override
+    public long getKey() {
+      return row + 1L;
+    }
+
+    @Override
+    public int getColumnCount() {
+      return positions.length;
+    }
+
+    @Override
+    public int getMemory() {
+      return 0;
+    }
+
+    @Override
+    public void setValue(int column, Value value) {
+      throw new IllegalStateException("a file's row is read-only");
+    }
+
+    @Override
+    public void copyFrom(SearchRow source) {
+      throw new IllegalStateException("a file's row is read-only");
+    }
+  }
+}

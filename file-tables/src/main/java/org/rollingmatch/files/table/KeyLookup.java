@@ -1,0 +1,107 @@
+package org.rollingmatch.files.table;
+
+import static org.rollingmatch.core.Fault.TOO_LARGE;
+
+import java.nio.IntBuffer;
+import org.h2.engine.SessionLocal;
+import org.h2.message.DbException;
+import org.h2.result.SearchRow;
+import org.h2.util.DateTimeUtils;
+import org.h2.value.TypeInfo;
+import org.h2.value.Value;
+import org.h2.value.ValueBigint;
+import org.h2.value.ValueNull;
+import org.h2.value.ValueTimestampTimeZone;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.files.column.ColumnValues;
+
+/** The rows of a file, grouped by a hash of some columns. Each group is in file order. */
+final class KeyLookup {
+  private static final int MAX_ROWS = 500_000_000;
+
+  /** The rows at positions {@code from} to {@code to}, exclusive. */
+  record Bucket(IntBuffer rows, int from, int to) {}
+
+  private final int[] columns;
+  private final TypeInfo[] types;
+  private final int buckets;
+  private final IntBuffer starts;
+  private final IntBuffer rows;
+
+  KeyLookup(SessionLocal session, FileTable table, FileContents contents, int[] columns) {
+    int count = contents.rows();
+    if (count > MAX_ROWS) {
+      throw TOO_LARGE.error(
+          "%s has over %,d rows, too many to look up for a JOIN. Put it first in FROM.",
+          contents.fileName(), MAX_ROWS);
+    }
+    this.columns = columns;
+    types = new TypeInfo[columns.length];
+    ColumnValues[] values = new ColumnValues[columns.length];
+    for (int i = 0; i < columns.length; i++) {
+      values[i] = table.values(columns[i]);
+      // 1.0 equals 1.00, and DECFLOAT has one form for both.
+      int type = table.getColumn(columns[i]).getType().getValueType();
+      types[i] = TypeInfo.getTypeInfo(type == Value.NUMERIC ? Value.DECFLOAT : type);
+    }
+    buckets = Math.max(count, 1);
+    starts = contents.memory().allocateInts(buckets + 1);
+    rows = contents.memory().allocateInts(count);
+    for (int row = 0; row < count; row++) {
+      int bucket = bucket(session, values, row);
+      starts.put(bucket, starts.get(bucket) + 1);
+    }
+    for (int bucket = 1; bucket <= buckets; bucket++) {
+      starts.put(bucket, starts.get(bucket) + starts.get(bucket - 1));
+    }
+    // Each entry is now its bucket's end, and filling backwards brings it to the start.
+    for (int row = count - 1; row >= 0; row--) {
+      int bucket = bucket(session, values, row);
+      starts.put(bucket, starts.get(bucket) - 1);
+      rows.put(starts.get(bucket), row);
+    }
+  }
+
+  /** Every row that may equal the key, or null if only a scan can tell. */
+  @Nullable Bucket find(SessionLocal session, SearchRow key) {
+    long hash = 0;
+    for (int i = 0; i < columns.length; i++) {
+      try {
+        hash = mix(hash, session, key.getValue(columns[i]), types[i]);
+      } catch (DbException notOfThisType) {
+        return null;
+      }
+    }
+    int bucket = bucket(hash);
+    return new Bucket(rows, starts.get(bucket), starts.get(bucket + 1));
+  }
+
+  private int bucket(SessionLocal session, ColumnValues[] values, int row) {
+    if ((row & 0xFFFF) == 0) {
+      session.checkCanceled();
+    }
+    long hash = 0;
+    for (int i = 0; i < values.length; i++) {
+      hash = mix(hash, session, values[i].get(row), types[i]);
+    }
+    return bucket(hash);
+  }
+
+  private int bucket(long hash) {
+    return (int) (((hash >>> 32) * buckets) >>> 32);
+  }
+
+  private static long mix(long hash, SessionLocal session, Value value, TypeInfo type) {
+    Value same =
+        type.getValueType() == Value.NULL ? ValueNull.INSTANCE : value.convertTo(type, session);
+    long code;
+    if (same instanceof ValueTimestampTimeZone zoned) {
+      long seconds = DateTimeUtils.absoluteDayFromDateValue(zoned.getDateValue()) * 86_400;
+      code = (seconds - zoned.getTimeZoneOffsetSeconds()) * 1_000_000_000 + zoned.getTimeNanos();
+    } else {
+      code = same instanceof ValueBigint ? same.getLong() : same.hashCode();
+    }
+    long mixed = (hash + code) * 0x9E3779B97F4A7C15L;
+    return (mixed ^ (mixed >>> 32)) * 0x9E3779B97F4A7C15L;
+  }
+}
