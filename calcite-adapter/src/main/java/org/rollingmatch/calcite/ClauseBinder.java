@@ -24,6 +24,8 @@ import org.rollingmatch.calcite.BoundClause.Role;
 import org.rollingmatch.calcite.BoundClause.Term;
 import org.rollingmatch.calcite.grammar.SqlRollingMatch;
 import org.rollingmatch.calcite.grammar.SqlRollingMatch.Slot;
+import org.rollingmatch.calcite.rel.MatchCondition;
+import org.rollingmatch.calcite.runtime.CalciteCells;
 import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchException.Part;
@@ -114,7 +116,7 @@ final class ClauseBinder {
               CalciteCells.cell(rollType).kind(),
               term(Role.TO).text(),
               Part.TO);
-      validator.revealAudit(match, MatchColumns.auditTypes(types, domain, leftType, rollType));
+      validator.revealAudit(match, MatchCondition.auditTypes(types, domain, leftType, rollType));
     }
     return options;
   }

@@ -10,6 +10,7 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.logical.LogicalProject;
+import org.rollingmatch.calcite.rel.RollingMatch;
 
 /** Steers a plan that holds a match around faults of Calcite's decorrelator. */
 final class Decorrelation {

@@ -25,6 +25,10 @@ import org.apache.calcite.runtime.Hook;
 import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.calcite.rel.RollingMatch;
+import org.rollingmatch.calcite.runtime.MatchWarnings;
+import org.rollingmatch.calcite.source.JdbcRows;
+import org.rollingmatch.calcite.source.JdbcSources;
 import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.MatchException;
 

@@ -31,6 +31,11 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.tools.RelBuilder;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.calcite.rel.LogicalRollingMatch;
+import org.rollingmatch.calcite.rel.MatchCondition;
+import org.rollingmatch.calcite.rel.MatchLimit;
+import org.rollingmatch.calcite.runtime.CalciteCells;
+import org.rollingmatch.calcite.source.JdbcSources;
 import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchException.Part;
@@ -186,17 +191,18 @@ public final class RollingMatchBuilder {
     if (!filterable && !masterTerms.isEmpty() && !masterHoldsSubquery()) {
       masterRoll = new Field(hideIneligibleRows(), masterRoll.name());
     }
-    MatchColumns.Left leftTerms = new MatchColumns.Left(leftRoll, new EnumMap<>(limits), gate());
+    MatchCondition.Left leftTerms =
+        new MatchCondition.Left(leftRoll, new EnumMap<>(limits), gate());
     Optional<RexNode> pairTest = pairTest();
 
     RelNode leftNode = left.build(scratch, List.of());
     RelNode masterNode = master.build(scratch, masterTerms);
-    MatchColumns.Master masterTerms =
-        new MatchColumns.Master(masterName, masterRoll, end, List.copyOf(keepBy), filterable);
-    MatchColumns columns =
-        new MatchColumns(List.copyOf(keys), leftTerms, masterTerms, pairTest, JdbcSources.NONE);
+    MatchCondition.Master masterTerms =
+        new MatchCondition.Master(masterName, masterRoll, end, List.copyOf(keepBy), filterable);
+    MatchCondition columns =
+        new MatchCondition(List.copyOf(keys), leftTerms, masterTerms, pairTest, JdbcSources.NONE);
     JdbcSources sources = JdbcSources.of(leftNode, masterNode, columns.used(left.width()));
-    columns = new MatchColumns(columns.keys(), leftTerms, masterTerms, pairTest, sources);
+    columns = new MatchCondition(columns.keys(), leftTerms, masterTerms, pairTest, sources);
     columns.plan(options, leftNode.getRowType(), masterNode.getRowType(), null, Optional.empty());
 
     builder.build();

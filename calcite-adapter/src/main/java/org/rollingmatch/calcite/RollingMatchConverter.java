@@ -26,6 +26,8 @@ import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.calcite.grammar.SqlRollingMatch;
+import org.rollingmatch.calcite.rel.MatchTerms;
+import org.rollingmatch.calcite.rel.RollingMatch;
 import org.rollingmatch.core.MatchStatus;
 
 /** Calcite's converter from SQL to relational algebra, taught the clause. */

@@ -16,6 +16,7 @@ import org.apache.calcite.rel.metadata.RelMetadataProvider;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.calcite.rel.RollingMatch;
 
 /**
  * What the planner may know of a match: each left row comes out at most once, in the left's order.

@@ -19,6 +19,9 @@ import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.tools.Program;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.calcite.rel.RollingMatch;
+import org.rollingmatch.calcite.source.ExactJdbcRead;
+import org.rollingmatch.calcite.source.JdbcSources;
 import org.rollingmatch.core.Fault;
 
 /**

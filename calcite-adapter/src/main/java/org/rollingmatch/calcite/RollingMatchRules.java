@@ -14,6 +14,10 @@ import org.apache.calcite.rel.metadata.RelMetadataProvider;
 import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.tools.Program;
 import org.apache.calcite.tools.Programs;
+import org.rollingmatch.calcite.rel.EnumerableMergeScanMatch;
+import org.rollingmatch.calcite.rel.FilterIntoMatchRule;
+import org.rollingmatch.calcite.rel.MergeScanMatchRule;
+import org.rollingmatch.calcite.rel.RollingMatch;
 
 /** The planner rules for a match that Calcite runs. */
 public final class RollingMatchRules {

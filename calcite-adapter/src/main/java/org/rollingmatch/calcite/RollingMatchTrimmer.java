@@ -12,6 +12,8 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.mapping.Mapping;
 import org.apache.calcite.util.mapping.MappingType;
 import org.apache.calcite.util.mapping.Mappings;
+import org.rollingmatch.calcite.rel.LogicalRollingMatch;
+import org.rollingmatch.calcite.rel.MatchCondition;
 
 /** Calcite's trimmer of unused columns, taught to go through a match. */
 public final class RollingMatchTrimmer extends RelFieldTrimmer {
@@ -40,7 +42,7 @@ public final class RollingMatchTrimmer extends RelFieldTrimmer {
     for (int i = 0; i < auditCount; i++) {
       moves.set(inputCount + i, newInputCount + i);
     }
-    MatchColumns columns = match.columns().renumber(leftCount, newLeftCount, moves::getTarget);
+    MatchCondition columns = match.columns().renumber(leftCount, newLeftCount, moves::getTarget);
     return result(
         LogicalRollingMatch.create(left.left, master.left, match.options(), columns), moves);
   }

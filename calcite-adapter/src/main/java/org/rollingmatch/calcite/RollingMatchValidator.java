@@ -54,6 +54,7 @@ import org.rollingmatch.calcite.grammar.Clause;
 import org.rollingmatch.calcite.grammar.SqlRollingMatch;
 import org.rollingmatch.calcite.grammar.SqlRollingMatch.Slot;
 import org.rollingmatch.calcite.grammar.sql.RollingMatchParserImpl;
+import org.rollingmatch.calcite.source.JdbcSources;
 import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchStatus;

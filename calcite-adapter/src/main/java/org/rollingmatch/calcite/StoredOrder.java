@@ -15,6 +15,8 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.schema.FilterableTable;
 import org.apache.calcite.schema.ProjectableFilterableTable;
+import org.rollingmatch.calcite.rel.RollingMatch;
+import org.rollingmatch.calcite.source.ExactJdbcRead;
 import org.rollingmatch.core.plan.MatchPlan;
 
 /**

@@ -29,6 +29,7 @@ import org.apache.calcite.tools.RelRunners;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.ImmutableIntList;
 import org.junit.jupiter.api.Test;
+import org.rollingmatch.calcite.host.MatchPlanning;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Direction;
 import org.rollingmatch.core.MatchOptions.Join;

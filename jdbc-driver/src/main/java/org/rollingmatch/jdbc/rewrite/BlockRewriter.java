@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.calcite.MatchPlanning;
+import org.rollingmatch.calcite.host.MatchPlanning;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.OutputNames;
 import org.rollingmatch.core.sql.SqlDialect;

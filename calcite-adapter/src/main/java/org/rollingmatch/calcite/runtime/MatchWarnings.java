@@ -1,4 +1,4 @@
-package org.rollingmatch.calcite;
+package org.rollingmatch.calcite.runtime;
 
 import java.sql.SQLWarning;
 import java.util.Collections;
@@ -9,6 +9,7 @@ import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.calcite.DataContext;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.calcite.rel.RollingMatch;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -17,7 +18,7 @@ import org.slf4j.LoggerFactory;
  * <p>Generated code cannot reach its statement. What it has is the statement's cancel flag, so the
  * warnings are found by that flag. A warning that has no such statement is logged.
  */
-final class MatchWarnings {
+public final class MatchWarnings {
   private static final String SQL_STATE = "01000";
   private static final Map<AtomicBoolean, MatchWarnings> BY_CANCEL_FLAG =
       Collections.synchronizedMap(new WeakHashMap<>());
@@ -26,7 +27,7 @@ final class MatchWarnings {
 
   private MatchWarnings() {}
 
-  static MatchWarnings of(AtomicBoolean cancelFlag) {
+  public static MatchWarnings of(AtomicBoolean cancelFlag) {
     return BY_CANCEL_FLAG.computeIfAbsent(cancelFlag, flag -> new MatchWarnings());
   }
 
@@ -47,11 +48,11 @@ final class MatchWarnings {
     texts.putIfAbsent(match, ofMatch);
   }
 
-  synchronized void clear() {
+  public synchronized void clear() {
     texts.clear();
   }
 
-  synchronized @Nullable SQLWarning chain() {
+  public synchronized @Nullable SQLWarning chain() {
     return texts.values().stream()
         .flatMap(List::stream)
         .distinct()

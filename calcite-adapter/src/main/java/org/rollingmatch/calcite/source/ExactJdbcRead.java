@@ -1,4 +1,4 @@
-package org.rollingmatch.calcite;
+package org.rollingmatch.calcite.source;
 
 import static java.util.Objects.requireNonNull;
 
@@ -66,7 +66,7 @@ import org.apache.calcite.util.Util;
  * the place of Calcite's own reader, which shifts times at clock changes and in old years, silently
  * cuts them to milliseconds, and delivers rows in whatever order the source's indexes give.
  */
-final class ExactJdbcRead extends SingleRel implements EnumerableRel {
+public final class ExactJdbcRead extends SingleRel implements EnumerableRel {
   private static final String H2_NO_SUCH_COLUMN = "42S22";
 
   private final ImmutableBitSet used;
@@ -90,7 +90,7 @@ final class ExactJdbcRead extends SingleRel implements EnumerableRel {
    *
    * @param storedOrder whether tables must be read in stored order
    */
-  static RelNode replaceReaders(RelNode node, JdbcSources sources, boolean storedOrder) {
+  public static RelNode replaceReaders(RelNode node, JdbcSources sources, boolean storedOrder) {
     return replaceReaders(node, UsedColumns.all(node), sources, storedOrder);
   }
 
@@ -200,7 +200,7 @@ final class ExactJdbcRead extends SingleRel implements EnumerableRel {
     };
   }
 
-  static boolean hasStoredOrder(JdbcTableScan scan) {
+  public static boolean hasStoredOrder(JdbcTableScan scan) {
     return rowId(scan, false).isPresent();
   }
 

@@ -1,4 +1,4 @@
-package org.rollingmatch.calcite;
+package org.rollingmatch.calcite.host;
 
 import java.util.List;
 import org.apache.calcite.plan.Convention;
@@ -11,7 +11,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.type.RelDataType;
-import org.rollingmatch.calcite.MatchPlanning.Input;
+import org.rollingmatch.calcite.host.MatchPlanning.Input;
 import org.rollingmatch.core.plan.AccessPath;
 
 /** An input that the database holding it reads for us. The planner knows only its size. */

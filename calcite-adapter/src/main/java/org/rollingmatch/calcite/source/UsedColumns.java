@@ -1,4 +1,4 @@
-package org.rollingmatch.calcite;
+package org.rollingmatch.calcite.source;
 
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;

@@ -1,4 +1,4 @@
-package org.rollingmatch.calcite;
+package org.rollingmatch.calcite.runtime;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,6 +13,7 @@ import org.apache.calcite.linq4j.Enumerator;
 import org.apache.calcite.linq4j.function.Predicate2;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.calcite.rel.MatchCondition;
 import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.memory.MatchContext;
@@ -26,14 +27,14 @@ import org.rollingmatch.core.scan.MatchCursor;
 /** Feeds Calcite's rows to the operator. It is public only for generated code. */
 public final class MatchRunner {
   private final MatchOptions options;
-  private final MatchColumns columns;
+  private final MatchCondition columns;
   private final RelDataType leftRow;
   private final RelDataType masterRow;
   private final boolean streams;
 
-  MatchRunner(
+  public MatchRunner(
       MatchOptions options,
-      MatchColumns columns,
+      MatchCondition columns,
       RelDataType leftRow,
       RelDataType masterRow,
       boolean streams) {
@@ -180,7 +181,7 @@ public final class MatchRunner {
       return row;
     }
 
-    /** A distance in the class of its type in {@link MatchColumns#auditTypes}. */
+    /** A distance in the class of its type in {@link MatchCondition#auditTypes}. */
     private Object distance(Number distance) {
       return switch (domain) {
         case FLOAT, UNTYPED -> Double.valueOf(distance.doubleValue());

@@ -1,4 +1,4 @@
-package org.rollingmatch.calcite;
+package org.rollingmatch.calcite.rel;
 
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;

@@ -1,4 +1,4 @@
-package org.rollingmatch.calcite;
+package org.rollingmatch.calcite.rel;
 
 import static java.util.Objects.requireNonNull;
 
@@ -38,9 +38,9 @@ import org.rollingmatch.core.plan.MatchPlan;
  * compares a key with constants, the master gets it too, where that is proved safe: it drops only
  * master rows whose key no remaining left row has. A term on a master or audit column stays above.
  */
-final class FilterIntoMatchRule extends RelOptRule implements TransformationRule {
+public final class FilterIntoMatchRule extends RelOptRule implements TransformationRule {
   @SuppressWarnings("deprecation") // RelRule's configuration needs an annotation processor.
-  FilterIntoMatchRule() {
+  public FilterIntoMatchRule() {
     super(operand(LogicalFilter.class, operand(LogicalRollingMatch.class, any())));
   }
 
@@ -98,7 +98,7 @@ final class FilterIntoMatchRule extends RelOptRule implements TransformationRule
 
   /** Whether dropping master rows cannot change which of the other duplicates comes first. */
   private static boolean keepsWinners(RollingMatch match, RelMetadataQuery mq) {
-    MatchColumns columns = match.columns();
+    MatchCondition columns = match.columns();
     ImmutableBitSet.Builder identifying = ImmutableBitSet.builder();
     identifying.set(columns.master().roll().index());
     columns.keys().forEach(key -> identifying.set(key.master()));

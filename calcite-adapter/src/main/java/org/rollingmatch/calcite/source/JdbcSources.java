@@ -1,4 +1,4 @@
-package org.rollingmatch.calcite;
+package org.rollingmatch.calcite.source;
 
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -31,18 +31,18 @@ import org.rollingmatch.core.MatchException;
  *
  * @see ExactJdbcRead
  */
-record JdbcSources(Set<Source> columns) {
-  static final JdbcSources NONE = new JdbcSources(Set.of());
+public record JdbcSources(Set<Source> columns) {
+  public static final JdbcSources NONE = new JdbcSources(Set.of());
 
   /** A column of a JDBC table. */
   record Source(List<String> table, int column) {}
 
-  JdbcSources {
+  public JdbcSources {
     columns = Set.copyOf(columns);
   }
 
   /** The sources of some columns, which are numbered across both inputs. */
-  static JdbcSources of(RelNode left, RelNode master, ImmutableBitSet used) {
+  public static JdbcSources of(RelNode left, RelNode master, ImmutableBitSet used) {
     int leftCount = left.getRowType().getFieldCount();
     Set<Source> columns = new HashSet<>();
     for (int column : used) {
@@ -58,7 +58,7 @@ record JdbcSources(Set<Source> columns) {
     return origins(query, column).stream().map(JdbcSources::source).anyMatch(columns::contains);
   }
 
-  static boolean anyBelow(RelNode node) {
+  public static boolean anyBelow(RelNode node) {
     return !tables(node).isEmpty();
   }
 
@@ -100,7 +100,7 @@ record JdbcSources(Set<Source> columns) {
    *
    * @param other the type of the value that the key is compared with
    */
-  static void checkKey(RelNode input, RexNode key, RelDataType other) {
+  public static void checkKey(RelNode input, RexNode key, RelDataType other) {
     RexNode value = RexUtil.removeCast(key);
     checkType(input, value);
     if (!SqlTypeUtil.isCharacter(key.getType())
@@ -123,7 +123,7 @@ record JdbcSources(Set<Source> columns) {
   }
 
   /** Refuses a key or roll value of a database's own type, which Calcite holds as ANY. */
-  static void checkType(RelNode input, RexNode value) {
+  public static void checkType(RelNode input, RexNode value) {
     if (value.getType().getSqlTypeName() == SqlTypeName.ANY) {
       List<RelColumnOrigin> origins = origins(input, value);
       if (!origins.isEmpty()) {
@@ -177,7 +177,7 @@ record JdbcSources(Set<Source> columns) {
   }
 
   /** The error for values that Calcite would change. */
-  static MatchException refusal(String cause) {
+  public static MatchException refusal(String cause) {
     return Fault.UNSUPPORTED.error(
         "%s The result could be wrong. Run the statement on the database's direct URL"
             + " (jdbc:rollingmatch:h2:... or jdbc:rollingmatch:postgresql://...), where values"

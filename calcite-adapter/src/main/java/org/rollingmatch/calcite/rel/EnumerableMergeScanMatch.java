@@ -1,4 +1,4 @@
-package org.rollingmatch.calcite;
+package org.rollingmatch.calcite.rel;
 
 import com.google.common.collect.ImmutableMap;
 import java.util.ArrayList;
@@ -34,6 +34,10 @@ import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexProgramBuilder;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.calcite.runtime.CalciteCells;
+import org.rollingmatch.calcite.runtime.MatchRunner;
+import org.rollingmatch.calcite.source.ExactJdbcRead;
+import org.rollingmatch.calcite.source.JdbcSources;
 import org.rollingmatch.core.MatchOptions.Keep;
 import org.rollingmatch.core.plan.AccessPath;
 import org.rollingmatch.core.plan.MatchPlan;
@@ -59,7 +63,7 @@ public final class EnumerableMergeScanMatch extends MergeScanMatch implements En
   }
 
   /** The match for inputs in any order. The operator sorts them, on disk if it must. */
-  static EnumerableMergeScanMatch sorting(LogicalRollingMatch match) {
+  public static EnumerableMergeScanMatch sorting(LogicalRollingMatch match) {
     RelCollation leftOrder = match.getLeft().getTraitSet().simplify().getCollation();
     return of(
         match,
@@ -70,17 +74,17 @@ public final class EnumerableMergeScanMatch extends MergeScanMatch implements En
   }
 
   /** The match that streams, or null unless both inputs claim to be sorted for it. */
-  static @Nullable EnumerableMergeScanMatch streaming(LogicalRollingMatch match) {
+  public static @Nullable EnumerableMergeScanMatch streaming(LogicalRollingMatch match) {
     if (!match.getTraitSet().simplify().isEnabled(RelCollationTraitDef.INSTANCE)) {
       return null;
     }
-    MatchColumns columns = match.columns();
+    MatchCondition columns = match.columns();
     for (RelCollation leftOrder : orders(match.getLeft(), match)) {
       for (RelCollation masterOrder : orders(match.getRight(), match)) {
         List<MatchPlan.Key> keys = sortedKeys(columns, leftOrder, masterOrder);
         if (keys != null) {
-          MatchColumns sorted =
-              new MatchColumns(
+          MatchCondition sorted =
+              new MatchCondition(
                   keys, columns.left(), columns.master(), columns.pairTest(), columns.sources());
           return of(match, sorted, leftOrder, masterOrder, true);
         }
@@ -106,7 +110,7 @@ public final class EnumerableMergeScanMatch extends MergeScanMatch implements En
 
   /** The keys in the sequence by which both inputs ascend before their roll values, or null. */
   private static @Nullable List<MatchPlan.Key> sortedKeys(
-      MatchColumns columns, RelCollation leftOrder, RelCollation masterOrder) {
+      MatchCondition columns, RelCollation leftOrder, RelCollation masterOrder) {
     List<RelFieldCollation> left = leftOrder.getFieldCollations();
     List<RelFieldCollation> master = masterOrder.getFieldCollations();
     List<MatchPlan.Key> rest = new ArrayList<>(columns.keys());

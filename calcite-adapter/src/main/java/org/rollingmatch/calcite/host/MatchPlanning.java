@@ -1,6 +1,6 @@
-package org.rollingmatch.calcite;
+package org.rollingmatch.calcite.host;
 
-import static org.rollingmatch.calcite.HostInput.HOST;
+import static org.rollingmatch.calcite.host.HostInput.HOST;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +20,10 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.sql.SqlExplainLevel;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.calcite.rel.LogicalRollingMatch;
+import org.rollingmatch.calcite.rel.MatchTerms;
+import org.rollingmatch.calcite.rel.MergeScanMatch;
+import org.rollingmatch.calcite.rel.MergeScanMatchRule;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.plan.AccessPath;
 
@@ -55,7 +59,7 @@ public record MatchPlanning(AccessPath path, String explain) {
     return new MatchPlanning(best.path(), explain(best));
   }
 
-  static LogicalRollingMatch logical(
+  public static LogicalRollingMatch logical(
       MatchOptions options, List<String> terms, Input left, Input master) {
     VolcanoPlanner planner = new VolcanoPlanner();
     planner.addRelTraitDef(ConventionTraitDef.INSTANCE);
@@ -68,7 +72,7 @@ public record MatchPlanning(AccessPath path, String explain) {
         new Described(List.copyOf(terms)));
   }
 
-  static List<RelOptRule> rules(Input master) {
+  public static List<RelOptRule> rules(Input master) {
     List<RelOptRule> rules = new ArrayList<>();
     for (AccessPath path : AccessPath.values()) {
       if (path == AccessPath.SCAN || master.indexed()) {
@@ -89,14 +93,14 @@ public record MatchPlanning(AccessPath path, String explain) {
     return rules;
   }
 
-  static RelNode optimize(LogicalRollingMatch match, List<RelOptRule> rules) {
+  public static RelNode optimize(LogicalRollingMatch match, List<RelOptRule> rules) {
     RelOptPlanner planner = match.getCluster().getPlanner();
     rules.forEach(planner::addRule);
     planner.setRoot(planner.changeTraits(match, match.getTraitSet().replace(HOST)));
     return planner.findBestExp();
   }
 
-  static String explain(RelNode plan) {
+  public static String explain(RelNode plan) {
     return RelOptUtil.toString(plan).replace(System.lineSeparator(), "\n").stripTrailing();
   }
 

@@ -1,4 +1,4 @@
-package org.rollingmatch.calcite;
+package org.rollingmatch.calcite.rel;
 
 import java.util.List;
 import org.apache.calcite.plan.RelOptCost;
@@ -13,7 +13,7 @@ import org.rollingmatch.core.plan.AccessPath;
 public class MergeScanMatch extends RollingMatch {
   private final AccessPath path;
 
-  MergeScanMatch(
+  public MergeScanMatch(
       RelTraitSet traits,
       RelNode left,
       RelNode master,

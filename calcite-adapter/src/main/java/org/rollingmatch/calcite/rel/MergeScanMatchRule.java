@@ -1,4 +1,4 @@
-package org.rollingmatch.calcite;
+package org.rollingmatch.calcite.rel;
 
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.rel.RelNode;
@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Rewrites a {@link LogicalRollingMatch} to a {@link MergeScanMatch} of some calling convention.
  */
-final class MergeScanMatchRule extends ConverterRule {
+public final class MergeScanMatchRule extends ConverterRule {
   /** One way to run a match. */
-  interface Implementation {
+  public interface Implementation {
     /** The physical node, or null if this way does not suit the match. */
     @Nullable MergeScanMatch implement(LogicalRollingMatch match);
   }
@@ -22,7 +22,8 @@ final class MergeScanMatchRule extends ConverterRule {
     this.implementation = implementation;
   }
 
-  static MergeScanMatchRule of(String name, Convention convention, Implementation implementation) {
+  public static MergeScanMatchRule of(
+      String name, Convention convention, Implementation implementation) {
     return Config.INSTANCE
         .withConversion(LogicalRollingMatch.class, Convention.NONE, convention, name)
         .withRuleFactory(config -> new MergeScanMatchRule(config, implementation))

@@ -1,4 +1,4 @@
-package org.rollingmatch.calcite;
+package org.rollingmatch.calcite.rel;
 
 import java.util.List;
 import org.apache.calcite.plan.Convention;
@@ -7,6 +7,7 @@ import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelCollationTraitDef;
 import org.apache.calcite.rel.RelNode;
+import org.rollingmatch.calcite.RollingMatchRules;
 import org.rollingmatch.core.MatchOptions;
 
 /** A match that no rule has yet given a way to run. */
@@ -16,7 +17,7 @@ public final class LogicalRollingMatch extends RollingMatch {
     super(traits, left, master, options, terms);
   }
 
-  static LogicalRollingMatch create(
+  public static LogicalRollingMatch create(
       RelNode left, RelNode master, MatchOptions options, MatchTerms terms) {
     RelOptCluster cluster = left.getCluster();
     RelTraitSet traits =
@@ -30,7 +31,7 @@ public final class LogicalRollingMatch extends RollingMatch {
   /** A planner calls this when it first meets a match, so a match brings its own rules. */
   @Override
   public void register(RelOptPlanner planner) {
-    if (terms() instanceof MatchColumns) {
+    if (terms() instanceof MatchCondition) {
       RollingMatchRules.register(planner);
     }
   }

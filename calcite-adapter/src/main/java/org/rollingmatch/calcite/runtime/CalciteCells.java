@@ -1,4 +1,4 @@
-package org.rollingmatch.calcite;
+package org.rollingmatch.calcite.runtime;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -28,16 +28,16 @@ import org.rollingmatch.core.type.JavaCell;
 import org.rollingmatch.core.type.ValueKind;
 
 /** Tells the operator how to handle Calcite's run-time values, which it passes on unchanged. */
-final class CalciteCells {
+public final class CalciteCells {
   private static final long NANOS_PER_MILLI = 1_000_000;
 
   private CalciteCells() {}
 
-  static List<CellType> of(RelDataType rowType) {
+  public static List<CellType> of(RelDataType rowType) {
     return rowType.getFieldList().stream().map(field -> cell(field.getType())).toList();
   }
 
-  static CellType cell(RelDataType type) {
+  public static CellType cell(RelDataType type) {
     return switch (type.getSqlTypeName()) {
       case TINYINT -> new Whole(ValueKind.INTEGER, Byte.class, n -> (byte) n);
       case SMALLINT -> new Whole(ValueKind.INTEGER, Short.class, n -> (short) n);
@@ -66,7 +66,7 @@ final class CalciteCells {
   }
 
   /** Whether the operator orders and equates values of this type as Calcite does. */
-  static boolean comparable(RelDataType type) {
+  public static boolean comparable(RelDataType type) {
     return switch (type.getSqlTypeName()) {
       case BOOLEAN, BINARY, VARBINARY, UUID, NULL -> true;
       default -> cell(type).kind() != ValueKind.OTHER;

@@ -1,4 +1,4 @@
-package org.rollingmatch.calcite;
+package org.rollingmatch.calcite.source;
 
 import java.sql.Array;
 import java.sql.PreparedStatement;
@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The run-time half of {@link ExactJdbcRead}. It is public only for generated code. */
 public final class JdbcRows {
-  static final int NANOS_PER_MILLI = 1_000_000;
+  public static final int NANOS_PER_MILLI = 1_000_000;
 
   private interface Getter {
     @Nullable Object get(ResultSet row, int column) throws SQLException;

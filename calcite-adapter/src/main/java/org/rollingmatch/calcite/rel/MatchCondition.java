@@ -1,4 +1,4 @@
-package org.rollingmatch.calcite;
+package org.rollingmatch.calcite.rel;
 
 import java.util.EnumMap;
 import java.util.List;
@@ -22,6 +22,8 @@ import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.calcite.runtime.CalciteCells;
+import org.rollingmatch.calcite.source.JdbcSources;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Join;
 import org.rollingmatch.core.MatchOptions.Side;
@@ -38,7 +40,7 @@ import org.rollingmatch.core.plan.RollDomain;
  * @param pairTest the terms of ON that need both rows, over the left and then the master columns
  * @param sources the columns of JDBC tables from which these terms are computed
  */
-record MatchColumns(
+public record MatchCondition(
     List<MatchPlan.Key> keys,
     Left left,
     Master master,
@@ -47,14 +49,14 @@ record MatchColumns(
     implements MatchTerms {
 
   /** The terms on the left input. The gate is NULL where the left-only terms of ON do not hold. */
-  record Left(Field roll, Map<Side, MatchLimit> limits, OptionalInt gate) {}
+  public record Left(Field roll, Map<Side, MatchLimit> limits, OptionalInt gate) {}
 
   /**
    * The terms on the master.
    *
    * @param filterable whether a filter on the master leaves the winner among duplicates as it is
    */
-  record Master(
+  public record Master(
       String name,
       Field roll,
       Optional<Field> end,
@@ -62,7 +64,7 @@ record MatchColumns(
       boolean filterable) {}
 
   /** The types of match_status, match_distance and match_duplicates. */
-  static List<RelDataType> auditTypes(
+  public static List<RelDataType> auditTypes(
       RelDataTypeFactory types, RollDomain domain, RelDataType leftRoll, RelDataType masterRoll) {
     int digits = types.getTypeSystem().getMaxPrecision(SqlTypeName.DECIMAL);
     RelDataType distance =
@@ -85,7 +87,7 @@ record MatchColumns(
   }
 
   /** The operator's plan. Making it reports every mistake in the types and constant limits. */
-  MatchPlan plan(
+  public MatchPlan plan(
       MatchOptions options,
       RelDataType leftRow,
       RelDataType masterRow,
@@ -140,7 +142,7 @@ record MatchColumns(
   }
 
   /** The columns that the terms read, numbered across both inputs. */
-  ImmutableBitSet used(int leftCount) {
+  public ImmutableBitSet used(int leftCount) {
     ImmutableBitSet.Builder used = ImmutableBitSet.builder();
     renumber(
         leftCount,
@@ -153,7 +155,7 @@ record MatchColumns(
   }
 
   /** These terms after the inputs' columns have moved. Columns are numbered across both inputs. */
-  MatchColumns renumber(int oldLeftCount, int newLeftCount, IntUnaryOperator move) {
+  public MatchCondition renumber(int oldLeftCount, int newLeftCount, IntUnaryOperator move) {
     IntUnaryOperator moveMaster = column -> move.applyAsInt(oldLeftCount + column) - newLeftCount;
     RexShuttle shuttle =
         new RexShuttle() {
@@ -167,7 +169,7 @@ record MatchColumns(
         .forEach(
             (side, limit) ->
                 limits.put(side, new MatchLimit(limit.value().accept(shuttle), limit.name())));
-    return new MatchColumns(
+    return new MatchCondition(
         keys.stream()
             .map(
                 key ->

@@ -1,4 +1,4 @@
-package org.rollingmatch.calcite;
+package org.rollingmatch.calcite.rel;
 
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.BiRel;
@@ -29,7 +29,7 @@ public abstract class RollingMatch extends BiRel {
   }
 
   /** Whether a plan holds a match. */
-  static boolean isIn(RelNode plan) {
+  public static boolean isIn(RelNode plan) {
     return plan instanceof RollingMatch || plan.getInputs().stream().anyMatch(RollingMatch::isIn);
   }
 
@@ -42,8 +42,8 @@ public abstract class RollingMatch extends BiRel {
   }
 
   /** The terms of a match that Calcite runs. */
-  final MatchColumns columns() {
-    return (MatchColumns) terms;
+  public final MatchCondition columns() {
+    return (MatchCondition) terms;
   }
 
   @Override

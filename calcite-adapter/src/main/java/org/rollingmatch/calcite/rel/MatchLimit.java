@@ -1,4 +1,4 @@
-package org.rollingmatch.calcite;
+package org.rollingmatch.calcite.rel;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +10,7 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.calcite.runtime.CalciteCells;
 import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.type.JavaCell;
@@ -21,7 +22,7 @@ import org.rollingmatch.core.type.ValueKind;
  * @param value a literal, a parameter, or a column of the left input
  * @param name the limit as the user wrote it
  */
-record MatchLimit(RexNode value, String name) {
+public record MatchLimit(RexNode value, String name) {
   /** The limit as the operator takes it. Before execution there are no parameters yet. */
   Limit resolve(@Nullable DataContext parameters) {
     if (value instanceof RexInputRef column) {
