@@ -47,7 +47,7 @@ final class GenerateForwarding {
     String setter =
         type == PreparedStatement.class
             ? """
-                void set(int index, Parameters.Setter setter) throws java.sql.SQLException;
+                void set(int index, org.rollingmatch.jdbc.backend.Parameters.Setter setter) throws java.sql.SQLException;
                 <T> java.util.function.Supplier<T> keep(T value, long length) throws java.sql.SQLException;
               """
             : "";

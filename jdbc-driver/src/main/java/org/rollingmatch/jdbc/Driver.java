@@ -11,10 +11,13 @@ import java.util.ServiceLoader;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.calcite.CalciteConnections;
+import org.rollingmatch.jdbc.backend.Database;
+import org.rollingmatch.jdbc.embedded.FolderDatabase;
+import org.rollingmatch.jdbc.embedded.H2Version;
 
 /** The driver for {@code jdbc:rollingmatch:} URLs. */
 public final class Driver implements java.sql.Driver {
-  static final String PREFIX = "jdbc:rollingmatch:";
+  public static final String PREFIX = "jdbc:rollingmatch:";
   private static final String FILES = "jdbc:files:";
 
   static {

@@ -12,7 +12,9 @@ import java.sql.Statement;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
-import org.rollingmatch.jdbc.rewrite.MatchText;
+import org.rollingmatch.jdbc.backend.Database;
+import org.rollingmatch.jdbc.backend.SessionVariables;
+import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 
 /** A connection whose statements may hold the clause. */
 final class MatchConnection implements ForwardingConnection, Wrapping {
@@ -42,15 +44,15 @@ final class MatchConnection implements ForwardingConnection, Wrapping {
    *
    * @param prepared whether it is for a PreparedStatement
    */
-  Optional<MatchText> find(@Nullable String sql, boolean prepared) throws SQLException {
+  Optional<ParsedStatement> find(@Nullable String sql, boolean prepared) throws SQLException {
     if (sql == null) {
       return Optional.empty();
     }
     database.beforeStatement(sql);
     variables.note(sql);
     try {
-      return MatchText.mayHaveMatch(sql) && !inner().isClosed()
-          ? MatchText.find(database.unescape(sql, prepared), database.dialect())
+      return ParsedStatement.mayHaveMatch(sql) && !inner().isClosed()
+          ? ParsedStatement.find(database.unescape(sql, prepared), database.dialect())
           : Optional.empty();
     } catch (MatchException e) {
       throw e.toSqlException();
@@ -73,10 +75,10 @@ final class MatchConnection implements ForwardingConnection, Wrapping {
   }
 
   private PreparedStatement prepare(String sql, Database.Preparer preparer) throws SQLException {
-    Optional<MatchText> text = find(sql, true);
+    Optional<ParsedStatement> text = find(sql, true);
     return text.isEmpty()
         ? new PassedStatement(this, sql, preparer.prepare(inner(), sql))
-        : ClauseStatement.prepare(this, inner().createStatement(), text.get(), preparer);
+        : MatchPreparedStatement.prepare(this, inner().createStatement(), text.get(), preparer);
   }
 
   @Override
@@ -108,13 +110,14 @@ final class MatchConnection implements ForwardingConnection, Wrapping {
   @Override
   public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
       throws SQLException {
-    Optional<MatchText> text = find(sql, true);
+    Optional<ParsedStatement> text = find(sql, true);
     if (text.isEmpty()) {
       return new PassedStatement(
           this, sql, inner().prepareStatement(sql, type, concurrency, holdability));
     }
     Statement settings = inner().createStatement(type, ResultSet.CONCUR_READ_ONLY, holdability);
-    return ClauseStatement.prepare(this, settings, text.get(), MatchStatement.like(settings));
+    return MatchPreparedStatement.prepare(
+        this, settings, text.get(), MatchStatement.like(settings));
   }
 
   @Override

@@ -39,7 +39,9 @@ class MatchResultSet implements ForwardingResultSet, Wrapping {
   @Override
   public ResultSetMetaData getMetaData() throws SQLException {
     ResultSetMetaData columns = inner.getMetaData();
-    return statement != null && statement.hasMatch() ? new MatchColumns(columns) : columns;
+    return statement != null && statement.hasMatch()
+        ? new MatchResultSetMetaData(columns)
+        : columns;
   }
 
   @Override

@@ -13,7 +13,9 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
-import org.rollingmatch.jdbc.rewrite.MatchText;
+import org.rollingmatch.jdbc.backend.Database;
+import org.rollingmatch.jdbc.backend.Parameters;
+import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 
 /**
  * A statement that passes SQL to the inner driver's, unless it has a match.
@@ -21,12 +23,12 @@ import org.rollingmatch.jdbc.rewrite.MatchText;
  * <p>The inner statement always holds the user's settings. With a match, the results are those of
  * another one, which the {@link Database} makes for the rewritten SQL.
  */
-class MatchStatement implements ForwardingStatement, Wrapping {
+public class MatchStatement implements ForwardingStatement, Wrapping {
   /** SQLSTATE for a warning with no subclass. */
   private static final String WARNING = "01000";
 
   /** Something that an inner statement does. */
-  interface Action<T> {
+  public interface Action<T> {
     T run() throws SQLException;
   }
 
@@ -107,7 +109,7 @@ class MatchStatement implements ForwardingStatement, Wrapping {
     }
   }
 
-  final <T> T executeMatch(MatchText text, Parameters parameters, Database.Call<T> call)
+  final <T> T executeMatch(ParsedStatement text, Parameters parameters, Database.Call<T> call)
       throws SQLException {
     Database.Prepared current = requireNonNull(match);
     int maxRows = inner.getMaxRows();
@@ -161,7 +163,7 @@ class MatchStatement implements ForwardingStatement, Wrapping {
   /** Runs SQL that is given with the call. */
   <T> T run(String sql, Action<T> passed, Database.Preparer preparer, Database.Call<T> call)
       throws SQLException {
-    Optional<MatchText> text = working(() -> connection.find(sql, false));
+    Optional<ParsedStatement> text = working(() -> connection.find(sql, false));
     beginExecution(text.isPresent());
     hold(null);
     if (text.isEmpty()) {

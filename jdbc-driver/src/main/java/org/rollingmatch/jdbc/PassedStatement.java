@@ -5,6 +5,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.rollingmatch.jdbc.backend.Database;
+import org.rollingmatch.jdbc.backend.Parameters;
 
 /** A prepared statement without a match: the inner driver's own. */
 class PassedStatement extends MatchStatement implements ForwardingPreparedStatement {

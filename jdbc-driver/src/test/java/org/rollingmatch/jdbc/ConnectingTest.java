@@ -27,6 +27,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.rollingmatch.jdbc.backend.Database;
 
 class ConnectingTest {
   private static final String SECRET = "s3cr3t";

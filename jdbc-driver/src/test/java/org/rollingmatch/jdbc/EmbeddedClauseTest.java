@@ -19,7 +19,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.rollingmatch.core.memory.MemoryBudget;
 import org.rollingmatch.core.memory.SpillFile;
-import org.rollingmatch.jdbc.rewrite.MatchText;
+import org.rollingmatch.jdbc.embedded.EmbeddedH2;
+import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 import org.rollingmatch.testkit.ConcurrentUpdates;
 import org.rollingmatch.testkit.Dialect;
 import org.rollingmatch.testkit.Feature;
@@ -103,7 +104,8 @@ public class EmbeddedClauseTest {
   void aRepeatedStatementIsNotPlannedAgain() throws SQLException {
     try (Db db = Db.withTables(Db.newUrl())) {
       EmbeddedH2 database = (EmbeddedH2) ((MatchConnection) db.connection()).database();
-      MatchText text = MatchText.find("SELECT val" + MATCH, database.dialect()).orElseThrow();
+      ParsedStatement text =
+          ParsedStatement.find("SELECT val" + MATCH, database.dialect()).orElseThrow();
       EmbeddedH2.Plan first = database.take(text, List.of());
       database.giveBack(text, first);
       db.run("INSERT INTO a VALUES (1, 1)");

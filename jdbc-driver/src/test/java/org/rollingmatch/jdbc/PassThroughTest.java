@@ -17,7 +17,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.rollingmatch.core.sql.SqlDialect;
-import org.rollingmatch.jdbc.rewrite.MatchText;
+import org.rollingmatch.jdbc.backend.OtherDatabase;
+import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 
 /**
  * Only a real clause is taken for one. Everything else reaches the inner driver as it was typed.
@@ -67,7 +68,7 @@ class PassThroughTest {
         ""
       })
   void otherStatementsPassThrough(String sql) throws SQLException {
-    assertThat(MatchText.find(sql, H2)).isEmpty();
+    assertThat(ParsedStatement.find(sql, H2)).isEmpty();
     assertThat(received(sql)).isSameAs(sql);
   }
 
@@ -99,8 +100,8 @@ class PassThroughTest {
           sql.append(hidden(text, random.nextInt(7)));
         }
         h2.prepareStatement(sql.toString()).close();
-        assertThat(MatchText.find(sql.toString(), H2)).as("%s", sql).isEmpty();
-        assertThat(MatchText.find(sql + CLAUSE, H2)).as("%s", sql).isPresent();
+        assertThat(ParsedStatement.find(sql.toString(), H2)).as("%s", sql).isEmpty();
+        assertThat(ParsedStatement.find(sql + CLAUSE, H2)).as("%s", sql).isPresent();
       }
     }
   }

@@ -19,13 +19,27 @@ import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
+import org.rollingmatch.jdbc.bind.BlockContext;
+import org.rollingmatch.jdbc.bind.ColumnReferences;
+import org.rollingmatch.jdbc.bind.EarlyFilters;
+import org.rollingmatch.jdbc.bind.Edits;
+import org.rollingmatch.jdbc.bind.FromTable;
+import org.rollingmatch.jdbc.bind.InternalNames;
+import org.rollingmatch.jdbc.bind.MatchBinder;
+import org.rollingmatch.jdbc.bind.MatchOutputs;
+import org.rollingmatch.jdbc.bind.MatchTarget;
+import org.rollingmatch.jdbc.bind.Relation;
+import org.rollingmatch.jdbc.bind.SideResolver;
+import org.rollingmatch.jdbc.syntax.Cte;
+import org.rollingmatch.jdbc.syntax.FromItem;
+import org.rollingmatch.jdbc.syntax.QueryBlock;
 
 /** Rewrites one query block: serves its matches from left to right, then mends its select list. */
 final class BlockRewriter {
   private final BlockContext context;
   private final TokenList text;
   private final Edits edits;
-  private final Block block;
+  private final QueryBlock block;
   private final List<String> plans = new ArrayList<>();
 
   /** The CTEs that the matches so far read. Each match gets those of the earlier ones too. */
@@ -114,12 +128,12 @@ final class BlockRewriter {
         match, left, relation(match.master(), new Place(false, true, List.of())), place.filtered);
   }
 
-  private Source source(FromItem.Table table, List<TokenRange> before) {
+  private FromTable source(FromItem.Table table, List<TokenRange> before) {
     String alias = table.name() < 0 ? InternalNames.from("subquery") : text.name(table.name());
     if (table.needsAlias()) {
       edits.surround(table.range(), "", " AS " + SqlDialect.quote(alias));
     }
-    return new Source(
+    return new FromTable(
         alias,
         table.range().from(),
         Optional.of(table),
@@ -128,12 +142,12 @@ final class BlockRewriter {
 
   private Relation serve(FromItem.Match match, Relation left, Relation master, boolean filtered)
       throws SQLException {
-    List<Source> sources = Relation.concat(left.sources(), master.sources());
+    List<FromTable> sources = Relation.concat(left.sources(), master.sources());
     checkAliases(sources);
     List<Relation.StarItem> leftStar = left.starColumns();
     List<Relation.StarItem> masterStar = new ArrayList<>(master.starColumns());
     ctes.addAll(context.ctes().readBy(match.range()));
-    Sides sides = new Sides(context, match, context.ctes().with(ctes), left, master);
+    SideResolver sides = new SideResolver(context, match, context.ctes().with(ctes), left, master);
     MatchBinder binder = new MatchBinder(text, edits, match.clause(), sides);
     binder.bareRoll().ifPresent(bareRolls::add);
     context.ctes().count(match.range());
@@ -152,7 +166,7 @@ final class BlockRewriter {
       masterStar.addAll(outputs.addAudit(match.clause().start()));
     }
     try {
-      Host.Served served =
+      MatchTarget.Served served =
           context
               .host()
               .serve(
@@ -168,9 +182,9 @@ final class BlockRewriter {
     return new Relation(sources, star(leftStar, masterStar));
   }
 
-  private void checkAliases(List<Source> sources) {
+  private void checkAliases(List<FromTable> sources) {
     for (int i = 0; i < sources.size(); i++) {
-      Source source = sources.get(i);
+      FromTable source = sources.get(i);
       if (sources.subList(0, i).stream()
           .anyMatch(s -> text.dialect().same(s.alias, source.alias))) {
         throw text.at(
@@ -181,15 +195,16 @@ final class BlockRewriter {
     }
   }
 
-  private Mentions mentions(FromItem.Match match, MatchBinder binder) {
+  private ColumnReferences mentions(FromItem.Match match, MatchBinder binder) {
     IntStream tokens =
         IntStream.concat(
             block.range().tokens().filter(i -> !match.range().contains(i)),
             binder.twoSidedTerms().stream().flatMapToInt(TokenRange::tokens));
-    return new Mentions(context, tokens);
+    return new ColumnReferences(context, tokens);
   }
 
-  private void plan(Host.Served served, MatchBinder binder, EarlyFilters filters, Sides sides) {
+  private void plan(
+      MatchTarget.Served served, MatchBinder binder, EarlyFilters filters, SideResolver sides) {
     MatchPlanning planning =
         MatchPlanning.plan(
             binder.options(),

@@ -12,6 +12,10 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
+import org.rollingmatch.jdbc.bind.Edits;
+import org.rollingmatch.jdbc.bind.FromTable;
+import org.rollingmatch.jdbc.bind.Relation;
+import org.rollingmatch.jdbc.syntax.FromItem;
 
 /** The columns that an ordinary join has in common by USING or NATURAL, in a block with a match. */
 record CommonColumns(TokenList text, Edits edits, FromItem.Join join) {
@@ -55,8 +59,8 @@ record CommonColumns(TokenList text, Edits edits, FromItem.Join join) {
     if (join.usingAlias() < 0) {
       return both;
     }
-    Source using =
-        new Source(
+    FromTable using =
+        new FromTable(
             text.name(join.usingAlias()),
             join.usingAlias(),
             Optional.empty(),
@@ -64,7 +68,7 @@ record CommonColumns(TokenList text, Edits edits, FromItem.Join join) {
     return new Relation(Relation.concat(both.sources(), List.of(using)), both.star());
   }
 
-  private static Source.Column column(Relation.StarItem item) {
+  private static FromTable.Column column(Relation.StarItem item) {
     return requireNonNull(item.column());
   }
 

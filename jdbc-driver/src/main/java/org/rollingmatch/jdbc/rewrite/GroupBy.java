@@ -11,6 +11,12 @@ import java.util.stream.IntStream;
 import org.rollingmatch.core.sql.Token;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
+import org.rollingmatch.jdbc.bind.BlockContext;
+import org.rollingmatch.jdbc.bind.ColumnReferences;
+import org.rollingmatch.jdbc.bind.FromTable;
+import org.rollingmatch.jdbc.bind.Relation;
+import org.rollingmatch.jdbc.syntax.ExpressionScanner;
+import org.rollingmatch.jdbc.syntax.FromItem;
 
 /**
  * Mends the GROUP BY of a block with a match, for two rules that PostgreSQL does not know of it.
@@ -35,7 +41,7 @@ final class GroupBy {
     }
     int end = start + 1;
     while (end < block.to()
-        && !Expressions.endsClause(text, end)
+        && !ExpressionScanner.endsClause(text, end)
         && !text.is(end, "WITH", "DATA")
         && !text.is(end, "WITH", "NO")) {
       end = text.after(end);
@@ -84,7 +90,7 @@ final class GroupBy {
         || items.stream().anyMatch(item -> text.get(item.from()).in(GROUPING_SETS))) {
       return;
     }
-    List<Source.Column> grouped = new ArrayList<>();
+    List<FromTable.Column> grouped = new ArrayList<>();
     for (TokenRange item : items) {
       from.column(text, expression(item)).ifPresent(grouped::add);
     }
@@ -95,9 +101,9 @@ final class GroupBy {
         IntStream.concat(
             selected.stream().flatMapToInt(TokenRange::tokens),
             IntStream.range(afterGroups, block.to()));
-    Mentions mentions = new Mentions(context, afterGrouping);
+    ColumnReferences mentions = new ColumnReferences(context, afterGrouping);
     StringBuilder more = new StringBuilder();
-    for (Source source :
+    for (FromTable source :
         grouped.stream()
             .map(column -> column.source)
             .filter(each -> each.served)
@@ -108,7 +114,7 @@ final class GroupBy {
               .filter(column -> column.source.equals(source))
               .map(column -> column.name)
               .toList();
-      List<Source.Column> others =
+      List<FromTable.Column> others =
           mentions.needed(source).stream().filter(column -> !grouped.contains(column)).toList();
       List<String> key = others.isEmpty() ? List.of() : primaryKey(source);
       if (!key.isEmpty() && names.containsAll(key)) {
@@ -134,7 +140,7 @@ final class GroupBy {
   }
 
   /** Only a table has one, and only under its own column names. */
-  private List<String> primaryKey(Source source) throws SQLException {
+  private List<String> primaryKey(FromTable source) throws SQLException {
     Optional<TokenRange> range = source.table.map(FromItem.Table::range);
     if (range.isEmpty()
         || range.get().tokens().anyMatch(text::opens)

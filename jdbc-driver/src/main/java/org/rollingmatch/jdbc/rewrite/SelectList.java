@@ -12,11 +12,16 @@ import java.util.stream.Collectors;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
+import org.rollingmatch.jdbc.bind.Edits;
+import org.rollingmatch.jdbc.bind.FromTable;
+import org.rollingmatch.jdbc.bind.InternalNames;
+import org.rollingmatch.jdbc.bind.Relation;
+import org.rollingmatch.jdbc.syntax.QueryBlock;
 
 /** Spells out the stars of a block that has a match, and keeps internal names out of labels. */
-record SelectList(TokenList text, Edits edits, Block block) {
+public record SelectList(TokenList text, Edits edits, QueryBlock block) {
   /** Whether an item is {@code *} or {@code alias.*}, and not an expression that starts so. */
-  static boolean isStar(TokenList text, TokenRange item) {
+  public static boolean isStar(TokenList text, TokenRange item) {
     int star = afterQualifiers(text, item);
     return text.is(star, "*")
         && (star + 1 == item.to() || text.get(star + 1).in(Set.of("EXCEPT", "AS")));
@@ -28,7 +33,7 @@ record SelectList(TokenList text, Edits edits, Block block) {
         expand(item, afterQualifiers(text, item), from);
       }
     }
-    if (block.kind() == Block.Kind.ALIASED_JOIN) {
+    if (block.kind() == QueryBlock.Kind.ALIASED_JOIN) {
       edits.surround(block.range(), "SELECT " + sql(from.star()) + " FROM ", "");
     }
   }
@@ -55,7 +60,7 @@ record SelectList(TokenList text, Edits edits, Block block) {
     Relation relation = from;
     if (star > item.from()) {
       String alias = text.name(star - 2);
-      Optional<Source> source =
+      Optional<FromTable> source =
           from.sources().stream()
               .filter(each -> each.served && text.dialect().same(each.alias, alias))
               .findFirst();
@@ -71,7 +76,7 @@ record SelectList(TokenList text, Edits edits, Block block) {
     }
     for (TokenRange name : except ? text.items(text.inside(star + 2)) : List.<TokenRange>of()) {
       boolean own = star > item.from() && name.size() == 1 && text.get(name.from()).isName();
-      Optional<Source.Column> column = relation.column(text, name);
+      Optional<FromTable.Column> column = relation.column(text, name);
       if (!columns.removeIf(
           each ->
               own
@@ -96,7 +101,9 @@ record SelectList(TokenList text, Edits edits, Block block) {
       return columns;
     }
     String target = SqlDialect.quote(text.name(block.tables().get(0).name())) + ".*";
-    return block.kind() == Block.Kind.MERGE ? columns + ", " + target : target + ", " + columns;
+    return block.kind() == QueryBlock.Kind.MERGE
+        ? columns + ", " + target
+        : target + ", " + columns;
   }
 
   /** The label that an item would have had, unless it has an alias. */

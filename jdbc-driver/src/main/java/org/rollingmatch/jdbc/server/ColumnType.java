@@ -3,15 +3,15 @@ package org.rollingmatch.jdbc.server;
 import java.util.Optional;
 
 /** A server's type, and the ways in which its values cross the wire without change. */
-interface ColumnType {
+public interface ColumnType {
   /** An expression as a roll value or limit. */
-  Reading measured(String sql);
+  ColumnFetch measured(String sql);
 
   /** An expression as cells that sort as on the server; empty if only the server knows how. */
-  Optional<Reading> ordered(String sql);
+  Optional<ColumnFetch> ordered(String sql);
 
   /** An expression as cells that can be sent back. */
-  Reading carried(String sql);
+  ColumnFetch carried(String sql);
 
   /** An audit value, which is text or a number, as a carried cell. */
   Object carry(Object value);

@@ -29,20 +29,20 @@ final class EarlyMaster implements AutoCloseable {
    * @param cell the master's cell that gets its rank
    * @param column where the left's query has that rank
    */
-  private record LateKey(Delivery.Slot slot, String name, int carried, int cell, int column) {}
+  private record LateKey(ResultUpload.Slot slot, String name, int carried, int cell, int column) {}
 
   /** The keys are the second input of the left's query. */
   private static final int KEYS_INPUT = 1;
 
-  private final Wire wire;
+  private final SqlRunner wire;
   private final InputRows master;
-  private final InputsQuery leftQuery;
+  private final UnionReader leftQuery;
   private final String alias = Select.newName();
   private final List<LateKey> keys = new ArrayList<>();
-  private Delivery.@Nullable Layout layout;
+  private ResultUpload.@Nullable Layout layout;
   private @Nullable HeldRows rows;
 
-  EarlyMaster(Wire wire, InputRows master, InputsQuery leftQuery) {
+  EarlyMaster(SqlRunner wire, InputRows master, UnionReader leftQuery) {
     this.wire = wire;
     this.master = master;
     this.leftQuery = leftQuery;
@@ -53,11 +53,11 @@ final class EarlyMaster implements AutoCloseable {
    *
    * @param cell the master's cell for the rank, which until then holds only the key's text
    */
-  int rank(Server.KeyRanks key, int cell, boolean nullsMatch) throws SQLException {
+  int rank(ServerDialect.KeyRanks key, int cell, boolean nullsMatch) throws SQLException {
     ColumnType type = wire.server().describe(wire, master.select(), List.of(key.master())).get(0);
     String name = Select.newName();
     int column = leftQuery.ranks(Map.of(0, key.left(), KEYS_INPUT, alias + "." + name), nullsMatch);
-    Delivery.Slot slot = new Delivery.Slot(wire.server().newSlot(wire), type);
+    ResultUpload.Slot slot = new ResultUpload.Slot(wire.server().newSlot(wire), type);
     keys.add(new LateKey(slot, name, master.cell(type.carried(key.master())), cell, column));
     return column;
   }
@@ -65,22 +65,22 @@ final class EarlyMaster implements AutoCloseable {
   /** Called when all keys are known. */
   void addKeysToLeftQuery() {
     if (!keys.isEmpty()) {
-      List<Delivery.Column> columns =
+      List<ResultUpload.Column> columns =
           keys.stream()
-              .map(key -> new Delivery.Column(key.name, Optional.of(key.slot), "", List.of()))
+              .map(key -> new ResultUpload.Column(key.name, Optional.of(key.slot), "", List.of()))
               .toList();
       layout =
-          new Delivery.Layout(
+          new ResultUpload.Layout(
               wire.server().newSlot(wire),
               Select.newName(),
               keys.stream().map(LateKey::slot).toList(),
-              List.of(new Delivery.Table(alias, columns, Optional.empty())));
+              List.of(new ResultUpload.Table(alias, columns, Optional.empty())));
       leftQuery.input(new Select(master.select().with(), wire.server().from(layout)), List.of());
     }
   }
 
   /** Takes the rows from the first match's query. */
-  void hold(InputsQuery.Cursor cursor, MatchContext workspace) {
+  void hold(UnionReader.Cursor cursor, MatchContext workspace) {
     rows = new HeldRows(master.types(), master.rows(cursor), workspace);
   }
 
@@ -101,7 +101,7 @@ final class EarlyMaster implements AutoCloseable {
   }
 
   /** The rows, with the ranks that the left's query gives in the same order. */
-  RowSource rows(InputsQuery.Cursor leftCursor) {
+  RowSource rows(UnionReader.Cursor leftCursor) {
     RowSource held = requireNonNull(rows).open();
     RowSource ranks =
         leftCursor.rows(

@@ -11,8 +11,10 @@ import java.util.Optional;
 import org.rollingmatch.core.sql.SqlLexer;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;
-import org.rollingmatch.jdbc.rewrite.Host;
-import org.rollingmatch.jdbc.rewrite.MatchText;
+import org.rollingmatch.jdbc.bind.MatchTarget;
+import org.rollingmatch.jdbc.rewrite.ParsedStatement;
+import org.rollingmatch.jdbc.server.postgresql.SpreadParameters;
+import org.rollingmatch.jdbc.syntax.EmptyQuery;
 
 /**
  * One execution of a statement with matches, or one look at its metadata. The calls are {@link
@@ -30,26 +32,30 @@ public final class Execution implements AutoCloseable {
     T run() throws SQLException;
   }
 
-  private final MatchText text;
-  private final Wire wire;
+  private final ParsedStatement text;
+  private final SqlRunner wire;
   private final boolean givesNoRow;
   private final List<ServerMatch> matches = new ArrayList<>();
   private boolean succeeded;
 
   /** Begins. Parameters that have no argument are NULL. */
-  public Execution(Server server, MatchText text, Map<Integer, Argument> arguments, Stop stop)
+  public Execution(
+      ServerDialect server,
+      ParsedStatement text,
+      Map<Integer, Argument> arguments,
+      Cancellation stop)
       throws SQLException {
     List<Token> tokens = SqlLexer.tokens(text.sql(), server.dialect());
     this.text = text;
-    this.givesNoRow = new EmptyProbe(tokens).needsNoRow();
+    this.givesNoRow = new EmptyQuery(tokens).needsNoRow();
     Transaction transaction = server.begin(tokens);
-    this.wire = new Wire(server, transaction, stop, arguments, text.parameterCount());
+    this.wire = new SqlRunner(server, transaction, stop, arguments, text.parameterCount());
   }
 
   /** Checks the matches' names and types, and gives the SQL that takes their results. */
-  public MatchText.Rewritten rewrite() throws SQLException {
+  public ParsedStatement.Rewritten rewrite() throws SQLException {
     return text.rewrite(
-        new Host() {
+        new MatchTarget() {
           @Override
           public List<String> columnNames(String query) throws SQLException {
             return wire.labels(query);

@@ -1,4 +1,4 @@
 package org.rollingmatch.jdbc.server;
 
 /** An expression, with the type that the server gives it. */
-record Expression(String sql, ColumnType type) {}
+public record Expression(String sql, ColumnType type) {}

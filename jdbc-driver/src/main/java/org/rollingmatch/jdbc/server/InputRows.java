@@ -22,18 +22,18 @@ import org.rollingmatch.core.sql.Token;
 import org.rollingmatch.core.type.CellType;
 
 /** One input of a match: the types of its expressions, and the cells that its rows are read as. */
-final class InputRows implements SqlMatch.Cells {
-  /** Makes a cell from the current row of the {@link InputsQuery}. */
+public final class InputRows implements SqlMatch.Cells {
+  /** Makes a cell from the current row of the {@link UnionReader}. */
   interface CellReader {
     @Nullable Object read(ResultSet row) throws SQLException;
   }
 
-  private final Wire wire;
-  private final InputsQuery query;
+  private final SqlRunner wire;
+  private final UnionReader query;
   private final int number;
   private final Select select;
   private final List<String> filters;
-  private final Optional<Server.Stored> stored;
+  private final Optional<ServerDialect.Stored> stored;
 
   /** Each expression under its {@link #meaning}. */
   private final Map<String, Expression> expressions = new LinkedHashMap<>();
@@ -47,7 +47,7 @@ final class InputRows implements SqlMatch.Cells {
    *
    * @param alias that of the input's outermost table, which may be its only one
    */
-  InputRows(Wire wire, InputsQuery query, SqlMatch.Origin side, SqlMatch match, String alias)
+  InputRows(SqlRunner wire, UnionReader query, SqlMatch.Origin side, SqlMatch match, String alias)
       throws SQLException {
     boolean left = side == SqlMatch.Origin.LEFT;
     SqlMatch.Input input = left ? match.left() : match.master();
@@ -140,38 +140,38 @@ final class InputRows implements SqlMatch.Cells {
     return false;
   }
 
-  /** Its number in the {@link InputsQuery}. */
+  /** Its number in the {@link UnionReader}. */
   int number() {
     return number;
   }
 
   /** Takes another expression for one that was described. */
-  void reinterpret(String sql, Expression expression) {
+  public void reinterpret(String sql, Expression expression) {
     expressions.put(meaning(sql), expression);
   }
 
-  Select select() {
+  public Select select() {
     return select;
   }
 
-  List<String> filters() {
+  public List<String> filters() {
     return filters;
   }
 
-  Optional<Server.Stored> stored() {
+  public Optional<ServerDialect.Stored> stored() {
     return stored;
   }
 
-  Expression expression(String sql) {
+  public Expression expression(String sql) {
     return requireNonNull(expressions.get(meaning(sql)), sql);
   }
 
-  Reading measured(String sql) {
+  ColumnFetch measured(String sql) {
     Expression expression = expression(sql);
     return expression.type().measured(expression.sql());
   }
 
-  Reading carried(String sql) {
+  ColumnFetch carried(String sql) {
     Expression expression = expression(sql);
     return expression.type().carried(expression.sql());
   }
@@ -182,7 +182,7 @@ final class InputRows implements SqlMatch.Cells {
   }
 
   /** The index of a cell that holds a reading. */
-  int cell(Reading reading) {
+  int cell(ColumnFetch reading) {
     Integer known = cellOfSql.get(reading.sql());
     if (known != null && types.get(known).equals(reading.type())) {
       return known;
@@ -192,13 +192,13 @@ final class InputRows implements SqlMatch.Cells {
   }
 
   /** Whether a reading is a cell already. */
-  boolean reads(Reading reading) {
+  boolean reads(ColumnFetch reading) {
     return cellOfSql.containsKey(reading.sql());
   }
 
-  CellReader reader(Reading reading) {
+  CellReader reader(ColumnFetch reading) {
     int column = query.column(number, reading.sql());
-    Reading.Getter getter = reading.getter();
+    ColumnFetch.Getter getter = reading.getter();
     return row -> getter.get(row, column);
   }
 
@@ -214,7 +214,7 @@ final class InputRows implements SqlMatch.Cells {
     return types;
   }
 
-  RowSource rows(InputsQuery.Cursor cursor) {
+  RowSource rows(UnionReader.Cursor cursor) {
     return cursor.rows(number, this::fill);
   }
 

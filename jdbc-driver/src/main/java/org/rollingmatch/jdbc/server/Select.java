@@ -2,7 +2,7 @@ package org.rollingmatch.jdbc.server;
 
 import java.util.List;
 import org.rollingmatch.core.sql.SqlDialect;
-import org.rollingmatch.jdbc.rewrite.InternalNames;
+import org.rollingmatch.jdbc.bind.InternalNames;
 
 /**
  * The rows that expressions are computed over.
@@ -10,16 +10,16 @@ import org.rollingmatch.jdbc.rewrite.InternalNames;
  * @param with the common table expressions that the SQL needs, as a prefix; or empty
  * @param from what follows FROM; empty for constants
  */
-record Select(String with, String from) {
+public record Select(String with, String from) {
   static final Select NO_TABLE = new Select("", "");
 
   /** A whole query. */
-  String query(List<String> items, List<String> conditions) {
+  public String query(List<String> items, List<String> conditions) {
     return with + body(items, conditions);
   }
 
   /** A query without its WITH. */
-  String body(List<String> items, List<String> conditions) {
+  public String body(List<String> items, List<String> conditions) {
     return "SELECT "
         + String.join(", ", items)
         + (from.isEmpty() ? "" : " FROM " + from)
@@ -27,7 +27,7 @@ record Select(String with, String from) {
   }
 
   /** A quoted name that no user has. */
-  static String newName() {
+  public static String newName() {
     return SqlDialect.quote(InternalNames.from(""));
   }
 }

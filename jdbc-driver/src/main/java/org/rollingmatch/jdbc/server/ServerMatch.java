@@ -23,13 +23,13 @@ import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.type.JavaCell;
-import org.rollingmatch.jdbc.rewrite.Host;
+import org.rollingmatch.jdbc.bind.MatchTarget;
 
 /** One match of an {@link Execution}. */
 final class ServerMatch implements AutoCloseable {
-  private final Wire wire;
+  private final SqlRunner wire;
   private final SqlMatch match;
-  private final InputsQuery query = new InputsQuery();
+  private final UnionReader query = new UnionReader();
 
   /** The match whose query reads this one's master: this, or the first of its chain. */
   private final ServerMatch reader;
@@ -40,8 +40,8 @@ final class ServerMatch implements AutoCloseable {
   private final Optional<EarlyMaster> early;
   private final InputRows left;
   private final InputRows master;
-  private final Limits limits;
-  private final Delivery delivery;
+  private final LimitBinder limits;
+  private final ResultUpload delivery;
   private final MatchPlan plan;
 
   /**
@@ -49,7 +49,7 @@ final class ServerMatch implements AutoCloseable {
    *
    * @param previous the match that is its whole left input, if the two need to be of one moment
    */
-  ServerMatch(Wire wire, SqlMatch match, List<String> aliases, Optional<ServerMatch> previous)
+  ServerMatch(SqlRunner wire, SqlMatch match, List<String> aliases, Optional<ServerMatch> previous)
       throws SQLException {
     this.wire = wire;
     this.match = match;
@@ -79,11 +79,11 @@ final class ServerMatch implements AutoCloseable {
             master.types().get(to.index()).kind(),
             to.name(),
             Part.TO);
-    this.limits = new Limits(wire, left, match.leftRoll(), domain);
+    this.limits = new LimitBinder(wire, left, match.leftRoll(), domain);
     Limit back = limits.of(match.backLimit(), Side.BACK);
     Limit forward = limits.of(match.forwardLimit(), Side.FORWARD);
     List<MatchPlan.SortItem> order = order();
-    this.delivery = new Delivery(wire, match, aliases, left, master, domain);
+    this.delivery = new ResultUpload(wire, match, aliases, left, master, domain);
     this.plan = match.plan(left, master, keys, back, forward, order, Optional.empty());
     if (match.pairTest().isPresent()
         && wire.server().spansRows(wire, delivered(), List.of(match.pairTest().get()))) {
@@ -101,17 +101,18 @@ final class ServerMatch implements AutoCloseable {
         master.filters().add("(" + key.master() + ") " + test.sql());
       }
     }
-    Server.Keys keys = wire.server().keys(wire, left, master, key);
-    if (keys instanceof Server.KeyCells cells) {
+    ServerDialect.Keys keys = wire.server().keys(wire, left, master, key);
+    if (keys instanceof ServerDialect.KeyCells cells) {
       return new MatchPlan.Key(
           left.cell(cells.left()), master.cell(cells.master()), key.nulls(), key.name());
     }
-    return rankedKey(key, (Server.KeyRanks) keys);
+    return rankedKey(key, (ServerDialect.KeyRanks) keys);
   }
 
-  private MatchPlan.Key rankedKey(SqlMatch.Key key, Server.KeyRanks ranks) throws SQLException {
+  private MatchPlan.Key rankedKey(SqlMatch.Key key, ServerDialect.KeyRanks ranks)
+      throws SQLException {
     InputRows.CellReader text =
-        master.reader(Reading.ofText("CAST(" + ranks.master() + " AS VARCHAR)"));
+        master.reader(ColumnFetch.ofText("CAST(" + ranks.master() + " AS VARCHAR)"));
     boolean nullsMatch = key.nulls().nullsMatch();
     int cell;
     int column;
@@ -147,7 +148,7 @@ final class ServerMatch implements AutoCloseable {
       int cell = value.type().ordered(value.sql()).map(master::cell).orElseGet(() -> ranked(value));
       order.add(new MatchPlan.SortItem(cell, item.descending(), item.nullsFirst()));
     }
-    for (Reading place : master.stored().map(Server.Stored::order).orElse(List.of())) {
+    for (ColumnFetch place : master.stored().map(ServerDialect.Stored::order).orElse(List.of())) {
       order.add(new MatchPlan.SortItem(master.cell(place), false, false));
     }
     return order;
@@ -155,7 +156,7 @@ final class ServerMatch implements AutoCloseable {
 
   private int ranked(Expression value) {
     int column = reader.query.ranks(Map.of(master.number(), value.sql()), true);
-    Reading.Getter rank = Reading.ofLong(value.sql()).getter();
+    ColumnFetch.Getter rank = ColumnFetch.ofLong(value.sql()).getter();
     return master.add(JavaCell.LONG, row -> rank.get(row, column));
   }
 
@@ -191,7 +192,7 @@ final class ServerMatch implements AutoCloseable {
 
   private MatchResult result(MatchContext workspace) throws SQLException {
     if (match.pairTest().isPresent()) {
-      return read(workspace, (l, m) -> new PairRounds(plan, workspace, l, m), rounds -> {})
+      return read(workspace, (l, m) -> new BatchedPairTest(plan, workspace, l, m), rounds -> {})
           .run(this::judge);
     }
     return read(workspace, new MatchOperator(plan, workspace)::run, MatchResult::close);
@@ -222,8 +223,8 @@ final class ServerMatch implements AutoCloseable {
   }
 
   /** About how many rows each input has, for EXPLAIN. NaN where the server does not say. */
-  Host.Served estimated() throws SQLException {
-    return new Host.Served(
+  MatchTarget.Served estimated() throws SQLException {
+    return new MatchTarget.Served(
         from(),
         wire.server().estimatedRows(wire, left),
         wire.server().estimatedRows(wire, master),
@@ -237,7 +238,7 @@ final class ServerMatch implements AutoCloseable {
   }
 
   /** Serves the pairs as if they were the result, and asks which of them pass. */
-  private boolean[] judge(List<PairRounds.Pair> pairs) throws SQLException {
+  private boolean[] judge(List<BatchedPairTest.Pair> pairs) throws SQLException {
     delivery.send(pairs);
     // A new name keeps H2 from reusing a plan that was made for other arrays.
     String number = delivery.rowNumber() + " AS " + Select.newName();

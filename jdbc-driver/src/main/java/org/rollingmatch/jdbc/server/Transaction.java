@@ -5,7 +5,7 @@ import java.util.List;
 import org.rollingmatch.core.sql.SqlMatch;
 
 /** The transaction around one execution. Its methods are called in this order. */
-interface Transaction {
+public interface Transaction {
   /** Whether all of the execution's statements see the same rows. */
   boolean hasOneSnapshot();
 
@@ -17,7 +17,7 @@ interface Transaction {
    *
    * @return tables that a statement must name for its snapshot to cover all that the inputs read
    */
-  default List<String> pin(Wire wire, SqlMatch match) throws SQLException {
+  default List<String> pin(SqlRunner wire, SqlMatch match) throws SQLException {
     return List.of();
   }
 

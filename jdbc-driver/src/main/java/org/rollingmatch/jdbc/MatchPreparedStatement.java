@@ -1,0 +1,166 @@
+package org.rollingmatch.jdbc;
+
+import java.sql.ParameterMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.jdbc.backend.Database;
+import org.rollingmatch.jdbc.backend.Parameters;
+import org.rollingmatch.jdbc.rewrite.ParsedStatement;
+
+/** A prepared statement with a match. It keeps its parameters until they are needed. */
+final class MatchPreparedStatement extends MatchStatement implements ForwardingPreparedStatement {
+  private final ParsedStatement text;
+  private final Database.Prepared prepared;
+  private final Map<Integer, Parameters.Setter> setters = new HashMap<>();
+  private final List<Parameters> batch = new ArrayList<>();
+
+  private MatchPreparedStatement(
+      MatchConnection connection,
+      Statement settings,
+      ParsedStatement text,
+      Database.Prepared prepared) {
+    super(connection, settings);
+    this.text = text;
+    this.prepared = prepared;
+  }
+
+  /** Takes an inner statement that will hold the user's settings. */
+  static PreparedStatement prepare(
+      MatchConnection connection,
+      Statement settings,
+      ParsedStatement text,
+      Database.Preparer preparer)
+      throws SQLException {
+    try {
+      Database.Prepared prepared = inSqlTerms(() -> connection.database().prepare(text, preparer));
+      MatchPreparedStatement statement =
+          new MatchPreparedStatement(connection, settings, text, prepared);
+      statement.hold(prepared);
+      return statement;
+    } catch (SQLException e) {
+      settings.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public PreparedStatement innerPrepared() {
+    throw new IllegalStateException("every method that would forward is overridden");
+  }
+
+  private void checkOpen() throws SQLException {
+    if (isClosed()) {
+      throw new SQLException("The statement is closed.", "HY010");
+    }
+  }
+
+  @Override
+  public void set(int index, Parameters.Setter setter) throws SQLException {
+    checkOpen();
+    if (index < 1 || index > text.parameterCount()) {
+      throw new SQLException(
+          "There is no parameter " + index + ": the statement has " + text.parameterCount() + ".",
+          "07009");
+    }
+    setters.put(index, setter);
+  }
+
+  @Override
+  public <T> Supplier<T> keep(T value, long length) throws SQLException {
+    return Parameters.keep(value, length);
+  }
+
+  @Override
+  public void clearParameters() {
+    setters.clear();
+  }
+
+  private Parameters ready() throws SQLException {
+    checkOpen();
+    getConnection().database().beforeStatement(text.sql());
+    return new Parameters(setters);
+  }
+
+  @Override
+  public @Nullable ResultSetMetaData getMetaData() throws SQLException {
+    return inSqlTerms(() -> Optional.ofNullable(prepared.columns(ready())))
+        .map(MatchResultSetMetaData::new)
+        .orElse(null);
+  }
+
+  @Override
+  public ParameterMetaData getParameterMetaData() throws SQLException {
+    return inSqlTerms(() -> prepared.parameters(ready()));
+  }
+
+  private <T> T executeWith(Parameters parameters, Database.Call<T> call) throws SQLException {
+    parameters.checkComplete(text);
+    beginExecution(true);
+    return executeMatch(text, parameters, call);
+  }
+
+  @Override
+  <T> T run(String sql, Action<T> passed, Database.Preparer preparer, Database.Call<T> call)
+      throws SQLException {
+    throw otherSql();
+  }
+
+  @Override
+  public void addBatch(String sql) throws SQLException {
+    throw otherSql();
+  }
+
+  @Override
+  public void addBatch() {
+    batch.add(new Parameters(setters));
+  }
+
+  private static SQLException otherSql() {
+    return new SQLException("A prepared statement takes no other SQL.", "HY010");
+  }
+
+  @Override
+  public ResultSet executeQuery() throws SQLException {
+    return own(executeWith(ready(), PreparedStatement::executeQuery));
+  }
+
+  @Override
+  public boolean execute() throws SQLException {
+    return executeWith(ready(), PreparedStatement::execute);
+  }
+
+  @Override
+  public int executeUpdate() throws SQLException {
+    return executeWith(ready(), PreparedStatement::executeUpdate);
+  }
+
+  @Override
+  public long executeLargeUpdate() throws SQLException {
+    return executeWith(ready(), PreparedStatement::executeLargeUpdate);
+  }
+
+  @Override
+  public void clearBatch() {
+    batch.clear();
+  }
+
+  @Override
+  Optional<Batch> takeBatch() throws SQLException {
+    ready();
+    List<Action<Long>> steps = new ArrayList<>();
+    batch.forEach(
+        each -> steps.add(() -> executeWith(each, PreparedStatement::executeLargeUpdate)));
+    batch.clear();
+    return Optional.of(new Batch(steps));
+  }
+}

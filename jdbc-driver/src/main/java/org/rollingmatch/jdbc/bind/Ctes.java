@@ -1,0 +1,234 @@
+package org.rollingmatch.jdbc.bind;
+
+import static java.util.stream.Collectors.joining;
+import static org.rollingmatch.core.Fault.AMBIGUOUS_NAME;
+import static org.rollingmatch.core.Fault.UNSUPPORTED;
+
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
+import org.rollingmatch.jdbc.syntax.Cte;
+import org.rollingmatch.jdbc.syntax.QueryBlock;
+import org.rollingmatch.jdbc.syntax.QueryBlocks;
+
+/**
+ * Copies CTEs into the queries that read a match's inputs, and refuses those that a copy would
+ * change: one that changes data, or one that gives other rows each time and is read twice.
+ */
+public final class Ctes {
+  private static final Set<String> CHANGES_DATA = Set.of("INSERT", "UPDATE", "DELETE", "MERGE");
+
+  private final TokenList text;
+  private final Edits edits;
+  private final QueryBlocks outline;
+  private final MatchTarget host;
+
+  /** How many of our queries, the statement itself included, compute each CTE. */
+  private final Map<Cte, Integer> readings = new LinkedHashMap<>();
+
+  public Ctes(TokenList text, Edits edits, QueryBlocks outline, MatchTarget host) {
+    this.text = text;
+    this.edits = edits;
+    this.outline = outline;
+    this.host = host;
+  }
+
+  /** The CTEs from outside a part that it reads, directly or not, as the part now stands. */
+  public Set<Cte> readBy(TokenRange part) {
+    return closure(
+        names(part)
+            .filter(i -> outline.cteAt(i).filter(cte -> !part.contains(cte.body())).isPresent()));
+  }
+
+  /**
+   * The WITH clause that a part needs to run by itself, also if it is an input of a replaced match.
+   */
+  String withFor(TokenRange part) {
+    return with(
+        closure(
+            part.tokens()
+                .filter(
+                    i -> outline.cteAt(i).filter(cte -> !part.contains(cte.body())).isPresent())));
+  }
+
+  public boolean isNamedAt(int token) {
+    return outline.cteAt(token).isPresent();
+  }
+
+  private IntStream names(TokenRange range) {
+    return range.tokens().filter(i -> outline.mayNameTable(i) && !edits.isInReplacedMatch(i));
+  }
+
+  private Set<Cte> closure(IntStream tokens) {
+    Set<Cte> found = new TreeSet<>(Comparator.comparingInt(Cte::body));
+    Deque<Integer> unread = new ArrayDeque<>(tokens.boxed().toList());
+    while (!unread.isEmpty()) {
+      outline
+          .cteAt(unread.pop())
+          .filter(found::add)
+          .ifPresent(
+              cte ->
+                  names(text.inside(cte.body()))
+                      .filter(
+                          i ->
+                              outline
+                                  .cteAt(i)
+                                  .filter(inner -> !cte.range().contains(inner.body()))
+                                  .isPresent())
+                      .forEach(unread::push));
+    }
+    return found;
+  }
+
+  /** A WITH clause that defines some CTEs; or nothing, if there are none. */
+  public String with(Collection<Cte> needed) {
+    List<Cte> ordered =
+        needed.stream().sorted(Comparator.comparingInt(cte -> cte.range().to())).toList();
+    boolean recursive = ordered.stream().anyMatch(Cte::recursive);
+    for (Cte cte : ordered) {
+      checkCopyable(cte);
+      checkName(cte, ordered, recursive);
+    }
+    return ordered.isEmpty()
+        ? ""
+        : ordered.stream()
+            .map(cte -> edits.render(cte.range()))
+            .collect(joining(", ", recursive ? "WITH RECURSIVE " : "WITH ", " "));
+  }
+
+  private void checkCopyable(Cte cte) {
+    if (changesData(cte)) {
+      throw text.at(
+          cte.range().from(),
+          UNSUPPORTED.error(
+              "A match cannot read a WITH query that changes data. Run that by itself first."));
+    }
+    for (QueryBlock block : outline.blocks()) {
+      if (cte.range().contains(block.range().from())
+          && block.matches().stream()
+              .anyMatch(match -> !edits.isInReplacedMatch(match.clause().start()))) {
+        throw text.at(
+            cte.range().from(),
+            UNSUPPORTED.error(
+                "A match cannot read the recursive query that it stands in, or a later one that has"
+                    + " a match. Match the result of %s, after its definition.",
+                name(cte)));
+      }
+    }
+  }
+
+  private boolean changesData(Cte cte) {
+    TokenRange body = text.inside(cte.body());
+    for (int i = body.from(); i < body.to() && !text.is(i, "SELECT"); i = text.after(i)) {
+      if (text.get(i).in(CHANGES_DATA) && !text.is(i + 1, "AS")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The copies stand in one list, where no name may come to mean something else. */
+  private void checkName(Cte cte, List<Cte> all, boolean recursive) {
+    for (Cte other : all) {
+      boolean hidesTable =
+          recursive
+              && !cte.scope().contains(other.body())
+              && names(text.inside(other.body()))
+                  .anyMatch(i -> isCalled(cte, i) && outline.cteAt(i).isEmpty());
+      if (hidesTable || (!other.equals(cte) && isCalled(cte, other.range().from()))) {
+        throw text.at(
+            cte.range().from(),
+            UNSUPPORTED.error(
+                "A match cannot read WITH %s along with another table of that name. Rename the"
+                    + " CTE.",
+                name(cte)));
+      }
+    }
+  }
+
+  private boolean isCalled(Cte cte, int token) {
+    return text.dialect().same(text.name(cte.range().from()), text.name(token));
+  }
+
+  private String name(Cte cte) {
+    return text.get(cte.range().from()).text();
+  }
+
+  /** Notes that a query of ours will compute a part. */
+  public void count(TokenRange part) {
+    readBy(part).forEach(cte -> readings.merge(cte, 1, Integer::sum));
+  }
+
+  /** Called when all matches are replaced. What is left of the statement reads CTEs too. */
+  public void checkComputedOnce(TokenRange statement) throws SQLException {
+    if (readings.isEmpty() || text.dialect().isH2()) {
+      return; // H2 itself computes a CTE each time it is named.
+    }
+    List<Cte> ifNamed = outline.ctes().stream().filter(cte -> !changesData(cte)).toList();
+    Set<Cte> read =
+        closure(
+            names(statement)
+                .filter(
+                    i ->
+                        outline
+                            .cteAt(i)
+                            .filter(
+                                cte ->
+                                    ifNamed.stream()
+                                        .noneMatch(
+                                            other ->
+                                                other.range().contains(i)
+                                                    && !other.range().contains(cte.body())))
+                            .isPresent()));
+    read.forEach(cte -> readings.merge(cte, 1, Integer::sum));
+    for (Map.Entry<Cte, Integer> each : readings.entrySet()) {
+      Cte cte = each.getKey();
+      if (each.getValue() > 1 && isVolatile(cte)) {
+        throw text.at(
+            cte.range().from(),
+            UNSUPPORTED.error(
+                "WITH %s may give other rows each time, and would be computed once for a match and"
+                    + " again for another part of the statement. Put its rows in a temporary table"
+                    + " first.",
+                name(cte)));
+      }
+    }
+  }
+
+  private boolean isVolatile(Cte cte) throws SQLException {
+    Set<Cte> needed = new HashSet<>(readBy(cte.range()));
+    needed.add(cte);
+    return cte.range().tokens().anyMatch(i -> text.is(i, "TABLESAMPLE"))
+        || host.isVolatile(with(needed) + "SELECT * FROM " + name(cte));
+  }
+
+  /** H2 silently reads a table in place of a CTE of the same name. */
+  public void checkNotHidden() throws SQLException {
+    for (Cte cte : text.dialect().isH2() ? outline.ctes() : List.<Cte>of()) {
+      String marker = InternalNames.from("");
+      String query =
+          "WITH %s AS (SELECT NULL AS %s) SELECT * FROM %1$s"
+              .formatted(name(cte), SqlDialect.quote(marker));
+      if (!host.columnNames(query).equals(List.of(marker))) {
+        throw text.at(
+            cte.range().from(),
+            AMBIGUOUS_NAME.error(
+                "WITH %s has the name of a table, and H2 would read the table instead. Rename the"
+                    + " CTE.",
+                name(cte)));
+      }
+    }
+  }
+}

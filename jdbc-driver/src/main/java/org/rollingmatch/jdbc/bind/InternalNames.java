@@ -1,0 +1,25 @@
+package org.rollingmatch.jdbc.bind;
+
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
+
+/** Names of ours that no user has, and their removal from what users see. */
+public final class InternalNames {
+  private static final Pattern MARK = Pattern.compile("\\$rm\\d+\\$");
+  private static final int MOST_CHARS = 200;
+  private static final AtomicLong COUNT = new AtomicLong();
+
+  private InternalNames() {}
+
+  /** A new name that {@link #hide} turns back into the given one. */
+  public static String from(String name) {
+    return "$rm"
+        + COUNT.incrementAndGet()
+        + "$"
+        + name.substring(0, Math.min(name.length(), MOST_CHARS));
+  }
+
+  public static String hide(String text) {
+    return MARK.matcher(text).replaceAll("");
+  }
+}

@@ -1,0 +1,226 @@
+package org.rollingmatch.jdbc.bind;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.rollingmatch.calcite.ClauseSyntax;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.MatchOptions;
+import org.rollingmatch.core.plan.Limit;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
+import org.rollingmatch.jdbc.syntax.ClauseTokens;
+import org.rollingmatch.jdbc.syntax.Conditions;
+
+/** Turns the clause of one match into a {@link SqlMatch}. */
+public final class MatchBinder {
+  private final TokenList text;
+  private final Edits edits;
+  private final ClauseTokens clause;
+  private final ClauseSyntax syntax;
+  private final SideResolver sides;
+  private final OnTerms on;
+  private final List<FromTable.Column> masterUsing = new ArrayList<>();
+  private final Roll roll;
+
+  /** The roll values, and what they mean, as {@link OnTerms.Key} has that for keys. */
+  private record Roll(
+      MatchOptions options, SqlMatch.Term left, SqlMatch.Term master, List<String> meaning) {}
+
+  /** Reads the roll values and the condition. */
+  public MatchBinder(TokenList text, Edits edits, ClauseTokens clause, SideResolver sides)
+      throws SQLException {
+    this.text = text;
+    this.edits = edits;
+    this.clause = clause;
+    this.syntax = clause.syntax();
+    this.sides = sides;
+    this.on = new OnTerms(text, edits, sides);
+    List<SideResolver.Shared> using = new ArrayList<>();
+    for (String mask : syntax.using()) {
+      using.add(sides.share(clause.range(mask), "USING"));
+    }
+    using.forEach(column -> masterUsing.add(column.master()));
+    List<TokenRange> terms = new ArrayList<>();
+    syntax.on().ifPresent(mask -> terms.addAll(Conditions.terms(text, clause.range(mask))));
+    List<TokenRange> matchTerms =
+        syntax
+            .matchCondition()
+            .map(mask -> Conditions.terms(text, clause.range(mask)))
+            .orElse(List.of());
+    Optional<Roll> written = syntax.asof() ? Optional.empty() : Optional.of(roll());
+    for (TokenRange term : Relation.concat(matchTerms, terms)) {
+      sides.checkOnBoth(term);
+    }
+    this.roll = written.isPresent() ? written.get() : takeAsofRoll(using, matchTerms, terms);
+    using.forEach(column -> on.addUsing(column, syntax.usingNulls()));
+    for (TokenRange term : terms) {
+      on.add(term);
+    }
+    if (on.keys.stream().anyMatch(key -> key.meaning().equals(roll.meaning))) {
+      throw locate(MatchOptions.rollIsKey(roll.left.name()));
+    }
+  }
+
+  private Roll roll() throws SQLException {
+    TokenRange left = clause.range(syntax.leftRoll().orElseThrow());
+    if (syntax.masterRoll().isEmpty()) {
+      return sharedRoll(sides.share(left, "ROLL"));
+    }
+    TokenRange master = clause.range(syntax.masterRoll().get());
+    return new Roll(
+        syntax.options(),
+        sides.ofLeft(left, "ROLL"),
+        sides.ofMaster(master, "TO"),
+        meaning(left, master));
+  }
+
+  private List<String> meaning(TokenRange left, TokenRange master) throws SQLException {
+    return List.of(sides.meaning(sides.left(), left), sides.meaning(sides.master(), master));
+  }
+
+  private Roll sharedRoll(SideResolver.Shared column) {
+    return new Roll(
+        syntax.options(),
+        new SqlMatch.Term(column.left().qualified(), column.left().name),
+        new SqlMatch.Term(column.master().qualified(), column.master().name),
+        List.of(column.left().qualified(), column.master().qualified()));
+  }
+
+  /** Takes the roll of an ASOF JOIN from its condition: the last of USING, or the inequality. */
+  private Roll takeAsofRoll(
+      List<SideResolver.Shared> using, List<TokenRange> matchTerms, List<TokenRange> terms)
+      throws SQLException {
+    if (matchTerms.isEmpty() && !using.isEmpty()) {
+      return sharedRoll(using.remove(using.size() - 1));
+    }
+    List<TokenRange> candidates = matchTerms.isEmpty() ? List.copyOf(terms) : matchTerms;
+    List<Conditions.Comparison> found = new ArrayList<>();
+    for (TokenRange term : candidates) {
+      Optional<Conditions.Comparison> inequality = on.inequality(term);
+      inequality.ifPresent(found::add);
+      if (inequality.isPresent()) {
+        terms.remove(term);
+      } else if (!matchTerms.isEmpty()) {
+        terms.add(term);
+      }
+    }
+    if (found.size() != 1) {
+      throw text.at(clause.start(), MatchOptions.asofNeedsOneInequality(found.size()));
+    }
+    Conditions.Comparison inequality = found.get(0);
+    return new Roll(
+        MatchOptions.asof(syntax.options().join(), inequality.operator()),
+        sides.ofLeft(inequality.left(), "ASOF JOIN"),
+        sides.ofMaster(inequality.right(), "ASOF JOIN"),
+        meaning(inequality.left(), inequality.right()));
+  }
+
+  public MatchOptions options() {
+    return roll.options;
+  }
+
+  /** The name in ROLL, if there is no TO. */
+  public Optional<String> bareRoll() {
+    return Optional.of(roll.left.name())
+        .filter(name -> !syntax.asof() && syntax.masterRoll().isEmpty());
+  }
+
+  /** The master's USING columns, which {@code *} leaves out. */
+  public List<FromTable.Column> masterUsing() {
+    return masterUsing;
+  }
+
+  public List<TokenRange> twoSidedTerms() {
+    return on.twoSided;
+  }
+
+  /** The match in the user's words, for the plan. */
+  public List<String> described() {
+    List<String> terms = new ArrayList<>(on.described);
+    terms.add("roll " + roll.left.name() + " TO " + roll.master.name());
+    syntax.masterEnd().ifPresent(mask -> terms.add("through " + quote(mask)));
+    syntax.backLimit().ifPresent(mask -> terms.add("within " + quote(mask) + " BACK"));
+    syntax.forwardLimit().ifPresent(mask -> terms.add("within " + quote(mask) + " FORWARD"));
+    syntax
+        .keepBy()
+        .forEach(i -> terms.add("by " + quote(i.value()) + (i.descending() ? " DESC" : "")));
+    return terms;
+  }
+
+  private String quote(String mask) {
+    return text.quote(clause.range(mask));
+  }
+
+  public static String name(Relation side) {
+    return InternalNames.hide(
+        side.sources().stream().map(source -> source.alias).collect(Collectors.joining(", ")));
+  }
+
+  /**
+   * Reads the rest of the clause. What it returns completes the match, once the outputs have been
+   * chosen and the two-sided terms edited to their names.
+   */
+  public Function<List<SqlMatch.Output>, SqlMatch> bind(EarlyFilters filters) throws SQLException {
+    List<SqlMatch.Key> keys = new ArrayList<>();
+    for (OnTerms.Key key : on.keys) {
+      keys.add(
+          new SqlMatch.Key(
+              key.left(),
+              key.master(),
+              key.nulls(),
+              key.name(),
+              key.column().isEmpty() ? List.of() : filters.testsOf(key.column().get())));
+    }
+    List<SqlMatch.SortItem> keepBy = new ArrayList<>();
+    for (ClauseSyntax.SortItem item : syntax.keepBy()) {
+      String sql = sides.ofMaster(clause.range(item.value()), "KEEP BY").sql();
+      keepBy.add(new SqlMatch.SortItem(sql, item.descending(), item.nullsFirst()));
+    }
+    Optional<SqlMatch.Term> end =
+        syntax.masterEnd().isEmpty()
+            ? Optional.empty()
+            : Optional.of(sides.ofMaster(clause.range(syntax.masterEnd().get()), "THROUGH"));
+    SqlMatch.Input left =
+        new SqlMatch.Input(name(sides.left()), sides.leftFrom(), filters.conditions());
+    SqlMatch.Bound back = limit(syntax.backLimit());
+    SqlMatch.Bound forward = limit(syntax.forwardLimit());
+    return outputs ->
+        new SqlMatch(
+            roll.options,
+            MatchPlan.Spelling.CLAUSE,
+            sides.with(),
+            left,
+            new SqlMatch.Input(name(sides.master()), sides.masterFrom(), on.masterOnly),
+            keys,
+            roll.left,
+            roll.master,
+            end,
+            back,
+            forward,
+            allOf(on.leftOnly),
+            keepBy,
+            allOf(on.twoSided.stream().map(edits::render).toList()),
+            outputs,
+            this::locate);
+  }
+
+  private static Optional<String> allOf(List<String> terms) {
+    return Optional.of("((" + String.join(") AND (", terms) + "))").filter(sql -> !terms.isEmpty());
+  }
+
+  private SqlMatch.Bound limit(Optional<String> mask) throws SQLException {
+    return mask.isEmpty()
+        ? new SqlMatch.Bound.Known(Limit.NONE)
+        : new SqlMatch.Bound.Computed(sides.ofLeft(clause.range(mask.get()), "WITHIN"));
+  }
+
+  public MatchException locate(MatchException error) {
+    return text.at(error.part().map(clause::tokenOf).orElse(clause.start()), error);
+  }
+}

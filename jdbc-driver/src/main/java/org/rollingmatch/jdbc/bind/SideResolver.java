@@ -1,0 +1,229 @@
+package org.rollingmatch.jdbc.bind;
+
+import static java.util.stream.Collectors.joining;
+import static org.rollingmatch.core.Fault.AMBIGUOUS_NAME;
+import static org.rollingmatch.core.Fault.INVALID_OPTION;
+import static org.rollingmatch.core.Fault.SYNTAX;
+import static org.rollingmatch.core.Fault.UNKNOWN_COLUMN;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
+import org.rollingmatch.jdbc.syntax.Conditions;
+import org.rollingmatch.jdbc.syntax.FromItem;
+
+/** The two inputs of a match, and which of them an expression belongs to. */
+public final class SideResolver {
+  /** A column that both sides have, whose bare name means the left one. */
+  record Shared(FromTable.Column left, FromTable.Column master) {}
+
+  /** The rows that an expression needs. */
+  enum Needs {
+    NEITHER,
+    LEFT,
+    MASTER,
+    BOTH;
+
+    Needs and(Needs other) {
+      return this == NEITHER ? other : other == NEITHER || other == this ? this : BOTH;
+    }
+  }
+
+  private final TokenList text;
+  private final Edits edits;
+  private final NameLookup probes;
+  private final Names names;
+  private final Relation left;
+  private final Relation master;
+  private final String with;
+  private final String leftFrom;
+  private final String masterFrom;
+  private final List<Shared> shared = new ArrayList<>();
+
+  public SideResolver(
+      BlockContext context, FromItem.Match match, String with, Relation left, Relation master) {
+    this.text = context.text();
+    this.edits = context.edits();
+    this.probes = context.probes();
+    this.names = context.names();
+    this.left = left;
+    this.master = master;
+    this.with = with;
+    this.leftFrom = edits.render(match.left().range());
+    this.masterFrom = edits.render(match.master().range());
+  }
+
+  public Relation left() {
+    return left;
+  }
+
+  public Relation master() {
+    return master;
+  }
+
+  String with() {
+    return with;
+  }
+
+  String leftFrom() {
+    return leftFrom;
+  }
+
+  String masterFrom() {
+    return masterFrom;
+  }
+
+  List<Shared> shared() {
+    return shared;
+  }
+
+  /** An expression as SQL that can stand anywhere. */
+  String render(TokenRange expression) {
+    return "(" + edits.render(expression) + ")";
+  }
+
+  /** Resolves the names of a part of ON against both inputs together, as a join would. */
+  Needs needs(TokenRange expression) throws SQLException {
+    Needs needs = Needs.NEITHER;
+    for (Names.Use use : names.uses(expression.tokens())) {
+      Needs side = needs(use);
+      if (side != Needs.NEITHER && !names.belongsToSubquery(use, expression)) {
+        needs = needs.and(side);
+      }
+    }
+    return needs;
+  }
+
+  /**
+   * A bare name is a column if it can be. Otherwise PostgreSQL takes it for a table's whole row.
+   */
+  private Needs needs(Names.Use use) throws SQLException {
+    if (use.alias().isPresent()) {
+      return ofTable(use.alias().get());
+    } else if (sharedColumn(use).isPresent()) {
+      return Needs.LEFT;
+    }
+    String name = text.name(use.token());
+    Needs ofLeft = left.named(name, text.dialect()).isEmpty() ? Needs.NEITHER : Needs.LEFT;
+    Needs needs =
+        ofLeft.and(master.named(name, text.dialect()).isEmpty() ? Needs.NEITHER : Needs.MASTER);
+    return needs == Needs.NEITHER && !text.dialect().isH2() ? ofTable(name) : needs;
+  }
+
+  private Needs ofTable(String alias) {
+    if (left.hasTable(alias, text.dialect())) {
+      return Needs.LEFT;
+    }
+    return master.hasTable(alias, text.dialect()) ? Needs.MASTER : Needs.NEITHER;
+  }
+
+  private Optional<Shared> sharedColumn(Names.Use use) {
+    return shared.stream()
+        .filter(
+            column ->
+                use.alias().isEmpty()
+                    && text.dialect().same(text.name(use.token()), column.left.name))
+        .findFirst();
+  }
+
+  private Optional<SQLException> failureOnBoth(TokenRange expression) {
+    return probes.failure(with, edits.render(expression), leftFrom + ", " + masterFrom);
+  }
+
+  /** Refuses a term of ON that names no column or an ambiguous one, whichever side it would fit. */
+  void checkOnBoth(TokenRange term) throws SQLException {
+    Optional<SQLException> failure = failureOnBoth(term);
+    if (failure.isPresent() && qualifySharedNames(term)) {
+      failure = failureOnBoth(term);
+    }
+    if (failure.isPresent()) {
+      throw probes.blame(failure.get(), term.from());
+    }
+  }
+
+  private boolean qualifySharedNames(TokenRange term) {
+    boolean any = false;
+    for (Names.Use use : names.uses(term.tokens())) {
+      Optional<Shared> column =
+          sharedColumn(use).filter(found -> !names.belongsToSubquery(use, term));
+      column.ifPresent(found -> edits.replace(TokenRange.at(use.token()), found.left.qualified()));
+      any |= column.isPresent();
+    }
+    return any;
+  }
+
+  /** What an expression of one side means, as text that is equal for equal meanings. */
+  String meaning(Relation side, TokenRange expression) throws SQLException {
+    TokenRange bare = Conditions.unwrapped(text, expression);
+    Optional<FromTable.Column> column = side.column(text, bare);
+    return column.isPresent()
+        ? column.get().qualified()
+        : bare.tokens()
+            .mapToObj(i -> text.get(i).isName() ? text.name(i) : edits.render(TokenRange.at(i)))
+            .collect(joining(" "));
+  }
+
+  /** An expression that the clause takes from the left row. */
+  SqlMatch.Term ofLeft(TokenRange expression, String role) throws SQLException {
+    return of(expression, leftFrom, masterFrom, role + " may use only the left row");
+  }
+
+  /** An expression that the clause takes from the master row. */
+  SqlMatch.Term ofMaster(TokenRange expression, String role) throws SQLException {
+    return of(expression, masterFrom, leftFrom, role + " may use only the master row");
+  }
+
+  private SqlMatch.Term of(TokenRange expression, String from, String otherFrom, String rule)
+      throws SQLException {
+    String sql = edits.render(expression);
+    Optional<SQLException> failure = probes.failure(with, sql, from);
+    if (failure.isEmpty()) {
+      return new SqlMatch.Term(render(expression), text.quote(expression));
+    } else if (probes.failure(with, sql, from + ", " + otherFrom).isPresent()) {
+      throw probes.blame(failure.get(), expression.from());
+    }
+    throw text.at(
+        expression.from(),
+        INVALID_OPTION.error(
+            "%s, but %s uses the other side. The form is ROLL left_value TO master_value; a"
+                + " condition on both rows belongs in ON.",
+            rule, text.quote(expression)));
+  }
+
+  /** The columns of a bare name in USING, or in ROLL without TO. */
+  Shared share(TokenRange name, String word) throws SQLException {
+    if (name.size() != 1 || !text.get(name.from()).isName()) {
+      throw text.at(
+          name.from(),
+          SYNTAX.error(
+              "%s %s must be a bare column name that both sides have. Otherwise write %s.",
+              word,
+              text.quote(name),
+              word.equals("USING") ? "ON" : "ROLL left_value TO master_value"));
+    }
+    Shared column = new Shared(only(left, name, word, "left"), only(master, name, word, "master"));
+    shared.add(column);
+    return column;
+  }
+
+  private FromTable.Column only(Relation side, TokenRange name, String word, String sideName)
+      throws SQLException {
+    List<FromTable.Column> found = side.named(text.name(name.from()), text.dialect());
+    if (found.size() == 1) {
+      return found.get(0);
+    }
+    String fix =
+        word.equals("USING") ? "ON left_key = master_key" : "ROLL left_value TO master_value";
+    throw text.at(
+        name.from(),
+        (found.isEmpty() ? UNKNOWN_COLUMN : AMBIGUOUS_NAME)
+            .error(
+                "%s names %s, but the %s side has %s column of that name. Check the name, or write"
+                    + " %s.",
+                word, text.quote(name), sideName, found.isEmpty() ? "no" : "more than one", fix));
+  }
+}

@@ -1,0 +1,153 @@
+package org.rollingmatch.jdbc.embedded;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
+import org.h2.engine.SessionLocal;
+import org.h2.jdbc.JdbcConnection;
+import org.h2.value.Value;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.h2.function.MatchFunction;
+import org.rollingmatch.h2.internal.LateCancels;
+import org.rollingmatch.h2.match.H2Queries;
+import org.rollingmatch.h2.table.StatementMatches;
+import org.rollingmatch.h2.table.VirtualMatch;
+import org.rollingmatch.jdbc.backend.Database;
+import org.rollingmatch.jdbc.bind.InternalNames;
+import org.rollingmatch.jdbc.bind.MatchTarget;
+import org.rollingmatch.jdbc.rewrite.ParsedStatement;
+
+/** An H2 in this JVM, to which matches are served as virtual tables. */
+public class EmbeddedH2 implements Database {
+  private static final int PLANS_KEPT = 32;
+
+  /** A statement whose matches are prepared and planned. One JDBC statement uses it at a time. */
+  public record Plan(StatementMatches served, ParsedStatement.Rewritten rewritten) {}
+
+  private final JdbcConnection connection;
+  private final SessionLocal session;
+  private final LateCancels cancels;
+  private final Queue<String> functionWarnings = new ConcurrentLinkedQueue<>();
+
+  /** Plans that no statement is using, by the user's SQL, the longest unused first. */
+  private final Map<String, Plan> idle = new LinkedHashMap<>();
+
+  private final Set<Plan> inUse = ConcurrentHashMap.newKeySet();
+
+  public EmbeddedH2(JdbcConnection connection) {
+    this.connection = connection;
+    this.session = (SessionLocal) connection.getSession();
+    this.cancels = new LateCancels(session);
+    MatchFunction.sendWarnings(session, functionWarnings);
+  }
+
+  @Override
+  public Connection connection() {
+    return connection;
+  }
+
+  @Override
+  public SqlDialect dialect() {
+    return H2Queries.dialect(session);
+  }
+
+  @Override
+  public String unescape(String sql, boolean prepared) throws SQLException {
+    return sql.indexOf('{') < 0 ? sql : connection.nativeSQL(sql);
+  }
+
+  @Override
+  public Prepared prepare(ParsedStatement text, Preparer preparer) {
+    return new EmbeddedStatement(this, text, preparer);
+  }
+
+  @Override
+  public void beforeStatement(String sql) throws SQLException {
+    cancels.forget();
+    functionWarnings.clear();
+  }
+
+  @Override
+  public List<String> takeFunctionWarnings() {
+    return functionWarnings.isEmpty()
+        ? List.of()
+        : Stream.generate(functionWarnings::poll).takeWhile(Objects::nonNull).toList();
+  }
+
+  @Override
+  public void beforeMetadata(String method, @Nullable Object @Nullable [] arguments)
+      throws SQLException {
+    cancels.forget();
+  }
+
+  @Override
+  public void cancel(Statement statement) throws SQLException {
+    cancels.cancel(statement);
+  }
+
+  @Override
+  public void cancelFetch() {
+    cancels.cancelSession();
+  }
+
+  /** A plan for parameters of these values' types: an idle one if it still fits, or a new one. */
+  public Plan take(ParsedStatement text, List<@Nullable Value> values) throws SQLException {
+    Plan plan;
+    synchronized (idle) {
+      plan = idle.remove(text.sql());
+    }
+    if (plan == null || !plan.served.fits(values)) {
+      StatementMatches served = new StatementMatches(session, values);
+      plan = new Plan(served, served.attached(() -> text.rewrite(new EmbeddedHost(served))));
+    }
+    inUse.add(plan);
+    return plan;
+  }
+
+  public void giveBack(ParsedStatement text, Plan plan) {
+    plan.served.release();
+    inUse.remove(plan);
+    synchronized (idle) {
+      idle.put(text.sql(), plan);
+      if (idle.size() > PLANS_KEPT) {
+        idle.remove(idle.keySet().iterator().next());
+      }
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    try (connection) {
+      inUse.forEach(plan -> plan.served.release());
+    }
+  }
+
+  private record EmbeddedHost(StatementMatches served) implements MatchTarget {
+    @Override
+    public List<String> columnNames(String query) throws SQLException {
+      return served.columnNames(query);
+    }
+
+    @Override
+    public Served serve(SqlMatch sql, List<String> aliases, boolean chained) {
+      VirtualMatch match = served.add(sql, aliases, InternalNames::from);
+      return new Served(
+          match.from(),
+          match.leftRows(),
+          match.masterRows(),
+          match.masterIndexed(),
+          match::readMasterBy);
+    }
+  }
+}

@@ -1,0 +1,208 @@
+package org.rollingmatch.jdbc.embedded;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.ParameterMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.h2.jdbc.JdbcException;
+import org.h2.message.DbException;
+import org.h2.value.Value;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.h2.table.StatementMatches;
+import org.rollingmatch.jdbc.backend.Database;
+import org.rollingmatch.jdbc.backend.Explain;
+import org.rollingmatch.jdbc.backend.Parameters;
+import org.rollingmatch.jdbc.rewrite.ParsedStatement;
+
+/** A statement with a match on an {@link EmbeddedH2}. */
+public final class EmbeddedStatement implements Database.Prepared {
+  private final EmbeddedH2 database;
+  private final ParsedStatement text;
+  private final Database.Preparer preparer;
+
+  /** A statement that is never run. H2 turns the arguments of its setters into values. */
+  private @Nullable PreparedStatement converter;
+
+  /** What has been applied to the converter. */
+  private final Map<Integer, Parameters.Setter> applied = new HashMap<>();
+
+  private volatile EmbeddedH2.@Nullable Plan plan;
+  private volatile @Nullable PreparedStatement statement;
+
+  EmbeddedStatement(EmbeddedH2 database, ParsedStatement text, Database.Preparer preparer) {
+    this.database = database;
+    this.text = text;
+    this.preparer = preparer;
+  }
+
+  private List<@Nullable Value> values(Parameters parameters) throws SQLException {
+    if (text.parameterCount() == 0) {
+      return List.of();
+    } else if (converter == null) {
+      converter =
+          database.connection().prepareStatement("CALL ?" + text.parameterCount() + " IS NULL");
+    }
+    for (Map.Entry<Integer, Parameters.Setter> entry : parameters.setters().entrySet()) {
+      if (!entry.getValue().equals(applied.get(entry.getKey()))) {
+        entry.getValue().set(converter, entry.getKey());
+        applied.put(entry.getKey(), entry.getValue());
+      }
+    }
+    return StatementMatches.values(converter);
+  }
+
+  private EmbeddedH2.Plan planFor(List<@Nullable Value> values) throws SQLException {
+    EmbeddedH2.Plan current = plan;
+    if (current != null && current.served().fits(values)) {
+      return current;
+    }
+    dropPlan();
+    EmbeddedH2.Plan taken = database.take(text, values);
+    plan = taken;
+    try {
+      statement = taken.served().attached(() -> prepare(taken.rewritten()));
+    } catch (SQLException e) {
+      dropPlan();
+      throw reword(e);
+    }
+    return taken;
+  }
+
+  private PreparedStatement prepare(ParsedStatement.Rewritten rewritten) throws SQLException {
+    PreparedStatement prepared = preparer.prepare(database.connection(), rewritten.sql());
+    if (rewritten.plan().isEmpty()) {
+      return prepared;
+    }
+    prepared.close();
+    return Explain.prepare(database.connection(), preparer, rewritten.plan().get());
+  }
+
+  /** The statement for metadata, which must not disturb a result that is open. */
+  private PreparedStatement described(Parameters parameters) throws SQLException {
+    if (statement == null) {
+      planFor(values(parameters));
+    }
+    return requireNonNull(statement);
+  }
+
+  @Override
+  public @Nullable ResultSetMetaData columns(Parameters parameters) throws SQLException {
+    return described(parameters).getMetaData();
+  }
+
+  @Override
+  public ParameterMetaData parameters(Parameters parameters) throws SQLException {
+    return described(parameters).getParameterMetaData();
+  }
+
+  /** H2 keeps the timeout in the session, where the user's statement has already put it. */
+  @Override
+  public <T> T execute(Parameters parameters, int timeoutSeconds, Database.Call<T> call)
+      throws SQLException {
+    List<@Nullable Value> values = values(parameters);
+    EmbeddedH2.Plan current = planFor(values);
+    PreparedStatement prepared = requireNonNull(statement);
+    StatementMatches served = current.served();
+    boolean fetchesLater = false;
+    try {
+      for (int i = 0; current.rewritten().plan().isEmpty() && i < values.size(); i++) {
+        prepared.setObject(i + 1, values.get(i));
+      }
+      T result = served.attached(() -> run(served, values, prepared, call));
+      fetchesLater = served.isLazy() && prepared.getResultSet() != null;
+      return result;
+    } catch (SQLException e) {
+      throw reword(e);
+    } finally {
+      if (!fetchesLater) {
+        served.release();
+      }
+    }
+  }
+
+  private static <T> T run(
+      StatementMatches served,
+      List<@Nullable Value> values,
+      PreparedStatement prepared,
+      Database.Call<T> call)
+      throws SQLException {
+    served.begin(values);
+    T result = call.on(prepared);
+    ResultSet rows = served.isLazy() ? prepared.getResultSet() : null;
+    if (rows != null) {
+      // Looking for a first row runs the match now, so that its errors and warnings are not late.
+      rows.isBeforeFirst();
+    }
+    return result;
+  }
+
+  @Override
+  public List<String> warnings() {
+    EmbeddedH2.Plan current = plan;
+    return current == null ? List.of() : current.served().warnings();
+  }
+
+  @Override
+  public void cancel() throws SQLException {
+    EmbeddedH2.Plan current = plan;
+    PreparedStatement prepared = statement;
+    if (current != null && prepared != null) {
+      current.served().cancel();
+      database.cancel(prepared);
+    }
+  }
+
+  @Override
+  public void release() {
+    EmbeddedH2.Plan current = plan;
+    if (current != null) {
+      current.served().release();
+    }
+  }
+
+  @Override
+  public SQLException reword(SQLException e) {
+    return reword(text, e);
+  }
+
+  /** An error of H2 about our SQL, as one about the user's. */
+  public static SQLException reword(ParsedStatement text, SQLException e) {
+    for (Throwable carried : e.getSuppressed()) {
+      if (carried instanceof MatchException ours) {
+        return ours.toSqlException();
+      }
+    }
+    return e instanceof JdbcException
+        ? DbException.getJdbcSQLException(
+            text.messageOf(e), text.sql(), e.getSQLState(), e.getErrorCode(), e.getCause(), null)
+        : e;
+  }
+
+  private void dropPlan() throws SQLException {
+    EmbeddedH2.Plan current = plan;
+    PreparedStatement prepared = statement;
+    plan = null;
+    statement = null;
+    if (current != null) {
+      database.giveBack(text, current);
+    }
+    if (prepared != null) {
+      prepared.close();
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    dropPlan();
+    if (converter != null) {
+      converter.close();
+    }
+  }
+}

@@ -1,0 +1,219 @@
+package org.rollingmatch.jdbc.rewrite;
+
+import static org.rollingmatch.core.Fault.UNKNOWN_COLUMN;
+import static org.rollingmatch.core.Fault.UNSUPPORTED;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
+import org.rollingmatch.jdbc.bind.BlockContext;
+import org.rollingmatch.jdbc.bind.Ctes;
+import org.rollingmatch.jdbc.bind.DatabaseErrors;
+import org.rollingmatch.jdbc.bind.Edits;
+import org.rollingmatch.jdbc.bind.MatchTarget;
+import org.rollingmatch.jdbc.syntax.ExpressionScanner;
+import org.rollingmatch.jdbc.syntax.FromItem;
+import org.rollingmatch.jdbc.syntax.MatchWords;
+import org.rollingmatch.jdbc.syntax.QueryBlock;
+import org.rollingmatch.jdbc.syntax.QueryBlocks;
+import org.rollingmatch.jdbc.syntax.SizeLimits;
+
+/** A statement that has at least one match. */
+public final class ParsedStatement {
+  private static final Set<String> RUN_AT_ONCE =
+      ExpressionScanner.words(
+          "( SELECT WITH VALUES TABLE INSERT UPDATE DELETE MERGE CALL SET DECLARE");
+  private static final Set<String> TABLE_KINDS =
+      ExpressionScanner.words("OR REPLACE CACHED MEMORY LOCAL GLOBAL TEMP TEMPORARY UNLOGGED");
+
+  /**
+   * The statement as its database can run it.
+   *
+   * @param sql with parameters written {@code ?1}, {@code ?2}; those of the clause alone are gone
+   * @param plan for EXPLAIN, the plans of the matches; the SQL is then not to be run
+   */
+  public record Rewritten(String sql, Optional<String> plan) {}
+
+  private final TokenList text;
+  private final QueryBlocks outline;
+  private final List<QueryBlock> blocks;
+  private final TokenRange statement;
+
+  private ParsedStatement(TokenList text, QueryBlocks outline, List<QueryBlock> blocks) {
+    this.text = text;
+    this.outline = outline;
+    this.blocks = blocks;
+    int end = text.size();
+    while (text.is(end - 1, ";")) {
+      end--;
+    }
+    int start = text.is(0, "EXPLAIN", "PLAN", "FOR") ? 3 : text.is(0, "EXPLAIN") ? 1 : 0;
+    this.statement = new TokenRange(start, end);
+    check();
+  }
+
+  /** A quick test that most statements fail: whether {@link #find} is worth calling. */
+  public static boolean mayHaveMatch(String sql) {
+    for (int i = 0; i < sql.length(); i++) {
+      int c = sql.charAt(i) | ' ';
+      if ((c == 'r' && sql.regionMatches(true, i, "rolling", 0, 7))
+          || (c == 'a' && sql.regionMatches(true, i, "asof", 0, 4))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Reads a statement. Empty means that it has no match, and is the database's own.
+   *
+   * @throws MatchException if it has one that is malformed, or stands where none can
+   */
+  public static Optional<ParsedStatement> find(String sql, SqlDialect dialect) {
+    TokenList text = new TokenList(sql, dialect);
+    MatchWords.checkStrings(text);
+    if (IntStream.range(0, text.size()).noneMatch(i -> MatchWords.mayBeginMatch(text, i))) {
+      return Optional.empty();
+    }
+    SizeLimits.check(text);
+    QueryBlocks outline = new QueryBlocks(text);
+    List<QueryBlock> blocks =
+        outline.blocks().stream().filter(block -> !block.matches().isEmpty()).toList();
+    List<TokenRange> placed =
+        blocks.stream()
+            .flatMap(block -> block.matches().stream())
+            .map(match -> new TokenRange(match.clause().start(), match.master().range().from()))
+            .toList();
+    OptionalInt lost =
+        MatchWords.matches(text)
+            .filter(i -> placed.stream().noneMatch(words -> words.contains(i)))
+            .findFirst();
+    if (lost.isPresent()) {
+      throw text.at(
+          lost.getAsInt(),
+          UNSUPPORTED.error(
+              "The driver cannot tell what the left side of this match is. Put the match in a query"
+                  + " of its own, (SELECT ... FROM left %s master ...), with each side a table or a"
+                  + " subquery.",
+              text.is(lost.getAsInt(), "ASOF") ? "ASOF JOIN" : "ROLLING MATCH"));
+    }
+    return blocks.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new ParsedStatement(text, outline, blocks));
+  }
+
+  private void check() {
+    OptionalInt semicolon = statement.tokens().filter(i -> text.is(i, ";")).findFirst();
+    if (semicolon.isPresent()) {
+      throw text.at(
+          semicolon.getAsInt(),
+          UNSUPPORTED.error("A statement with a match must be sent by itself. Run one at a time."));
+    } else if (statement.from() > 0 && hasExplainOptions()) {
+      throw text.at(
+          1,
+          UNSUPPORTED.error(
+              "A match has no EXPLAIN ANALYZE, or other options of EXPLAIN. Use plain EXPLAIN."));
+    } else if (text.is(0, "COPY")) {
+      throw text.at(
+          0,
+          UNSUPPORTED.error(
+              "COPY takes no parameters, so it cannot be given a match's rows. Run the SELECT by"
+                  + " itself; or put its rows in a table with CREATE TEMPORARY TABLE ... AS SELECT,"
+                  + " and COPY that."));
+    } else if (!text.get(statement.from()).in(RUN_AT_ONCE) && !createsTableFromMatch()) {
+      throw text.at(
+          statement.from(),
+          UNSUPPORTED.error(
+              "The database cannot store a match in a view or other definition, because only the"
+                  + " driver can run it. Use CREATE TABLE ... AS SELECT; or, on H2, a view over the"
+                  + " function ROLLING_MATCH."));
+    }
+  }
+
+  private boolean hasExplainOptions() {
+    return text.get(1).in(Set.of("ANALYZE", "ANALYSE", "VERBOSE"))
+        || (text.is(1, "(") && !text.opensQuery(1));
+  }
+
+  private boolean createsTableFromMatch() {
+    int i = statement.from() + 1;
+    while (text.get(i).in(TABLE_KINDS)) {
+      i++;
+    }
+    boolean table = text.is(statement.from(), "CREATE") && text.is(i, "TABLE");
+    while (i < text.size() && !text.is(i, "AS")) {
+      i = text.after(i);
+    }
+    int as = i;
+    return table && blocks.stream().allMatch(block -> block.range().from() > as);
+  }
+
+  public String sql() {
+    return text.sql();
+  }
+
+  public int parameterCount() {
+    return text.parameterCount();
+  }
+
+  /** Whether the statement asks for its plan, and is not to be run. */
+  public boolean isExplain() {
+    return statement.from() > 0;
+  }
+
+  /** Tells whether a variable of an H2 session was never set. */
+  public interface Variables {
+    boolean isUnset(String name) throws SQLException;
+  }
+
+  /** Refuses a variable in a clause that was never set. H2 reads it as NULL, which is no limit. */
+  public void checkVariables(Variables variables) throws SQLException {
+    for (QueryBlock block : text.dialect().isH2() ? blocks : List.<QueryBlock>of()) {
+      for (FromItem.Match match : block.matches()) {
+        for (int i = match.master().range().to(); i < match.range().to(); i++) {
+          if (text.is(i, "@") && text.get(i + 1).isName() && variables.isUnset(text.name(i + 1))) {
+            throw text.at(
+                i,
+                UNKNOWN_COLUMN.error(
+                    "The variable @%1$s was never set. Check its name, or run SET @%1$s = ..."
+                        + " first.",
+                    text.get(i + 1).text()));
+          }
+        }
+      }
+    }
+  }
+
+  /** Has the host serve each match, and puts what it gives in the match's place. */
+  public Rewritten rewrite(MatchTarget host) throws SQLException {
+    Edits edits = new Edits(text);
+    Ctes ctes = new Ctes(text, edits, outline, host);
+    List<String> plans = new ArrayList<>();
+    ctes.checkNotHidden();
+    for (QueryBlock block : outline.blocks()) {
+      Function<TokenRange, Optional<String>> labels = item -> Optional.empty();
+      if (!block.matches().isEmpty()) {
+        BlockContext context = BlockContext.of(text, edits, host, outline, ctes, block);
+        plans.addAll(new BlockRewriter(context).rewrite());
+        labels = context.probes()::label;
+      }
+      new SelectList(text, edits, block).label(labels);
+    }
+    ctes.checkComputedOnce(statement);
+    return new Rewritten(
+        edits.render(statement), Optional.of(String.join("\n", plans)).filter(plan -> isExplain()));
+  }
+
+  /** The message of a database's error about the rewritten SQL, in terms of the user's own. */
+  public String messageOf(SQLException e) {
+    return DatabaseErrors.located(e, text);
+  }
+}

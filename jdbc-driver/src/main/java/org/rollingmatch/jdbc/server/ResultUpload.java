@@ -1,0 +1,175 @@
+package org.rollingmatch.jdbc.server;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.operator.MatchResult;
+import org.rollingmatch.core.plan.RollDomain;
+import org.rollingmatch.core.scan.MatchCursor;
+import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.core.sql.SqlMatch.Origin;
+
+/**
+ * Hands a match's result back to the server as arrays, with one element for each output row.
+ *
+ * <p>Where one snapshot covers the user's statement too, a table's values stay on the server: an
+ * array holds its row ids. Any other input's named columns are carried out and back.
+ */
+public final class ResultUpload {
+  /** An array, and the SQL that stands for it. */
+  public record Slot(String sql, ColumnType type) {}
+
+  /**
+   * A column.
+   *
+   * @param slot its values; or empty, if it is fetched by row id
+   * @param sql its expression over its input
+   * @param fields if it is a row without a named type, the columns that it is made of again. The
+   *     slot then tells only whether it is NULL
+   */
+  public record Column(String name, Optional<Slot> slot, String sql, List<String> fields) {}
+
+  /** The way to a table's rows: those of {@code from} whose {@code id} is in the slot. */
+  public record Lookup(String from, String id, Slot ids) {}
+
+  /** What an alias of the user's statement stands for. All names are quoted. */
+  public record Table(String alias, List<Column> columns, Optional<Lookup> lookup) {}
+
+  /**
+   * All that a server needs to write the FROM text.
+   *
+   * @param count the slot for the number of rows
+   * @param number a column that must number the rows from 1
+   */
+  public record Layout(String count, String number, List<Slot> slots, List<Table> tables) {}
+
+  /** Where a slot's cells come from. */
+  private record Source(Origin origin, int cell, ColumnType type) {}
+
+  private final SqlRunner wire;
+  private final List<Slot> slots = new ArrayList<>();
+  private final List<Source> sources = new ArrayList<>();
+  private final Layout layout;
+  private final String from;
+
+  /** Adds the cells that it needs to the inputs. */
+  ResultUpload(
+      SqlRunner wire,
+      SqlMatch match,
+      List<String> aliases,
+      InputRows left,
+      InputRows master,
+      RollDomain domain) {
+    this.wire = wire;
+    ColumnType leftRoll = left.expression(match.leftRoll().sql()).type();
+    ColumnType masterRoll = master.expression(match.masterRoll().sql()).type();
+    List<Table> tables = new ArrayList<>();
+    for (String alias : aliases) {
+      List<SqlMatch.Output> outputs =
+          match.outputs().stream().filter(output -> output.alias().equals(alias)).toList();
+      boolean ofLeft = outputs.stream().anyMatch(output -> output.origin() == Origin.LEFT);
+      Origin side = ofLeft ? Origin.LEFT : Origin.MASTER;
+      InputRows input = ofLeft ? left : master;
+      Optional<Lookup> lookup = lookup(input, side, outputs);
+      List<Column> columns = new ArrayList<>();
+      for (SqlMatch.Output output : outputs) {
+        Optional<Slot> slot = Optional.empty();
+        boolean anonymous =
+            !output.fields().isEmpty() && input.expression(output.sql()).type().isAnonymousRow();
+        if (output.origin() != side) {
+          ColumnType type = wire.server().auditType(output.origin(), domain, leftRoll, masterRoll);
+          slot = Optional.of(slot(output.origin(), -1, type));
+        } else if (lookup.isEmpty()) {
+          int cell = input.cell(input.carried(output.sql()));
+          slot = Optional.of(slot(side, cell, input.expression(output.sql()).type()));
+        }
+        columns.add(
+            new Column(
+                SqlDialect.quote(output.name()),
+                slot,
+                output.sql(),
+                anonymous ? output.fields() : List.of()));
+      }
+      tables.add(new Table(SqlDialect.quote(alias), columns, lookup));
+    }
+    this.layout = new Layout(wire.server().newSlot(wire), Select.newName(), slots, tables);
+    this.from = wire.server().from(layout);
+  }
+
+  private Optional<Lookup> lookup(InputRows input, Origin side, List<SqlMatch.Output> outputs) {
+    List<String> wanted =
+        outputs.stream().filter(o -> o.origin() == side).map(SqlMatch.Output::sql).toList();
+    // One further integer costs what its row id would, and spares the server the lookups.
+    boolean small =
+        wanted.stream().allMatch(sql -> input.expression(sql).type().isInteger())
+            && wanted.stream().filter(sql -> !input.reads(input.carried(sql))).count() <= 1;
+    return input
+        .stored()
+        .flatMap(ServerDialect.Stored::id)
+        .filter(id -> !small && wire.transaction().hasOneSnapshot())
+        .map(
+            id -> {
+              Slot ids = slot(side, input.cell(id.type().carried(id.sql())), id.type());
+              return new Lookup(input.select().from(), id.sql(), ids);
+            });
+  }
+
+  private Slot slot(Origin origin, int cell, ColumnType type) {
+    Slot slot = new Slot(wire.server().newSlot(wire), type);
+    slots.add(slot);
+    sources.add(new Source(origin, cell, type));
+    return slot;
+  }
+
+  String from() {
+    return from;
+  }
+
+  /** An expression over {@link #from} that numbers its rows from 1. */
+  String rowNumber() {
+    return layout.number();
+  }
+
+  void send(MatchResult result) throws SQLException {
+    List<List<@Nullable Object>> arrays = emptyArrays();
+    int rows = 0;
+    for (MatchCursor cursor = result.open(); cursor.next(); rows++) {
+      wire.stop().check();
+      for (int s = 0; s < sources.size(); s++) {
+        arrays.get(s).add(read(cursor, sources.get(s)));
+      }
+    }
+    wire.server().fill(wire, layout, rows, arrays);
+  }
+
+  /** Sends pairs of rows in place of a result. Their audit columns are NULL. */
+  void send(List<BatchedPairTest.Pair> pairs) throws SQLException {
+    List<List<@Nullable Object>> arrays = emptyArrays();
+    for (int s = 0; s < sources.size(); s++) {
+      Source source = sources.get(s);
+      for (BatchedPairTest.Pair pair : pairs) {
+        @Nullable Object[] row = source.origin == Origin.LEFT ? pair.left() : pair.master();
+        arrays.get(s).add(source.cell < 0 ? null : row[source.cell]);
+      }
+    }
+    wire.server().fill(wire, layout, pairs.size(), arrays);
+  }
+
+  private List<List<@Nullable Object>> emptyArrays() {
+    return Stream.<List<@Nullable Object>>generate(ArrayList::new).limit(slots.size()).toList();
+  }
+
+  private static @Nullable Object read(MatchCursor cursor, Source source) {
+    return switch (source.origin) {
+      case LEFT -> cursor.left(source.cell);
+      case MASTER -> cursor.master(source.cell);
+      case STATUS -> source.type.carry(cursor.status().name());
+      case DISTANCE -> Optional.ofNullable(cursor.distance()).map(source.type::carry).orElse(null);
+      case DUPLICATES -> cursor.matched() ? source.type.carry(cursor.duplicates()) : null;
+    };
+  }
+}

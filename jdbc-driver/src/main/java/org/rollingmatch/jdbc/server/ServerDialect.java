@@ -1,0 +1,123 @@
+package org.rollingmatch.jdbc.server;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.plan.RollDomain;
+import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.core.sql.Token;
+
+/** What differs between database servers. There is one for each connection. */
+public abstract class ServerDialect implements AutoCloseable {
+  /** How the two sides of a key are compared, exactly as the server's {@code =} does. */
+  public sealed interface Keys {}
+
+  /** As cells, whose equality is certainly the server's. */
+  public record KeyCells(ColumnFetch left, ColumnFetch master) implements Keys {}
+
+  /** By the server, which numbers the values of two expressions that a UNION leaves as equal. */
+  public record KeyRanks(String left, String master) implements Keys {}
+
+  /**
+   * The rows of a table.
+   *
+   * @param order what sorts them into stored order
+   * @param id what finds one again under the same snapshot, if anything does
+   */
+  public record Stored(List<ColumnFetch> order, Optional<Expression> id) {}
+
+  private final Connection connection;
+
+  public ServerDialect(Connection connection) {
+    this.connection = connection;
+  }
+
+  public final Connection connection() {
+    return connection;
+  }
+
+  public abstract SqlDialect dialect();
+
+  /**
+   * Joins the caller's transaction; or, under auto-commit, opens one with a single snapshot.
+   *
+   * @param statement the tokens of the user's statement
+   */
+  public abstract Transaction begin(List<Token> statement) throws SQLException;
+
+  /** Stops what the statement is doing on another thread. */
+  public abstract void interrupt(Statement statement) throws SQLException;
+
+  /** The types of expressions. It reads no row. */
+  public abstract List<ColumnType> describe(SqlRunner wire, Select select, List<String> expressions)
+      throws SQLException;
+
+  /** Whether any of the expressions is computed from more than its own row. */
+  public abstract boolean spansRows(SqlRunner wire, Select select, List<String> expressions)
+      throws SQLException;
+
+  /** The table that an input's name stands for; empty if it is a view or the like. */
+  public abstract Optional<Stored> stored(SqlRunner wire, Select input, String name, String alias)
+      throws SQLException;
+
+  /** A query that gives a table's rows in stored order, if the input cannot give its row ids. */
+  public Optional<Select> standIn(SqlRunner wire, Select input, String name, String alias)
+      throws SQLException {
+    return Optional.empty();
+  }
+
+  /** About how many rows an input has; NaN if that cannot be told without reading them. */
+  public abstract double estimatedRows(SqlRunner wire, InputRows input) throws SQLException;
+
+  /** See {@link org.rollingmatch.jdbc.bind.MatchTarget#isVolatile}. */
+  public boolean isVolatile(SqlRunner wire, String query) throws SQLException {
+    return false;
+  }
+
+  /** See {@link org.rollingmatch.jdbc.bind.MatchTarget#primaryKey}. */
+  public List<String> primaryKey(SqlRunner wire, String table) throws SQLException {
+    return List.of();
+  }
+
+  /** Whether a test can be made on any value of a type, and not only on those that it meets. */
+  public boolean testsWithoutFailing(SqlRunner wire, ColumnType key, SqlMatch.KeyTest test)
+      throws SQLException {
+    return true;
+  }
+
+  /** Gives a left roll value that is a parameter without a type the type that it needs. */
+  public void typeRollParameter(
+      SqlRunner wire, InputRows left, SqlMatch.Term roll, ColumnType master) throws SQLException {}
+
+  /** A constant limit in a form that tells the type of a parameter which is all of it. */
+  public String describedLimit(String sql, RollDomain domain, ColumnType roll) {
+    return sql;
+  }
+
+  /** Refuses keys that cannot be compared. */
+  public abstract Keys keys(SqlRunner wire, InputRows left, InputRows master, SqlMatch.Key key)
+      throws SQLException;
+
+  public abstract ColumnType auditType(
+      SqlMatch.Origin column, RollDomain domain, ColumnType leftRoll, ColumnType masterRoll);
+
+  /** SQL that stands for a value of ours, which is NULL until it is {@link #fill filled}. */
+  public abstract String newSlot(SqlRunner wire);
+
+  /** The FROM text that joins the tables into one row for each element of the arrays. */
+  public abstract String from(ResultUpload.Layout layout);
+
+  /** Gives the slots their values: one list of cells for each of the layout's arrays. */
+  public abstract void fill(
+      SqlRunner wire, ResultUpload.Layout layout, int rows, List<List<@Nullable Object>> cells)
+      throws SQLException;
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}

@@ -1,0 +1,204 @@
+package org.rollingmatch.jdbc.server;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.Connection;
+import java.sql.ParameterMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLSyntaxErrorException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import org.h2.jdbc.JdbcException;
+import org.h2.message.DbException;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.jdbc.MatchStatement;
+import org.rollingmatch.jdbc.backend.Database;
+import org.rollingmatch.jdbc.backend.Explain;
+import org.rollingmatch.jdbc.backend.Parameters;
+import org.rollingmatch.jdbc.embedded.EmbeddedStatement;
+import org.rollingmatch.jdbc.rewrite.ParsedStatement;
+
+/** A statement with a match on a {@link ServerDatabase}. Each execution plans it anew. */
+final class ServerStatement implements Database.Prepared {
+  private interface Step<T> {
+    T in(Execution execution, ParsedStatement.Rewritten rewritten) throws SQLException;
+  }
+
+  private final ServerDialect server;
+  private final Lock lock;
+  private final ParsedStatement text;
+  private final Database.Preparer preparer;
+
+  /** The inner statements behind the metadata. */
+  private final List<Statement> described = new ArrayList<>();
+
+  private @Nullable ResultSetMetaData columns;
+  private @Nullable ParameterMetaData parameterTypes;
+  private @Nullable PreparedStatement statement;
+  private @Nullable Execution executing;
+  private volatile @Nullable Cancellation stop;
+  private List<String> warnings = List.of();
+
+  ServerStatement(
+      ServerDialect server, Lock lock, ParsedStatement text, Database.Preparer preparer) {
+    this.server = server;
+    this.lock = lock;
+    this.text = text;
+    this.preparer = preparer;
+  }
+
+  /**
+   * Does work with H2's own objects, which fail in ways of their own once the connection is gone.
+   */
+  static <T> T onOpenConnection(ServerDialect server, MatchStatement.Action<T> work)
+      throws SQLException {
+    try {
+      return work.run();
+    } catch (DbException e) {
+      throw e.getSQLException();
+    } catch (RuntimeException e) {
+      if (server.connection().isClosed()) {
+        throw new SQLNonTransientConnectionException("The connection is closed.", "08003", e);
+      }
+      throw e;
+    }
+  }
+
+  private <T> T run(Parameters parameters, int timeoutSeconds, Step<T> step) throws SQLException {
+    return onOpenConnection(server, () -> runLocked(parameters, timeoutSeconds, step));
+  }
+
+  private <T> T runLocked(Parameters parameters, int timeoutSeconds, Step<T> step)
+      throws SQLException {
+    Map<Integer, Argument> arguments = new HashMap<>();
+    parameters.setters().forEach((number, setter) -> arguments.put(number, setter::set));
+    try (Cancellation current = new Cancellation(server, timeoutSeconds)) {
+      stop = current;
+      lock.lock();
+      try (Execution execution = new Execution(server, text, arguments, current)) {
+        return step.in(execution, execution.rewrite());
+      } catch (SQLException e) {
+        throw current.reason().orElseGet(() -> reword(e));
+      } catch (MatchException e) {
+        throw current.reason().orElseGet(e::toSqlException);
+      } finally {
+        executing = null;
+        lock.unlock();
+      }
+    }
+  }
+
+  private PreparedStatement prepare(Execution execution, ParsedStatement.Rewritten rewritten)
+      throws SQLException {
+    Connection connection = server.connection();
+    return rewritten.plan().isPresent()
+        ? Explain.prepare(connection, preparer, rewritten.plan().get())
+        : execution.prepare(rewritten.sql(), sql -> preparer.prepare(connection, sql));
+  }
+
+  @Override
+  public @Nullable ResultSetMetaData columns(Parameters parameters) throws SQLException {
+    if (columns == null) {
+      columns =
+          run(
+                  parameters,
+                  0,
+                  (execution, rewritten) -> {
+                    PreparedStatement prepared = prepare(execution, rewritten);
+                    described.add(prepared);
+                    return Optional.ofNullable(prepared.getMetaData());
+                  })
+              .orElse(null);
+    }
+    return columns;
+  }
+
+  @Override
+  public ParameterMetaData parameters(Parameters parameters) throws SQLException {
+    if (parameterTypes == null) {
+      parameterTypes =
+          run(
+              parameters,
+              0,
+              (execution, rewritten) -> execution.parameters(rewritten.sql(), described));
+    }
+    return parameterTypes;
+  }
+
+  @Override
+  public <T> T execute(Parameters parameters, int timeoutSeconds, Database.Call<T> call)
+      throws SQLException {
+    closeStatement();
+    warnings = List.of();
+    return run(
+        parameters,
+        timeoutSeconds,
+        (execution, rewritten) -> {
+          if (rewritten.plan().isEmpty()) {
+            warnings = execution.runMatches();
+          }
+          PreparedStatement prepared = prepare(execution, rewritten);
+          statement = prepared;
+          executing = execution;
+          return execution.finish(prepared, () -> call.on(prepared));
+        });
+  }
+
+  @Override
+  public int fetchSize(int wanted) {
+    return requireNonNull(executing).fetchSize(wanted);
+  }
+
+  @Override
+  public List<String> warnings() {
+    return warnings;
+  }
+
+  @Override
+  public void cancel() {
+    Cancellation current = stop;
+    if (current != null) {
+      current.cancel();
+    }
+  }
+
+  /** The server holds nothing beyond the result itself. */
+  @Override
+  public void release() {}
+
+  /** Other errors keep their class, by which callers tell them apart. */
+  @Override
+  public SQLException reword(SQLException e) {
+    if (e instanceof JdbcException) {
+      return EmbeddedStatement.reword(text, e);
+    }
+    boolean aboutText = String.valueOf(e.getSQLState()).startsWith("42");
+    return aboutText && !(e instanceof SQLSyntaxErrorException)
+        ? new SQLSyntaxErrorException(text.messageOf(e), e.getSQLState(), e.getErrorCode(), e)
+        : e;
+  }
+
+  private void closeStatement() throws SQLException {
+    if (statement != null) {
+      statement.close();
+      statement = null;
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    closeStatement();
+    for (Statement each : described) {
+      each.close();
+    }
+  }
+}

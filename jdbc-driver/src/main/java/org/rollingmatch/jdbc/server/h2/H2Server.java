@@ -1,0 +1,317 @@
+package org.rollingmatch.jdbc.server.h2;
+
+import static java.util.Objects.requireNonNull;
+import static org.rollingmatch.core.Fault.UNSUPPORTED;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.h2.engine.SessionLocal;
+import org.h2.jdbc.JdbcConnection;
+import org.h2.jdbc.JdbcResultSet;
+import org.h2.value.DataType;
+import org.h2.value.TypeInfo;
+import org.h2.value.Value;
+import org.h2.value.ValueArray;
+import org.h2.value.ValueBigint;
+import org.h2.value.ValueNull;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.plan.RollDomain;
+import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.h2.match.H2Queries;
+import org.rollingmatch.h2.type.H2Distance;
+import org.rollingmatch.h2.type.H2Keys;
+import org.rollingmatch.jdbc.server.ColumnType;
+import org.rollingmatch.jdbc.server.Expression;
+import org.rollingmatch.jdbc.server.InputRows;
+import org.rollingmatch.jdbc.server.ResultUpload;
+import org.rollingmatch.jdbc.server.Select;
+import org.rollingmatch.jdbc.server.ServerDialect;
+import org.rollingmatch.jdbc.server.SqlRunner;
+import org.rollingmatch.jdbc.server.Transaction;
+
+/**
+ * H2 over TCP. Values cross the wire as H2's own, and results go back in session variables: H2
+ * cannot index an array parameter without converting all of it for each row.
+ */
+public final class H2Server extends ServerDialect {
+  /** An array holds 65,536 elements, so each variable is an array of arrays of this many. */
+  private static final int CHUNK = 1 << 14;
+
+  /** What H2 says of a column beside an aggregate. */
+  private static final int NOT_GROUPED = org.h2.api.ErrorCode.MUST_GROUP_BY_COLUMN_1;
+
+  private final JdbcConnection connection;
+
+  /** An empty database in this JVM, whose session compares and spills values for us. */
+  private @Nullable JdbcConnection scratch;
+
+  /** Takes a connection to an H2 server. */
+  public H2Server(JdbcConnection connection) {
+    super(connection);
+    this.connection = connection;
+  }
+
+  @Override
+  public SqlDialect dialect() {
+    return H2Queries.dialect(connection.getSession());
+  }
+
+  @Override
+  public Transaction begin(List<Token> statement) throws SQLException {
+    if (dialect().family() == SqlDialect.Family.H2_BRACKETS) {
+      throw UNSUPPORTED.error(
+          "A match cannot run on an H2 server in MODE=MSSQLServer, which has no array subscripts."
+              + " Use another mode, or the function ROLLING_MATCH.");
+    } else if (scratch == null) {
+      String url = "jdbc:h2:mem:;DB_CLOSE_ON_EXIT=FALSE";
+      scratch = (JdbcConnection) new org.h2.Driver().connect(url, new Properties());
+    }
+    return new H2Transaction(connection, statement);
+  }
+
+  private SessionLocal session() {
+    return (SessionLocal) requireNonNull(scratch).getSession();
+  }
+
+  @Override
+  public void interrupt(Statement statement) throws SQLException {
+    statement.cancel();
+  }
+
+  @Override
+  public List<ColumnType> describe(SqlRunner wire, Select select, List<String> expressions)
+      throws SQLException {
+    List<TypeInfo> types = types(wire, select.query(expressions, List.of("FALSE")));
+    boolean collated =
+        types.stream().anyMatch(type -> DataType.isCharacterStringType(type.getValueType()))
+            && wire.query(
+                "SELECT 1 FROM INFORMATION_SCHEMA.SETTINGS"
+                    + " WHERE SETTING_NAME = 'COLLATION' AND SETTING_VALUE <> 'OFF'",
+                ResultSet::next);
+    return types.stream().<ColumnType>map(type -> new H2Type(session(), type, collated)).toList();
+  }
+
+  private static List<TypeInfo> types(SqlRunner wire, String query) throws SQLException {
+    return wire.query(
+        query,
+        rows ->
+            IntStream.range(0, rows.getMetaData().getColumnCount())
+                .mapToObj(((JdbcResultSet) rows).getResult()::getColumnType)
+                .toList());
+  }
+
+  @Override
+  public boolean testsWithoutFailing(SqlRunner wire, ColumnType key, SqlMatch.KeyTest test)
+      throws SQLException {
+    return H2Keys.testsWithoutFailing(
+        ((H2Type) key).info(), test, constants -> types(wire, "SELECT " + constants));
+  }
+
+  /** H2 knows a table's count without reading it. */
+  @Override
+  public double estimatedRows(SqlRunner wire, InputRows input) throws SQLException {
+    return input.stored().isEmpty()
+        ? Double.NaN
+        : wire.query(
+            input.select().query(List.of("COUNT(*)"), List.of()),
+            row -> row.next() ? row.getDouble(1) : 0);
+  }
+
+  /** An aggregate gives a row from none. A window shows only in the text. */
+  @Override
+  public boolean spansRows(SqlRunner wire, Select select, List<String> expressions)
+      throws SQLException {
+    try {
+      return expressions.stream().map(wire::tokens).anyMatch(H2Server::hasWindow)
+          || wire.query(select.query(expressions, List.of("FALSE")), ResultSet::next);
+    } catch (SQLException e) {
+      if (e.getErrorCode() != NOT_GROUPED) {
+        throw e;
+      }
+      return true;
+    }
+  }
+
+  private static boolean hasWindow(List<Token> tokens) {
+    int subqueryDepth = 0;
+    for (int i = 1; i + 1 < tokens.size(); i++) {
+      Token token = tokens.get(i);
+      if (subqueryDepth > 0) {
+        subqueryDepth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+      } else if (token.is("SELECT") || (token.is("WITH") && tokens.get(i - 1).is("("))) {
+        subqueryDepth = 1;
+      } else if (token.is("OVER") && tokens.get(i + 1).is("(")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public Optional<Stored> stored(SqlRunner wire, Select input, String name, String alias)
+      throws SQLException {
+    String id = SqlDialect.quote(alias) + "._ROWID_";
+    // A view may have a column of that name.
+    if (wire.refusal(input.query(List.of(id), List.of())).isPresent()
+        || wire.labels(input.query(List.of("*"), List.of())).stream()
+            .anyMatch("_ROWID_"::equalsIgnoreCase)) {
+      return Optional.empty();
+    }
+    H2Type type = new H2Type(session(), TypeInfo.TYPE_BIGINT, false);
+    return Optional.of(
+        new Stored(List.of(type.carried(id)), Optional.of(new Expression(id, type))));
+  }
+
+  /** H2 loses the row id of a table with a list of column aliases, once that is in a subquery. */
+  @Override
+  public Optional<Select> standIn(SqlRunner wire, Select input, String name, String alias)
+      throws SQLException {
+    List<Token> tokens = wire.tokens(input.from());
+    List<Token> beforeList = tokens.stream().takeWhile(token -> !token.is("(")).toList();
+    if (beforeList.size() == tokens.size()
+        || beforeList.stream().anyMatch(token -> token.is("USE"))
+        || stored(wire, input, name, alias).isEmpty()) {
+      return Optional.empty();
+    }
+    String aliases = input.from().substring(tokens.get(beforeList.size()).start());
+    return Optional.of(
+        new Select(
+            input.with(),
+            "(SELECT * FROM %s ORDER BY _ROWID_) %s%s"
+                .formatted(name, SqlDialect.quote(alias), aliases)));
+  }
+
+  @Override
+  public Keys keys(SqlRunner wire, InputRows left, InputRows master, SqlMatch.Key key) {
+    Expression first = left.expression(key.left());
+    Expression second = master.expression(key.master());
+    H2Type a = (H2Type) first.type();
+    H2Type b = (H2Type) second.type();
+    TypeInfo common = H2Keys.commonType(session(), a.info(), b.info(), key.name());
+    int x = a.info().getValueType();
+    int y = b.info().getValueType();
+    boolean alike =
+        x == y
+            || (DataType.isNumericType(x) && DataType.isNumericType(y))
+            || (DataType.isCharacterStringType(x) && DataType.isCharacterStringType(y));
+    if (alike && a.sortsHere() && b.sortsHere()) {
+      return new KeyCells(a.converted(first.sql(), common), b.converted(second.sql(), common));
+    }
+    // In these cases a UNION would choose another type than = does.
+    String form =
+        switch (common.getValueType()) {
+          case Value.CHAR -> "RTRIM(CAST(%s AS VARCHAR_CASESENSITIVE))";
+          case Value.DECFLOAT -> "CAST(%s AS DECFLOAT)";
+          default -> "%s";
+        };
+    return new KeyRanks(form.formatted(first.sql()), form.formatted(second.sql()));
+  }
+
+  @Override
+  public ColumnType auditType(
+      SqlMatch.Origin column, RollDomain domain, ColumnType leftRoll, ColumnType masterRoll) {
+    TypeInfo type =
+        switch (column) {
+          case STATUS -> TypeInfo.getTypeInfo(Value.VARCHAR, 12, 0, null);
+          case DUPLICATES -> TypeInfo.TYPE_BIGINT;
+          default ->
+              H2Distance.type(domain, ((H2Type) leftRoll).info(), ((H2Type) masterRoll).info());
+        };
+    return new H2Type(session(), type, false);
+  }
+
+  @Override
+  public String newSlot(SqlRunner wire) {
+    return "@" + Select.newName();
+  }
+
+  /** H2 has no LATERAL. It joins the tables by row number, which a range finds at once. */
+  @Override
+  public String from(ResultUpload.Layout layout) {
+    String range = Select.newName();
+    String number = range + ".\"X\"";
+    Function<ResultUpload.Slot, String> element =
+        slot ->
+            "%s[(%s - 1) / %s + 1][MOD(%2$s - 1, %3$s) + 1]".formatted(slot.sql(), number, CHUNK);
+    String first = layout.tables().get(0).alias();
+    StringBuilder from = new StringBuilder();
+    for (ResultUpload.Table table : layout.tables()) {
+      String rows = "SYSTEM_RANGE(1, COALESCE(" + layout.count() + ", 0)) AS " + range;
+      String name = table.alias().equals(first) ? layout.number() : Select.newName();
+      List<String> columns = new ArrayList<>(List.of(number + " AS " + name));
+      for (ResultUpload.Column column : table.columns()) {
+        String value =
+            column
+                .slot()
+                .map(slot -> slot.type().restore(element.apply(slot)))
+                .orElse(column.sql());
+        if (column.slot().isEmpty() && value.toUpperCase(Locale.ROOT).endsWith("._ROWID_")) {
+          // H2 gives 0 for that of a row which an outer join did not find.
+          ResultUpload.Slot ids = table.lookup().orElseThrow().ids();
+          value = ids.type().restore(element.apply(ids));
+        }
+        columns.add(value + " AS " + column.name());
+      }
+      if (table.lookup().isPresent()) {
+        ResultUpload.Lookup lookup = table.lookup().get();
+        String id = lookup.ids().type().restore(element.apply(lookup.ids()));
+        rows += " LEFT JOIN " + lookup.from() + " ON " + lookup.id() + " = " + id;
+      }
+      String query = "(" + new Select("", rows).body(columns, List.of()) + ") AS " + table.alias();
+      from.append(
+          from.isEmpty()
+              ? query
+              : " LEFT JOIN %s ON %s.%s = %s.%s"
+                  .formatted(query, table.alias(), name, first, layout.number()));
+    }
+    return from.toString();
+  }
+
+  @Override
+  public void fill(
+      SqlRunner wire, ResultUpload.Layout layout, int rows, List<List<@Nullable Object>> cells)
+      throws SQLException {
+    set(wire, layout.count(), ValueBigint.get(rows));
+    for (int s = 0; s < cells.size(); s++) {
+      List<Value> chunks = new ArrayList<>();
+      for (int start = 0; start < rows; start += CHUNK) {
+        Value[] chunk =
+            cells.get(s).subList(start, Math.min(rows, start + CHUNK)).stream()
+                .map(cell -> cell == null ? ValueNull.INSTANCE : (Value) cell)
+                .toArray(Value[]::new);
+        chunks.add(ValueArray.get(chunk, connection));
+      }
+      set(
+          wire,
+          layout.slots().get(s).sql(),
+          ValueArray.get(chunks.toArray(Value[]::new), connection));
+    }
+  }
+
+  private static void set(SqlRunner wire, String variable, Value value) throws SQLException {
+    ((H2Transaction) wire.transaction()).clearAtEnd(variable);
+    String parameter = wire.newParameter();
+    wire.set(parameter, (statement, index) -> statement.setObject(index, value));
+    wire.execute("SET " + variable + " = " + parameter);
+    wire.set(parameter, (statement, index) -> statement.setObject(index, null));
+  }
+
+  @Override
+  public void close() throws SQLException {
+    try (connection) {
+      if (scratch != null) {
+        scratch.close();
+      }
+    }
+  }
+}

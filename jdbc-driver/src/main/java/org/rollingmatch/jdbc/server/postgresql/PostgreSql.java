@@ -1,0 +1,391 @@
+package org.rollingmatch.jdbc.server.postgresql;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static org.rollingmatch.core.Fault.TOO_LARGE;
+import static org.rollingmatch.core.Fault.UNSUPPORTED;
+import static org.rollingmatch.core.Fault.WRONG_TYPE;
+
+import java.sql.Array;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.plan.RollDomain;
+import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.jdbc.bind.InternalNames;
+import org.rollingmatch.jdbc.server.ColumnFetch;
+import org.rollingmatch.jdbc.server.ColumnType;
+import org.rollingmatch.jdbc.server.Expression;
+import org.rollingmatch.jdbc.server.InputRows;
+import org.rollingmatch.jdbc.server.ResultUpload;
+import org.rollingmatch.jdbc.server.Select;
+import org.rollingmatch.jdbc.server.ServerDialect;
+import org.rollingmatch.jdbc.server.SqlRunner;
+import org.rollingmatch.jdbc.server.Transaction;
+
+/** PostgreSQL, through its own JDBC driver. Results go back as array parameters. */
+public final class PostgreSql extends ServerDialect {
+  private static final SqlDialect DIALECT =
+      new SqlDialect(SqlDialect.Family.POSTGRESQL, SqlDialect.Fold.LOWER, false);
+
+  /** What the server says of an aggregate, a window or a set-returning function in WHERE. */
+  private static final Set<String> NOT_IN_WHERE = Set.of("42803", "42P20", "0A000");
+
+  private static final Pattern PLANNED_ROWS = Pattern.compile(" rows=(\\d+) width=\\d+\\)$");
+
+  /** A message to the server holds a gigabyte, and with it all of a statement's parameters. */
+  private static final long MOST_BYTES = 1_000_000_000;
+
+  /** Takes a connection of the PostgreSQL JDBC driver. */
+  public PostgreSql(Connection connection) {
+    super(connection);
+  }
+
+  @Override
+  public SqlDialect dialect() {
+    return DIALECT;
+  }
+
+  @Override
+  public Transaction begin(List<Token> statement) throws SQLException {
+    // Under auto-commit, a caller may still have sent BEGIN.
+    boolean idle =
+        String.valueOf(PostgreSqlDriver.call(connection(), "getTransactionState")).equals("IDLE");
+    return PostgreSqlTransaction.begin(connection(), idle && connection().getAutoCommit());
+  }
+
+  /** The statement's own cancel does nothing while further rows are being fetched. */
+  @Override
+  public void interrupt(Statement statement) throws SQLException {
+    PostgreSqlDriver.call(connection(), "cancelQuery");
+  }
+
+  /** COALESCE gives a domain's base type, to which a NULL can be cast. */
+  @Override
+  public List<ColumnType> describe(SqlRunner wire, Select select, List<String> expressions)
+      throws SQLException {
+    List<String> names = Stream.generate(Select::newName).limit(expressions.size()).toList();
+    String sql =
+        select.with()
+            + "SELECT ARRAY[%s], ARRAY[%s], ARRAY(%s), CAST(NULL AS varchar), q.*"
+                .concat(" FROM (SELECT) one LEFT JOIN (%s) q (%s) ON TRUE")
+                .formatted(
+                    each(names, "format_type(pg_typeof(COALESCE(%s, NULL)), -1)"),
+                    each(names, "pg_collation_for(%s::text)"),
+                    "SELECT oid::regcollation::text FROM pg_catalog.pg_collation"
+                        + " WHERE NOT collisdeterministic",
+                    select.body(expressions, List.of("FALSE")),
+                    String.join(", ", names));
+    return wire.query(
+        sql,
+        row -> {
+          row.next();
+          List<@Nullable String> typeNames = texts(row.getArray(1));
+          List<@Nullable String> collations = texts(row.getArray(2));
+          List<@Nullable String> loose = texts(row.getArray(3));
+          ResultSetMetaData columns = row.getMetaData();
+          // What the driver says of a type without a length is a setting of the URL.
+          int unknownLength = columns.getPrecision(4);
+          List<ColumnType> types = new ArrayList<>();
+          for (int i = 0; i < names.size(); i++) {
+            String name = requireNonNull(typeNames.get(i));
+            String collation = collations.get(i);
+            int precision = columns.getPrecision(i + 5);
+            types.add(
+                PostgreSqlType.of(
+                    name,
+                    precision == unknownLength && !name.equals("numeric") && !name.equals("\"bit\"")
+                        ? 0
+                        : precision,
+                    columns.getScale(i + 5),
+                    collation,
+                    collation != null && !loose.contains(collation)));
+          }
+          return types;
+        });
+  }
+
+  private static String each(List<String> names, String pattern) {
+    return names.stream().map(pattern::formatted).collect(joining(", "));
+  }
+
+  private static List<@Nullable String> texts(Array array) throws SQLException {
+    return Arrays.asList((String[]) array.getArray());
+  }
+
+  @Override
+  public boolean spansRows(SqlRunner wire, Select select, List<String> expressions) {
+    List<String> tests = expressions.stream().map(sql -> "(" + sql + ") IS NULL").toList();
+    return wire.refusal(select.query(List.of("1"), tests))
+        .filter(e -> NOT_IN_WHERE.contains(String.valueOf(e.getSQLState())))
+        .isPresent();
+  }
+
+  /** A ctid repeats across the partitions or children of a table, so there it finds no row. */
+  @Override
+  public Optional<Stored> stored(SqlRunner wire, Select input, String name, String alias)
+      throws SQLException {
+    String place = SqlDialect.quote(alias) + ".ctid";
+    ColumnFetch order = PostgreSqlType.ROW_ID.carried(place);
+    return wire.query(
+        "SELECT relhassubclass FROM pg_catalog.pg_class WHERE oid = to_regclass("
+            + wire.text(name)
+            + ") AND relkind IN ('r', 'm', 'p') AND has_table_privilege(oid, 'SELECT')",
+        row -> {
+          if (!row.next()) {
+            return Optional.empty();
+          } else if (row.getBoolean(1)) {
+            ColumnFetch table = ColumnFetch.ofLong(SqlDialect.quote(alias) + ".tableoid");
+            return Optional.of(new Stored(List.of(table, order), Optional.empty()));
+          }
+          Expression id = new Expression(place, PostgreSqlType.ROW_ID);
+          return Optional.of(new Stored(List.of(order), Optional.of(id)));
+        });
+  }
+
+  @Override
+  public double estimatedRows(SqlRunner wire, InputRows input) throws SQLException {
+    Matcher rows =
+        PLANNED_ROWS.matcher(
+            plan(wire, input.select().query(List.of("1"), input.filters())).get(0));
+    return rows.find() ? Double.parseDouble(rows.group(1)) : Double.NaN;
+  }
+
+  private static List<String> plan(SqlRunner wire, String query) throws SQLException {
+    return wire.query("EXPLAIN " + query, PostgreSql::firstColumn);
+  }
+
+  private static List<String> firstColumn(ResultSet rows) throws SQLException {
+    List<String> values = new ArrayList<>();
+    while (rows.next()) {
+      values.add(rows.getString(1));
+    }
+    return values;
+  }
+
+  /** The planner folds a CTE into its query if it is asked to, unless the CTE is volatile. */
+  @Override
+  public boolean isVolatile(SqlRunner wire, String query) throws SQLException {
+    String name = Select.newName();
+    return plan(wire, "WITH %s AS NOT MATERIALIZED (%s) SELECT FROM %1$s".formatted(name, query))
+        .get(0)
+        .contains("CTE Scan on " + name);
+  }
+
+  @Override
+  public List<String> primaryKey(SqlRunner wire, String table) throws SQLException {
+    return wire.query(
+        "SELECT attname FROM pg_catalog.pg_constraint JOIN pg_catalog.pg_attribute ON attrelid ="
+            + " conrelid AND attnum = ANY (conkey) WHERE contype = 'p' AND NOT condeferrable AND"
+            + " conrelid = to_regclass("
+            + wire.text(table)
+            + ")",
+        PostgreSql::firstColumn);
+  }
+
+  /**
+   * The driver sends the times of java.sql without a type, and the server then takes them for text.
+   * They get the master's type, as in a comparison; but a time of day is not cut from a timestamp.
+   */
+  @Override
+  public void typeRollParameter(
+      SqlRunner wire, InputRows left, SqlMatch.Term roll, ColumnType master) throws SQLException {
+    if (!SqlRunner.isParameter(roll.sql())
+        || !((PostgreSqlType) left.expression(roll.sql()).type()).name().equals("text")) {
+      return;
+    }
+    String type = ((PostgreSqlType) master).name();
+    if (type.equals("date")
+        && wire.query(
+            "SELECT CAST(" + roll.sql() + " AS text) ~ ' \\d+:\\d+:'",
+            row -> row.next() && row.getBoolean(1))) {
+      type = "timestamp without time zone";
+    }
+    left.reinterpret(
+        roll.sql(),
+        new Expression("CAST(" + roll.sql() + " AS " + type + ")", PostgreSqlType.plain(type)));
+  }
+
+  @Override
+  public String describedLimit(String sql, RollDomain domain, ColumnType roll) {
+    String type =
+        switch (domain) {
+          case TIME, TIMESTAMP -> "interval";
+          case DAYS -> "integer";
+          case EXACT, FLOAT, UNTYPED -> ((PostgreSqlType) roll).name();
+        };
+    return SqlRunner.isParameter(sql) ? "CAST(" + sql + " AS " + type + ")" : sql;
+  }
+
+  /**
+   * A UNION does not choose the type that {@code =} does. NULLIF does: it gives its first argument
+   * as that operator takes it.
+   */
+  @Override
+  public Keys keys(SqlRunner wire, InputRows left, InputRows master, SqlMatch.Key key)
+      throws SQLException {
+    Expression first = left.expression(key.left());
+    Expression second = master.expression(key.master());
+    PostgreSqlType a = (PostgreSqlType) first.type();
+    PostgreSqlType b = (PostgreSqlType) second.type();
+    Optional<Keys> cells = PostgreSqlType.keyCells(first, second);
+    if (cells.isPresent()) {
+      return cells.get();
+    }
+    Optional<SQLException> refusal =
+        wire.refusal("SELECT CAST(NULL AS %s) = CAST(NULL AS %s)".formatted(a.name(), b.name()));
+    if (refusal.isPresent()) {
+      throw WRONG_TYPE
+          .error(
+              "The key %s is %s on the left and %s in the master, which cannot be compared. CAST"
+                  + " one of them.",
+              key.name(), a.name(), b.name())
+          .causedBy(refusal.get());
+    } else if (!a.name().equals(b.name())) {
+      first = promoted(wire, left, first, b);
+      second = promoted(wire, master, second, a);
+    }
+    return PostgreSqlType.keyCells(first, second).orElse(new KeyRanks(first.sql(), second.sql()));
+  }
+
+  private Expression promoted(SqlRunner wire, InputRows input, Expression key, PostgreSqlType other)
+      throws SQLException {
+    String sql = "NULLIF(" + key.sql() + ", CAST(NULL AS " + other.name() + "))";
+    return new Expression(sql, describe(wire, input.select(), List.of(sql)).get(0));
+  }
+
+  @Override
+  public ColumnType auditType(
+      SqlMatch.Origin column, RollDomain domain, ColumnType leftRoll, ColumnType masterRoll) {
+    boolean narrow =
+        ((PostgreSqlType) leftRoll).isNarrow() && ((PostgreSqlType) masterRoll).isNarrow();
+    return PostgreSqlType.plain(
+        switch (column) {
+          case STATUS -> "text";
+          case DUPLICATES -> "bigint";
+          default ->
+              domain == RollDomain.FLOAT ? "double precision" : narrow ? "bigint" : "numeric";
+        });
+  }
+
+  @Override
+  public String newSlot(SqlRunner wire) {
+    return wire.newParameter();
+  }
+
+  /**
+   * In a select list, the arrays are unnested in step and without being copied. OFFSET 0 keeps each
+   * lookup a scan by row id, which leaves the rows in order and reads no other.
+   */
+  @Override
+  public String from(ResultUpload.Layout layout) {
+    String rows = Select.newName();
+    Map<ResultUpload.Slot, String> elements = new HashMap<>();
+    List<String> items = new ArrayList<>();
+    items.add("generate_series(1, CAST(" + layout.count() + " AS integer)) AS " + layout.number());
+    for (ResultUpload.Slot slot : layout.slots()) {
+      String name = Select.newName();
+      items.add("unnest(CAST(%s AS %s[])) AS %s".formatted(slot.sql(), elementType(slot), name));
+      elements.put(
+          slot,
+          slot.type().isAnonymousRow()
+              ? rows + "." + name
+              : slot.type().restore(rows + "." + name));
+    }
+    StringBuilder from = new StringBuilder("(SELECT " + String.join(", ", items) + ") AS " + rows);
+    for (ResultUpload.Table table : layout.tables()) {
+      String found = Select.newName();
+      List<String> fetched = new ArrayList<>();
+      Map<String, String> values = new HashMap<>();
+      List<String> columns = new ArrayList<>();
+      for (ResultUpload.Column column : table.columns()) {
+        String name = Select.newName();
+        if (column.slot().isEmpty()) {
+          fetched.add(column.sql() + " AS " + name);
+        }
+        String value = column.slot().map(elements::get).orElse(found + "." + name);
+        if (column.slot().filter(slot -> slot.type().isAnonymousRow()).isPresent()) {
+          value = row(column, values, value);
+        }
+        values.put(column.name(), value);
+        columns.add(value + " AS " + column.name());
+      }
+      if (table.lookup().isPresent()) {
+        ResultUpload.Lookup lookup = table.lookup().get();
+        String test = lookup.id() + " = " + elements.get(lookup.ids());
+        String row = new Select("", lookup.from()).body(fetched, List.of(test));
+        from.append(" LEFT JOIN LATERAL (%s OFFSET 0) AS %s ON TRUE".formatted(row, found));
+      }
+      from.append(
+          " CROSS JOIN LATERAL (SELECT %s) AS %s"
+              .formatted(String.join(", ", columns), table.alias()));
+    }
+    return from.toString();
+  }
+
+  /** A row of the values of some earlier columns, under their names; NULL if its text is. */
+  private static String row(ResultUpload.Column column, Map<String, String> values, String text) {
+    if (column.fields().isEmpty()) {
+      throw UNSUPPORTED.error(
+          "The column %s is a row without a named type, which cannot pass through a match. CAST it"
+              + " to a composite type, or select its fields.",
+          InternalNames.hide(column.name()));
+    }
+    String fields =
+        column.fields().stream()
+            .map(
+                field ->
+                    values.get(SqlDialect.quote(field))
+                        + " AS "
+                        + SqlDialect.quote(InternalNames.hide(field)))
+            .collect(joining(", "));
+    return "(SELECT %s FROM (SELECT %s) AS %1$s WHERE %s IS NOT NULL)"
+        .formatted(Select.newName(), fields, text);
+  }
+
+  private static String elementType(ResultUpload.Slot slot) {
+    return slot.type().isInteger() ? "int8" : "text";
+  }
+
+  @Override
+  public void fill(
+      SqlRunner wire, ResultUpload.Layout layout, int rows, List<List<@Nullable Object>> cells)
+      throws SQLException {
+    wire.set(layout.count(), (statement, index) -> statement.setInt(index, rows));
+    long bytes = 0;
+    for (int s = 0; s < cells.size(); s++) {
+      ResultUpload.Slot slot = layout.slots().get(s);
+      List<@Nullable Object> values = cells.get(s);
+      if (slot.type().equals(PostgreSqlType.ROW_ID)) {
+        values.replaceAll(id -> id == null ? null : PostgreSqlType.rowIdText((Long) id));
+      }
+      for (Object value : values) {
+        bytes += 4 + (value instanceof String text ? text.length() : 8);
+      }
+      if (bytes > MOST_BYTES) {
+        throw TOO_LARGE.error(
+            "The %,d rows of this match take more than the gigabyte that PostgreSQL accepts with"
+                + " one statement. Select fewer columns, or match the left rows in parts.",
+            rows);
+      }
+      Object[] elements = values.toArray(slot.type().isInteger() ? new Long[0] : new String[0]);
+      Array array = connection().createArrayOf(elementType(slot), elements);
+      wire.set(slot.sql(), (statement, index) -> statement.setArray(index, array));
+    }
+  }
+}

@@ -1,0 +1,181 @@
+package org.rollingmatch.jdbc.syntax;
+
+import static java.util.Objects.requireNonNull;
+import static org.rollingmatch.core.Fault.SYNTAX;
+
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.rollingmatch.calcite.ClauseSyntax;
+import org.rollingmatch.calcite.ClauseSyntaxException;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
+
+/**
+ * Reads the clause of one match. It masks each expression with a plain name and leaves the words to
+ * the grammar, so that no dialect's expressions need to be known there.
+ */
+final class ClauseReader {
+  private static final Set<String> BEFORE_VALUE = Set.of("ROLL", "TO", "THROUGH", "WITHIN", "AND");
+  private static final Set<String> BEFORE_LIST = Set.of("USING", "BY", "MATCH_CONDITION");
+  private static final Set<String> BEFORE_WORD = Set.of("PREFER", "ENDS", "KEEP");
+  private static final Set<String> ALONE = Set.of("STRICTLY", "BACK", "FORWARD", "NEAREST");
+  private static final Pattern UNIT =
+      Pattern.compile("(?i)((?:nano|micro|milli)?second|minute|hour|day|week|month|year)s?");
+
+  private final TokenList text;
+  private final TokenRange head;
+  private final boolean asof;
+  private final StringBuilder masked = new StringBuilder("L");
+  private final NavigableMap<Integer, Integer> tokenAtOffset = new TreeMap<>();
+  private final Map<String, TokenRange> masks = new HashMap<>();
+  private final Map<String, Integer> words = new HashMap<>();
+  private int at;
+
+  /** Starts after the master. The head is the words before the master. */
+  ClauseReader(TokenList text, TokenRange head, boolean asof, int from) {
+    this.text = text;
+    this.head = head;
+    this.asof = asof;
+    this.at = from;
+  }
+
+  ClauseTokens read() {
+    head.tokens().forEach(i -> emit(i, text.get(i).text()));
+    emit(head.to(), "M");
+    while (asof ? readCondition() : readCondition() || readOption()) {
+      // Each turn takes one part.
+    }
+    tokenAtOffset.put(masked.length(), at);
+    try {
+      return new ClauseTokens(ClauseSyntax.parse(masked.toString()), head.from(), at, masks, words);
+    } catch (ClauseSyntaxException e) {
+      throw syntaxError(requireNonNull(tokenAtOffset.floorEntry(e.offset())).getValue(), e);
+    } catch (MatchException e) {
+      String word = e.part().map(p -> p.name().endsWith("LIMIT") ? "WITHIN" : p.name()).orElse("");
+      throw text.at(words.getOrDefault(word, head.from()), e);
+    }
+  }
+
+  private boolean readCondition() {
+    // A further ON belongs to a join around the match, or to MERGE.
+    boolean conditionDue = Stream.of("ON", "USING", "ROLL").noneMatch(words::containsKey);
+    if (text.is(at, "ON") && conditionDue && !FromParser.beginsUpsert(text, at)) {
+      word();
+      mask(ExpressionScanner.condition(text, at));
+    } else if (text.is(at, "NULLS") && text.is(at - 1, ")")) {
+      word();
+      while (text.is(at, "NOT") || text.is(at, "DISTINCT")) {
+        word();
+      }
+    } else if (text.get(at).in(BEFORE_LIST) && (conditionDue || !text.is(at, "USING"))) {
+      word();
+      if (text.is(at, "(")) {
+        readList();
+      }
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  private boolean readOption() {
+    Token token = text.get(at);
+    if (token.in(BEFORE_VALUE)) {
+      word();
+      TokenRange value = ExpressionScanner.value(text, at);
+      refuseBareUnit(value);
+      mask(value);
+    } else if (token.in(BEFORE_WORD) || text.is(at, "WITH", "AUDIT")) {
+      word();
+      word();
+    } else if (token.in(ALONE)) {
+      word();
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  private void readList() {
+    int end = text.after(at);
+    word();
+    while (at < end) {
+      if (text.is(at - 1, "(") || text.is(at - 1, ",")) {
+        mask(ExpressionScanner.condition(text, at));
+      }
+      word();
+    }
+  }
+
+  private void refuseBareUnit(TokenRange value) {
+    Token next = text.get(value.to());
+    Matcher unit = UNIT.matcher(next.text());
+    if (value.size() == 1 && next.kind() == Token.Kind.WORD && unit.matches()) {
+      String amount = text.quote(value);
+      String field = unit.group(1).toUpperCase(Locale.ROOT);
+      String fix =
+          ExpressionScanner.UNITS.contains(field)
+              ? "INTERVAL '" + amount + "' " + field
+              : "'" + amount + " " + next.text().toLowerCase(Locale.ROOT) + "'";
+      throw text.at(
+          value.to(), SYNTAX.error("%s %s is not a value. Write %s.", amount, next.text(), fix));
+    }
+  }
+
+  /** Passes one token on to the grammar. What it could not even lex goes as a name. */
+  private void word() {
+    Token token = text.get(at);
+    if (token.kind() != Token.Kind.END) {
+      boolean plain = token.text().matches("[A-Za-z_]+|[(),]");
+      words.putIfAbsent(token.text().toUpperCase(Locale.ROOT), at);
+      emit(at, plain ? token.text() : "X");
+    }
+    at++;
+  }
+
+  private void mask(TokenRange expression) {
+    if (expression.size() > 0) {
+      String name = "E" + masks.size();
+      masks.put(name, expression);
+      emit(at, name);
+      at = expression.to();
+    }
+  }
+
+  private void emit(int token, String word) {
+    tokenAtOffset.put(masked.append(' ').length(), token);
+    masked.append(word);
+  }
+
+  private MatchException syntaxError(int token, ClauseSyntaxException e) {
+    String found = text.quote(TokenRange.at(token));
+    if (!asof && e.expected().contains("ROLL") && !words.containsKey("ROLL")) {
+      return text.at(
+          token,
+          SYNTAX.error(
+              "ROLLING MATCH needs ROLL before %s. Name the value to match on: ROLL time, or ROLL"
+                  + " a.time TO b.start.",
+              found));
+    } else if (token < head.to()) {
+      return text.at(
+          token,
+          SYNTAX.error(
+              "There is no %s. A match is LEFT or INNER; to keep every master row, swap the sides.",
+              text.quote(head)));
+    }
+    return text.at(
+        token,
+        SYNTAX.error(
+            "%s cannot go on with %s. Expected: %s.",
+            text.quote(head), found, String.join(", ", e.expected())));
+  }
+}

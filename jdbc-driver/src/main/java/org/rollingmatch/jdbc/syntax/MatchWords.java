@@ -1,0 +1,158 @@
+package org.rollingmatch.jdbc.syntax;
+
+import static org.rollingmatch.core.Fault.AMBIGUOUS_NAME;
+import static org.rollingmatch.core.Fault.UNSUPPORTED;
+
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.core.sql.TokenList;
+
+/**
+ * Tells the words that begin a match from names that are spelt alike. None of them is reserved, and
+ * a database would run {@code a ASOF JOIN b} as a plain join of a table with the alias ASOF.
+ */
+public final class MatchWords {
+  private static final Set<String> JOIN_WORDS =
+      ExpressionScanner.words("NATURAL INNER CROSS LEFT RIGHT FULL OUTER");
+
+  /** What a name may follow, but a join may not. */
+  private static final Set<String> BEFORE_NAME =
+      ExpressionScanner.words(
+          ". , ( = <> != < <= > >= + - / || :: AS FROM JOIN ON AND OR NOT LIKE SELECT DISTINCT"
+              + " USING ONLY REFERENCES RETURNING");
+
+  private static final Set<String> BEFORE_VALUES =
+      ExpressionScanner.words("SELECT WHERE HAVING QUALIFY BY ON SET RETURNING");
+  private static final Set<String> BEFORE_TABLES =
+      ExpressionScanner.words("FROM JOIN USING INTO UPDATE TABLE");
+
+  /** Words after which the database reads strings as SQL. */
+  private static final Set<String> RUN_STRINGS =
+      ExpressionScanner.words("IMMEDIATE DO FUNCTION PROCEDURE CSVWRITE ROLLING_MATCH");
+
+  private MatchWords() {}
+
+  /** Whether the words that begin a match, or a slip for them, could stand at an index. */
+  public static boolean mayBeginMatch(TokenList text, int index) {
+    return text.is(index, "ROLLING", "MATCH")
+        || text.is(index, "ROLLING", "JOIN")
+        || (text.is(index, "ASOF") && text.is(skipJoinWords(text, index + 1), "JOIN"));
+  }
+
+  /** The first token from an index on that is not one of the words before JOIN. */
+  static int skipJoinWords(TokenList text, int index) {
+    int i = index;
+    while (text.get(i).in(JOIN_WORDS)) {
+      i++;
+    }
+    return i;
+  }
+
+  /** Whether a word that {@link #mayBeginMatch} is the alias of the table before it. */
+  static boolean isAlias(TokenList text, int index) {
+    if (text.is(index, "ROLLING")) {
+      return text.is(index + 1, "JOIN")
+          && (all(text).anyMatch(i -> text.is(i, "ROLLING", "."))
+              || all(text).skip(index).noneMatch(i -> text.is(i, "ROLL")));
+    } else if (all(text).noneMatch(i -> text.is(i, "ASOF", ".") && qualifiesColumn(text, i))) {
+      return false;
+    }
+    // Some table is called ASOF. It is this one only if it can be no other.
+    int[] others =
+        all(text)
+            .filter(
+                i -> i != index && text.get(i).isName() && text.name(i).equalsIgnoreCase("ASOF"))
+            .filter(i -> !text.is(i - 1, ".") || mayNameTable(text, i))
+            .filter(i -> !text.is(i + 1, "."))
+            .toArray();
+    if (others.length > 0
+        && IntStream.of(others)
+            .allMatch(i -> mayBeginMatch(text, i) && !followsNameWord(text, i))) {
+      throw text.at(
+          index,
+          AMBIGUOUS_NAME.error(
+              "A table is called ASOF here, so it is not clear which ASOF JOIN is a match. Write AS"
+                  + " before the alias, or choose another."));
+    }
+    return others.length == 0;
+  }
+
+  private static IntStream all(TokenList text) {
+    return IntStream.range(0, text.size());
+  }
+
+  private static boolean qualifiesColumn(TokenList text, int index) {
+    Token after = text.get(index + 3);
+    return !text.get(index - 1).in(Set.of(".", "::", "AS", "COLLATE", "FOR"))
+        && !after.in(Set.of("(", "."))
+        && after.kind() != Token.Kind.STRING
+        && !mayNameTable(text, index);
+  }
+
+  /** Whether a name stands where tables are listed, as the words before it show. */
+  private static boolean mayNameTable(TokenList text, int index) {
+    int depth = 0;
+    boolean afterComma = false;
+    for (int i = index - 1; i >= 0; i--) {
+      if (text.opens(i)) {
+        afterComma &= depth > 0;
+        depth = Math.max(0, depth - 1);
+      } else if (text.closes(i)) {
+        depth++;
+      } else if (depth == 0 && text.isKeyword(i, BEFORE_VALUES)) {
+        return afterComma && text.is(i, "ON");
+      } else if (depth == 0 && text.isKeyword(i, BEFORE_TABLES) && !text.is(i - 1, "DISTINCT")) {
+        return true;
+      } else {
+        afterComma |= depth == 0 && text.is(i, ",");
+      }
+    }
+    return true;
+  }
+
+  private static boolean followsNameWord(TokenList text, int index) {
+    return index == 0 || text.isKeyword(index - 1, BEFORE_NAME);
+  }
+
+  /** The places where a match certainly begins. */
+  public static IntStream matches(TokenList text) {
+    return all(text)
+        .filter(i -> mayBeginMatch(text, i) && !followsNameWord(text, i) && !isAlias(text, i));
+  }
+
+  /** Refuses a match in a string that the database itself will run. */
+  public static void checkStrings(TokenList text) {
+    int end = 0;
+    for (int i = 0; i < text.size(); i++) {
+      if (text.get(i).in(RUN_STRINGS) && !text.is(i - 1, ")") && !text.is(i - 1, "CONFLICT")) {
+        end =
+            Math.max(
+                end,
+                text.is(i + 1, "(") ? text.after(i + 1) : runsToEnd(text, i) ? text.size() : 0);
+      } else if (i < end
+          && text.get(i).kind() == Token.Kind.STRING
+          && hasMatch(text, text.get(i).text())) {
+        throw text.at(
+            i,
+            UNSUPPORTED.error(
+                "This string holds a match, which only the driver can run, and the database would"
+                    + " run it by itself. Put the match's rows in a table with CREATE TABLE ... AS"
+                    + " SELECT, and name that table here."));
+      }
+    }
+  }
+
+  private static boolean runsToEnd(TokenList text, int word) {
+    return word == 0 || text.get(word - 1).in(Set.of(";", "EXECUTE", "CREATE", "REPLACE"));
+  }
+
+  private static boolean hasMatch(TokenList text, String literal) {
+    String content =
+        literal.substring(
+            literal.indexOf(literal.startsWith("$") ? '$' : '\'', literal.startsWith("$") ? 1 : 0)
+                + 1);
+    String sql = literal.startsWith("$") ? content : content.replace("''", "'");
+    return matches(new TokenList(sql, text.dialect())).findAny().isPresent();
+  }
+}
