@@ -32,6 +32,7 @@ import org.rollingmatch.core.MatchException.Part;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Join;
 import org.rollingmatch.core.plan.RollDomain;
+import org.rollingmatch.core.scan.ComputedColumn;
 
 /** Resolves and types the expressions of one match, whose two inputs have been validated. */
 final class ClauseBinder {
@@ -107,7 +108,7 @@ final class ClauseBinder {
             match.get(Slot.THROUGH),
             match.get(Slot.BACK_LIMIT),
             match.get(Slot.FORWARD_LIMIT));
-    if (options.audit()) {
+    if (!ComputedColumn.of(options).isEmpty()) {
       RelDataType leftType = type(Role.ROLL);
       RollDomain domain =
           RollDomain.of(
@@ -116,7 +117,8 @@ final class ClauseBinder {
               CalciteCells.cell(rollType).kind(),
               term(Role.TO).text(),
               Part.TO);
-      validator.revealAudit(match, MatchCondition.auditTypes(types, domain, leftType, rollType));
+      validator.revealAudit(
+          match, MatchCondition.computedTypes(options, types, domain, leftType, rollType));
     }
     return options;
   }

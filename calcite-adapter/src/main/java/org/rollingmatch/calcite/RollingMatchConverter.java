@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.calcite.grammar.SqlRollingMatch;
 import org.rollingmatch.calcite.rel.MatchTerms;
 import org.rollingmatch.calcite.rel.RollingMatch;
-import org.rollingmatch.core.MatchStatus;
+import org.rollingmatch.core.scan.ComputedColumn;
 
 /** Calcite's converter from SQL to relational algebra, taught the clause. */
 public final class RollingMatchConverter extends SqlToRelConverter {
@@ -102,14 +102,15 @@ public final class RollingMatchConverter extends SqlToRelConverter {
       return super.createJoin(board, left, right, condition, type);
     }
     RelBuilder builder = RelFactories.LOGICAL_BUILDER.create(cluster, null).push(left).push(right);
-    if (clause.options().audit()) {
-      builder.project(Util.skipLast(builder.fields(), MatchStatus.AUDIT_COLUMNS.size()));
+    int computed = ComputedColumn.of(clause.options()).size();
+    if (computed > 0) {
+      builder.project(Util.skipLast(builder.fields(), computed));
     }
     clause.build(builder, call.getOperands());
     RelNode output = builder.build();
 
     RelNode master = right;
-    if (clause.options().audit()) {
+    if (computed > 0) {
       List<RelDataTypeField> fields =
           Util.skip(output.getRowType().getFieldList(), left.getRowType().getFieldCount());
       master = LogicalValues.createEmpty(cluster, typeFactory.builder().addAll(fields).build());

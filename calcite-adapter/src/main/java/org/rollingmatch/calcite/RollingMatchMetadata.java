@@ -17,10 +17,11 @@ import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.calcite.rel.RollingMatch;
+import org.rollingmatch.core.plan.OutputRows;
 
 /**
- * What the planner may know of a match: each left row comes out at most once, in the left's order.
- * The handlers are public only for the code that Calcite generates to call them.
+ * What the planner may know of a match in which each left row comes out at most once, in the left's
+ * order. The handlers are public only for the code that Calcite generates to call them.
  */
 public final class RollingMatchMetadata {
   /** These handlers, and then Calcite's own. */
@@ -45,6 +46,12 @@ public final class RollingMatchMetadata {
     return match.getLeft().getRowType().getFieldCount();
   }
 
+  private static boolean followsLeft(RollingMatch match) {
+    return switch (OutputRows.of(match.options())) {
+      case EACH_LEFT_ROW, MATCHED_LEFT_ROWS -> true;
+    };
+  }
+
   /** The left's order. */
   public static final class Order implements MetadataHandler<BuiltInMetadata.Collation> {
     @Override
@@ -54,7 +61,7 @@ public final class RollingMatchMetadata {
 
     public @Nullable ImmutableList<RelCollation> collations(
         RollingMatch match, RelMetadataQuery mq) {
-      return mq.collations(match.getLeft());
+      return followsLeft(match) ? mq.collations(match.getLeft()) : null;
     }
   }
 
@@ -67,7 +74,7 @@ public final class RollingMatchMetadata {
 
     public @Nullable Set<ImmutableBitSet> getUniqueKeys(
         RollingMatch match, RelMetadataQuery mq, boolean ignoreNulls) {
-      return mq.getUniqueKeys(match.getLeft(), ignoreNulls);
+      return followsLeft(match) ? mq.getUniqueKeys(match.getLeft(), ignoreNulls) : null;
     }
   }
 
@@ -83,7 +90,7 @@ public final class RollingMatchMetadata {
         RollingMatch match, RelMetadataQuery mq, ImmutableBitSet columns, boolean ignoreNulls) {
       Boolean unique =
           mq.areColumnsUnique(match.getLeft(), columns.get(0, leftCount(match)), ignoreNulls);
-      return Objects.equals(unique, true) ? unique : null;
+      return followsLeft(match) && Objects.equals(unique, true) ? unique : null;
     }
   }
 
@@ -95,11 +102,11 @@ public final class RollingMatchMetadata {
     }
 
     public @Nullable Double getMaxRowCount(RollingMatch match, RelMetadataQuery mq) {
-      return mq.getMaxRowCount(match.getLeft());
+      return followsLeft(match) ? mq.getMaxRowCount(match.getLeft()) : null;
     }
   }
 
-  /** A column comes from its own input; an audit column from no table. */
+  /** A column comes from its own input; a computed column from no table. */
   public static final class Origins implements MetadataHandler<BuiltInMetadata.ColumnOrigin> {
     @Override
     public MetadataDef<BuiltInMetadata.ColumnOrigin> getDef() {

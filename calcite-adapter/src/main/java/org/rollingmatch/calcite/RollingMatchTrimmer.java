@@ -33,13 +33,15 @@ public final class RollingMatchTrimmer extends RelFieldTrimmer {
 
     int newLeftCount = left.right.getTargetCount();
     int newInputCount = newLeftCount + master.right.getTargetCount();
-    int auditCount = match.getRowType().getFieldCount() - inputCount;
+    int computedCount = match.getRowType().getFieldCount() - inputCount;
     Mapping moves =
         Mappings.create(
-            MappingType.INVERSE_SURJECTION, inputCount + auditCount, newInputCount + auditCount);
+            MappingType.INVERSE_SURJECTION,
+            inputCount + computedCount,
+            newInputCount + computedCount);
     left.right.forEach(move -> moves.set(move.source, move.target));
     master.right.forEach(move -> moves.set(leftCount + move.source, newLeftCount + move.target));
-    for (int i = 0; i < auditCount; i++) {
+    for (int i = 0; i < computedCount; i++) {
       moves.set(inputCount + i, newInputCount + i);
     }
     MatchCondition columns = match.columns().renumber(leftCount, newLeftCount, moves::getTarget);

@@ -57,8 +57,8 @@ import org.rollingmatch.calcite.grammar.sql.RollingMatchParserImpl;
 import org.rollingmatch.calcite.source.JdbcSources;
 import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.MatchException;
-import org.rollingmatch.core.MatchStatus;
 import org.rollingmatch.core.OutputNames;
+import org.rollingmatch.core.scan.ComputedColumn;
 
 /** Calcite's validator, taught the clause. Use it with {@link RollingMatchConverter}. */
 public final class RollingMatchValidator extends CalciteSqlValidator {
@@ -67,7 +67,7 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
 
   private static final Pattern FINER_THAN_MILLISECONDS = Pattern.compile("\\.\\d{3}0*[1-9]");
   private static final String CLAUSE = "ROLLING MATCH";
-  private static final int AUDIT_COUNT = MatchStatus.AUDIT_COLUMNS.size();
+  private static final int AUDIT_COUNT = ComputedColumn.AUDIT.size();
 
   private static final String AUDIT_PLACE = "$audit";
 
@@ -186,7 +186,7 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
     RelDataTypeFactory.Builder row = typeFactory.builder();
     row.addAll(Util.skipLast(master.getRowType().getFieldList(), AUDIT_COUNT));
     for (int i = 0; i < AUDIT_COUNT; i++) {
-      String name = SqlParserUtil.toCase(MatchStatus.AUDIT_COLUMNS.get(i), casing);
+      String name = SqlParserUtil.toCase(ComputedColumn.AUDIT.get(i).name(), casing);
       boolean taken = getCatalogReader().nameMatcher().field(master.getRowType(), name) != null;
       if (taken) {
         clashes.add(new Clash(match, name, AUDIT_PLACE + i));

@@ -31,6 +31,6 @@ public enum Fault {
   /** An error of this kind. The message names the cause and the fix. */
   @FormatMethod
   public MatchException error(String format, Object... arguments) {
-    return new MatchException(this, String.format(Locale.ROOT, format, arguments), null);
+    return new MatchException(this, String.format(Locale.ROOT, format, arguments), null, null);
   }
 }

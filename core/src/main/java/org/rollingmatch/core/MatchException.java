@@ -1,5 +1,6 @@
 package org.rollingmatch.core;
 
+import java.io.Serializable;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
@@ -21,17 +22,36 @@ public final class MatchException extends RuntimeException {
     KEEP
   }
 
-  private final Fault fault;
-  private final @Nullable Part part;
+  /** A place in the user's text. Both numbers count from 1. */
+  public record Place(int line, int column) implements Serializable {}
 
-  MatchException(Fault fault, String message, @Nullable Part part) {
-    super(message);
+  private final Fault fault;
+  private final String reason;
+  private final @Nullable Part part;
+  private final @Nullable Place place;
+
+  MatchException(Fault fault, String reason, @Nullable Part part, @Nullable Place place) {
+    super(
+        place == null
+            ? reason
+            : reason + " (line " + place.line + ", column " + place.column + ")");
     this.fault = fault;
+    this.reason = reason;
     this.part = part;
+    this.place = place;
   }
 
   public Fault fault() {
     return fault;
+  }
+
+  /** The message without its place. */
+  public String reason() {
+    return reason;
+  }
+
+  public Optional<Place> place() {
+    return Optional.ofNullable(place);
   }
 
   public Optional<Part> part() {
@@ -45,13 +65,17 @@ public final class MatchException extends RuntimeException {
 
   /** The same error, blaming a part of the match. */
   public MatchException in(Part part) {
-    return new MatchException(fault, getMessage(), part);
+    return withSameCause(new MatchException(fault, reason, part, place));
   }
 
   /** The same error, naming a place in the user's text. Both numbers count from 1. */
   public MatchException at(int line, int column) {
-    return new MatchException(
-        fault, getMessage() + " (line " + line + ", column " + column + ")", null);
+    return withSameCause(new MatchException(fault, reason, null, new Place(line, column)));
+  }
+
+  private MatchException withSameCause(MatchException copy) {
+    Throwable cause = getCause();
+    return cause == null ? copy : copy.causedBy(cause);
   }
 
   /** Records the cause, and returns this error. */

@@ -22,7 +22,17 @@ public record MatchOptions(
     Optional<Ends> ends,
     boolean through,
     Keep keep,
-    boolean audit) {
+    boolean audit,
+    Form form) {
+  /**
+   * What a match makes of the master rows in reach of a left row. Fast paths and pushdowns do not
+   * ask for this, but for the properties that follow from it: {@code OutputRows} and {@code
+   * Contributors}.
+   */
+  public enum Form {
+    /** It takes the one closest row. */
+    CLOSEST_ROW
+  }
 
   /** What becomes of an unmatched left row: LEFT keeps it, INNER drops it. */
   public enum Join {
@@ -75,6 +85,19 @@ public record MatchOptions(
           .error("THROUGH already says how long a master row lasts. Drop ENDS or THROUGH.")
           .in(Part.ENDS);
     }
+  }
+
+  /** A match that takes the closest row. */
+  public MatchOptions(
+      Join join,
+      Direction direction,
+      boolean strictly,
+      Optional<Side> prefer,
+      Optional<Ends> ends,
+      boolean through,
+      Keep keep,
+      boolean audit) {
+    this(join, direction, strictly, prefer, ends, through, keep, audit, Form.CLOSEST_ROW);
   }
 
   /** A match in a direction, with every other word at its default. */
@@ -150,6 +173,9 @@ public record MatchOptions(
         + prefer.map(side -> " PREFER " + side).orElse("")
         + ends.map(value -> " ENDS " + value).orElse("")
         + (keep == Keep.UNSTATED ? "" : " KEEP " + keep)
+        + switch (form) {
+          case CLOSEST_ROW -> "";
+        }
         + (audit ? " WITH AUDIT" : "");
   }
 }

@@ -155,7 +155,7 @@ class LargeInputTest {
     try (MatchResult result =
         new MatchOperator(plan, workspace).run(Plans.source(left), Plans.source(master))) {
       assertThat(result.spilled()).isEqualTo(bytes < 1e9);
-      assertThat(result.leftRows()).isEqualTo(left.size());
+      assertThat(result.size()).isEqualTo(left.size());
       MatchResult.Reader reader = result.open();
       for (int i = left.size() - 1; i >= 0; i--) {
         reader.moveTo(i);
@@ -163,7 +163,7 @@ class LargeInputTest {
           (long) i, left.get(i)[1], expected[i] < 0 ? null : master.get(expected[i])[1]
         };
         if (!Arrays.equals(
-            new Object[] {reader.position(), reader.left(1), reader.master(1)}, wanted)) {
+            new Object[] {reader.leftPosition(), reader.left(1), reader.master(1)}, wanted)) {
           throw new AssertionError("left row " + i);
         }
       }

@@ -32,6 +32,7 @@ import org.rollingmatch.core.plan.AccessPath;
 import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.rule.Ties;
 import org.rollingmatch.core.scan.MatchCursor;
 import org.rollingmatch.core.type.JavaCell;
 
@@ -211,9 +212,9 @@ class MessagesTest {
             new MatchPlan(
                 Plans.BACK, keys, plain.left(), plain.master(), Optional.empty(), plain.spelling()),
             Plans.ROOMY);
-    assertThat(operator.run(Plans.pairs(null, 1L, 1L, 1L), Plans.pairs(1L, 1L)).leftRows())
+    assertThat(operator.run(Plans.pairs(null, 1L, 1L, 1L), Plans.pairs(1L, 1L)).size())
         .isEqualTo(2);
-    assertThat(operator.run(Plans.pairs(1L, 1L), Plans.pairs(null, 1L)).leftRows()).isEqualTo(1);
+    assertThat(operator.run(Plans.pairs(1L, 1L), Plans.pairs(null, 1L)).size()).isEqualTo(1);
     assertThatThrownBy(
             () -> operator.run(Plans.pairs(null, 1L, 1L, 1L), Plans.pairs(1L, 1L, null, 1L)))
         .hasMessageContaining("null_keys=MATCH");
@@ -247,10 +248,7 @@ class MessagesTest {
   void aStreamChecksItsOrderToTheEnd() {
     MatchCursor cursor =
         new MatchOperator(Plans.ofLongs(Plans.BACK), Plans.ROOMY)
-            .stream(
-                Plans.pairs(1L, 5L),
-                Plans.pairs(1L, 1L, 2L, 1L, 3L, 1L, 1L, 4L),
-                MatchOperator.Ties.FAIL);
+            .stream(Plans.pairs(1L, 5L), Plans.pairs(1L, 1L, 2L, 1L, 3L, 1L, 1L, 4L), Ties.FAIL);
     assertThat(cursor.next()).isTrue();
     assertThatThrownBy(cursor::next)
         .hasMessageContaining("M claims to be sorted")

@@ -21,6 +21,7 @@ import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.row.Row;
 import org.rollingmatch.core.row.RowLayout;
 import org.rollingmatch.core.row.RowSource;
+import org.rollingmatch.core.rule.Ties;
 import org.rollingmatch.testkit.Feature;
 import org.rollingmatch.testkit.Scenario;
 
@@ -51,16 +52,13 @@ class OperatorPropertyTest {
 
   @TestFactory
   Stream<DynamicTest> streamsSortedInputs() {
-    return forScenarios(
-        1_000, Feature.allBut(), given -> stream(given, MatchOperator.Ties.STORED_ORDER));
+    return forScenarios(1_000, Feature.allBut(), given -> stream(given, Ties.STORED_ORDER));
   }
 
   @TestFactory
   Stream<DynamicTest> failsOnTiesWithoutAStoredOrder() {
     return forScenarios(
-        1_000,
-        Feature.allBut(Feature.STORED_ORDER),
-        given -> stream(given, MatchOperator.Ties.FAIL));
+        1_000, Feature.allBut(Feature.STORED_ORDER), given -> stream(given, Ties.FAIL));
   }
 
   private static void run(ScenarioPlan given, MemoryBudget budget) {
@@ -76,7 +74,7 @@ class OperatorPropertyTest {
     assertThat(budget.reserved()).isZero();
   }
 
-  private static void stream(ScenarioPlan given, MatchOperator.Ties ties) {
+  private static void stream(ScenarioPlan given, Ties ties) {
     MatchPlan plan = given.plan();
     given.verify(
         () ->

@@ -16,6 +16,7 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.rollingmatch.core.function.FunctionArguments;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.type.CellType;
 
 /** One call of the function as the user wrote it, which the driver and each task both resolve. */
@@ -93,10 +94,13 @@ record Call(
       StructField field = master.apply(column);
       fields.add(new StructField("", field.dataType(), true, field.metadata()));
     }
-    if (arguments.options().audit()) {
-      fields.add(new StructField("", DataTypes.StringType, false, Metadata.empty()));
-      fields.add(new StructField("", distance().type(), true, Metadata.empty()));
-      fields.add(new StructField("", DataTypes.LongType, true, Metadata.empty()));
+    for (ComputedColumn column : ComputedColumn.of(arguments.options())) {
+      fields.add(
+          switch (column.kind()) {
+            case WORD -> new StructField("", DataTypes.StringType, false, Metadata.empty());
+            case DISTANCE -> new StructField("", distance().type(), true, Metadata.empty());
+            case COUNT -> new StructField("", DataTypes.LongType, true, Metadata.empty());
+          });
     }
     StructField[] named = new StructField[fields.size()];
     for (int i = 0; i < named.length; i++) {

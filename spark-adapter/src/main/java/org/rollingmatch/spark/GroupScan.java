@@ -11,7 +11,10 @@ import org.rollingmatch.core.function.FunctionArguments;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.operator.MatchOperator;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.OutputRows;
 import org.rollingmatch.core.row.RowSource;
+import org.rollingmatch.core.rule.Ties;
+import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.scan.MatchCursor;
 import scala.Function3;
 import scala.collection.AbstractIterator;
@@ -43,7 +46,7 @@ final class GroupScan
     if (resolved == null) {
       resolved = new Resolved(call);
     }
-    return left.hasNext() ? resolved.match(left, master) : left;
+    return resolved.needsLeftRows && !left.hasNext() ? left : resolved.match(left, master);
   }
 
   /** Equal calls make equal plans, so that Spark finds a cached result. */
@@ -67,6 +70,8 @@ final class GroupScan
     private final FunctionArguments arguments;
     private final MatchOperator operator;
     private final Distance distance;
+    private final List<ComputedColumn> computed;
+    private final boolean needsLeftRows;
     private final int leftWidth;
     private final int[] variables;
     private final int[] leftKeys;
@@ -77,6 +82,11 @@ final class GroupScan
       // Spark's own iterators stop a task that is killed.
       operator = new MatchOperator(call.plan(), MatchContext.shared(() -> {}));
       distance = call.distance();
+      computed = ComputedColumn.of(arguments.options());
+      needsLeftRows =
+          switch (OutputRows.of(arguments.options())) {
+            case EACH_LEFT_ROW, MATCHED_LEFT_ROWS -> true;
+          };
       leftWidth = call.left().size();
       variables = arguments.variables().stream().mapToInt(Integer::intValue).toArray();
       leftKeys = arguments.keys().stream().mapToInt(MatchPlan.Key::left).toArray();
@@ -105,7 +115,15 @@ final class GroupScan
             }
             return found;
           };
-      return new Output(operator.stream(leftRows, masterRows, MatchOperator.Ties.FAIL));
+      return new Output(operator.stream(leftRows, masterRows, Ties.FAIL));
+    }
+
+    private Object cell(ComputedColumn.Kind kind, Object value) {
+      return switch (kind) {
+        case WORD -> UTF8String.fromString((String) value);
+        case DISTANCE -> distance.cell((Number) value);
+        case COUNT -> value;
+      };
     }
 
     private void checkNullKeys(@Nullable Object[] left, BitSet nullInMaster) {
@@ -168,14 +186,10 @@ final class GroupScan
         for (int v = 0; v < variables.length; v++) {
           cells[leftWidth + v] = cursor.master(variables[v]);
         }
-        if (arguments.options().audit()) {
-          int audit = leftWidth + variables.length;
-          cells[audit] = UTF8String.fromString(cursor.status().name());
-          Number amount = cursor.distance();
-          if (amount != null) {
-            cells[audit + 1] = distance.cell(amount);
-            cells[audit + 2] = cursor.duplicates();
-          }
+        for (int c = 0; c < computed.size(); c++) {
+          Object value = computed.get(c).read(cursor);
+          cells[leftWidth + variables.length + c] =
+              value == null ? null : cell(computed.get(c).kind(), value);
         }
         return new GenericInternalRow(cells);
       }

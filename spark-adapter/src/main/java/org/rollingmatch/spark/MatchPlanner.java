@@ -75,12 +75,19 @@ final class MatchPlanner {
     Dataset<Row> leftRows = withKeys(left, keys.stream().map(KeyPair::left).toList(), nulls);
     Dataset<Row> masterRows = withKeys(master, keys.stream().map(KeyPair::master).toList(), nulls);
     Column hasKeys = not(col("key" + keys.size()));
-    if (nulls == NullKeys.DISTINCT) {
+    boolean needsUnusedRows =
+        switch (plan.outputRows()) {
+          case EACH_LEFT_ROW, MATCHED_LEFT_ROWS -> false;
+        };
+    if (nulls == NullKeys.DISTINCT && !needsUnusedRows) {
       masterRows = masterRows.filter(hasKeys);
     }
     int groupColumns = Math.max(1, 2 * keys.size());
     long splitEvery = splitEvery();
-    if (splitEvery > 0 && canSplit(left, "left input") && canSplit(master, "master")) {
+    if (splitEvery > 0
+        && RangeSplit.suits(plan)
+        && canSplit(left, "left input")
+        && canSplit(master, "master")) {
       // Undecided NULL keys must stay in one group, to be noticed.
       Column splittable = nulls == NullKeys.UNDECIDED ? hasKeys : lit(true);
       RangeSplit split =

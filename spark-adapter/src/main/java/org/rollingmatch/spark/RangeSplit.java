@@ -35,6 +35,7 @@ import org.apache.spark.sql.expressions.WindowSpec;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.rollingmatch.core.function.FunctionArguments;
+import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.type.ValueKind;
 
 /**
@@ -89,6 +90,18 @@ final class RangeSplit {
             .groupBy(keysAnd())
             .agg(filter(sorted, (place, i) -> i.mod(samples).equalTo(samples - 1)).as("cuts"))
             .filter(array_size(col("cuts")).gt(0));
+  }
+
+  /** Whether the master rows that are carried into each range are all that a match needs there. */
+  static boolean suits(MatchPlan plan) {
+    boolean givesEachCopy =
+        switch (plan.outputRows()) {
+          case EACH_LEFT_ROW, MATCHED_LEFT_ROWS -> false;
+        };
+    return switch (plan.contributors()) {
+      case NEIGHBOURS, CLOSEST_UNENDED -> !givesEachCopy;
+      case CLOSEST_PASSING -> false;
+    };
   }
 
   /** Whether a cogroup is a match whose keys were split. */

@@ -30,13 +30,15 @@ import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Sarg;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.OutputRows;
 
 /**
  * Moves a filter below a match as far as that cannot change who wins.
  *
  * <p>A term on left columns goes to the left input, since left rows do not affect each other. If it
  * compares a key with constants, the master gets it too, where that is proved safe: it drops only
- * master rows whose key no remaining left row has. A term on a master or audit column stays above.
+ * master rows whose key no remaining left row has. A term on a master or computed column stays
+ * above.
  */
 public final class FilterIntoMatchRule extends RelOptRule implements TransformationRule {
   @SuppressWarnings("deprecation") // RelRule's configuration needs an annotation processor.
@@ -48,7 +50,13 @@ public final class FilterIntoMatchRule extends RelOptRule implements Transformat
   public void onMatch(RelOptRuleCall call) {
     Filter filter = call.rel(0);
     LogicalRollingMatch match = call.rel(1);
-    if (!filter.getVariablesSet().isEmpty() || !RexUtil.isDeterministic(filter.getCondition())) {
+    boolean leftRowsMayGoEarly =
+        switch (OutputRows.of(match.options())) {
+          case EACH_LEFT_ROW, MATCHED_LEFT_ROWS -> true;
+        };
+    if (!leftRowsMayGoEarly
+        || !filter.getVariablesSet().isEmpty()
+        || !RexUtil.isDeterministic(filter.getCondition())) {
       return;
     }
     int leftCount = match.getLeft().getRowType().getFieldCount();

@@ -9,7 +9,6 @@ import java.util.OptionalInt;
 import java.util.StringJoiner;
 import java.util.function.BiPredicate;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.Stream;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
@@ -25,17 +24,17 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.calcite.runtime.CalciteCells;
 import org.rollingmatch.calcite.source.JdbcSources;
 import org.rollingmatch.core.MatchOptions;
-import org.rollingmatch.core.MatchOptions.Join;
 import org.rollingmatch.core.MatchOptions.Side;
-import org.rollingmatch.core.MatchStatus;
 import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.OutputRows;
 import org.rollingmatch.core.plan.RollDomain;
+import org.rollingmatch.core.scan.ComputedColumn;
 
 /**
  * The terms of a match that Calcite runs, as columns of its two inputs. The output is every left
- * column, every master column, and then the audit columns if they are wanted.
+ * column, every master column, and then any computed columns.
  *
  * @param pairTest the terms of ON that need both rows, over the left and then the master columns
  * @param sources the columns of JDBC tables from which these terms are computed
@@ -63,9 +62,13 @@ public record MatchCondition(
       List<MatchPlan.SortItem> keepBy,
       boolean filterable) {}
 
-  /** The types of match_status, match_distance and match_duplicates. */
-  public static List<RelDataType> auditTypes(
-      RelDataTypeFactory types, RollDomain domain, RelDataType leftRoll, RelDataType masterRoll) {
+  /** The types of a match's {@link ComputedColumn}s. */
+  public static List<RelDataType> computedTypes(
+      MatchOptions options,
+      RelDataTypeFactory types,
+      RollDomain domain,
+      RelDataType leftRoll,
+      RelDataType masterRoll) {
     int digits = types.getTypeSystem().getMaxPrecision(SqlTypeName.DECIMAL);
     RelDataType distance =
         switch (domain) {
@@ -78,10 +81,14 @@ public record MatchCondition(
                   digits,
                   Math.max(0, Math.max(leftRoll.getScale(), masterRoll.getScale())));
         };
-    return Stream.of(
-            types.createSqlType(SqlTypeName.VARCHAR, 12),
-            distance,
-            types.createSqlType(SqlTypeName.BIGINT))
+    return ComputedColumn.of(options).stream()
+        .map(
+            column ->
+                switch (column.kind()) {
+                  case WORD -> types.createSqlType(SqlTypeName.VARCHAR, ComputedColumn.WORD_LENGTH);
+                  case DISTANCE -> distance;
+                  case COUNT -> types.createSqlType(SqlTypeName.BIGINT);
+                })
         .map(type -> types.createTypeWithNullability(type, true))
         .toList();
   }
@@ -123,19 +130,26 @@ public record MatchCondition(
     RelDataType leftRow = leftInput.getRowType();
     RelDataType masterRow = masterInput.getRowType();
     RelDataTypeFactory.Builder row = types.builder().addAll(leftRow.getFieldList());
+    boolean mayLackMaster =
+        switch (OutputRows.of(options)) {
+          case EACH_LEFT_ROW -> true;
+          case MATCHED_LEFT_ROWS -> false;
+        };
     for (RelDataTypeField field : masterRow.getFieldList()) {
-      boolean nullable = options.join() == Join.LEFT || field.getType().isNullable();
+      boolean nullable = mayLackMaster || field.getType().isNullable();
       row.add(field.getName(), types.createTypeWithNullability(field.getType(), nullable));
     }
-    if (options.audit()) {
-      List<RelDataType> audit =
-          auditTypes(
+    List<ComputedColumn> computed = ComputedColumn.of(options);
+    if (!computed.isEmpty()) {
+      List<RelDataType> computedTypes =
+          computedTypes(
+              options,
               types,
               plan(options, leftRow, masterRow, null, Optional.empty()).domain(),
               leftRow.getFieldList().get(left.roll().index()).getType(),
               masterRow.getFieldList().get(master.roll().index()).getType());
-      for (int i = 0; i < audit.size(); i++) {
-        row.add(MatchStatus.AUDIT_COLUMNS.get(i).toUpperCase(Locale.ROOT), audit.get(i));
+      for (int i = 0; i < computed.size(); i++) {
+        row.add(computed.get(i).name().toUpperCase(Locale.ROOT), computedTypes.get(i));
       }
     }
     return row.uniquify().build();

@@ -7,6 +7,7 @@ import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.type.RelDataType;
 import org.rollingmatch.core.MatchOptions;
+import org.rollingmatch.core.plan.OutputRows;
 
 /**
  * Gives each left row its one closest master row. The master is the right input.
@@ -53,7 +54,10 @@ public abstract class RollingMatch extends BiRel {
 
   @Override
   public final double estimateRowCount(RelMetadataQuery mq) {
-    return mq.getRowCount(left) * (options.join() == MatchOptions.Join.LEFT ? 1 : MATCHED_SHARE);
+    return switch (OutputRows.of(options)) {
+      case EACH_LEFT_ROW -> mq.getRowCount(left);
+      case MATCHED_LEFT_ROWS -> mq.getRowCount(left) * MATCHED_SHARE;
+    };
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.calcite.DataContext;
@@ -22,6 +23,8 @@ import org.rollingmatch.core.operator.MatchResult;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.row.RowSource;
+import org.rollingmatch.core.rule.Ties;
+import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.scan.MatchCursor;
 
 /** Feeds Calcite's rows to the operator. It is public only for generated code. */
@@ -120,6 +123,7 @@ public final class MatchRunner {
     private final Input master;
     private final int leftCount = leftRow.getFieldCount();
     private final int masterCount = masterRow.getFieldCount();
+    private final List<ComputedColumn> computed = ComputedColumn.of(options);
     private @Nullable MatchResult result;
     private @Nullable MatchCursor cursor;
     private @Nullable Object @Nullable [] current;
@@ -132,7 +136,7 @@ public final class MatchRunner {
       MatchOperator operator = new MatchOperator(plan, MatchContext.shared(cancelCheck(context)));
       try {
         if (streams) {
-          cursor = operator.stream(left, master, MatchOperator.Ties.STORED_ORDER);
+          cursor = operator.stream(left, master, Ties.STORED_ORDER);
         } else {
           result = operator.run(left, master);
           cursor = result.open();
@@ -162,8 +166,7 @@ public final class MatchRunner {
     }
 
     private @Nullable Object[] row(MatchCursor from) {
-      int audit = leftCount + masterCount;
-      @Nullable Object[] row = new Object[audit + (options.audit() ? 3 : 0)];
+      @Nullable Object[] row = new Object[leftCount + masterCount + computed.size()];
       for (int i = 0; i < leftCount; i++) {
         row[i] = from.left(i);
       }
@@ -171,17 +174,22 @@ public final class MatchRunner {
       for (int i = 0; matched && i < masterCount; i++) {
         row[leftCount + i] = from.master(i);
       }
-      if (options.audit()) {
-        row[audit] = from.status().name();
-        if (matched) {
-          row[audit + 1] = distance(requireNonNull(from.distance()));
-          row[audit + 2] = from.duplicates();
-        }
+      for (int i = 0; i < computed.size(); i++) {
+        Object value = computed.get(i).read(from);
+        row[leftCount + masterCount + i] =
+            value == null ? null : cell(computed.get(i).kind(), value);
       }
       return row;
     }
 
-    /** A distance in the class of its type in {@link MatchCondition#auditTypes}. */
+    /** A value in the class of its type in {@link MatchCondition#computedTypes}. */
+    private Object cell(ComputedColumn.Kind kind, Object value) {
+      return switch (kind) {
+        case WORD, COUNT -> value;
+        case DISTANCE -> distance((Number) value);
+      };
+    }
+
     private Object distance(Number distance) {
       return switch (domain) {
         case FLOAT, UNTYPED -> Double.valueOf(distance.doubleValue());

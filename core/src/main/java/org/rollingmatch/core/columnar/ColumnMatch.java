@@ -8,7 +8,6 @@ import java.util.stream.Stream;
 import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.MatchStatus;
 import org.rollingmatch.core.memory.MatchContext;
-import org.rollingmatch.core.operator.MatchOperator;
 import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.SideLimit;
@@ -17,6 +16,7 @@ import org.rollingmatch.core.row.RowLayout;
 import org.rollingmatch.core.row.RowStream;
 import org.rollingmatch.core.rule.DuplicateReport;
 import org.rollingmatch.core.rule.Reports;
+import org.rollingmatch.core.rule.Ties;
 import org.rollingmatch.core.scan.RowScan;
 
 /**
@@ -61,9 +61,7 @@ public final class ColumnMatch {
             left.get(plan.left().roll().index()),
             master.get(plan.master().roll().index()));
     workspace.checkCanceled().run();
-    if (images.form() == PackedRolls.Form.RANKS
-        || plan.options().through()
-        || plan.pairTest().isPresent()) {
+    if (images.form() == PackedRolls.Form.RANKS || !needsOnlyNeighbours()) {
       scanRows(codes, images);
     } else {
       reportDuplicates(scanColumns(codes, images));
@@ -76,9 +74,16 @@ public final class ColumnMatch {
     return winners;
   }
 
+  private boolean needsOnlyNeighbours() {
+    return switch (plan.contributors()) {
+      case NEIGHBOURS -> true;
+      case CLOSEST_UNENDED, CLOSEST_PASSING -> false;
+    };
+  }
+
   private ColumnDuplicates scanColumns(KeyCodes codes, PackedRolls images) {
     WinnerChooser chooser = new WinnerChooser(plan, left, images, winners);
-    if (SortedMasterScan.serves(plan.options())) {
+    if (SortedMasterScan.suits(plan)) {
       ColumnDuplicates duplicates = new ColumnDuplicates(plan, master);
       boolean strictly = plan.options().strictly();
       if (new SortedMasterScan(codes, images, masterRows, strictly, duplicates, winners.rows())
@@ -123,16 +128,9 @@ public final class ColumnMatch {
     RowScan.Keys keys =
         new RowScan.Keys(row -> true, row -> true, Comparator.comparingInt(GroupedRows::keyCode));
     try (RowScan scan =
-        new RowScan(
-            plan,
-            workspace,
-            leftStream,
-            masterStream,
-            keys,
-            reports,
-            MatchOperator.Ties.STORED_ORDER)) {
-      while (scan.advance()) {
-        int row = (int) scan.position();
+        new RowScan(plan, workspace, leftStream, masterStream, keys, reports, Ties.STORED_ORDER)) {
+      while (scan.nextLeftRow()) {
+        int row = (int) scan.leftPosition();
         Row winner = scan.winner();
         if (winner == null) {
           winners.miss(row, scan.status());

@@ -6,6 +6,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Direction;
+import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.rule.NeighbourRules;
 
 /**
@@ -48,9 +49,14 @@ final class SortedMasterScan {
     this.leftValues = images.left();
   }
 
-  /** Whether the row at or below each left value is all that these options need. */
-  static boolean serves(MatchOptions options) {
-    return options.direction() == Direction.BACK && options.ends().isEmpty() && !options.audit();
+  /** Whether the row at or below each left value is all that a match needs. */
+  static boolean suits(MatchPlan plan) {
+    MatchOptions options = plan.options();
+    return switch (plan.contributors()) {
+      case NEIGHBOURS ->
+          options.direction() == Direction.BACK && options.ends().isEmpty() && !options.audit();
+      case CLOSEST_UNENDED, CLOSEST_PASSING -> false;
+    };
   }
 
   /** Fills in the winners and returns true; or false, and neither they nor the duplicates hold. */

@@ -17,11 +17,11 @@ import org.rollingmatch.core.MatchOptions.Ends;
 import org.rollingmatch.core.MatchOptions.Join;
 import org.rollingmatch.core.MatchOptions.Keep;
 import org.rollingmatch.core.MatchOptions.Side;
-import org.rollingmatch.core.MatchStatus;
 import org.rollingmatch.core.OutputNames;
 import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.scan.ComputedColumn;
 
 /**
  * The arguments of the table function after its two inputs, resolved against their columns. H2 and
@@ -95,7 +95,7 @@ public record FunctionArguments(
         given.text("through").map(text -> inputs.inMaster(oneName(text, "through"))),
         keepBy,
         variables,
-        outputNames(inputs, variables, options.audit()),
+        outputNames(inputs, variables, options),
         given.text("wh"),
         given.flag("dupwarn", true));
   }
@@ -193,15 +193,14 @@ public record FunctionArguments(
         .toList();
   }
 
-  private static List<String> outputNames(Inputs inputs, List<Integer> variables, boolean audit) {
+  private static List<String> outputNames(
+      Inputs inputs, List<Integer> variables, MatchOptions options) {
     OutputNames names = new OutputNames(inputs.ignoreCase(), inputs.fold());
     List<String> output = new ArrayList<>();
     inputs.left().forEach(name -> output.add(names.left(name)));
     variables.forEach(i -> output.add(names.master(inputs.master().get(i))));
-    if (audit) {
-      MatchStatus.AUDIT_COLUMNS.forEach(
-          name -> output.add(names.master(inputs.fold().apply(name))));
-    }
+    ComputedColumn.of(options)
+        .forEach(column -> output.add(names.master(inputs.fold().apply(column.name()))));
     return List.copyOf(output);
   }
 }

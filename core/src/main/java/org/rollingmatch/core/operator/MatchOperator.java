@@ -10,6 +10,7 @@ import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.row.RowLayout;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.rule.Reports;
+import org.rollingmatch.core.rule.Ties;
 import org.rollingmatch.core.rule.UndecidedNullKeyCheck;
 import org.rollingmatch.core.scan.MatchCursor;
 import org.rollingmatch.core.scan.RowScan;
@@ -25,13 +26,6 @@ import org.rollingmatch.core.scan.RowScan;
  * </pre>
  */
 public final class MatchOperator {
-  /** What settles duplicates that KEEP BY leaves tied. */
-  public enum Ties {
-    /** The order of arrival. */
-    STORED_ORDER,
-    /** Nothing: it is an error if one of them would win. */
-    FAIL
-  }
 
   private final MatchPlan plan;
   private final MatchContext workspace;
@@ -54,7 +48,7 @@ public final class MatchOperator {
     try {
       if (leftRows.load(leftSource) && masterRows.load(masterSource)) {
         Reports reports = new Reports(plan);
-        reports.nullKeys().add(leftRows.columns());
+        reports.nullKeys().addAll(cell -> leftRows.columns().get(cell).wasGivenNull());
         Winners winners =
             new ColumnMatch(plan, workspace, leftRows.columns(), masterRows.columns(), reports)
                 .run();

@@ -20,8 +20,8 @@ public abstract class MatchResult implements AutoCloseable {
     this.reports = reports;
   }
 
-  /** The number of left rows, matched or not. */
-  public abstract long leftRows();
+  /** The number of output rows. */
+  public abstract long size();
 
   /** Whether the rows are on disk, where reading them out of order is slow. */
   public abstract boolean spilled();
@@ -39,63 +39,71 @@ public abstract class MatchResult implements AutoCloseable {
   @Override
   public abstract void close();
 
-  abstract @Nullable Object left(long position, int cell);
+  /** The place in the left input of an output row's left row. */
+  abstract long leftPosition(long row);
 
-  abstract @Nullable Object master(long position, int cell);
+  abstract @Nullable Object left(long row, int cell);
 
-  abstract boolean matched(long position);
+  abstract @Nullable Object master(long row, int cell);
 
-  abstract MatchStatus status(long position);
+  abstract boolean matched(long row);
 
-  abstract long duplicates(long position);
+  abstract MatchStatus status(long row);
+
+  abstract long duplicates(long row);
 
   /** A cursor that can also jump. */
   public final class Reader extends MatchCursor {
-    private final long size = leftRows();
-    private long position = -1;
+    private final long size = size();
+    private long row = -1;
 
     private Reader() {
       super(plan);
     }
 
-    /** Moves to the left row at a {@link #position}. */
-    public void moveTo(long position) {
-      this.position = Objects.checkIndex(position, size);
+    /** Moves to the output row with a {@link #rowNumber}. */
+    public void moveTo(long rowNumber) {
+      row = Objects.checkIndex(rowNumber, size);
     }
 
     @Override
-    public boolean advance() {
-      return ++position < size;
+    public boolean next() {
+      return ++row < size;
     }
 
     @Override
-    public long position() {
-      return position;
+    public long rowNumber() {
+      return row;
+    }
+
+    @Override
+    public long leftPosition() {
+      return MatchResult.this.leftPosition(row);
     }
 
     @Override
     public @Nullable Object left(int cell) {
-      return MatchResult.this.left(position, cell);
+      return MatchResult.this.left(row, cell);
     }
 
     @Override
     public @Nullable Object master(int cell) {
-      return MatchResult.this.master(position, cell);
+      return MatchResult.this.master(row, cell);
     }
 
     @Override
     public boolean matched() {
-      return MatchResult.this.matched(position);
+      return MatchResult.this.matched(row);
     }
 
     @Override
     public MatchStatus status() {
-      return MatchResult.this.status(position);
+      return MatchResult.this.status(row);
     }
 
     @Override
     public long duplicates() {
-      return MatchResult.this.duplicates(position);
+      return MatchResult.this.duplicates(row);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package org.rollingmatch.core.operator;
 
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchStatus;
 import org.rollingmatch.core.columnar.ColumnStore;
@@ -16,7 +18,13 @@ final class MemoryResult extends MatchResult {
   private final StoredColumn[] left;
   private final StoredColumn[] master;
   private final Winners winners;
-  private final int[] rows;
+
+  /** The left position of each output row; null where that is its own number. */
+  private final int @Nullable [] leftPositions;
+
+  /** The master position of each output row, or {@link Winners#NONE}. */
+  private final int[] masterPositions;
+
   private final ReadAhead ahead = new ReadAhead();
 
   MemoryResult(
@@ -31,12 +39,25 @@ final class MemoryResult extends MatchResult {
     this.left = leftRows.columns().toArray(StoredColumn[]::new);
     this.master = masterRows.columns().toArray(StoredColumn[]::new);
     this.winners = winners;
-    this.rows = winners.rows();
+    int[] all = winners.rows();
+    this.leftPositions =
+        switch (plan.outputRows()) {
+          case EACH_LEFT_ROW -> null;
+          case MATCHED_LEFT_ROWS -> withWinner(all);
+        };
+    this.masterPositions =
+        leftPositions == null ? all : Arrays.stream(leftPositions).map(left -> all[left]).toArray();
+  }
+
+  private static int[] withWinner(int[] winners) {
+    return IntStream.range(0, winners.length)
+        .filter(left -> winners[left] != Winners.NONE)
+        .toArray();
   }
 
   @Override
-  public long leftRows() {
-    return rows.length;
+  public long size() {
+    return masterPositions.length;
   }
 
   @Override
@@ -45,30 +66,35 @@ final class MemoryResult extends MatchResult {
   }
 
   @Override
-  @Nullable Object left(long position, int cell) {
-    return left[cell].get((int) position);
+  long leftPosition(long row) {
+    return leftPositions == null ? row : leftPositions[(int) row];
   }
 
   @Override
-  @Nullable Object master(long position, int cell) {
-    int winner = rows[(int) position];
-    ahead.read(master[cell].images(), rows, (int) position);
+  @Nullable Object left(long row, int cell) {
+    return left[cell].get((int) leftPosition(row));
+  }
+
+  @Override
+  @Nullable Object master(long row, int cell) {
+    int winner = masterPositions[(int) row];
+    ahead.read(master[cell].images(), masterPositions, (int) row);
     return winner == Winners.NONE ? null : master[cell].get(winner);
   }
 
   @Override
-  boolean matched(long position) {
-    return rows[(int) position] != Winners.NONE;
+  boolean matched(long row) {
+    return masterPositions[(int) row] != Winners.NONE;
   }
 
   @Override
-  MatchStatus status(long position) {
-    return winners.status((int) position);
+  MatchStatus status(long row) {
+    return winners.status((int) leftPosition(row));
   }
 
   @Override
-  long duplicates(long position) {
-    return winners.duplicates((int) position);
+  long duplicates(long row) {
+    return winners.duplicates((int) leftPosition(row));
   }
 
   @Override

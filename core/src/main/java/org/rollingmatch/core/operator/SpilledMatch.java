@@ -19,6 +19,7 @@ import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.row.RowStream;
 import org.rollingmatch.core.row.SpilledRows;
 import org.rollingmatch.core.rule.Reports;
+import org.rollingmatch.core.rule.Ties;
 import org.rollingmatch.core.scan.RowScan;
 import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.core.type.JavaCell;
@@ -90,19 +91,11 @@ final class SpilledMatch {
             new ExternalSorter(masterLayout.codec(), masterLayout::compare, workspace);
         ExternalSorter leftSorter = new ExternalSorter(leftLayout.codec(), leftOrder, workspace)) {
       RowStream masterRows = sort(master, masterLayout::canMatch, masterSorter);
-      RowStream leftRows = sort(left.stream(0, left.size()), row -> true, leftSorter);
+      RowStream leftRows = cancelable(sort(left.stream(0, left.size()), row -> true, leftSorter));
       RowScan.Keys keys = RowScan.Keys.of(leftLayout, masterLayout);
       try (RowScan scan =
-          new RowScan(
-              plan,
-              workspace,
-              leftRows,
-              masterRows,
-              keys,
-              reports,
-              MatchOperator.Ties.STORED_ORDER)) {
-        for (long count = 0; scan.advance(); count++) {
-          workspace.poll(count);
+          new RowScan(plan, workspace, leftRows, masterRows, keys, reports, Ties.STORED_ORDER)) {
+        while (scan.next()) {
           outcomes.add(outcome(scan));
         }
       }
@@ -119,13 +112,25 @@ final class SpilledMatch {
     return sorter.sorted();
   }
 
+  private RowStream cancelable(RowStream rows) {
+    return new RowStream() {
+      private long count;
+
+      @Override
+      public @Nullable Row next() {
+        workspace.poll(count++);
+        return rows.next();
+      }
+    };
+  }
+
   private Row outcome(RowScan scan) {
     Row winner = scan.winner();
     @Nullable Object[] cells =
         winner == null ? new Object[statusCell + 2] : Arrays.copyOf(winner.cells(), statusCell + 2);
     cells[statusCell] = (long) STATUSES.indexOf(scan.status());
     cells[statusCell + 1] = scan.duplicates();
-    return new Row(scan.position(), cells, null);
+    return new Row(scan.leftPosition(), cells, null);
   }
 
   private final class Result extends MatchResult {
@@ -139,8 +144,13 @@ final class SpilledMatch {
     }
 
     @Override
-    public long leftRows() {
-      return left.size();
+    public long size() {
+      return outcomes.size();
+    }
+
+    @Override
+    long leftPosition(long row) {
+      return outcomes.get(row).position();
     }
 
     @Override
@@ -149,28 +159,28 @@ final class SpilledMatch {
     }
 
     @Override
-    @Nullable Object left(long position, int cell) {
-      return left.get(position).cell(cell);
+    @Nullable Object left(long row, int cell) {
+      return left.get(leftPosition(row)).cell(cell);
     }
 
     @Override
-    @Nullable Object master(long position, int cell) {
-      return outcomes.get(position).cell(cell);
+    @Nullable Object master(long row, int cell) {
+      return outcomes.get(row).cell(cell);
     }
 
     @Override
-    boolean matched(long position) {
-      return status(position) == MatchStatus.MATCHED;
+    boolean matched(long row) {
+      return status(row) == MatchStatus.MATCHED;
     }
 
     @Override
-    MatchStatus status(long position) {
-      return STATUSES.get(((Long) requireNonNull(master(position, statusCell))).intValue());
+    MatchStatus status(long row) {
+      return STATUSES.get(((Long) requireNonNull(master(row, statusCell))).intValue());
     }
 
     @Override
-    long duplicates(long position) {
-      return (Long) requireNonNull(master(position, statusCell + 1));
+    long duplicates(long row) {
+      return (Long) requireNonNull(master(row, statusCell + 1));
     }
 
     @Override

@@ -103,6 +103,14 @@ public record MatchPlan(
     }
   }
 
+  public OutputRows outputRows() {
+    return OutputRows.of(options);
+  }
+
+  public Contributors contributors() {
+    return Contributors.of(options, pairTest.isPresent());
+  }
+
   /** The scale of roll values and distances. */
   public RollDomain domain() {
     return domain(left, master, master.roll(), Part.TO);

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchException.Part;
 import org.rollingmatch.core.MatchOptions.Side;
-import org.rollingmatch.core.row.Row;
 import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.core.type.RollArithmetic;
 import org.rollingmatch.core.type.ValueKind;
@@ -70,12 +69,6 @@ public final class SideLimit {
       return domain.reach(type.kind(), amount, value, side);
     }
     return null;
-  }
-
-  /** The reach of a left row. Its limit is checked even if it has no roll value. */
-  public @Nullable Number of(Row row) {
-    Number value = row.roll();
-    return from(value == null ? 0L : value, cell() < 0 ? null : row.cells()[cell()]);
   }
 
   private void checkAmount(Number amount, Supplier<String> text) {

@@ -2,8 +2,8 @@ package org.rollingmatch.core.rule;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import org.rollingmatch.core.columnar.StoredColumn;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.row.Row;
 
@@ -27,10 +27,10 @@ public final class NullKeyReport {
     }
   }
 
-  /** Notes the whole left input, without reading its rows. */
-  public void add(List<StoredColumn> left) {
+  /** Notes the whole left input, given a test of whether a cell is NULL in some row. */
+  public void addAll(IntPredicate hasNull) {
     for (int k = 0; k < keys.length; k++) {
-      found[k] |= left.get(keys[k].left()).wasGivenNull();
+      found[k] |= hasNull.test(keys[k].left());
     }
   }
 

@@ -1,12 +1,24 @@
 package org.rollingmatch.core.scan;
 
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.plan.SideLimit;
 import org.rollingmatch.core.row.Row;
 import org.rollingmatch.core.rule.NeighbourRules;
 import org.rollingmatch.core.type.RollArithmetic;
 
 /** A left row and how far it reaches on each side; null is any distance. */
 record LeftBounds(Row left, @Nullable Number back, @Nullable Number forward) {
+  /** The bounds of a left row. Its limits are checked even if it has no roll value. */
+  static LeftBounds of(Row left, SideLimit back, SideLimit forward) {
+    return new LeftBounds(left, reach(left, back), reach(left, forward));
+  }
+
+  private static @Nullable Number reach(Row left, SideLimit limit) {
+    Number value = left.roll();
+    return limit.from(
+        value == null ? 0L : value, limit.cell() < 0 ? null : left.cell(limit.cell()));
+  }
+
   /** Negative if a master row lies below the left value, positive if above. */
   int place(Row master) {
     return RollArithmetic.compare(master.value(), left.value());

@@ -2,39 +2,29 @@ package org.rollingmatch.core.scan;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.MatchOptions.Join;
 import org.rollingmatch.core.MatchStatus;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.type.RollArithmetic;
 
-/** The output of a match, one left row at a time. An INNER match skips the unmatched ones. */
+/** The output rows of a match, one at a time, in the left's order. */
 public abstract class MatchCursor implements AutoCloseable {
   private final MatchPlan plan;
   private final RollDomain domain;
-  private final boolean inner;
 
-  public MatchCursor(MatchPlan plan) {
+  protected MatchCursor(MatchPlan plan) {
     this.plan = plan;
     this.domain = plan.domain();
-    this.inner = plan.options().join() == Join.INNER;
   }
 
   /** Moves to the next output row, or returns false at the end. */
-  public final boolean next() {
-    while (advance()) {
-      if (!inner || matched()) {
-        return true;
-      }
-    }
-    return false;
-  }
+  public abstract boolean next();
 
-  /** Moves to the next left row. */
-  public abstract boolean advance();
+  /** The current row's place in the output, from 0. */
+  public abstract long rowNumber();
 
-  /** The current left row's place in its input, from 0. */
-  public abstract long position();
+  /** The place of its left row in the left input, from 0. */
+  public abstract long leftPosition();
 
   public abstract @Nullable Object left(int cell);
 

@@ -7,12 +7,12 @@ import org.rollingmatch.core.MatchOptions.Keep;
 import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.MatchStatus;
 import org.rollingmatch.core.memory.MatchContext;
-import org.rollingmatch.core.operator.MatchOperator;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.row.Row;
 import org.rollingmatch.core.row.RowStream;
 import org.rollingmatch.core.rule.KeepOrder;
 import org.rollingmatch.core.rule.NeighbourRules;
+import org.rollingmatch.core.rule.Ties;
 import org.rollingmatch.core.type.RollArithmetic;
 
 /**
@@ -41,7 +41,7 @@ final class PairScan implements KeyScan {
 
   private long above;
 
-  PairScan(MatchPlan plan, MatchContext workspace, MatchOperator.Ties ties) {
+  PairScan(MatchPlan plan, MatchContext workspace, Ties ties) {
     this.options = plan.options();
     this.rules = new NeighbourRules(options);
     this.workspace = workspace;
@@ -53,7 +53,7 @@ final class PairScan implements KeyScan {
     if (options.audit() || options.keep() == Keep.UNIQUE) {
       duplicatesNeeded = Long.MAX_VALUE;
     } else {
-      duplicatesNeeded = stated && ties == MatchOperator.Ties.STORED_ORDER ? 1 : 2;
+      duplicatesNeeded = stated && ties == Ties.STORED_ORDER ? 1 : 2;
     }
   }
 

@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.MatchStatus;
 import org.rollingmatch.core.memory.MatchContext;
-import org.rollingmatch.core.operator.MatchOperator;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.SideLimit;
 import org.rollingmatch.core.row.Row;
@@ -17,6 +16,7 @@ import org.rollingmatch.core.row.RowLayout;
 import org.rollingmatch.core.row.RowStream;
 import org.rollingmatch.core.rule.DuplicateReport;
 import org.rollingmatch.core.rule.Reports;
+import org.rollingmatch.core.rule.Ties;
 
 /**
  * The merge scan over sorted streams of rows: exact on every type, for every option, at any size.
@@ -38,10 +38,12 @@ public final class RowScan extends MatchCursor {
   private final RowStream masterRows;
   private final Keys keys;
   private final Reports reports;
-  private final MatchOperator.Ties ties;
+  private final Ties ties;
   private final SideLimit back;
   private final SideLimit forward;
   private final KeyScan scan;
+  private final boolean keepsUnmatched;
+  private long rowNumber = -1;
 
   /** A master row of the key that {@link #scan} is on, if it is on one. */
   private @Nullable Row keyRow;
@@ -61,7 +63,7 @@ public final class RowScan extends MatchCursor {
       RowStream masterRows,
       Keys keys,
       Reports reports,
-      MatchOperator.Ties ties) {
+      Ties ties) {
     super(plan);
     this.leftRows = leftRows;
     this.masterRows = masterRows;
@@ -70,15 +72,32 @@ public final class RowScan extends MatchCursor {
     this.ties = ties;
     this.back = new SideLimit(plan.left(), plan.domain(), Side.BACK);
     this.forward = new SideLimit(plan.left(), plan.domain(), Side.FORWARD);
-    if (plan.pairTest().isPresent()) {
-      scan = new PairScan(plan, workspace, ties);
-    } else {
-      scan = plan.options().through() ? new ThroughScan(plan) : new NeighbourScan(plan);
-    }
+    this.scan =
+        switch (plan.contributors()) {
+          case NEIGHBOURS -> new NeighbourScan(plan);
+          case CLOSEST_UNENDED -> new ThroughScan(plan);
+          case CLOSEST_PASSING -> new PairScan(plan, workspace, ties);
+        };
+    this.keepsUnmatched =
+        switch (plan.outputRows()) {
+          case EACH_LEFT_ROW -> true;
+          case MATCHED_LEFT_ROWS -> false;
+        };
   }
 
   @Override
-  public boolean advance() {
+  public boolean next() {
+    while (nextLeftRow()) {
+      if (keepsUnmatched || matched()) {
+        rowNumber++;
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Moves to the next left row, whether or not it gives an output row. */
+  public boolean nextLeftRow() {
     if (!started) {
       started = true;
       readMaster();
@@ -109,7 +128,7 @@ public final class RowScan extends MatchCursor {
     if (first) {
       countExample(); // A stream keeps its first example, and may be closed before its end.
     }
-    if (ties == MatchOperator.Ties.FAIL && outcome.tied()) {
+    if (ties == Ties.FAIL && outcome.tied()) {
       throw report.unsettled(winner::cell, scan.allDuplicates(leftRow, outcome));
     }
   }
@@ -125,7 +144,7 @@ public final class RowScan extends MatchCursor {
   }
 
   private Outcome match(Row row) {
-    LeftBounds window = new LeftBounds(row, back.of(row), forward.of(row));
+    LeftBounds window = LeftBounds.of(row, back, forward);
     if (!keys.leftCanMatch.test(row)) {
       reports.nullKeys().add(row);
       return Outcome.miss(row.roll() == null ? MatchStatus.NULL_ROLL : MatchStatus.NO_MASTER);
@@ -164,7 +183,12 @@ public final class RowScan extends MatchCursor {
   }
 
   @Override
-  public long position() {
+  public long rowNumber() {
+    return rowNumber;
+  }
+
+  @Override
+  public long leftPosition() {
     return requireNonNull(left).position();
   }
 

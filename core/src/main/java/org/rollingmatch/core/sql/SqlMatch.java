@@ -12,6 +12,7 @@ import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.type.CellType;
 
 /**
@@ -94,25 +95,32 @@ public record SqlMatch(
   public enum Origin {
     LEFT,
     MASTER,
-    STATUS,
-    DISTANCE,
-    DUPLICATES;
-
-    /** The audit columns, in the order of {@link MatchStatus#AUDIT_COLUMNS}. */
-    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
-    public static final List<Origin> AUDIT = List.of(STATUS, DISTANCE, DUPLICATES);
+    COMPUTED
   }
 
   /**
    * An output column.
    *
    * @param alias the table of the user's statement that it belongs to
-   * @param sql its expression over its input; empty for an audit column
+   * @param sql its expression over its input; empty if it is computed
    * @param fields if it is its table's whole row, the names of the outputs that make that up
+   * @param computed what it holds, if the match computes it
    */
-  public record Output(String alias, String name, Origin origin, String sql, List<String> fields) {
+  public record Output(
+      String alias,
+      String name,
+      Origin origin,
+      String sql,
+      List<String> fields,
+      Optional<ComputedColumn> computed) {
+    /** A column of an input. */
     public Output(String alias, String name, Origin origin, String sql) {
-      this(alias, name, origin, sql, List.of());
+      this(alias, name, origin, sql, List.of(), Optional.empty());
+    }
+
+    /** A column that the match computes. */
+    public Output(String alias, String name, ComputedColumn column) {
+      this(alias, name, Origin.COMPUTED, "", List.of(), Optional.of(column));
     }
   }
 

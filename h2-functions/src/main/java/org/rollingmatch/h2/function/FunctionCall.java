@@ -16,6 +16,7 @@ import org.rollingmatch.core.function.FunctionArguments;
 import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.h2.match.H2Match;
@@ -133,8 +134,8 @@ record FunctionCall(FunctionArguments arguments, H2Match match) {
     for (int i : arguments.variables()) {
       outputs.add(new SqlMatch.Output("", names.next(), SqlMatch.Origin.MASTER, master.column(i)));
     }
-    if (arguments.options().audit()) {
-      SqlMatch.Origin.AUDIT.forEach(o -> outputs.add(new SqlMatch.Output("", names.next(), o, "")));
+    for (ComputedColumn column : ComputedColumn.of(arguments.options())) {
+      outputs.add(new SqlMatch.Output("", names.next(), column));
     }
     return outputs;
   }

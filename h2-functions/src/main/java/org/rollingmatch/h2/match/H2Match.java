@@ -1,14 +1,11 @@
 package org.rollingmatch.h2.match;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 import org.h2.command.query.Query;
 import org.h2.engine.DbObject;
 import org.h2.engine.SessionLocal;
@@ -17,11 +14,8 @@ import org.h2.expression.ExpressionVisitor;
 import org.h2.table.Table;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
-import org.h2.value.ValueBigint;
 import org.h2.value.ValueNull;
-import org.h2.value.ValueVarchar;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.MatchStatus;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.operator.MatchOperator;
 import org.rollingmatch.core.operator.MatchResult;
@@ -29,37 +23,25 @@ import org.rollingmatch.core.plan.AccessPath;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.RollDomain;
+import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.scan.MatchCursor;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.h2.type.H2Cell;
-import org.rollingmatch.h2.type.H2Distance;
+import org.rollingmatch.h2.type.H2Computed;
 import org.rollingmatch.h2.type.H2Keys;
 
 /** A match prepared in an H2 session. The function and the clause both run as one. */
 public final class H2Match {
-  private static final Map<MatchStatus, Value> STATUSES = new EnumMap<>(MatchStatus.class);
-
-  static {
-    for (MatchStatus status : MatchStatus.values()) {
-      STATUSES.put(status, ValueVarchar.get(status.name()));
-    }
-  }
-
   /**
    * An output column.
    *
-   * @param cell its cell in its input's rows; -1 for an audit column
+   * @param cell its cell in its input's rows; -1 if it is computed
+   * @param reader gives its value in the current output row
    */
-  public record Output(SqlMatch.Origin origin, int cell, TypeInfo type) {
+  public record Output(
+      SqlMatch.Origin origin, int cell, TypeInfo type, Function<MatchCursor, Value> reader) {
     public Value read(MatchCursor cursor) {
-      return switch (origin) {
-        case LEFT -> value(cursor.left(cell));
-        case MASTER -> value(cursor.master(cell));
-        case STATUS -> requireNonNull(STATUSES.get(cursor.status()));
-        case DISTANCE -> H2Distance.value(cursor.distance(), type);
-        case DUPLICATES ->
-            cursor.matched() ? ValueBigint.get(cursor.duplicates()) : ValueNull.INSTANCE;
-      };
+      return reader.apply(cursor);
     }
   }
 
@@ -113,19 +95,33 @@ public final class H2Match {
   }
 
   private Output output(SqlMatch.Output output, RollDomain domain) {
-    SqlMatch.Origin origin = output.origin();
-    return switch (origin) {
-      case LEFT, MASTER -> {
-        InputQuery input = origin == SqlMatch.Origin.LEFT ? left : master;
+    return switch (output.origin()) {
+      case LEFT -> {
+        int cell = left.cell(output.sql());
         yield new Output(
-            origin, input.cell(output.sql()), input.expression(output.sql()).getType());
+            output.origin(),
+            cell,
+            left.expression(output.sql()).getType(),
+            row -> value(row.left(cell)));
       }
-      case STATUS -> new Output(origin, -1, TypeInfo.getTypeInfo(Value.VARCHAR, 12, 0, null));
-      case DUPLICATES -> new Output(origin, -1, TypeInfo.TYPE_BIGINT);
-      case DISTANCE -> {
+      case MASTER -> {
+        int cell = master.cell(output.sql());
+        yield new Output(
+            output.origin(),
+            cell,
+            master.expression(output.sql()).getType(),
+            row -> value(row.master(cell)));
+      }
+      case COMPUTED -> {
+        ComputedColumn column = output.computed().orElseThrow();
         TypeInfo from = left.expression(match.leftRoll().sql()).getType();
         TypeInfo to = master.expression(match.masterRoll().sql()).getType();
-        yield new Output(origin, -1, H2Distance.type(domain, from, to));
+        TypeInfo type = H2Computed.type(column.kind(), domain, from, to);
+        yield new Output(
+            output.origin(),
+            -1,
+            type,
+            row -> H2Computed.value(column.kind(), column.read(row), type));
       }
     };
   }

@@ -26,7 +26,9 @@ import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.Shortcut;
 import org.rollingmatch.core.plan.AccessPath;
+import org.rollingmatch.core.plan.Contributors;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.OutputRows;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.h2.internal.Internals;
@@ -65,14 +67,13 @@ final class IndexProbes {
   static Optional<IndexProbes> of(
       H2Queries queries, SqlMatch match, MatchPlan plan, InputQuery left, InputQuery master) {
     Optional<TableFilter> table = master.storedTable();
-    // With a filter, THROUGH or a pair test, the closest row may not be a candidate.
+    // With a filter, the closest row may not be eligible.
     // Under a list of column aliases, the index's names may mean other columns.
     if (table.isEmpty()
         || table.get().hasDerivedColumnList()
         || !Shortcut.INDEX_PROBES.isOn()
         || master.isFiltered()
-        || match.options().through()
-        || match.pairTest().isPresent()) {
+        || !findEnough(match)) {
       return Optional.empty();
     }
     List<Column> columns = new ArrayList<>();
@@ -104,6 +105,18 @@ final class IndexProbes {
       probes.add(probe.get());
     }
     return Optional.of(new IndexProbes(plan, left, master, parameters, probes));
+  }
+
+  /** Whether the closest rows on each side are all the master rows that a match needs. */
+  private static boolean findEnough(SqlMatch match) {
+    boolean needsUnusedRows =
+        switch (OutputRows.of(match.options())) {
+          case EACH_LEFT_ROW, MATCHED_LEFT_ROWS -> false;
+        };
+    return switch (Contributors.of(match.options(), match.pairTest().isPresent())) {
+      case NEIGHBOURS -> !needsUnusedRows;
+      case CLOSEST_UNENDED, CLOSEST_PASSING -> false;
+    };
   }
 
   /** The master's column, if H2's index orders left values against it as the operator does. */

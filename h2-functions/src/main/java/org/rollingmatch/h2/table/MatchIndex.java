@@ -92,7 +92,7 @@ final class MatchIndex extends VirtualTableIndex {
       }
     }
     MatchCursor all = result.open();
-    return new Rows(() -> advance(all) ? all.position() : -1);
+    return new Rows(() -> advance(all) ? all.rowNumber() : -1);
   }
 
   private static boolean advance(MatchCursor cursor) {
@@ -116,7 +116,7 @@ final class MatchIndex extends VirtualTableIndex {
     if (sorted == null) {
       sorted = new ArrayList<>();
       for (MatchCursor all = result.open(); all.next(); ) {
-        sorted.add(new Entry(served.value(all.position(), column), all.position()));
+        sorted.add(new Entry(served.value(all.rowNumber(), column), all.rowNumber()));
       }
       sorted.sort((a, b) -> session.compare(a.value, b.value));
     }

@@ -149,7 +149,7 @@ public final class VirtualMatch {
     return result;
   }
 
-  /** A column of the output row at a position of the {@link #result}. */
+  /** A column of the output row with a number in the {@link #result}. */
   Value read(long position, H2Match.Output output) {
     MatchResult.Reader rows = requireNonNull(reader);
     try {

@@ -5,7 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.Shortcut;
+import org.rollingmatch.core.plan.OutputRows;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;
 import org.rollingmatch.core.sql.TokenList;
@@ -46,6 +48,16 @@ public final class EarlyFilters {
         terms.add(term);
       }
     }
+  }
+
+  /**
+   * Whether a match gives the same rows when left rows, and the master rows of their keys, go
+   * early.
+   */
+  public static boolean suit(MatchOptions options) {
+    return switch (OutputRows.of(options)) {
+      case EACH_LEFT_ROW, MATCHED_LEFT_ROWS -> true;
+    };
   }
 
   private boolean isPlain(TokenRange term) throws SQLException {

@@ -5,7 +5,7 @@ import static org.rollingmatch.core.Fault.AMBIGUOUS_NAME;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import org.rollingmatch.core.MatchStatus;
+import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.TokenList;
@@ -102,12 +102,13 @@ public final class MatchOutputs {
     }
   }
 
-  /** Adds the audit columns to the master's last table, and returns them. */
-  public List<Relation.StarItem> addAudit(int clauseToken) throws SQLException {
+  /** Adds the computed columns to the master's last table, and returns them. */
+  public List<Relation.StarItem> addComputed(List<ComputedColumn> computed, int clauseToken)
+      throws SQLException {
     FromTable source = sides.master().sources().get(sides.master().sources().size() - 1);
     List<Relation.StarItem> added = new ArrayList<>();
-    for (int i = 0; i < SqlMatch.Origin.AUDIT.size(); i++) {
-      String name = text.dialect().fold(MatchStatus.AUDIT_COLUMNS.get(i));
+    for (ComputedColumn each : computed) {
+      String name = text.dialect().fold(each.name());
       FromTable.Column column = new FromTable.Column(source, name);
       boolean taken = has(source, name);
       if (taken && (mentions.bare(name) || !mentions.of(column).isEmpty())) {
@@ -121,7 +122,7 @@ public final class MatchOutputs {
       String served = taken ? InternalNames.from(name) : name;
       column.sql = SqlDialect.quote(served);
       source.columns().add(column);
-      outputs.add(new SqlMatch.Output(source.alias, served, SqlMatch.Origin.AUDIT.get(i), ""));
+      outputs.add(new SqlMatch.Output(source.alias, served, each));
       added.add(new Relation.StarItem(source, column, name));
     }
     return added;

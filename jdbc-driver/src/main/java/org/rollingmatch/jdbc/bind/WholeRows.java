@@ -61,7 +61,8 @@ record WholeRows(BlockContext context, ColumnReferences mentions) {
             : "COALESCE(" + SqlDialect.quote(source.alias) + ".*)";
     source.wholeRow = needed ? row : null;
     return needed
-        ? Optional.of(new SqlMatch.Output(source.alias, row.name, origin, sql, fields))
+        ? Optional.of(
+            new SqlMatch.Output(source.alias, row.name, origin, sql, fields, Optional.empty()))
         : Optional.empty();
   }
 

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.calcite.host.MatchPlanning;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.OutputNames;
+import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.TokenList;
@@ -156,15 +157,20 @@ final class BlockRewriter {
     // A row number in the clause would count other rows if some were left out early.
     boolean countsRows = match.range().tokens().anyMatch(i -> text.is(i, "ROWNUM"));
     EarlyFilters filters =
-        new EarlyFilters(text, edits, left, block.where().filter(where -> filtered && !countsRows));
+        new EarlyFilters(
+            text,
+            edits,
+            left,
+            block
+                .where()
+                .filter(where -> filtered && !countsRows && EarlyFilters.suit(binder.options())));
     Function<List<SqlMatch.Output>, SqlMatch> bound = binder.bind(filters);
 
     MatchOutputs outputs = new MatchOutputs(context, sides, mentions(match, binder));
     outputs.addInputs();
     masterStar.removeIf(item -> binder.masterUsing().contains(item.column()));
-    if (binder.options().audit()) {
-      masterStar.addAll(outputs.addAudit(match.clause().start()));
-    }
+    masterStar.addAll(
+        outputs.addComputed(ComputedColumn.of(binder.options()), match.clause().start()));
     try {
       MatchTarget.Served served =
           context

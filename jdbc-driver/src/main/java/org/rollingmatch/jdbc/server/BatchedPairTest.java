@@ -16,6 +16,7 @@ import org.rollingmatch.core.MatchOptions.Keep;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.operator.MatchOperator;
 import org.rollingmatch.core.operator.MatchResult;
+import org.rollingmatch.core.plan.Contributors;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.type.CellType;
@@ -57,7 +58,7 @@ final class BatchedPairTest {
   private final int[][] guessed;
 
   private final int[] guessCounts;
-  private long guessesAllowed = 1;
+  private long guessesAllowed;
   private long pairs;
   private boolean anyGuess;
 
@@ -71,6 +72,11 @@ final class BatchedPairTest {
     this.verdicts = new int[left.size()][];
     this.guessed = new int[left.size()][];
     this.guessCounts = new int[left.size()];
+    // Starting small pays only where the walk ends at the first pair that passes.
+    this.guessesAllowed =
+        switch (Contributors.of(plan.options(), true)) {
+          case NEIGHBOURS, CLOSEST_UNENDED, CLOSEST_PASSING -> 1;
+        };
     Arrays.fill(verdicts, new int[0]);
     Arrays.fill(guessed, new int[0]);
   }
@@ -101,7 +107,8 @@ final class BatchedPairTest {
                 options.ends(),
                 options.through(),
                 Keep.FIRST,
-                true);
+                true,
+                options.form());
     while (true) {
       MatchResult result = round(trial);
       if (!anyGuess && trial.equals(options)) {

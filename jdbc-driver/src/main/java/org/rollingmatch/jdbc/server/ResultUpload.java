@@ -4,10 +4,12 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.operator.MatchResult;
 import org.rollingmatch.core.plan.RollDomain;
+import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.scan.MatchCursor;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
@@ -47,8 +49,10 @@ public final class ResultUpload {
    */
   public record Layout(String count, String number, List<Slot> slots, List<Table> tables) {}
 
-  /** Where a slot's cells come from. */
-  private record Source(Origin origin, int cell, ColumnType type) {}
+  /** How a slot gets its element for an output row, and for a pair of rows that is to be tested. */
+  private record Source(
+      Function<MatchCursor, @Nullable Object> ofRow,
+      Function<BatchedPairTest.Pair, @Nullable Object> ofPair) {}
 
   private final SqlRunner wire;
   private final List<Slot> slots = new ArrayList<>();
@@ -80,9 +84,10 @@ public final class ResultUpload {
         Optional<Slot> slot = Optional.empty();
         boolean anonymous =
             !output.fields().isEmpty() && input.expression(output.sql()).type().isAnonymousRow();
-        if (output.origin() != side) {
-          ColumnType type = wire.server().auditType(output.origin(), domain, leftRoll, masterRoll);
-          slot = Optional.of(slot(output.origin(), -1, type));
+        if (output.computed().isPresent()) {
+          ComputedColumn column = output.computed().get();
+          ColumnType type = wire.server().computedType(column.kind(), domain, leftRoll, masterRoll);
+          slot = Optional.of(slot(column, type));
         } else if (lookup.isEmpty()) {
           int cell = input.cell(input.carried(output.sql()));
           slot = Optional.of(slot(side, cell, input.expression(output.sql()).type()));
@@ -118,10 +123,26 @@ public final class ResultUpload {
             });
   }
 
-  private Slot slot(Origin origin, int cell, ColumnType type) {
+  private Slot slot(Origin side, int cell, ColumnType type) {
+    return slot(
+        side == Origin.LEFT
+            ? new Source(row -> row.left(cell), pair -> pair.left()[cell])
+            : new Source(row -> row.master(cell), pair -> pair.master()[cell]),
+        type);
+  }
+
+  private Slot slot(ComputedColumn column, ColumnType type) {
+    return slot(
+        new Source(
+            row -> Optional.ofNullable(column.read(row)).map(type::carry).orElse(null),
+            pair -> null),
+        type);
+  }
+
+  private Slot slot(Source source, ColumnType type) {
     Slot slot = new Slot(wire.server().newSlot(wire), type);
     slots.add(slot);
-    sources.add(new Source(origin, cell, type));
+    sources.add(source);
     return slot;
   }
 
@@ -140,20 +161,19 @@ public final class ResultUpload {
     for (MatchCursor cursor = result.open(); cursor.next(); rows++) {
       wire.stop().check();
       for (int s = 0; s < sources.size(); s++) {
-        arrays.get(s).add(read(cursor, sources.get(s)));
+        arrays.get(s).add(sources.get(s).ofRow.apply(cursor));
       }
     }
     wire.server().fill(wire, layout, rows, arrays);
   }
 
-  /** Sends pairs of rows in place of a result. Their audit columns are NULL. */
+  /** Sends pairs of rows in place of a result. Their computed columns are NULL. */
   void send(List<BatchedPairTest.Pair> pairs) throws SQLException {
     List<List<@Nullable Object>> arrays = emptyArrays();
     for (int s = 0; s < sources.size(); s++) {
       Source source = sources.get(s);
       for (BatchedPairTest.Pair pair : pairs) {
-        @Nullable Object[] row = source.origin == Origin.LEFT ? pair.left() : pair.master();
-        arrays.get(s).add(source.cell < 0 ? null : row[source.cell]);
+        arrays.get(s).add(source.ofPair.apply(pair));
       }
     }
     wire.server().fill(wire, layout, pairs.size(), arrays);
@@ -161,15 +181,5 @@ public final class ResultUpload {
 
   private List<List<@Nullable Object>> emptyArrays() {
     return Stream.<List<@Nullable Object>>generate(ArrayList::new).limit(slots.size()).toList();
-  }
-
-  private static @Nullable Object read(MatchCursor cursor, Source source) {
-    return switch (source.origin) {
-      case LEFT -> cursor.left(source.cell);
-      case MASTER -> cursor.master(source.cell);
-      case STATUS -> source.type.carry(cursor.status().name());
-      case DISTANCE -> Optional.ofNullable(cursor.distance()).map(source.type::carry).orElse(null);
-      case DUPLICATES -> cursor.matched() ? source.type.carry(cursor.duplicates()) : null;
-    };
   }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.plan.RollDomain;
+import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;
@@ -102,8 +103,8 @@ public abstract class ServerDialect implements AutoCloseable {
   public abstract Keys keys(SqlRunner wire, InputRows left, InputRows master, SqlMatch.Key key)
       throws SQLException;
 
-  public abstract ColumnType auditType(
-      SqlMatch.Origin column, RollDomain domain, ColumnType leftRoll, ColumnType masterRoll);
+  public abstract ColumnType computedType(
+      ComputedColumn.Kind kind, RollDomain domain, ColumnType leftRoll, ColumnType masterRoll);
 
   /** SQL that stands for a value of ours, which is NULL until it is {@link #fill filled}. */
   public abstract String newSlot(SqlRunner wire);

@@ -24,11 +24,12 @@ import org.h2.value.ValueBigint;
 import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.plan.RollDomain;
+import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;
 import org.rollingmatch.h2.match.H2Queries;
-import org.rollingmatch.h2.type.H2Distance;
+import org.rollingmatch.h2.type.H2Computed;
 import org.rollingmatch.h2.type.H2Keys;
 import org.rollingmatch.jdbc.server.ColumnType;
 import org.rollingmatch.jdbc.server.Expression;
@@ -218,15 +219,10 @@ public final class H2Server extends ServerDialect {
   }
 
   @Override
-  public ColumnType auditType(
-      SqlMatch.Origin column, RollDomain domain, ColumnType leftRoll, ColumnType masterRoll) {
+  public ColumnType computedType(
+      ComputedColumn.Kind kind, RollDomain domain, ColumnType leftRoll, ColumnType masterRoll) {
     TypeInfo type =
-        switch (column) {
-          case STATUS -> TypeInfo.getTypeInfo(Value.VARCHAR, 12, 0, null);
-          case DUPLICATES -> TypeInfo.TYPE_BIGINT;
-          default ->
-              H2Distance.type(domain, ((H2Type) leftRoll).info(), ((H2Type) masterRoll).info());
-        };
+        H2Computed.type(kind, domain, ((H2Type) leftRoll).info(), ((H2Type) masterRoll).info());
     return new H2Type(session(), type, false);
   }
 

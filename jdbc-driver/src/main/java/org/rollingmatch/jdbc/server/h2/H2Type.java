@@ -10,9 +10,10 @@ import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueNull;
 import org.h2.value.ValueVarchar;
+import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.type.ValueKind;
 import org.rollingmatch.h2.type.H2Cell;
-import org.rollingmatch.h2.type.H2Distance;
+import org.rollingmatch.h2.type.H2Computed;
 import org.rollingmatch.jdbc.server.ColumnFetch;
 import org.rollingmatch.jdbc.server.ColumnType;
 import org.rollingmatch.jdbc.server.SqlRunner;
@@ -113,7 +114,7 @@ final class H2Type implements ColumnType {
   @Override
   public Object carry(Object value) {
     return value instanceof Number number
-        ? H2Distance.value(number, info)
+        ? H2Computed.value(ComputedColumn.Kind.DISTANCE, number, info)
         : ValueVarchar.get(value.toString());
   }
 

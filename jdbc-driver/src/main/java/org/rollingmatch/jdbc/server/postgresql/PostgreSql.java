@@ -24,6 +24,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.plan.RollDomain;
+import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;
@@ -270,15 +271,15 @@ public final class PostgreSql extends ServerDialect {
   }
 
   @Override
-  public ColumnType auditType(
-      SqlMatch.Origin column, RollDomain domain, ColumnType leftRoll, ColumnType masterRoll) {
+  public ColumnType computedType(
+      ComputedColumn.Kind kind, RollDomain domain, ColumnType leftRoll, ColumnType masterRoll) {
     boolean narrow =
         ((PostgreSqlType) leftRoll).isNarrow() && ((PostgreSqlType) masterRoll).isNarrow();
     return PostgreSqlType.plain(
-        switch (column) {
-          case STATUS -> "text";
-          case DUPLICATES -> "bigint";
-          default ->
+        switch (kind) {
+          case WORD -> "text";
+          case COUNT -> "bigint";
+          case DISTANCE ->
               domain == RollDomain.FLOAT ? "double precision" : narrow ? "bigint" : "numeric";
         });
   }

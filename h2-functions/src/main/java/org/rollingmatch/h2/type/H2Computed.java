@@ -8,15 +8,27 @@ import org.h2.value.ValueDecfloat;
 import org.h2.value.ValueDouble;
 import org.h2.value.ValueNull;
 import org.h2.value.ValueNumeric;
+import org.h2.value.ValueVarchar;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.plan.RollDomain;
+import org.rollingmatch.core.scan.ComputedColumn;
 
-/** The audit column {@code match_distance} as an H2 value, in a type that holds any distance. */
-public final class H2Distance {
-  private H2Distance() {}
+/** The types and values that a match's {@link ComputedColumn}s have in H2. */
+public final class H2Computed {
+  private H2Computed() {}
 
-  /** The column's type, given those of the two roll values. */
-  public static TypeInfo type(RollDomain domain, TypeInfo left, TypeInfo master) {
+  /** A column's type, given those of the two roll values. */
+  public static TypeInfo type(
+      ComputedColumn.Kind kind, RollDomain domain, TypeInfo left, TypeInfo master) {
+    return switch (kind) {
+      case WORD -> TypeInfo.getTypeInfo(Value.VARCHAR, ComputedColumn.WORD_LENGTH, 0, null);
+      case DISTANCE -> distanceType(domain, left, master);
+      case COUNT -> TypeInfo.TYPE_BIGINT;
+    };
+  }
+
+  /** A type that holds any distance. */
+  private static TypeInfo distanceType(RollDomain domain, TypeInfo left, TypeInfo master) {
     return switch (domain) {
       case FLOAT -> TypeInfo.TYPE_DOUBLE;
       case DAYS, UNTYPED -> TypeInfo.TYPE_BIGINT;
@@ -35,11 +47,20 @@ public final class H2Distance {
     };
   }
 
-  /** A distance in the column's {@link #type}. */
-  public static Value value(@Nullable Number distance, TypeInfo type) {
-    if (distance == null) {
+  /** A value in its column's {@link #type}. */
+  public static Value value(ComputedColumn.Kind kind, @Nullable Object value, TypeInfo type) {
+    if (value == null) {
       return ValueNull.INSTANCE;
-    } else if (distance instanceof BigDecimal decimal) {
+    }
+    return switch (kind) {
+      case WORD -> ValueVarchar.get((String) value);
+      case DISTANCE -> distance((Number) value, type);
+      case COUNT -> ValueBigint.get((Long) value);
+    };
+  }
+
+  private static Value distance(Number distance, TypeInfo type) {
+    if (distance instanceof BigDecimal decimal) {
       BigDecimal shortest = decimal.stripTrailingZeros();
       return type.getValueType() == Value.DECFLOAT
           ? ValueDecfloat.get(shortest)
