@@ -192,7 +192,7 @@ public final class RollingMatchBuilder {
       masterRoll = new Field(hideIneligibleRows(), masterRoll.name());
     }
     MatchCondition.Left leftTerms =
-        new MatchCondition.Left(leftRoll, new EnumMap<>(limits), gate());
+        new MatchCondition.Left(leftRoll, new EnumMap<>(limits), leftCondition());
     Optional<RexNode> pairTest = pairTest();
 
     RelNode leftNode = left.build(scratch, List.of());
@@ -315,7 +315,7 @@ public final class RollingMatchBuilder {
     return readsMaster(key.left()) || readsLeft(key.master()) ? Optional.empty() : Optional.of(key);
   }
 
-  private OptionalInt gate() {
+  private OptionalInt leftCondition() {
     if (leftTerms.isEmpty()) {
       return OptionalInt.empty();
     }

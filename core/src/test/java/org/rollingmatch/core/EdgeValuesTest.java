@@ -43,9 +43,9 @@ class EdgeValuesTest {
   /** Each left row's distance, or "none". */
   private static List<String> distances(
       MatchPlan plan, long budget, RowSource left, RowSource master) {
-    MatchContext workspace = new MatchContext(MemoryBudget.of(budget), SpillFile::create, () -> {});
+    MatchContext context = new MatchContext(MemoryBudget.of(budget), SpillFile::create, () -> {});
     List<String> distances = new ArrayList<>();
-    try (MatchResult result = new MatchOperator(plan, workspace).run(left, master)) {
+    try (MatchResult result = new MatchOperator(plan, context).run(left, master)) {
       for (MatchCursor cursor = result.open(); cursor.next(); ) {
         distances.add(cursor.matched() ? cursor.distance().toString() : "none");
       }

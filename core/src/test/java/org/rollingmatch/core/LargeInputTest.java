@@ -111,7 +111,7 @@ class LargeInputTest {
   private static List<StoredColumn> columns(List<Object[]> rows, CellType key) {
     return List.of(
         StoredColumn.ofCells(key, rows.stream().map(row -> row[0]).toArray()),
-        StoredColumn.ofImages(
+        StoredColumn.ofPacked(
             JavaCell.LONG,
             rows.stream()
                 .mapToLong(row -> row[1] == null ? StoredColumn.NULL : (Long) row[1])
@@ -150,10 +150,10 @@ class LargeInputTest {
     List<Object[]> master = rows(Shape.SHUFFLED, false);
     MatchPlan plain = Plans.ofLongs(options(Direction.NEAREST, false, Keep.FIRST));
     MatchPlan plan = pairTest ? Plans.withPairTest(plain, (l, m) -> true) : plain;
-    MatchContext workspace = new MatchContext(MemoryBudget.of(bytes), SpillFile::create, () -> {});
+    MatchContext context = new MatchContext(MemoryBudget.of(bytes), SpillFile::create, () -> {});
     int[] expected = reference(left, master, plan.options(), Long.MAX_VALUE);
     try (MatchResult result =
-        new MatchOperator(plan, workspace).run(Plans.source(left), Plans.source(master))) {
+        new MatchOperator(plan, context).run(Plans.source(left), Plans.source(master))) {
       assertThat(result.spilled()).isEqualTo(bytes < 1e9);
       assertThat(result.size()).isEqualTo(left.size());
       MatchResult.Reader reader = result.open();
@@ -168,6 +168,6 @@ class LargeInputTest {
         }
       }
     }
-    assertThat(workspace.budget().reserved()).isZero();
+    assertThat(context.budget().reserved()).isZero();
   }
 }

@@ -47,8 +47,11 @@ public record MatchCondition(
     JdbcSources sources)
     implements MatchTerms {
 
-  /** The terms on the left input. The gate is NULL where the left-only terms of ON do not hold. */
-  public record Left(Field roll, Map<Side, MatchLimit> limits, OptionalInt gate) {}
+  /**
+   * The terms on the left input. The left condition is NULL where the left-only terms of ON do not
+   * hold.
+   */
+  public record Left(Field roll, Map<Side, MatchLimit> limits, OptionalInt leftCondition) {}
 
   /**
    * The terms on the master.
@@ -108,7 +111,7 @@ public record MatchCondition(
             left.roll(),
             limit(Side.BACK, parameters),
             limit(Side.FORWARD, parameters),
-            left.gate()),
+            left.leftCondition()),
         new MatchPlan.Master(
             master.name(),
             CalciteCells.of(masterRow),
@@ -193,7 +196,8 @@ public record MatchCondition(
                         key.nulls(),
                         key.name()))
             .toList(),
-        new Left(moved(left.roll(), move), limits, left.gate().stream().map(move).findFirst()),
+        new Left(
+            moved(left.roll(), move), limits, left.leftCondition().stream().map(move).findFirst()),
         new Master(
             master.name(),
             moved(master.roll(), moveMaster),
@@ -240,7 +244,8 @@ public record MatchCondition(
     master.end().ifPresent(end -> writer.item("through", "$" + end.index()));
     left.limits()
         .forEach((side, limit) -> writer.item(side.name().toLowerCase(Locale.ROOT), limit.value()));
-    left.gate().ifPresent(gate -> writer.item("gate", "$" + gate));
+    left.leftCondition()
+        .ifPresent(leftCondition -> writer.item("leftCondition", "$" + leftCondition));
     pairTest.ifPresent(test -> writer.item("pairTest", test));
     writer.itemIf("keepBy", order.toString(), !master.keepBy().isEmpty());
   }

@@ -181,15 +181,15 @@ public final class CalciteCells {
     @Override
     public long pack(Object cell) {
       if (cell.getClass() != holder) {
-        return NO_IMAGE;
+        return NOT_PACKED;
       }
       long count = ((Number) cell).longValue();
       return millis() ? JavaCell.nanos(count / 1000, count % 1000 * NANOS_PER_MILLI) : count;
     }
 
     @Override
-    public Object unpack(long image) {
-      return box.apply(millis() ? image / NANOS_PER_MILLI : image);
+    public Object unpack(long packed) {
+      return box.apply(millis() ? packed / NANOS_PER_MILLI : packed);
     }
 
     @Override

@@ -3,7 +3,7 @@ package org.rollingmatch.core.columnar;
 import java.util.Arrays;
 
 /**
- * A stable sort of roll images and the rows that go with them, for one thread.
+ * A stable sort of packed roll values and the rows that go with them, for one thread.
  *
  * <p>It deals the values into about as many buckets as there are values, by their leading bits
  * within the range that they span, deals crowded buckets again, and finishes by insertion. Each

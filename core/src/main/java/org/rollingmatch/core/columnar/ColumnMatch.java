@@ -28,7 +28,7 @@ import org.rollingmatch.core.scan.RowScan;
  */
 public final class ColumnMatch {
   private final MatchPlan plan;
-  private final MatchContext workspace;
+  private final MatchContext context;
   private final List<StoredColumn> left;
   private final List<StoredColumn> master;
   private final Reports reports;
@@ -38,12 +38,12 @@ public final class ColumnMatch {
 
   public ColumnMatch(
       MatchPlan plan,
-      MatchContext workspace,
+      MatchContext context,
       List<StoredColumn> left,
       List<StoredColumn> master,
       Reports reports) {
     this.plan = plan;
-    this.workspace = workspace;
+    this.context = context;
     this.left = left;
     this.master = master;
     this.reports = reports;
@@ -54,20 +54,20 @@ public final class ColumnMatch {
 
   public Winners run() {
     KeyCodes codes = KeyCodes.of(plan, left, master);
-    workspace.checkCanceled().run();
-    PackedRolls images =
+    context.checkCanceled().run();
+    PackedRolls rolls =
         PackedRolls.of(
             plan.domain(),
             left.get(plan.left().roll().index()),
             master.get(plan.master().roll().index()));
-    workspace.checkCanceled().run();
-    if (images.form() == PackedRolls.Form.RANKS || !needsOnlyNeighbours()) {
-      scanRows(codes, images);
+    context.checkCanceled().run();
+    if (rolls.form() == PackedRolls.Form.RANKS || !needsOnlyNeighbours()) {
+      scanRows(codes, rolls);
     } else {
-      reportDuplicates(scanColumns(codes, images));
+      reportDuplicates(scanColumns(codes, rolls));
     }
     for (int i = 0; plan.options().audit() && i < leftRows; i++) {
-      if (images.left()[i] == PackedRolls.MISSING) {
+      if (rolls.left()[i] == PackedRolls.MISSING) {
         winners.miss(i, MatchStatus.NULL_ROLL);
       }
     }
@@ -81,20 +81,20 @@ public final class ColumnMatch {
     };
   }
 
-  private ColumnDuplicates scanColumns(KeyCodes codes, PackedRolls images) {
-    WinnerChooser chooser = new WinnerChooser(plan, left, images, winners);
+  private ColumnDuplicates scanColumns(KeyCodes codes, PackedRolls rolls) {
+    WinnerChooser chooser = new WinnerChooser(plan, left, rolls, winners);
     if (SortedMasterScan.suits(plan)) {
       ColumnDuplicates duplicates = new ColumnDuplicates(plan, master);
       boolean strictly = plan.options().strictly();
-      if (new SortedMasterScan(codes, images, masterRows, strictly, duplicates, winners.rows())
+      if (new SortedMasterScan(codes, rolls, masterRows, strictly, duplicates, winners.rows())
           .run(chooser)) {
         return duplicates;
       }
       Arrays.fill(winners.rows(), Winners.NONE);
     }
-    KeyGroups leftGroups = KeyGroups.of(codes, codes.left(), images.left(), leftRows);
-    KeyGroups masterGroups = KeyGroups.of(codes, codes.master(), images.master(), masterRows);
-    workspace.checkCanceled().run();
+    KeyGroups leftGroups = KeyGroups.of(codes, codes.left(), rolls.left(), leftRows);
+    KeyGroups masterGroups = KeyGroups.of(codes, codes.master(), rolls.master(), masterRows);
+    context.checkCanceled().run();
     ColumnDuplicates duplicates = new ColumnDuplicates(plan, master);
     new MergeScan(leftGroups, masterGroups, chooser, duplicates, winners.rows()).run();
     return duplicates;
@@ -118,17 +118,17 @@ public final class ColumnMatch {
     }
   }
 
-  private void scanRows(KeyCodes codes, PackedRolls images) {
+  private void scanRows(KeyCodes codes, PackedRolls rolls) {
     checkLimits();
     RowStream leftStream =
-        grouped(codes, codes.left(), images.left(), left, RowLayout.left(plan), limitCells());
+        grouped(codes, codes.left(), rolls.left(), left, RowLayout.left(plan), limitCells());
     RowStream masterStream =
         grouped(
-            codes, codes.master(), images.master(), master, RowLayout.master(plan), masterCells());
+            codes, codes.master(), rolls.master(), master, RowLayout.master(plan), masterCells());
     RowScan.Keys keys =
         new RowScan.Keys(row -> true, row -> true, Comparator.comparingInt(GroupedRows::keyCode));
     try (RowScan scan =
-        new RowScan(plan, workspace, leftStream, masterStream, keys, reports, Ties.STORED_ORDER)) {
+        new RowScan(plan, context, leftStream, masterStream, keys, reports, Ties.STORED_ORDER)) {
       while (scan.nextLeftRow()) {
         int row = (int) scan.leftPosition();
         Row winner = scan.winner();
@@ -168,16 +168,16 @@ public final class ColumnMatch {
   private RowStream grouped(
       KeyCodes codes,
       long[] entries,
-      long[] images,
+      long[] packedValues,
       List<StoredColumn> columns,
       RowLayout layout,
       IntStream cells) {
     return new GroupedRows(
-        KeyGroups.of(codes, entries, images, columns.get(0).size()),
-        images,
+        KeyGroups.of(codes, entries, packedValues, columns.get(0).size()),
+        packedValues,
         columns,
         plan.pairTest().isPresent() ? IntStream.range(0, columns.size()) : cells,
         layout,
-        workspace);
+        context);
   }
 }

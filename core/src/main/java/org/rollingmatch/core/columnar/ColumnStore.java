@@ -13,7 +13,10 @@ import org.rollingmatch.core.type.CellType;
 
 /** One input read into columns, for as long as the budget lasts. */
 public final class ColumnStore implements AutoCloseable {
-  /** What {@link ColumnMatch} needs for each row: key codes, roll images, sorted copies, winner. */
+  /**
+   * What {@link ColumnMatch} needs for each row: key codes, packed roll values, sorted copies,
+   * winner.
+   */
   private static final int WORKING_BYTES = 48;
 
   /** Further bytes for a row that may be ranked, or held as a {@code Row}. */
@@ -22,7 +25,7 @@ public final class ColumnStore implements AutoCloseable {
   private static final int MOST_ROWS = 1 << 30;
   private static final int RESERVE_STEP = 1 << 14;
 
-  private final MatchContext workspace;
+  private final MatchContext context;
   private final Reservation reservation;
   private final long bytesPerRow;
   private StoredColumn[] columns;
@@ -33,9 +36,9 @@ public final class ColumnStore implements AutoCloseable {
   /** The row that was read but found no room. */
   private @Nullable Object @Nullable [] overflow;
 
-  public ColumnStore(List<CellType> types, MatchPlan plan, MatchContext workspace) {
-    this.workspace = workspace;
-    this.reservation = new Reservation(workspace.budget());
+  public ColumnStore(List<CellType> types, MatchPlan plan, MatchContext context) {
+    this.context = context;
+    this.reservation = new Reservation(context.budget());
     this.columns = types.stream().map(StoredColumn::new).toArray(StoredColumn[]::new);
     boolean packs = plan.left().rollType().packs() && plan.master().rollType().packs();
     this.bytesPerRow = 8L * columns.length + WORKING_BYTES + (packs ? 0 : ROW_BYTES);
@@ -65,7 +68,7 @@ public final class ColumnStore implements AutoCloseable {
             }
           }
         });
-    workspace.checkCanceled().run();
+    context.checkCanceled().run();
     size = fits.get() ? capacity : 0;
     return fits.get();
   }
@@ -88,7 +91,7 @@ public final class ColumnStore implements AutoCloseable {
     @Nullable Object[] row = new Object[columns.length];
     long unreserved = 0;
     while (source.next(row)) {
-      workspace.poll(size);
+      context.poll(size);
       if (size == capacity && !grow(source.expectedRows())) {
         overflow = row;
         return false;

@@ -21,10 +21,13 @@ final class GroupedRows implements RowStream {
   private final KeyGroups groups;
   private final List<StoredColumn> columns;
   private final RowLayout layout;
-  private final MatchContext workspace;
+  private final MatchContext context;
   private final int[] fetched;
 
-  /** Whether the sorted images are those of the roll column itself, which then need not be read. */
+  /**
+   * Whether the sorted packed values are those of the roll column itself, which then need not be
+   * read.
+   */
   private final boolean rollIsSorted;
 
   private final BucketSorter sorter = new BucketSorter();
@@ -39,21 +42,21 @@ final class GroupedRows implements RowStream {
   /**
    * Sorts each key as it is reached.
    *
-   * @param images the roll images that were grouped
+   * @param packed values the packed roll values that were grouped
    * @param scanned the cells that the scan looks at
    */
   GroupedRows(
       KeyGroups groups,
-      long[] images,
+      long[] packedValues,
       List<StoredColumn> columns,
       IntStream scanned,
       RowLayout layout,
-      MatchContext workspace) {
+      MatchContext context) {
     this.groups = groups;
     this.columns = columns;
     this.layout = layout;
-    this.workspace = workspace;
-    this.rollIsSorted = columns.get(layout.roll()).images() == images;
+    this.context = context;
+    this.rollIsSorted = columns.get(layout.roll()).packedValues() == packedValues;
     this.fetched =
         IntStream.concat(scanned.filter(cell -> cell >= 0), IntStream.of(layout.roll()))
             .filter(cell -> !rollIsSorted || cell != layout.roll())
@@ -72,11 +75,11 @@ final class GroupedRows implements RowStream {
     } else if (place == groups.starts()[key + 1]) {
       startKey();
     }
-    workspace.poll(place);
+    context.poll(place);
     int position = groups.rows()[place];
     @Nullable Object[] cells = first.clone();
     for (int cell : fetched) {
-      ahead.read(columns.get(cell).images(), groups.rows(), place);
+      ahead.read(columns.get(cell).packedValues(), groups.rows(), place);
       cells[cell] = columns.get(cell).get(position);
     }
     if (rollIsSorted) {

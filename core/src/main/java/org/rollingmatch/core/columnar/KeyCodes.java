@@ -15,7 +15,7 @@ import org.rollingmatch.core.type.CellType;
  *
  * <p>A row's code is its entry minus {@code base}. A code outside {@code 0..count-1} matches
  * nothing. Only the left's keys get codes, so integer keys in a small range need no pass over the
- * master at all: their images are the entries.
+ * master at all: their packed values are the entries.
  */
 record KeyCodes(long[] left, long[] master, long base, int count) {
   private static final long NONE = StoredColumn.NULL;
@@ -32,8 +32,10 @@ record KeyCodes(long[] left, long[] master, long base, int count) {
     if (codes == null) {
       codes = new KeyCodes(new long[leftRows], new long[masterRows], 0, 1);
     }
-    OptionalInt gate = plan.left().gate();
-    return gate.isEmpty() ? codes : codes.gatedBy(left.get(gate.getAsInt()));
+    OptionalInt leftCondition = plan.left().leftCondition();
+    return leftCondition.isEmpty()
+        ? codes
+        : codes.withLeftCondition(left.get(leftCondition.getAsInt()));
   }
 
   /** The code of an entry, or -1. */
@@ -43,25 +45,25 @@ record KeyCodes(long[] left, long[] master, long base, int count) {
   }
 
   private static KeyCodes of(StoredColumn left, StoredColumn master, boolean nullsMatch) {
-    long[] leftImages = left.images();
-    long[] masterImages = master.images();
-    return leftImages != null && masterImages != null
-        ? ofImages(leftImages, left.size(), masterImages, master.size(), nullsMatch)
+    long[] leftPacked = left.packedValues();
+    long[] masterPacked = master.packedValues();
+    return leftPacked != null && masterPacked != null
+        ? ofPacked(leftPacked, left.size(), masterPacked, master.size(), nullsMatch)
         : ofCells(left, master, nullsMatch);
   }
 
-  private static KeyCodes ofImages(
+  private static KeyCodes ofPacked(
       long[] left, int leftRows, long[] master, int masterRows, boolean nullsMatch) {
     long min = Long.MAX_VALUE;
     long max = NONE;
     boolean anyNull = false;
     for (int i = 0; i < leftRows; i++) {
-      long image = left[i];
-      if (image == NONE) {
+      long packed = left[i];
+      if (packed == NONE) {
         anyNull = true;
-      } else if (image < min || image > max) {
-        min = Math.min(min, image);
-        max = Math.max(max, image);
+      } else if (packed < min || packed > max) {
+        min = Math.min(min, packed);
+        max = Math.max(max, packed);
       }
     }
     boolean dense = max >= min && Long.compareUnsigned(max - min, leftRows + 4096L) < 0;
@@ -145,7 +147,7 @@ record KeyCodes(long[] left, long[] master, long base, int count) {
 
   /** Codes for the pair of this key and another. */
   private KeyCodes and(KeyCodes other, int leftRows, int masterRows) {
-    return ofImages(
+    return ofPacked(
         pairs(left, other, other.left, leftRows),
         leftRows,
         pairs(master, other, other.master, masterRows),
@@ -167,9 +169,9 @@ record KeyCodes(long[] left, long[] master, long base, int count) {
     return pairs;
   }
 
-  private KeyCodes gatedBy(StoredColumn gate) {
-    long[] gated = new long[gate.size()];
-    Arrays.setAll(gated, i -> gate.get(i) == null ? NONE : left[i]);
-    return new KeyCodes(gated, master, base, count);
+  private KeyCodes withLeftCondition(StoredColumn leftCondition) {
+    long[] conditional = new long[leftCondition.size()];
+    Arrays.setAll(conditional, i -> leftCondition.get(i) == null ? NONE : left[i]);
+    return new KeyCodes(conditional, master, base, count);
   }
 }

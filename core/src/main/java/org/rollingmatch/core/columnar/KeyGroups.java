@@ -4,18 +4,20 @@ package org.rollingmatch.core.columnar;
  * One input's rows grouped by key code, each group in stored order. Rows that can match nothing are
  * left out. Key {@code k} has the places from {@code starts[k]} up to {@code starts[k + 1]}.
  *
- * @param values the roll image at each place
+ * @param values the roll packed value at each place
  * @param rows the position in the input at each place
  */
 record KeyGroups(int[] starts, long[] values, int[] rows) {
 
   /** A counting sort, in which each thread counts and then places its own slice of the input. */
-  static KeyGroups of(KeyCodes codes, long[] entries, long[] images, int size) {
+  static KeyGroups of(KeyCodes codes, long[] entries, long[] packedValues, int size) {
     int keys = codes.count();
     int parts = (int) Math.max(1, Math.min(Parallel.parts(size), 2L * size / Math.max(1, keys)));
     int[][] next = new int[parts][];
     Parallel.slices(
-        size, parts, (part, from, to) -> next[part] = count(codes, entries, images, from, to));
+        size,
+        parts,
+        (part, from, to) -> next[part] = count(codes, entries, packedValues, from, to));
     int[] starts = new int[keys + 1];
     int place = 0;
     for (int key = 0; key < keys; key++) {
@@ -30,28 +32,30 @@ record KeyGroups(int[] starts, long[] values, int[] rows) {
     Parallel.slices(
         size,
         parts,
-        (part, from, to) -> groups.place(codes, entries, images, next[part], from, to));
+        (part, from, to) -> groups.place(codes, entries, packedValues, next[part], from, to));
     return groups;
   }
 
-  private static int[] count(KeyCodes codes, long[] entries, long[] images, int from, int to) {
+  private static int[] count(
+      KeyCodes codes, long[] entries, long[] packedValues, int from, int to) {
     int[] counts = new int[codes.count()];
     for (int i = from; i < to; i++) {
       int key = codes.code(entries[i]);
-      if (key >= 0 && images[i] != PackedRolls.MISSING) {
+      if (key >= 0 && packedValues[i] != PackedRolls.MISSING) {
         counts[key]++;
       }
     }
     return counts;
   }
 
-  private void place(KeyCodes codes, long[] entries, long[] images, int[] next, int from, int to) {
+  private void place(
+      KeyCodes codes, long[] entries, long[] packedValues, int[] next, int from, int to) {
     for (int i = from; i < to; i++) {
       int key = codes.code(entries[i]);
-      long image = images[i];
-      if (key >= 0 && image != PackedRolls.MISSING) {
+      long packed = packedValues[i];
+      if (key >= 0 && packed != PackedRolls.MISSING) {
         int place = next[key]++;
-        values[place] = image;
+        values[place] = packed;
         rows[place] = i;
       }
     }

@@ -21,7 +21,7 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
 
   private static final BigDecimal MOST_TICKS = new BigDecimal(Long.toUnsignedString(UNLIMITED));
 
-  /** What an image says of its value. */
+  /** What a packed value says of its value. */
   enum Form {
     /** The value times a power of ten. */
     TICKS,
@@ -37,14 +37,14 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
     if (domain == RollDomain.FLOAT) {
       return new PackedRolls(doubles(left), doubles(master), Form.DOUBLES, 0);
     }
-    long[] leftImages = left.images();
-    long[] masterImages = master.images();
+    long[] leftPacked = left.packedValues();
+    long[] masterPacked = master.packedValues();
     ValueKind kind = left.type().kind();
-    if (leftImages != null
-        && masterImages != null
+    if (leftPacked != null
+        && masterPacked != null
         && kind == master.type().kind()
         && kind != ValueKind.DECIMAL) {
-      return new PackedRolls(leftImages, masterImages, Form.TICKS, kind.imageScale());
+      return new PackedRolls(leftPacked, masterPacked, Form.TICKS, kind.packedScale());
     }
     // Times come with nine places, but years 1 to 9999 fit a long if six are enough.
     int places = Math.max(places(domain, left), places(domain, master));
@@ -83,17 +83,17 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
   }
 
   private static long[] doubles(StoredColumn column) {
-    long[] images = new long[column.size()];
+    long[] packedValues = new long[column.size()];
     Parallel.slices(
-        images.length,
+        packedValues.length,
         (part, from, to) -> {
           for (int i = from; i < to; i++) {
             Number value = RollDomain.FLOAT.value(column.type(), column.get(i));
-            images[i] =
+            packedValues[i] =
                 value == null ? MISSING : flip(Double.doubleToRawLongBits(value.doubleValue()));
           }
         });
-    return images;
+    return packedValues;
   }
 
   /** Reverses the order of negative doubles. It is its own inverse. */
@@ -101,13 +101,13 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
     return bits ^ ((bits >> 63) >>> 1);
   }
 
-  private static double value(long image) {
-    return Double.longBitsToDouble(flip(image));
+  private static double value(long packed) {
+    return Double.longBitsToDouble(flip(packed));
   }
 
   private static int places(RollDomain domain, StoredColumn column) {
     if (column.type().kind() != ValueKind.DECIMAL) {
-      return column.type().kind().imageScale();
+      return column.type().kind().packedScale();
     }
     int places = 0;
     for (int i = 0; i < column.size(); i++) {
@@ -119,16 +119,16 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
   }
 
   private static long[] ticks(RollDomain domain, StoredColumn column, int scale) {
-    long[] images = new long[column.size()];
+    long[] packedValues = new long[column.size()];
     Parallel.slices(
-        images.length,
+        packedValues.length,
         (part, from, to) -> {
           for (int i = from; i < to; i++) {
             Number value = domain.value(column.type(), column.get(i));
-            images[i] = value == null ? MISSING : ticks(value, scale);
+            packedValues[i] = value == null ? MISSING : ticks(value, scale);
           }
         });
-    return images;
+    return packedValues;
   }
 
   private static long ticks(Number value, int scale) {
@@ -142,12 +142,12 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
     return ticks;
   }
 
-  private record Placed(Number value, long[] images, int position) {}
+  private record Placed(Number value, long[] packedValues, int position) {}
 
   private static PackedRolls ranks(RollDomain domain, StoredColumn left, StoredColumn master) {
     List<Placed> values = new ArrayList<>();
-    long[] leftImages = place(domain, left, values);
-    long[] masterImages = place(domain, master, values);
+    long[] leftPacked = place(domain, left, values);
+    long[] masterPacked = place(domain, master, values);
     values.sort((a, b) -> RollArithmetic.compare(a.value, b.value));
     long rank = 0;
     for (int i = 0; i < values.size(); i++) {
@@ -155,20 +155,20 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
       if (i > 0 && RollArithmetic.compare(values.get(i - 1).value, placed.value) != 0) {
         rank++;
       }
-      placed.images[placed.position] = rank;
+      placed.packedValues[placed.position] = rank;
     }
-    return new PackedRolls(leftImages, masterImages, Form.RANKS, 0);
+    return new PackedRolls(leftPacked, masterPacked, Form.RANKS, 0);
   }
 
   private static long[] place(RollDomain domain, StoredColumn column, List<Placed> values) {
-    long[] images = new long[column.size()];
-    for (int i = 0; i < images.length; i++) {
+    long[] packedValues = new long[column.size()];
+    for (int i = 0; i < packedValues.length; i++) {
       Number value = domain.value(column.type(), column.get(i));
-      images[i] = MISSING;
+      packedValues[i] = MISSING;
       if (value != null) {
-        values.add(new Placed(value, images, i));
+        values.add(new Placed(value, packedValues, i));
       }
     }
-    return images;
+    return packedValues;
   }
 }

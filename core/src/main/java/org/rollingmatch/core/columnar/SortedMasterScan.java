@@ -22,31 +22,33 @@ final class SortedMasterScan {
   private static final int SMALL_LEFT = 8;
 
   private final KeyCodes codes;
-  private final PackedRolls images;
+  private final PackedRolls rolls;
   private final int masterRows;
   private final boolean strictly;
   private final ColumnDuplicates duplicates;
   private final int[] winners;
 
-  /** The left's roll images in ascending order, and their positions unless those ascend too. */
+  /**
+   * The left's packed roll values in ascending order, and their positions unless those ascend too.
+   */
   private long[] leftValues;
 
   private int @Nullable [] leftRows;
 
   SortedMasterScan(
       KeyCodes codes,
-      PackedRolls images,
+      PackedRolls rolls,
       int masterRows,
       boolean strictly,
       ColumnDuplicates duplicates,
       int[] winners) {
     this.codes = codes;
-    this.images = images;
+    this.rolls = rolls;
     this.masterRows = masterRows;
     this.strictly = strictly;
     this.duplicates = duplicates;
     this.winners = winners;
-    this.leftValues = images.left();
+    this.leftValues = rolls.left();
   }
 
   /** Whether the row at or below each left value is all that a match needs. */
@@ -70,8 +72,8 @@ final class SortedMasterScan {
     masterCuts[parts] = masterRows;
     leftCuts[parts] = winners.length;
     for (int part = 1; part < parts; part++) {
-      long value = images.master()[Parallel.cut(masterRows, part, parts)];
-      masterCuts[part] = firstFrom(images.master(), masterRows, value, false);
+      long value = rolls.master()[Parallel.cut(masterRows, part, parts)];
+      masterCuts[part] = firstFrom(rolls.master(), masterRows, value, false);
       leftCuts[part] = firstFrom(leftValues, winners.length, value, strictly);
       if (masterCuts[part] < masterCuts[part - 1] || leftCuts[part] < leftCuts[part - 1]) {
         return false;
@@ -145,7 +147,7 @@ final class SortedMasterScan {
       }
       if (limited && winner != Winners.NONE) {
         long value = leftValues[i];
-        if (chooser.choose(row, value, NeighbourRules.BELOW, images.master()[winner], value) == 0) {
+        if (chooser.choose(row, value, NeighbourRules.BELOW, rolls.master()[winner], value) == 0) {
           winner = Winners.NONE;
         }
       }
@@ -170,7 +172,7 @@ final class SortedMasterScan {
       this.end = end;
       this.next = start;
       this.runStart = start;
-      this.previous = start == 0 ? PackedRolls.MISSING : images.master()[start - 1];
+      this.previous = start == 0 ? PackedRolls.MISSING : rolls.master()[start - 1];
     }
 
     boolean sweep(int from, int to) {
@@ -190,7 +192,7 @@ final class SortedMasterScan {
     }
 
     private boolean takeUpTo(long bound) {
-      long[] values = images.master();
+      long[] values = rolls.master();
       long[] entries = codes.master();
       long last = previous;
       int j = next;

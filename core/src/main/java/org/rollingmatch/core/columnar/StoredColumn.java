@@ -5,33 +5,36 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.type.CellType;
 
 /**
- * One column in memory: as long as every cell packs, an array of their images; else the cells.
+ * One column in memory: as long as every cell packs, an array of their packed values; else the
+ * cells.
  *
  * <p>Cells sit in small chunks, because a collector scans a huge array of references slowly.
  */
 public final class StoredColumn {
-  /** The image of NULL. */
-  public static final long NULL = CellType.NO_IMAGE;
+  /** The packed value of NULL. */
+  public static final long NULL = CellType.NOT_PACKED;
 
   private static final int CHUNK_BITS = 12;
   private static final int CHUNK = 1 << CHUNK_BITS;
 
   private final CellType type;
-  private long @Nullable [] images;
+  private long @Nullable [] packedValues;
   private @Nullable Object[][] chunks = new Object[1][];
   private int size;
   private boolean givenNull;
 
   StoredColumn(CellType type) {
     this.type = type;
-    this.images = type.packs() ? new long[0] : null;
+    this.packedValues = type.packs() ? new long[0] : null;
   }
 
-  /** A column over the {@link CellType#pack images} of its cells. The array is not copied. */
-  public static StoredColumn ofImages(CellType type, long[] images) {
+  /**
+   * A column over the {@link CellType#pack packed values} of its cells. The array is not copied.
+   */
+  public static StoredColumn ofPacked(CellType type, long[] packedValues) {
     StoredColumn column = new StoredColumn(type);
-    column.images = images;
-    column.size = images.length;
+    column.packedValues = packedValues;
+    column.size = packedValues.length;
     return column;
   }
 
@@ -50,20 +53,20 @@ public final class StoredColumn {
   }
 
   public @Nullable Object get(int position) {
-    if (images == null) {
+    if (packedValues == null) {
       return chunks[position >>> CHUNK_BITS][position & (CHUNK - 1)];
     }
-    long image = images[position];
-    return image == NULL ? null : type.unpack(image);
+    long packed = packedValues[position];
+    return packed == NULL ? null : type.unpack(packed);
   }
 
   CellType type() {
     return type;
   }
 
-  /** The images, possibly with spare room at the end; null if the column holds cells. */
-  public long @Nullable [] images() {
-    return images;
+  /** The packed values, possibly with spare room at the end; null if the column holds cells. */
+  public long @Nullable [] packedValues() {
+    return packedValues;
   }
 
   /** Whether {@link #add} has been given a NULL. */
@@ -72,8 +75,8 @@ public final class StoredColumn {
   }
 
   void growTo(int capacity) {
-    if (images != null) {
-      images = Arrays.copyOf(images, capacity);
+    if (packedValues != null) {
+      packedValues = Arrays.copyOf(packedValues, capacity);
     }
   }
 
@@ -82,13 +85,13 @@ public final class StoredColumn {
     if (cell == null) {
       givenNull = true;
     }
-    if (images != null) {
-      long image = cell == null ? NULL : type.pack(cell);
-      if (image != NULL || cell == null) {
-        images[size++] = image;
+    if (packedValues != null) {
+      long packed = cell == null ? NULL : type.pack(cell);
+      if (packed != NULL || cell == null) {
+        packedValues[size++] = packed;
         return 0;
       }
-      return unpackAll(images) + add(cell);
+      return unpackAll(packedValues) + add(cell);
     }
     int chunk = size >>> CHUNK_BITS;
     int offset = size++ & (CHUNK - 1);
@@ -104,13 +107,13 @@ public final class StoredColumn {
     return cell == null ? 0 : type.size(cell);
   }
 
-  private long unpackAll(long[] packed) {
+  private long unpackAll(long[] values) {
     int count = size;
-    images = null;
+    packedValues = null;
     size = 0;
     long bytes = 0;
     for (int i = 0; i < count; i++) {
-      bytes += add(packed[i] == NULL ? null : type.unpack(packed[i]));
+      bytes += add(values[i] == NULL ? null : type.unpack(values[i]));
     }
     return bytes;
   }

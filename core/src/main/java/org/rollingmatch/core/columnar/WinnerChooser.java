@@ -9,11 +9,12 @@ import org.rollingmatch.core.plan.SideLimit;
 import org.rollingmatch.core.rule.NeighbourRules;
 
 /**
- * Applies the {@link NeighbourRules} and the limits to neighbours that are given as roll images.
+ * Applies the {@link NeighbourRules} and the limits to neighbours that are given as packed roll
+ * values.
  */
 final class WinnerChooser {
   private final NeighbourRules rules;
-  private final PackedRolls images;
+  private final PackedRolls rolls;
   private final Distances back;
   private final Distances forward;
   private final Winners winners;
@@ -25,27 +26,27 @@ final class WinnerChooser {
     }
   }
 
-  WinnerChooser(MatchPlan plan, List<StoredColumn> left, PackedRolls images, Winners winners) {
+  WinnerChooser(MatchPlan plan, List<StoredColumn> left, PackedRolls rolls, Winners winners) {
     this.rules = new NeighbourRules(plan.options());
-    this.images = images;
-    this.back = distances(plan, left, images, Side.BACK);
-    this.forward = distances(plan, left, images, Side.FORWARD);
+    this.rolls = rolls;
+    this.back = distances(plan, left, rolls, Side.BACK);
+    this.forward = distances(plan, left, rolls, Side.FORWARD);
     this.winners = winners;
   }
 
   private static Distances distances(
-      MatchPlan plan, List<StoredColumn> left, PackedRolls images, Side side) {
+      MatchPlan plan, List<StoredColumn> left, PackedRolls rolls, Side side) {
     RollDomain domain = plan.domain();
     SideLimit reach = new SideLimit(plan.left(), domain, side);
     if (!reach.varies()) {
-      return new Distances(images.distanceWithin(reach.from(0L, null)), null);
+      return new Distances(rolls.distanceWithin(reach.from(0L, null)), null);
     }
     StoredColumn roll = left.get(plan.left().roll().index());
     long[] perRow = new long[roll.size()];
     for (int i = 0; i < perRow.length; i++) {
       Number from = reach.countsMonths() ? domain.value(roll.type(), roll.get(i)) : null;
       Object cell = reach.cell() < 0 ? null : left.get(reach.cell()).get(i);
-      perRow[i] = images.distanceWithin(reach.from(from == null ? 0L : from, cell));
+      perRow[i] = rolls.distanceWithin(reach.from(from == null ? 0L : from, cell));
     }
     return new Distances(0, perRow);
   }
@@ -58,13 +59,14 @@ final class WinnerChooser {
   /**
    * Which neighbour of a left row wins, as one bit of {@code present}, or 0.
    *
-   * @param below the image of the neighbour below, if that is present; likewise {@code above}
+   * @param below the packed value of the neighbour below, if that is present; likewise {@code
+   *     above}
    */
   int choose(int left, long value, int present, long below, long above) {
     int candidates = rules.candidates(present);
     int chosen = candidates;
-    long backDistance = images.distance(below, value);
-    long forwardDistance = images.distance(value, above);
+    long backDistance = rolls.distance(below, value);
+    long forwardDistance = rolls.distance(value, above);
     if (!back.allow(left, backDistance)) {
       chosen &= ~NeighbourRules.BELOW;
     }

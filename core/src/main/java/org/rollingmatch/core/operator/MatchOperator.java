@@ -28,11 +28,11 @@ import org.rollingmatch.core.scan.RowScan;
 public final class MatchOperator {
 
   private final MatchPlan plan;
-  private final MatchContext workspace;
+  private final MatchContext context;
 
-  public MatchOperator(MatchPlan plan, MatchContext workspace) {
+  public MatchOperator(MatchPlan plan, MatchContext context) {
     this.plan = plan;
-    this.workspace = workspace;
+    this.context = context;
   }
 
   /**
@@ -43,18 +43,17 @@ public final class MatchOperator {
     UndecidedNullKeyCheck watch = new UndecidedNullKeyCheck(plan);
     RowSource leftSource = watch.left(left);
     RowSource masterSource = watch.master(master);
-    ColumnStore leftRows = new ColumnStore(plan.left().types(), plan, workspace);
-    ColumnStore masterRows = new ColumnStore(plan.master().types(), plan, workspace);
+    ColumnStore leftRows = new ColumnStore(plan.left().types(), plan, context);
+    ColumnStore masterRows = new ColumnStore(plan.master().types(), plan, context);
     try {
       if (leftRows.load(leftSource) && masterRows.load(masterSource)) {
         Reports reports = new Reports(plan);
         reports.nullKeys().addAll(cell -> leftRows.columns().get(cell).wasGivenNull());
         Winners winners =
-            new ColumnMatch(plan, workspace, leftRows.columns(), masterRows.columns(), reports)
-                .run();
+            new ColumnMatch(plan, context, leftRows.columns(), masterRows.columns(), reports).run();
         return new MemoryResult(plan, reports, leftRows, masterRows, winners);
       }
-      return new SpilledMatch(plan, workspace)
+      return new SpilledMatch(plan, context)
           .run(leftRows.drain(leftSource), masterRows.drain(masterSource));
     } catch (RuntimeException | Error e) {
       leftRows.close();
@@ -69,7 +68,7 @@ public final class MatchOperator {
    * @return for each left row, the position of its winner in the master, or -1
    */
   public int[] match(List<StoredColumn> left, List<StoredColumn> master) {
-    return new ColumnMatch(plan, workspace, left, master, new Reports(plan)).run().rows();
+    return new ColumnMatch(plan, context, left, master, new Reports(plan)).run().rows();
   }
 
   /**
@@ -86,9 +85,9 @@ public final class MatchOperator {
     RowLayout masterLayout = RowLayout.master(plan);
     return new RowScan(
         plan,
-        workspace,
-        leftLayout.checkOrder(leftLayout.rows(left, workspace), "The left input"),
-        masterLayout.checkOrder(masterLayout.rows(master, workspace), plan.master().name()),
+        context,
+        leftLayout.checkOrder(leftLayout.rows(left, context), "The left input"),
+        masterLayout.checkOrder(masterLayout.rows(master, context), plan.master().name()),
         RowScan.Keys.of(leftLayout, masterLayout),
         new Reports(plan),
         ties);

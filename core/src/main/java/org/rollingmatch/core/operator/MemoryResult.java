@@ -78,7 +78,7 @@ final class MemoryResult extends MatchResult {
   @Override
   @Nullable Object master(long row, int cell) {
     int winner = masterPositions[(int) row];
-    ahead.read(master[cell].images(), masterPositions, (int) row);
+    ahead.read(master[cell].packedValues(), masterPositions, (int) row);
     return winner == Winners.NONE ? null : master[cell].get(winner);
   }
 

@@ -37,7 +37,7 @@ final class SpilledMatch {
   private static final List<MatchStatus> STATUSES = List.of(MatchStatus.values());
 
   private final MatchPlan plan;
-  private final MatchContext workspace;
+  private final MatchContext context;
   private final RowLayout leftLayout;
   private final RowLayout masterLayout;
   private final Reports reports;
@@ -47,9 +47,9 @@ final class SpilledMatch {
 
   private final int statusCell;
 
-  SpilledMatch(MatchPlan plan, MatchContext workspace) {
+  SpilledMatch(MatchPlan plan, MatchContext context) {
     this.plan = plan;
-    this.workspace = workspace;
+    this.context = context;
     this.leftLayout = RowLayout.left(plan);
     this.masterLayout = RowLayout.master(plan);
     this.reports = new Reports(plan);
@@ -60,14 +60,14 @@ final class SpilledMatch {
   }
 
   MatchResult run(RowSource leftSource, RowSource masterSource) {
-    SpilledRows left = new SpilledRows(leftLayout.codec(), workspace.spillFiles().get());
+    SpilledRows left = new SpilledRows(leftLayout.codec(), context.spillFiles().get());
     SpilledRows outcomes = null;
     try (ExternalSorter byPosition =
-        new ExternalSorter(outcomeCodec, Comparator.comparingLong(Row::position), workspace)) {
+        new ExternalSorter(outcomeCodec, Comparator.comparingLong(Row::position), context)) {
       // Spooling first frees the columns that hold the start of the left.
-      left.addAll(leftLayout.rows(leftSource, workspace));
-      scan(left, masterLayout.rows(masterSource, workspace), byPosition);
-      outcomes = new SpilledRows(outcomeCodec, workspace.spillFiles().get());
+      left.addAll(leftLayout.rows(leftSource, context));
+      scan(left, masterLayout.rows(masterSource, context), byPosition);
+      outcomes = new SpilledRows(outcomeCodec, context.spillFiles().get());
       outcomes.addAll(byPosition.sorted());
       return new Result(left, outcomes);
     } catch (RuntimeException | Error e) {
@@ -88,13 +88,13 @@ final class SpilledMatch {
           return first && second ? leftLayout.compare(a, b) : Boolean.compare(first, second);
         };
     try (ExternalSorter masterSorter =
-            new ExternalSorter(masterLayout.codec(), masterLayout::compare, workspace);
-        ExternalSorter leftSorter = new ExternalSorter(leftLayout.codec(), leftOrder, workspace)) {
+            new ExternalSorter(masterLayout.codec(), masterLayout::compare, context);
+        ExternalSorter leftSorter = new ExternalSorter(leftLayout.codec(), leftOrder, context)) {
       RowStream masterRows = sort(master, masterLayout::canMatch, masterSorter);
       RowStream leftRows = cancelable(sort(left.stream(0, left.size()), row -> true, leftSorter));
       RowScan.Keys keys = RowScan.Keys.of(leftLayout, masterLayout);
       try (RowScan scan =
-          new RowScan(plan, workspace, leftRows, masterRows, keys, reports, Ties.STORED_ORDER)) {
+          new RowScan(plan, context, leftRows, masterRows, keys, reports, Ties.STORED_ORDER)) {
         while (scan.next()) {
           outcomes.add(outcome(scan));
         }
@@ -104,7 +104,7 @@ final class SpilledMatch {
 
   private RowStream sort(RowStream rows, Predicate<Row> wanted, ExternalSorter sorter) {
     for (Row row = rows.next(); row != null; row = rows.next()) {
-      workspace.poll(row.position());
+      context.poll(row.position());
       if (wanted.test(row)) {
         sorter.add(row);
       }
@@ -118,7 +118,7 @@ final class SpilledMatch {
 
       @Override
       public @Nullable Row next() {
-        workspace.poll(count++);
+        context.poll(count++);
         return rows.next();
       }
     };

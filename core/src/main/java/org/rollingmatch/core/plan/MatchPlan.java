@@ -59,10 +59,15 @@ public record MatchPlan(
   /**
    * The left input.
    *
-   * @param gate a cell that is NULL in rows for which the left-only terms of ON are not true
+   * @param leftCondition a cell that is NULL in rows for which the left-only terms of ON are not
+   *     true
    */
   public record Left(
-      List<CellType> types, Field roll, Limit backLimit, Limit forwardLimit, OptionalInt gate) {
+      List<CellType> types,
+      Field roll,
+      Limit backLimit,
+      Limit forwardLimit,
+      OptionalInt leftCondition) {
     public Left {
       types = List.copyOf(types);
     }

@@ -24,7 +24,7 @@ public final class ExternalSorter implements AutoCloseable {
 
   private final RowCodec codec;
   private final Comparator<Row> order;
-  private final MatchContext workspace;
+  private final MatchContext context;
   private final Reservation reservation;
   private List<Row> rows = new ArrayList<>();
   private long bytes;
@@ -32,11 +32,11 @@ public final class ExternalSorter implements AutoCloseable {
   private List<Run> runs = new ArrayList<>();
   private @Nullable SpilledRows spool;
 
-  public ExternalSorter(RowCodec codec, Comparator<Row> order, MatchContext workspace) {
+  public ExternalSorter(RowCodec codec, Comparator<Row> order, MatchContext context) {
     this.codec = codec;
     this.order = order;
-    this.workspace = workspace;
-    this.reservation = new Reservation(workspace.budget());
+    this.context = context;
+    this.reservation = new Reservation(context.budget());
   }
 
   public void add(Row row) {
@@ -79,7 +79,7 @@ public final class ExternalSorter implements AutoCloseable {
 
   private SpilledRows spill() {
     if (spool == null) {
-      spool = new SpilledRows(codec, workspace.spillFiles().get());
+      spool = new SpilledRows(codec, context.spillFiles().get());
     }
     long from = spool.size();
     sortInMemory().forEach(spool::add);
@@ -132,7 +132,7 @@ public final class ExternalSorter implements AutoCloseable {
 
     @Override
     public @Nullable Row next() {
-      workspace.poll(++count);
+      context.poll(++count);
       Row row;
       if (first != null && (second == null || order.compare(first, second) <= 0)) {
         row = first;

@@ -10,13 +10,13 @@ public final class HeldRows implements AutoCloseable {
   private final SpilledRows spool;
 
   /** Reads a source to its end. */
-  public HeldRows(List<CellType> types, RowSource source, MatchContext workspace) {
-    spool = new SpilledRows(RowCodec.plain(types), workspace.spillFiles().get());
+  public HeldRows(List<CellType> types, RowSource source, MatchContext context) {
+    spool = new SpilledRows(RowCodec.plain(types), context.spillFiles().get());
     try {
       for (@Nullable Object[] cells = new Object[types.size()];
           source.next(cells);
           cells = new Object[types.size()]) {
-        workspace.poll(spool.size());
+        context.poll(spool.size());
         spool.add(new Row(spool.size(), cells, null));
       }
       spool.flush();

@@ -13,8 +13,8 @@ public final class RowCodec {
   }
 
   private static final byte NULL = 0;
-  private static final byte SMALL_IMAGE = 1;
-  private static final byte IMAGE = 2;
+  private static final byte PACKED_INT = 1;
+  private static final byte PACKED_LONG = 2;
   private static final byte BYTES = 3;
 
   /** The record, its array, its roll value and the references to it. */
@@ -57,13 +57,13 @@ public final class RowCodec {
   }
 
   private void write(CellType type, @Nullable Object cell) {
-    long image = cell == null ? CellType.NO_IMAGE : type.pack(cell);
+    long packed = cell == null ? CellType.NOT_PACKED : type.pack(cell);
     if (cell == null) {
       room(0).put(NULL);
-    } else if (image == (int) image) {
-      room(0).put(SMALL_IMAGE).putInt((int) image);
-    } else if (image != CellType.NO_IMAGE) {
-      room(0).put(IMAGE).putLong(image);
+    } else if (packed == (int) packed) {
+      room(0).put(PACKED_INT).putInt((int) packed);
+    } else if (packed != CellType.NOT_PACKED) {
+      room(0).put(PACKED_LONG).putLong(packed);
     } else {
       byte[] bytes = type.toBytes(cell);
       room(bytes.length).put(BYTES).putInt(bytes.length).put(bytes);
@@ -94,8 +94,8 @@ public final class RowCodec {
   private static @Nullable Object read(CellType type, ByteBuffer bytes) {
     return switch (bytes.get()) {
       case NULL -> null;
-      case SMALL_IMAGE -> type.unpack(bytes.getInt());
-      case IMAGE -> type.unpack(bytes.getLong());
+      case PACKED_INT -> type.unpack(bytes.getInt());
+      case PACKED_LONG -> type.unpack(bytes.getLong());
       default -> {
         byte[] cell = new byte[bytes.getInt()];
         bytes.get(cell);

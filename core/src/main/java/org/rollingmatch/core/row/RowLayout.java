@@ -36,7 +36,8 @@ public final class RowLayout {
             .filter(k -> !plan.keys().get(k).nulls().nullsMatch())
             .map(k -> keys[k]);
     required =
-        IntStream.concat(distinctKeys, left ? plan.left().gate().stream() : IntStream.empty())
+        IntStream.concat(
+                distinctKeys, left ? plan.left().leftCondition().stream() : IntStream.empty())
             .toArray();
   }
 
@@ -92,14 +93,14 @@ public final class RowLayout {
     return order != 0 ? order : RollArithmetic.compare(first.value(), second.value());
   }
 
-  public RowStream rows(RowSource source, MatchContext workspace) {
+  public RowStream rows(RowSource source, MatchContext context) {
     return new RowStream() {
       private long position;
       private boolean ended;
 
       @Override
       public @Nullable Row next() {
-        workspace.poll(position);
+        context.poll(position);
         @Nullable Object[] cells = new Object[types.size()];
         ended = ended || !source.next(cells);
         return ended ? null : row(position++, cells);

@@ -19,19 +19,18 @@ import org.rollingmatch.core.type.RollArithmetic;
  * duplicates the one that KEEP takes first. They go to disk if they exceed the budget.
  */
 final class KeyRows implements AutoCloseable {
-  private final MatchContext workspace;
+  private final MatchContext context;
   private final RowCodec codec;
   private final ExternalSorter sorter;
   private List<Row> held = List.of();
   private @Nullable SpilledRows spool;
 
-  KeyRows(MatchPlan plan, MatchContext workspace) {
-    this.workspace = workspace;
+  KeyRows(MatchPlan plan, MatchContext context) {
+    this.context = context;
     this.codec = RowLayout.master(plan).codec();
     Comparator<Row> byValue = (a, b) -> RollArithmetic.compare(a.value(), b.value());
     this.sorter =
-        new ExternalSorter(
-            codec, byValue.thenComparing(new KeepOrder(plan).bestFirst()), workspace);
+        new ExternalSorter(codec, byValue.thenComparing(new KeepOrder(plan).bestFirst()), context);
   }
 
   /** Replaces the rows with those of another key. */
@@ -41,7 +40,7 @@ final class KeyRows implements AutoCloseable {
       sorter.add(row);
     }
     if (sorter.hasSpilled()) {
-      spool = new SpilledRows(codec, workspace.spillFiles().get());
+      spool = new SpilledRows(codec, context.spillFiles().get());
       spool.addAll(sorter.sorted());
       sorter.close();
     } else {

@@ -25,7 +25,7 @@ import org.rollingmatch.core.type.RollArithmetic;
 final class PairScan implements KeyScan {
   private final MatchOptions options;
   private final NeighbourRules rules;
-  private final MatchContext workspace;
+  private final MatchContext context;
   private final BiPredicate<@Nullable Object[], @Nullable Object[]> test;
   private final @Nullable RowEnds ends;
   private final KeepOrder order;
@@ -41,14 +41,14 @@ final class PairScan implements KeyScan {
 
   private long above;
 
-  PairScan(MatchPlan plan, MatchContext workspace, Ties ties) {
+  PairScan(MatchPlan plan, MatchContext context, Ties ties) {
     this.options = plan.options();
     this.rules = new NeighbourRules(options);
-    this.workspace = workspace;
+    this.context = context;
     this.test = plan.pairTest().orElseThrow();
     this.ends = options.through() ? new RowEnds(plan) : null;
     this.order = new KeepOrder(plan);
-    this.rows = new KeyRows(plan, workspace);
+    this.rows = new KeyRows(plan, context);
     boolean stated = options.keep() == Keep.FIRST || options.keep() == Keep.LAST;
     if (options.audit() || options.keep() == Keep.UNIQUE) {
       duplicatesNeeded = Long.MAX_VALUE;
@@ -188,7 +188,7 @@ final class PairScan implements KeyScan {
   }
 
   private boolean passes(Row left, Row row, boolean mustLast) {
-    workspace.poll(tests++);
+    context.poll(tests++);
     if (mustLast && ends != null && !RowEnds.lasts(ends.of(row), ends.now(left))) {
       return false;
     }

@@ -58,7 +58,7 @@ public final class RowScan extends MatchCursor {
 
   public RowScan(
       MatchPlan plan,
-      MatchContext workspace,
+      MatchContext context,
       RowStream leftRows,
       RowStream masterRows,
       Keys keys,
@@ -76,7 +76,7 @@ public final class RowScan extends MatchCursor {
         switch (plan.contributors()) {
           case NEIGHBOURS -> new NeighbourScan(plan);
           case CLOSEST_UNENDED -> new ThroughScan(plan);
-          case CLOSEST_PASSING -> new PairScan(plan, workspace, ties);
+          case CLOSEST_PASSING -> new PairScan(plan, context, ties);
         };
     this.keepsUnmatched =
         switch (plan.outputRows()) {

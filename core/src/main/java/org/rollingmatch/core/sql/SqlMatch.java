@@ -20,7 +20,7 @@ import org.rollingmatch.core.type.CellType;
  * Parameters are written {@code ?1}, {@code ?2} and so on.
  *
  * @param with the common table expressions that the SQL needs, as a prefix; or empty
- * @param gate the left-only terms of ON
+ * @param leftCondition the left-only terms of ON
  * @param pairTest the terms of ON that need both rows, over the tables that serve the output
  * @param outputs the columns that are wanted
  * @param locate adds the place in the user's text to an error
@@ -37,7 +37,7 @@ public record SqlMatch(
     Optional<Term> masterEnd,
     Bound backLimit,
     Bound forwardLimit,
-    Optional<String> gate,
+    Optional<String> leftCondition,
     List<SortItem> keepBy,
     Optional<String> pairTest,
     List<Output> outputs,
@@ -146,7 +146,7 @@ public record SqlMatch(
         wanted.add(computed.term().sql());
       }
     }
-    gateValue().ifPresent(wanted::add);
+    leftConditionValue().ifPresent(wanted::add);
     outputs.stream().filter(o -> o.origin() == Origin.LEFT).forEach(o -> wanted.add(o.sql()));
     return wanted;
   }
@@ -161,8 +161,8 @@ public record SqlMatch(
     return wanted;
   }
 
-  private Optional<String> gateValue() {
-    return gate.map(condition -> "CASE WHEN " + condition + " THEN TRUE END");
+  private Optional<String> leftConditionValue() {
+    return leftCondition.map(condition -> "CASE WHEN " + condition + " THEN TRUE END");
   }
 
   /** The operator's plan, from the parts that depend on how the database compares and computes. */
@@ -175,13 +175,13 @@ public record SqlMatch(
       List<MatchPlan.SortItem> order,
       Optional<BiPredicate<@Nullable Object[], @Nullable Object[]>> test) {
     Field from = leftCells.field(leftRoll);
-    OptionalInt gateCell = gateValue().stream().mapToInt(leftCells::cell).findFirst();
+    OptionalInt conditionCell = leftConditionValue().stream().mapToInt(leftCells::cell).findFirst();
     Field to = masterCells.field(masterRoll);
     Optional<Field> end = masterEnd.map(masterCells::field);
     return new MatchPlan(
         options,
         keyCells,
-        new MatchPlan.Left(List.copyOf(leftCells.types()), from, back, forward, gateCell),
+        new MatchPlan.Left(List.copyOf(leftCells.types()), from, back, forward, conditionCell),
         new MatchPlan.Master(master.name(), List.copyOf(masterCells.types()), to, end, order),
         test,
         spelling);

@@ -8,7 +8,7 @@ package org.rollingmatch.core.type;
  */
 public interface CellType {
   /** What {@link #pack} gives for a cell that does not fit a long. */
-  long NO_IMAGE = Long.MIN_VALUE;
+  long NOT_PACKED = Long.MIN_VALUE;
 
   ValueKind kind();
 
@@ -34,19 +34,20 @@ public interface CellType {
   }
 
   /**
-   * The cell as a long, or {@link #NO_IMAGE}. Equal keys have equal images. The image of an INTEGER
-   * or DATE is its {@link #number}; that of a time or timestamp is its number in nanoseconds.
+   * The cell as a long, or {@link #NOT_PACKED}. Equal keys have equal packed values. The packed
+   * value of an INTEGER or DATE is its {@link #number}; that of a time or timestamp is its number
+   * in nanoseconds.
    */
   default long pack(Object cell) {
-    return NO_IMAGE;
+    return NOT_PACKED;
   }
 
-  /** The cell that {@link #pack} turned into this image. */
-  default Object unpack(long image) {
+  /** The cell that {@link #pack} turned into this packed value. */
+  default Object unpack(long packed) {
     throw new IllegalStateException(this + " does not pack");
   }
 
-  /** A cell that has no image, for a spill file that this process reads back. */
+  /** A cell that has no packed value, for a spill file that this process reads back. */
   byte[] toBytes(Object cell);
 
   Object fromBytes(byte[] bytes);

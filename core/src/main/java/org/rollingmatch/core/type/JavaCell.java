@@ -51,16 +51,18 @@ public enum JavaCell implements CellType {
 
   /** The {@link CellType#number} of a time, from whole seconds and further nanoseconds. */
   public static BigDecimal seconds(long seconds, long nanos) {
-    long image = nanos(seconds, nanos);
-    return image != NO_IMAGE
-        ? BigDecimal.valueOf(image, 9)
+    long packed = nanos(seconds, nanos);
+    return packed != NOT_PACKED
+        ? BigDecimal.valueOf(packed, 9)
         : BigDecimal.valueOf(seconds).add(BigDecimal.valueOf(nanos, 9));
   }
 
-  /** The {@link CellType#pack image} of a time, from whole seconds and further nanoseconds. */
+  /**
+   * The {@link CellType#pack packed value} of a time, from whole seconds and further nanoseconds.
+   */
   public static long nanos(long seconds, long nanos) {
     long whole = seconds + nanos / NANOS;
-    return Math.abs(whole) > MOST_PACKED_SECONDS ? NO_IMAGE : whole * NANOS + nanos % NANOS;
+    return Math.abs(whole) > MOST_PACKED_SECONDS ? NOT_PACKED : whole * NANOS + nanos % NANOS;
   }
 
   @Override
@@ -121,27 +123,27 @@ public enum JavaCell implements CellType {
   public long pack(Object cell) {
     return switch (this) {
       case LONG -> (Long) cell;
-      // The bits of -0.0 are NO_IMAGE, so it keeps its sign and still equals 0.0 as a key.
+      // The bits of -0.0 are NOT_PACKED, so it keeps its sign and still equals 0.0 as a key.
       case DOUBLE -> Double.doubleToLongBits((Double) cell);
       case DATE -> ((LocalDate) cell).toEpochDay();
       case TIMESTAMP -> {
         LocalDateTime time = (LocalDateTime) cell;
         yield nanos(time.toEpochSecond(ZoneOffset.UTC), time.getNano());
       }
-      default -> NO_IMAGE;
+      default -> NOT_PACKED;
     };
   }
 
   @Override
-  public Object unpack(long image) {
+  public Object unpack(long packed) {
     return switch (this) {
-      case LONG -> Long.valueOf(image);
-      case DOUBLE -> Double.valueOf(Double.longBitsToDouble(image));
-      case DATE -> LocalDate.ofEpochDay(image);
+      case LONG -> Long.valueOf(packed);
+      case DOUBLE -> Double.valueOf(Double.longBitsToDouble(packed));
+      case DATE -> LocalDate.ofEpochDay(packed);
       case TIMESTAMP ->
           LocalDateTime.ofEpochSecond(
-              Math.floorDiv(image, NANOS), (int) Math.floorMod(image, NANOS), ZoneOffset.UTC);
-      default -> CellType.super.unpack(image);
+              Math.floorDiv(packed, NANOS), (int) Math.floorMod(packed, NANOS), ZoneOffset.UTC);
+      default -> CellType.super.unpack(packed);
     };
   }
 

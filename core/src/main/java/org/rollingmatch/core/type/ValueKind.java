@@ -43,8 +43,8 @@ public enum ValueKind {
     return this == DATE || this == TIMESTAMP || this == ZONED_TIMESTAMP;
   }
 
-  /** The decimal places between the unit of a packed image and that of the number. */
-  public int imageScale() {
+  /** The decimal places between the unit of a packed value and that of the number. */
+  public int packedScale() {
     return this != DATE && (hasDate() || isTimeOfDay()) ? 9 : 0;
   }
 

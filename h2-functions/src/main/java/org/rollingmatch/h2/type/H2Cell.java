@@ -165,13 +165,13 @@ public final class H2Cell implements CellType {
   @Override
   public long pack(Object cell) {
     if (cell instanceof ValueInteger value) {
-      return code == Value.INTEGER ? value.getInt() : NO_IMAGE;
+      return code == Value.INTEGER ? value.getInt() : NOT_PACKED;
     } else if (cell instanceof ValueBigint value) {
-      return code == Value.BIGINT ? value.getLong() : NO_IMAGE;
+      return code == Value.BIGINT ? value.getLong() : NOT_PACKED;
     }
     Value value = (Value) cell;
     if (value.getValueType() != code) {
-      return NO_IMAGE;
+      return NOT_PACKED;
     }
     return switch (code) {
       case Value.TINYINT, Value.SMALLINT -> value.getLong();
@@ -182,25 +182,25 @@ public final class H2Cell implements CellType {
         ValueTimestamp time = (ValueTimestamp) value;
         yield JavaCell.nanos(day(time.getDateValue()) * DAY, time.getTimeNanos());
       }
-      default -> NO_IMAGE;
+      default -> NOT_PACKED;
     };
   }
 
   @Override
-  public Object unpack(long image) {
+  public Object unpack(long packed) {
     return switch (code) {
-      case Value.TINYINT -> ValueTinyint.get((byte) image);
-      case Value.SMALLINT -> ValueSmallint.get((short) image);
-      case Value.INTEGER -> FreshValues.integer((int) image);
-      case Value.BIGINT -> FreshValues.bigint(image);
-      case Value.DOUBLE -> ValueDouble.get(Double.longBitsToDouble(image));
-      case Value.DATE -> ValueDate.fromDateValue(DateTimeUtils.dateValueFromAbsoluteDay(image));
-      case Value.TIME -> ValueTime.fromNanos(image);
+      case Value.TINYINT -> ValueTinyint.get((byte) packed);
+      case Value.SMALLINT -> ValueSmallint.get((short) packed);
+      case Value.INTEGER -> FreshValues.integer((int) packed);
+      case Value.BIGINT -> FreshValues.bigint(packed);
+      case Value.DOUBLE -> ValueDouble.get(Double.longBitsToDouble(packed));
+      case Value.DATE -> ValueDate.fromDateValue(DateTimeUtils.dateValueFromAbsoluteDay(packed));
+      case Value.TIME -> ValueTime.fromNanos(packed);
       case Value.TIMESTAMP ->
           FreshValues.timestamp(
-              DateTimeUtils.dateValueFromAbsoluteDay(Math.floorDiv(image, DAY * NANOS)),
-              Math.floorMod(image, DAY * NANOS));
-      default -> CellType.super.unpack(image);
+              DateTimeUtils.dateValueFromAbsoluteDay(Math.floorDiv(packed, DAY * NANOS)),
+              Math.floorMod(packed, DAY * NANOS));
+      default -> CellType.super.unpack(packed);
     };
   }
 

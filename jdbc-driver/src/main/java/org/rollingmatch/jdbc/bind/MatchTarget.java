@@ -14,7 +14,7 @@ public interface MatchTarget {
    * @param from the text that stands for it in a FROM clause
    * @param readMasterBy takes the planner's choice
    */
-  record Served(
+  record StandIn(
       String from,
       double leftRows,
       double masterRows,
@@ -40,5 +40,5 @@ public interface MatchTarget {
    *
    * @param chained whether its left input is the match that was served last, and nothing more
    */
-  Served serve(SqlMatch match, List<String> aliases, boolean chained) throws SQLException;
+  StandIn serve(SqlMatch match, List<String> aliases, boolean chained) throws SQLException;
 }

@@ -140,9 +140,9 @@ public class EmbeddedH2 implements Database {
     }
 
     @Override
-    public Served serve(SqlMatch sql, List<String> aliases, boolean chained) {
+    public StandIn serve(SqlMatch sql, List<String> aliases, boolean chained) {
       VirtualMatch match = served.add(sql, aliases, InternalNames::from);
-      return new Served(
+      return new StandIn(
           match.from(),
           match.leftRows(),
           match.masterRows(),

@@ -47,7 +47,7 @@ final class BlockRewriter {
   private final Set<Cte> ctes = new HashSet<>();
 
   private final Set<String> bareRolls = new HashSet<>();
-  private @Nullable TokenRange lastServed;
+  private @Nullable TokenRange lastMatch;
 
   /**
    * Where an item stands in its FROM clause.
@@ -172,16 +172,16 @@ final class BlockRewriter {
     masterStar.addAll(
         outputs.addComputed(ComputedColumn.of(binder.options()), match.clause().start()));
     try {
-      MatchTarget.Served served =
+      MatchTarget.StandIn served =
           context
               .host()
               .serve(
                   bound.apply(outputs.outputs()),
                   sources.stream().map(source -> source.alias).toList(),
-                  match.left().range().equals(lastServed));
+                  match.left().range().equals(lastMatch));
       plan(served, binder, filters, sides);
       edits.replaceMatch(match.range(), served.from());
-      lastServed = match.range();
+      lastMatch = match.range();
     } catch (MatchException e) {
       throw binder.locate(e);
     }
@@ -210,7 +210,7 @@ final class BlockRewriter {
   }
 
   private void plan(
-      MatchTarget.Served served, MatchBinder binder, EarlyFilters filters, SideResolver sides) {
+      MatchTarget.StandIn served, MatchBinder binder, EarlyFilters filters, SideResolver sides) {
     MatchPlanning planning =
         MatchPlanning.plan(
             binder.options(),

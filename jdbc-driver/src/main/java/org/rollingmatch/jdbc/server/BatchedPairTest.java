@@ -47,7 +47,7 @@ final class BatchedPairTest {
   }
 
   private final MatchPlan plan;
-  private final MatchContext workspace;
+  private final MatchContext context;
   private final List<@Nullable Object[]> left;
   private final List<@Nullable Object[]> master;
 
@@ -63,10 +63,9 @@ final class BatchedPairTest {
   private boolean anyGuess;
 
   /** Reads the inputs. */
-  BatchedPairTest(
-      MatchPlan plan, MatchContext workspace, RowSource leftRows, RowSource masterRows) {
+  BatchedPairTest(MatchPlan plan, MatchContext context, RowSource leftRows, RowSource masterRows) {
     this.plan = plan;
-    this.workspace = workspace;
+    this.context = context;
     this.left = numbered(leftRows, plan.left().types().size());
     this.master = numbered(masterRows, plan.master().types().size());
     this.verdicts = new int[left.size()][];
@@ -85,7 +84,7 @@ final class BatchedPairTest {
     List<@Nullable Object[]> rows = new ArrayList<>();
     @Nullable Object[] row = new Object[cells];
     while (source.next(row)) {
-      workspace.checkCanceled().run();
+      context.checkCanceled().run();
       @Nullable Object[] copy = Arrays.copyOf(row, cells + 1);
       copy[cells] = (long) rows.size();
       rows.add(copy);
@@ -133,11 +132,15 @@ final class BatchedPairTest {
             options,
             plan.keys(),
             new MatchPlan.Left(
-                withNumber(l.types()), l.roll(), l.backLimit(), l.forwardLimit(), l.gate()),
+                withNumber(l.types()),
+                l.roll(),
+                l.backLimit(),
+                l.forwardLimit(),
+                l.leftCondition()),
             new MatchPlan.Master(m.name(), withNumber(m.types()), m.roll(), m.end(), m.keepBy()),
             Optional.of(this::test),
             plan.spelling());
-    return new MatchOperator(tested, workspace).run(source(left), source(master));
+    return new MatchOperator(tested, context).run(source(left), source(master));
   }
 
   private static List<CellType> withNumber(List<CellType> types) {

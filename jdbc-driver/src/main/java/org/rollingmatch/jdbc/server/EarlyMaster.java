@@ -34,7 +34,7 @@ final class EarlyMaster implements AutoCloseable {
   /** The keys are the second input of the left's query. */
   private static final int KEYS_INPUT = 1;
 
-  private final SqlRunner wire;
+  private final SqlRunner runner;
   private final InputRows master;
   private final UnionReader leftQuery;
   private final String alias = Select.newName();
@@ -42,8 +42,8 @@ final class EarlyMaster implements AutoCloseable {
   private ResultUpload.@Nullable Layout layout;
   private @Nullable HeldRows rows;
 
-  EarlyMaster(SqlRunner wire, InputRows master, UnionReader leftQuery) {
-    this.wire = wire;
+  EarlyMaster(SqlRunner runner, InputRows master, UnionReader leftQuery) {
+    this.runner = runner;
     this.master = master;
     this.leftQuery = leftQuery;
   }
@@ -54,10 +54,11 @@ final class EarlyMaster implements AutoCloseable {
    * @param cell the master's cell for the rank, which until then holds only the key's text
    */
   int rank(ServerDialect.KeyRanks key, int cell, boolean nullsMatch) throws SQLException {
-    ColumnType type = wire.server().describe(wire, master.select(), List.of(key.master())).get(0);
+    ColumnType type =
+        runner.server().describe(runner, master.select(), List.of(key.master())).get(0);
     String name = Select.newName();
     int column = leftQuery.ranks(Map.of(0, key.left(), KEYS_INPUT, alias + "." + name), nullsMatch);
-    ResultUpload.Slot slot = new ResultUpload.Slot(wire.server().newSlot(wire), type);
+    ResultUpload.Slot slot = new ResultUpload.Slot(runner.server().newSlot(runner), type);
     keys.add(new LateKey(slot, name, master.cell(type.carried(key.master())), cell, column));
     return column;
   }
@@ -71,17 +72,17 @@ final class EarlyMaster implements AutoCloseable {
               .toList();
       layout =
           new ResultUpload.Layout(
-              wire.server().newSlot(wire),
+              runner.server().newSlot(runner),
               Select.newName(),
               keys.stream().map(LateKey::slot).toList(),
               List.of(new ResultUpload.Table(alias, columns, Optional.empty())));
-      leftQuery.input(new Select(master.select().with(), wire.server().from(layout)), List.of());
+      leftQuery.input(new Select(master.select().with(), runner.server().from(layout)), List.of());
     }
   }
 
   /** Takes the rows from the first match's query. */
-  void hold(UnionReader.Cursor cursor, MatchContext workspace) {
-    rows = new HeldRows(master.types(), master.rows(cursor), workspace);
+  void hold(UnionReader.Cursor cursor, MatchContext context) {
+    rows = new HeldRows(master.types(), master.rows(cursor), context);
   }
 
   /** Called before the left's query runs. */
@@ -97,7 +98,7 @@ final class EarlyMaster implements AutoCloseable {
         arrays.get(k).add(cells[keys.get(k).carried]);
       }
     }
-    wire.server().fill(wire, layout, arrays.get(0).size(), arrays);
+    runner.server().fill(runner, layout, arrays.get(0).size(), arrays);
   }
 
   /** The rows, with the ranks that the left's query gives in the same order. */

@@ -33,7 +33,7 @@ public final class Execution implements AutoCloseable {
   }
 
   private final ParsedStatement text;
-  private final SqlRunner wire;
+  private final SqlRunner runner;
   private final boolean givesNoRow;
   private final List<ServerMatch> matches = new ArrayList<>();
   private boolean succeeded;
@@ -49,7 +49,7 @@ public final class Execution implements AutoCloseable {
     this.text = text;
     this.givesNoRow = new EmptyQuery(tokens).needsNoRow();
     Transaction transaction = server.begin(tokens);
-    this.wire = new SqlRunner(server, transaction, stop, arguments, text.parameterCount());
+    this.runner = new SqlRunner(server, transaction, stop, arguments, text.parameterCount());
   }
 
   /** Checks the matches' names and types, and gives the SQL that takes their results. */
@@ -58,26 +58,26 @@ public final class Execution implements AutoCloseable {
         new MatchTarget() {
           @Override
           public List<String> columnNames(String query) throws SQLException {
-            return wire.labels(query);
+            return runner.labels(query);
           }
 
           @Override
           public boolean isVolatile(String query) throws SQLException {
-            return wire.server().isVolatile(wire, query);
+            return runner.server().isVolatile(runner, query);
           }
 
           @Override
           public List<String> primaryKey(String table) throws SQLException {
-            return wire.server().primaryKey(wire, table);
+            return runner.server().primaryKey(runner, table);
           }
 
           @Override
-          public Served serve(SqlMatch sql, List<String> aliases, boolean chained)
+          public StandIn serve(SqlMatch sql, List<String> aliases, boolean chained)
               throws SQLException {
-            boolean sharesRead = chained && !wire.transaction().hasOneSnapshot();
+            boolean sharesRead = chained && !runner.transaction().hasOneSnapshot();
             ServerMatch match =
                 new ServerMatch(
-                    wire,
+                    runner,
                     sql,
                     aliases,
                     sharesRead ? Optional.of(matches.get(matches.size() - 1)) : Optional.empty());
@@ -85,7 +85,7 @@ public final class Execution implements AutoCloseable {
             // Without index probes there is one plan, whatever the sizes.
             return text.isExplain()
                 ? match.estimated()
-                : new Served(match.from(), Double.NaN, Double.NaN, false, path -> {});
+                : new StandIn(match.from(), Double.NaN, Double.NaN, false, path -> {});
           }
         });
   }
@@ -94,7 +94,7 @@ public final class Execution implements AutoCloseable {
   public List<String> runMatches() throws SQLException {
     List<String> warnings = new ArrayList<>();
     if (!givesNoRow) {
-      wire.transaction().beforeReading();
+      runner.transaction().beforeReading();
       for (ServerMatch match : matches) {
         warnings.addAll(match.run());
       }
@@ -104,7 +104,7 @@ public final class Execution implements AutoCloseable {
 
   /** A statement with its parameters set. The caller closes it. */
   public PreparedStatement prepare(String sql, Preparer preparer) throws SQLException {
-    return wire.prepare(sql, preparer);
+    return runner.prepare(sql, preparer);
   }
 
   /**
@@ -115,18 +115,18 @@ public final class Execution implements AutoCloseable {
   public ParameterMetaData parameters(String sql, List<Statement> opened) throws SQLException {
     List<String> statements = new ArrayList<>(List.of(sql));
     matches.forEach(match -> statements.addAll(match.statements()));
-    return SpreadParameters.describe(wire, statements, text.parameterCount(), opened);
+    return SpreadParameters.describe(runner, statements, text.parameterCount(), opened);
   }
 
   /** The fetch size that the user's statement must have, given the one that they asked for. */
   public int fetchSize(int wanted) {
-    return wire.transaction().fetchSize(wanted);
+    return runner.transaction().fetchSize(wanted);
   }
 
   /** Runs the user's statement. Under auto-commit, closing then commits it. */
   public <T> T finish(Statement statement, Work<T> work) throws SQLException {
-    wire.transaction().beforeStatement();
-    T result = wire.stop().watch(statement, work);
+    runner.transaction().beforeStatement();
+    T result = runner.stop().watch(statement, work);
     succeeded = true;
     return result;
   }
@@ -136,7 +136,7 @@ public final class Execution implements AutoCloseable {
     try {
       matches.forEach(ServerMatch::close);
     } finally {
-      wire.transaction().end(succeeded);
+      runner.transaction().end(succeeded);
     }
   }
 }

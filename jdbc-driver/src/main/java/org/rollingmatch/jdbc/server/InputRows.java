@@ -28,7 +28,7 @@ public final class InputRows implements SqlMatch.Cells {
     @Nullable Object read(ResultSet row) throws SQLException;
   }
 
-  private final SqlRunner wire;
+  private final SqlRunner runner;
   private final UnionReader query;
   private final int number;
   private final Select select;
@@ -47,18 +47,18 @@ public final class InputRows implements SqlMatch.Cells {
    *
    * @param alias that of the input's outermost table, which may be its only one
    */
-  InputRows(SqlRunner wire, UnionReader query, SqlMatch.Origin side, SqlMatch match, String alias)
+  InputRows(SqlRunner runner, UnionReader query, SqlMatch.Origin side, SqlMatch match, String alias)
       throws SQLException {
     boolean left = side == SqlMatch.Origin.LEFT;
     SqlMatch.Input input = left ? match.left() : match.master();
-    this.wire = wire;
+    this.runner = runner;
     this.query = query;
     Select written = new Select(match.with(), input.from());
     Optional<String> table = input.name().equals(alias) ? tableName(written) : Optional.empty();
     Optional<Select> standIn =
         table.isEmpty()
             ? Optional.empty()
-            : wire.server().standIn(wire, written, table.get(), alias);
+            : runner.server().standIn(runner, written, table.get(), alias);
     this.select = standIn.orElse(written);
     this.filters = new ArrayList<>(input.filters());
     this.number = query.input(select, filters);
@@ -68,28 +68,28 @@ public final class InputRows implements SqlMatch.Cells {
     List<String> all = List.copyOf(wanted.values());
     List<String> computed =
         Stream.concat(all.stream(), filters.stream()).filter(sql -> !isColumn(sql)).toList();
-    if (!computed.isEmpty() && wire.server().spansRows(wire, select, computed)) {
+    if (!computed.isEmpty() && runner.server().spansRows(runner, select, computed)) {
       throw UNSUPPORTED.error(
           "An aggregate or window function cannot stand in a match's expressions on %s. Compute it"
               + " in a subquery, and match that.",
           input.name());
     }
-    List<ColumnType> described = wire.server().describe(wire, select, all);
+    List<ColumnType> described = runner.server().describe(runner, select, all);
     for (int i = 0; i < all.size(); i++) {
       expressions.put(meaning(all.get(i)), new Expression(all.get(i), described.get(i)));
     }
     this.stored =
         table.isEmpty() || standIn.isPresent()
             ? Optional.empty()
-            : wire.server().stored(wire, select, table.get(), alias);
-    if (!left && stored.isEmpty() && wire.server().dialect().isH2()) {
+            : runner.server().stored(runner, select, table.get(), alias);
+    if (!left && stored.isEmpty() && runner.server().dialect().isH2()) {
       filters.clear();
       filters.addAll(input.fixedFilters());
     }
   }
 
   private List<Token> unbracketed(String sql) {
-    List<Token> tokens = wire.tokens(sql);
+    List<Token> tokens = runner.tokens(sql);
     boolean bracketed = tokens.get(0).is("(") && tokens.get(tokens.size() - 1).is(")");
     return bracketed ? tokens.subList(1, tokens.size() - 1) : tokens;
   }
@@ -105,13 +105,13 @@ public final class InputRows implements SqlMatch.Cells {
         ? sql
         : unbracketed(sql).stream()
             .filter(Token::isName)
-            .map(name -> SqlDialect.quote(name.name(wire.server().dialect())))
+            .map(name -> SqlDialect.quote(name.name(runner.server().dialect())))
             .collect(joining("."));
   }
 
   /** The name that the input consists of, unless that is a function's or a CTE's. */
   private Optional<String> tableName(Select input) {
-    List<Token> tokens = wire.tokens(input.from());
+    List<Token> tokens = runner.tokens(input.from());
     int first = tokens.get(0).is("ONLY") ? 1 : 0;
     int end = first + 1;
     while (end + 1 < tokens.size() && tokens.get(end).is(".")) {
@@ -129,9 +129,9 @@ public final class InputRows implements SqlMatch.Cells {
   }
 
   private boolean isCte(Select input, Token name) {
-    SqlDialect dialect = wire.server().dialect();
+    SqlDialect dialect = runner.server().dialect();
     int depth = 0;
-    for (Token token : wire.tokens(input.with())) {
+    for (Token token : runner.tokens(input.with())) {
       depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
       if (depth == 0 && token.isName() && dialect.same(token.name(dialect), name.name(dialect))) {
         return true;

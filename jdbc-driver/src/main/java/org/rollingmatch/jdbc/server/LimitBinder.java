@@ -29,14 +29,14 @@ public final class LimitBinder {
   /** An interval with months, which PostgreSQL can mix with days and seconds in one value. */
   public record Months(long months, Duration rest) {}
 
-  private final SqlRunner wire;
+  private final SqlRunner runner;
   private final InputRows left;
   private final SqlMatch.Term roll;
   private final RollDomain domain;
   private final List<String> statements = new ArrayList<>();
 
-  LimitBinder(SqlRunner wire, InputRows left, SqlMatch.Term roll, RollDomain domain) {
-    this.wire = wire;
+  LimitBinder(SqlRunner runner, InputRows left, SqlMatch.Term roll, RollDomain domain) {
+    this.runner = runner;
     this.left = left;
     this.roll = roll;
     this.domain = domain;
@@ -59,9 +59,11 @@ public final class LimitBinder {
     }
     statements.add(
         "SELECT "
-            + wire.server().describedLimit(term.sql(), domain, left.expression(roll.sql()).type()));
+            + runner
+                .server()
+                .describedLimit(term.sql(), domain, left.expression(roll.sql()).type()));
     Optional<Object> cell =
-        wire.query(
+        runner.query(
             "SELECT " + reading.sql(),
             row -> Optional.ofNullable(row.next() ? reading.getter().get(row, 1) : null));
     if (cell.orElse(null) instanceof Months months) {
@@ -81,7 +83,7 @@ public final class LimitBinder {
 
   /** A subquery belongs in the inputs' snapshot, and a function may differ between rows. */
   private boolean isConstant(String sql) {
-    List<Token> tokens = wire.tokens(sql);
+    List<Token> tokens = runner.tokens(sql);
     for (int i = 1; i + 1 < tokens.size(); i++) {
       Token token = tokens.get(i);
       Token before = tokens.get(i - 1);
@@ -91,7 +93,7 @@ public final class LimitBinder {
         return false;
       }
     }
-    return wire.refusal("SELECT " + sql).isEmpty();
+    return runner.refusal("SELECT " + sql).isEmpty();
   }
 
   private Limit perRow(SqlMatch.Term term, ColumnFetch reading, Side side) {

@@ -54,7 +54,7 @@ public final class ResultUpload {
       Function<MatchCursor, @Nullable Object> ofRow,
       Function<BatchedPairTest.Pair, @Nullable Object> ofPair) {}
 
-  private final SqlRunner wire;
+  private final SqlRunner runner;
   private final List<Slot> slots = new ArrayList<>();
   private final List<Source> sources = new ArrayList<>();
   private final Layout layout;
@@ -62,13 +62,13 @@ public final class ResultUpload {
 
   /** Adds the cells that it needs to the inputs. */
   ResultUpload(
-      SqlRunner wire,
+      SqlRunner runner,
       SqlMatch match,
       List<String> aliases,
       InputRows left,
       InputRows master,
       RollDomain domain) {
-    this.wire = wire;
+    this.runner = runner;
     ColumnType leftRoll = left.expression(match.leftRoll().sql()).type();
     ColumnType masterRoll = master.expression(match.masterRoll().sql()).type();
     List<Table> tables = new ArrayList<>();
@@ -86,7 +86,8 @@ public final class ResultUpload {
             !output.fields().isEmpty() && input.expression(output.sql()).type().isAnonymousRow();
         if (output.computed().isPresent()) {
           ComputedColumn column = output.computed().get();
-          ColumnType type = wire.server().computedType(column.kind(), domain, leftRoll, masterRoll);
+          ColumnType type =
+              runner.server().computedType(column.kind(), domain, leftRoll, masterRoll);
           slot = Optional.of(slot(column, type));
         } else if (lookup.isEmpty()) {
           int cell = input.cell(input.carried(output.sql()));
@@ -101,8 +102,8 @@ public final class ResultUpload {
       }
       tables.add(new Table(SqlDialect.quote(alias), columns, lookup));
     }
-    this.layout = new Layout(wire.server().newSlot(wire), Select.newName(), slots, tables);
-    this.from = wire.server().from(layout);
+    this.layout = new Layout(runner.server().newSlot(runner), Select.newName(), slots, tables);
+    this.from = runner.server().from(layout);
   }
 
   private Optional<Lookup> lookup(InputRows input, Origin side, List<SqlMatch.Output> outputs) {
@@ -115,7 +116,7 @@ public final class ResultUpload {
     return input
         .stored()
         .flatMap(ServerDialect.Stored::id)
-        .filter(id -> !small && wire.transaction().hasOneSnapshot())
+        .filter(id -> !small && runner.transaction().hasOneSnapshot())
         .map(
             id -> {
               Slot ids = slot(side, input.cell(id.type().carried(id.sql())), id.type());
@@ -140,7 +141,7 @@ public final class ResultUpload {
   }
 
   private Slot slot(Source source, ColumnType type) {
-    Slot slot = new Slot(wire.server().newSlot(wire), type);
+    Slot slot = new Slot(runner.server().newSlot(runner), type);
     slots.add(slot);
     sources.add(source);
     return slot;
@@ -159,12 +160,12 @@ public final class ResultUpload {
     List<List<@Nullable Object>> arrays = emptyArrays();
     int rows = 0;
     for (MatchCursor cursor = result.open(); cursor.next(); rows++) {
-      wire.stop().check();
+      runner.stop().check();
       for (int s = 0; s < sources.size(); s++) {
         arrays.get(s).add(sources.get(s).ofRow.apply(cursor));
       }
     }
-    wire.server().fill(wire, layout, rows, arrays);
+    runner.server().fill(runner, layout, rows, arrays);
   }
 
   /** Sends pairs of rows in place of a result. Their computed columns are NULL. */
@@ -176,7 +177,7 @@ public final class ResultUpload {
         arrays.get(s).add(source.ofPair.apply(pair));
       }
     }
-    wire.server().fill(wire, layout, pairs.size(), arrays);
+    runner.server().fill(runner, layout, pairs.size(), arrays);
   }
 
   private List<List<@Nullable Object>> emptyArrays() {

@@ -54,45 +54,46 @@ public abstract class ServerDialect implements AutoCloseable {
   public abstract void interrupt(Statement statement) throws SQLException;
 
   /** The types of expressions. It reads no row. */
-  public abstract List<ColumnType> describe(SqlRunner wire, Select select, List<String> expressions)
-      throws SQLException;
+  public abstract List<ColumnType> describe(
+      SqlRunner runner, Select select, List<String> expressions) throws SQLException;
 
   /** Whether any of the expressions is computed from more than its own row. */
-  public abstract boolean spansRows(SqlRunner wire, Select select, List<String> expressions)
+  public abstract boolean spansRows(SqlRunner runner, Select select, List<String> expressions)
       throws SQLException;
 
   /** The table that an input's name stands for; empty if it is a view or the like. */
-  public abstract Optional<Stored> stored(SqlRunner wire, Select input, String name, String alias)
+  public abstract Optional<Stored> stored(SqlRunner runner, Select input, String name, String alias)
       throws SQLException;
 
   /** A query that gives a table's rows in stored order, if the input cannot give its row ids. */
-  public Optional<Select> standIn(SqlRunner wire, Select input, String name, String alias)
+  public Optional<Select> standIn(SqlRunner runner, Select input, String name, String alias)
       throws SQLException {
     return Optional.empty();
   }
 
   /** About how many rows an input has; NaN if that cannot be told without reading them. */
-  public abstract double estimatedRows(SqlRunner wire, InputRows input) throws SQLException;
+  public abstract double estimatedRows(SqlRunner runner, InputRows input) throws SQLException;
 
   /** See {@link org.rollingmatch.jdbc.bind.MatchTarget#isVolatile}. */
-  public boolean isVolatile(SqlRunner wire, String query) throws SQLException {
+  public boolean isVolatile(SqlRunner runner, String query) throws SQLException {
     return false;
   }
 
   /** See {@link org.rollingmatch.jdbc.bind.MatchTarget#primaryKey}. */
-  public List<String> primaryKey(SqlRunner wire, String table) throws SQLException {
+  public List<String> primaryKey(SqlRunner runner, String table) throws SQLException {
     return List.of();
   }
 
   /** Whether a test can be made on any value of a type, and not only on those that it meets. */
-  public boolean testsWithoutFailing(SqlRunner wire, ColumnType key, SqlMatch.KeyTest test)
+  public boolean testsWithoutFailing(SqlRunner runner, ColumnType key, SqlMatch.KeyTest test)
       throws SQLException {
     return true;
   }
 
   /** Gives a left roll value that is a parameter without a type the type that it needs. */
   public void typeRollParameter(
-      SqlRunner wire, InputRows left, SqlMatch.Term roll, ColumnType master) throws SQLException {}
+      SqlRunner runner, InputRows left, SqlMatch.Term roll, ColumnType master)
+      throws SQLException {}
 
   /** A constant limit in a form that tells the type of a parameter which is all of it. */
   public String describedLimit(String sql, RollDomain domain, ColumnType roll) {
@@ -100,21 +101,21 @@ public abstract class ServerDialect implements AutoCloseable {
   }
 
   /** Refuses keys that cannot be compared. */
-  public abstract Keys keys(SqlRunner wire, InputRows left, InputRows master, SqlMatch.Key key)
+  public abstract Keys keys(SqlRunner runner, InputRows left, InputRows master, SqlMatch.Key key)
       throws SQLException;
 
   public abstract ColumnType computedType(
       ComputedColumn.Kind kind, RollDomain domain, ColumnType leftRoll, ColumnType masterRoll);
 
   /** SQL that stands for a value of ours, which is NULL until it is {@link #fill filled}. */
-  public abstract String newSlot(SqlRunner wire);
+  public abstract String newSlot(SqlRunner runner);
 
   /** The FROM text that joins the tables into one row for each element of the arrays. */
   public abstract String from(ResultUpload.Layout layout);
 
   /** Gives the slots their values: one list of cells for each of the layout's arrays. */
   public abstract void fill(
-      SqlRunner wire, ResultUpload.Layout layout, int rows, List<List<@Nullable Object>> cells)
+      SqlRunner runner, ResultUpload.Layout layout, int rows, List<List<@Nullable Object>> cells)
       throws SQLException;
 
   @Override

@@ -27,7 +27,7 @@ import org.rollingmatch.jdbc.bind.MatchTarget;
 
 /** One match of an {@link Execution}. */
 final class ServerMatch implements AutoCloseable {
-  private final SqlRunner wire;
+  private final SqlRunner runner;
   private final SqlMatch match;
   private final UnionReader query = new UnionReader();
 
@@ -49,27 +49,31 @@ final class ServerMatch implements AutoCloseable {
    *
    * @param previous the match that is its whole left input, if the two need to be of one moment
    */
-  ServerMatch(SqlRunner wire, SqlMatch match, List<String> aliases, Optional<ServerMatch> previous)
+  ServerMatch(
+      SqlRunner runner, SqlMatch match, List<String> aliases, Optional<ServerMatch> previous)
       throws SQLException {
-    this.wire = wire;
+    this.runner = runner;
     this.match = match;
     this.reader = previous.isPresent() ? previous.get().reader : this;
-    reader.query.pin(wire.transaction().pin(wire, match));
-    this.left = new InputRows(wire, query, SqlMatch.Origin.LEFT, match, aliases.get(0));
+    reader.query.pin(runner.transaction().pin(runner, match));
+    this.left = new InputRows(runner, query, SqlMatch.Origin.LEFT, match, aliases.get(0));
     this.master =
         new InputRows(
-            wire, reader.query, SqlMatch.Origin.MASTER, match, aliases.get(aliases.size() - 1));
+            runner, reader.query, SqlMatch.Origin.MASTER, match, aliases.get(aliases.size() - 1));
     this.early =
-        previous.isPresent() ? Optional.of(new EarlyMaster(wire, master, query)) : Optional.empty();
+        previous.isPresent()
+            ? Optional.of(new EarlyMaster(runner, master, query))
+            : Optional.empty();
     early.ifPresent(reader.laterMasters::add);
     List<MatchPlan.Key> keys = new ArrayList<>();
     for (SqlMatch.Key key : match.keys()) {
       keys.add(key(key));
     }
     early.ifPresent(EarlyMaster::addKeysToLeftQuery);
-    wire.server()
+    runner
+        .server()
         .typeRollParameter(
-            wire, left, match.leftRoll(), master.expression(match.masterRoll().sql()).type());
+            runner, left, match.leftRoll(), master.expression(match.masterRoll().sql()).type());
     Field from = left.field(match.leftRoll());
     Field to = master.field(match.masterRoll());
     RollDomain domain =
@@ -79,14 +83,14 @@ final class ServerMatch implements AutoCloseable {
             master.types().get(to.index()).kind(),
             to.name(),
             Part.TO);
-    this.limits = new LimitBinder(wire, left, match.leftRoll(), domain);
+    this.limits = new LimitBinder(runner, left, match.leftRoll(), domain);
     Limit back = limits.of(match.backLimit(), Side.BACK);
     Limit forward = limits.of(match.forwardLimit(), Side.FORWARD);
     List<MatchPlan.SortItem> order = order();
-    this.delivery = new ResultUpload(wire, match, aliases, left, master, domain);
+    this.delivery = new ResultUpload(runner, match, aliases, left, master, domain);
     this.plan = match.plan(left, master, keys, back, forward, order, Optional.empty());
     if (match.pairTest().isPresent()
-        && wire.server().spansRows(wire, delivered(), List.of(match.pairTest().get()))) {
+        && runner.server().spansRows(runner, delivered(), List.of(match.pairTest().get()))) {
       throw UNSUPPORTED.error(
           "An aggregate or window function cannot stand in ON. Compute it in a subquery.");
     }
@@ -97,11 +101,11 @@ final class ServerMatch implements AutoCloseable {
     boolean alike = left.expression(key.left()).type().comparesLike(type);
     for (SqlMatch.KeyTest test :
         alike && master.stored().isPresent() ? key.tests() : List.<SqlMatch.KeyTest>of()) {
-      if (wire.server().testsWithoutFailing(wire, type, test)) {
+      if (runner.server().testsWithoutFailing(runner, type, test)) {
         master.filters().add("(" + key.master() + ") " + test.sql());
       }
     }
-    ServerDialect.Keys keys = wire.server().keys(wire, left, master, key);
+    ServerDialect.Keys keys = runner.server().keys(runner, left, master, key);
     if (keys instanceof ServerDialect.KeyCells cells) {
       return new MatchPlan.Key(
           left.cell(cells.left()), master.cell(cells.master()), key.nulls(), key.name());
@@ -181,8 +185,8 @@ final class ServerMatch implements AutoCloseable {
 
   /** Reads the inputs, matches them, and hands the result to the server. Returns the warnings. */
   List<String> run() throws SQLException {
-    MatchContext workspace = MatchContext.shared(wire.stop()::check);
-    try (MatchResult result = result(workspace)) {
+    MatchContext context = MatchContext.shared(runner.stop()::check);
+    try (MatchResult result = result(context)) {
       delivery.send(result);
       return result.warnings();
     } catch (MatchException e) {
@@ -190,30 +194,30 @@ final class ServerMatch implements AutoCloseable {
     }
   }
 
-  private MatchResult result(MatchContext workspace) throws SQLException {
+  private MatchResult result(MatchContext context) throws SQLException {
     if (match.pairTest().isPresent()) {
-      return read(workspace, (l, m) -> new BatchedPairTest(plan, workspace, l, m), rounds -> {})
+      return read(context, (l, m) -> new BatchedPairTest(plan, context, l, m), rounds -> {})
           .run(this::judge);
     }
-    return read(workspace, new MatchOperator(plan, workspace)::run, MatchResult::close);
+    return read(context, new MatchOperator(plan, context)::run, MatchResult::close);
   }
 
   /** Hands both inputs to a taker, whose product is discarded if a later master cannot be read. */
   private <T> T read(
-      MatchContext workspace, BiFunction<RowSource, RowSource, T> taker, Consumer<T> discard)
+      MatchContext context, BiFunction<RowSource, RowSource, T> taker, Consumer<T> discard)
       throws SQLException {
     if (early.isPresent()) {
       early.get().sendKeys();
     }
     return query.read(
-        wire,
+        runner,
         cursor -> {
           T taken =
               taker.apply(
                   left.rows(cursor),
                   early.map(held -> held.rows(cursor)).orElseGet(() -> master.rows(cursor)));
           try {
-            laterMasters.forEach(later -> later.hold(cursor, workspace));
+            laterMasters.forEach(later -> later.hold(cursor, context));
             return taken;
           } catch (RuntimeException e) {
             discard.accept(taken);
@@ -223,11 +227,11 @@ final class ServerMatch implements AutoCloseable {
   }
 
   /** About how many rows each input has, for EXPLAIN. NaN where the server does not say. */
-  MatchTarget.Served estimated() throws SQLException {
-    return new MatchTarget.Served(
+  MatchTarget.StandIn estimated() throws SQLException {
+    return new MatchTarget.StandIn(
         from(),
-        wire.server().estimatedRows(wire, left),
-        wire.server().estimatedRows(wire, master),
+        runner.server().estimatedRows(runner, left),
+        runner.server().estimatedRows(runner, master),
         false,
         path -> {});
   }
@@ -242,7 +246,7 @@ final class ServerMatch implements AutoCloseable {
     delivery.send(pairs);
     // A new name keeps H2 from reusing a plan that was made for other arrays.
     String number = delivery.rowNumber() + " AS " + Select.newName();
-    return wire.query(
+    return runner.query(
         delivered().query(List.of(number), List.of(match.pairTest().orElseThrow())),
         rows -> {
           boolean[] passed = new boolean[pairs.size()];

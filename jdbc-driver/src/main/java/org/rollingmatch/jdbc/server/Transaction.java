@@ -17,7 +17,7 @@ public interface Transaction {
    *
    * @return tables that a statement must name for its snapshot to cover all that the inputs read
    */
-  default List<String> pin(SqlRunner wire, SqlMatch match) throws SQLException {
+  default List<String> pin(SqlRunner runner, SqlMatch match) throws SQLException {
     return List.of();
   }
 

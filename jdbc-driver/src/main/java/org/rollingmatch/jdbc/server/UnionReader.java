@@ -162,8 +162,8 @@ final class UnionReader {
   }
 
   /** Runs the statement, and streams its rows to a reader. */
-  <T> T read(SqlRunner wire, Reader<T> reader) throws SQLException {
-    return wire.query(
+  <T> T read(SqlRunner runner, Reader<T> reader) throws SQLException {
+    return runner.query(
         sql(),
         rows -> {
           try {

@@ -90,20 +90,20 @@ public final class H2Server extends ServerDialect {
   }
 
   @Override
-  public List<ColumnType> describe(SqlRunner wire, Select select, List<String> expressions)
+  public List<ColumnType> describe(SqlRunner runner, Select select, List<String> expressions)
       throws SQLException {
-    List<TypeInfo> types = types(wire, select.query(expressions, List.of("FALSE")));
+    List<TypeInfo> types = types(runner, select.query(expressions, List.of("FALSE")));
     boolean collated =
         types.stream().anyMatch(type -> DataType.isCharacterStringType(type.getValueType()))
-            && wire.query(
+            && runner.query(
                 "SELECT 1 FROM INFORMATION_SCHEMA.SETTINGS"
                     + " WHERE SETTING_NAME = 'COLLATION' AND SETTING_VALUE <> 'OFF'",
                 ResultSet::next);
     return types.stream().<ColumnType>map(type -> new H2Type(session(), type, collated)).toList();
   }
 
-  private static List<TypeInfo> types(SqlRunner wire, String query) throws SQLException {
-    return wire.query(
+  private static List<TypeInfo> types(SqlRunner runner, String query) throws SQLException {
+    return runner.query(
         query,
         rows ->
             IntStream.range(0, rows.getMetaData().getColumnCount())
@@ -112,29 +112,29 @@ public final class H2Server extends ServerDialect {
   }
 
   @Override
-  public boolean testsWithoutFailing(SqlRunner wire, ColumnType key, SqlMatch.KeyTest test)
+  public boolean testsWithoutFailing(SqlRunner runner, ColumnType key, SqlMatch.KeyTest test)
       throws SQLException {
     return H2Keys.testsWithoutFailing(
-        ((H2Type) key).info(), test, constants -> types(wire, "SELECT " + constants));
+        ((H2Type) key).info(), test, constants -> types(runner, "SELECT " + constants));
   }
 
   /** H2 knows a table's count without reading it. */
   @Override
-  public double estimatedRows(SqlRunner wire, InputRows input) throws SQLException {
+  public double estimatedRows(SqlRunner runner, InputRows input) throws SQLException {
     return input.stored().isEmpty()
         ? Double.NaN
-        : wire.query(
+        : runner.query(
             input.select().query(List.of("COUNT(*)"), List.of()),
             row -> row.next() ? row.getDouble(1) : 0);
   }
 
   /** An aggregate gives a row from none. A window shows only in the text. */
   @Override
-  public boolean spansRows(SqlRunner wire, Select select, List<String> expressions)
+  public boolean spansRows(SqlRunner runner, Select select, List<String> expressions)
       throws SQLException {
     try {
-      return expressions.stream().map(wire::tokens).anyMatch(H2Server::hasWindow)
-          || wire.query(select.query(expressions, List.of("FALSE")), ResultSet::next);
+      return expressions.stream().map(runner::tokens).anyMatch(H2Server::hasWindow)
+          || runner.query(select.query(expressions, List.of("FALSE")), ResultSet::next);
     } catch (SQLException e) {
       if (e.getErrorCode() != NOT_GROUPED) {
         throw e;
@@ -159,12 +159,12 @@ public final class H2Server extends ServerDialect {
   }
 
   @Override
-  public Optional<Stored> stored(SqlRunner wire, Select input, String name, String alias)
+  public Optional<Stored> stored(SqlRunner runner, Select input, String name, String alias)
       throws SQLException {
     String id = SqlDialect.quote(alias) + "._ROWID_";
     // A view may have a column of that name.
-    if (wire.refusal(input.query(List.of(id), List.of())).isPresent()
-        || wire.labels(input.query(List.of("*"), List.of())).stream()
+    if (runner.refusal(input.query(List.of(id), List.of())).isPresent()
+        || runner.labels(input.query(List.of("*"), List.of())).stream()
             .anyMatch("_ROWID_"::equalsIgnoreCase)) {
       return Optional.empty();
     }
@@ -175,13 +175,13 @@ public final class H2Server extends ServerDialect {
 
   /** H2 loses the row id of a table with a list of column aliases, once that is in a subquery. */
   @Override
-  public Optional<Select> standIn(SqlRunner wire, Select input, String name, String alias)
+  public Optional<Select> standIn(SqlRunner runner, Select input, String name, String alias)
       throws SQLException {
-    List<Token> tokens = wire.tokens(input.from());
+    List<Token> tokens = runner.tokens(input.from());
     List<Token> beforeList = tokens.stream().takeWhile(token -> !token.is("(")).toList();
     if (beforeList.size() == tokens.size()
         || beforeList.stream().anyMatch(token -> token.is("USE"))
-        || stored(wire, input, name, alias).isEmpty()) {
+        || stored(runner, input, name, alias).isEmpty()) {
       return Optional.empty();
     }
     String aliases = input.from().substring(tokens.get(beforeList.size()).start());
@@ -193,7 +193,7 @@ public final class H2Server extends ServerDialect {
   }
 
   @Override
-  public Keys keys(SqlRunner wire, InputRows left, InputRows master, SqlMatch.Key key) {
+  public Keys keys(SqlRunner runner, InputRows left, InputRows master, SqlMatch.Key key) {
     Expression first = left.expression(key.left());
     Expression second = master.expression(key.master());
     H2Type a = (H2Type) first.type();
@@ -227,7 +227,7 @@ public final class H2Server extends ServerDialect {
   }
 
   @Override
-  public String newSlot(SqlRunner wire) {
+  public String newSlot(SqlRunner runner) {
     return "@" + Select.newName();
   }
 
@@ -275,9 +275,9 @@ public final class H2Server extends ServerDialect {
 
   @Override
   public void fill(
-      SqlRunner wire, ResultUpload.Layout layout, int rows, List<List<@Nullable Object>> cells)
+      SqlRunner runner, ResultUpload.Layout layout, int rows, List<List<@Nullable Object>> cells)
       throws SQLException {
-    set(wire, layout.count(), ValueBigint.get(rows));
+    set(runner, layout.count(), ValueBigint.get(rows));
     for (int s = 0; s < cells.size(); s++) {
       List<Value> chunks = new ArrayList<>();
       for (int start = 0; start < rows; start += CHUNK) {
@@ -288,18 +288,18 @@ public final class H2Server extends ServerDialect {
         chunks.add(ValueArray.get(chunk, connection));
       }
       set(
-          wire,
+          runner,
           layout.slots().get(s).sql(),
           ValueArray.get(chunks.toArray(Value[]::new), connection));
     }
   }
 
-  private static void set(SqlRunner wire, String variable, Value value) throws SQLException {
-    ((H2Transaction) wire.transaction()).clearAtEnd(variable);
-    String parameter = wire.newParameter();
-    wire.set(parameter, (statement, index) -> statement.setObject(index, value));
-    wire.execute("SET " + variable + " = " + parameter);
-    wire.set(parameter, (statement, index) -> statement.setObject(index, null));
+  private static void set(SqlRunner runner, String variable, Value value) throws SQLException {
+    ((H2Transaction) runner.transaction()).clearAtEnd(variable);
+    String parameter = runner.newParameter();
+    runner.set(parameter, (statement, index) -> statement.setObject(index, value));
+    runner.execute("SET " + variable + " = " + parameter);
+    runner.set(parameter, (statement, index) -> statement.setObject(index, null));
   }
 
   @Override

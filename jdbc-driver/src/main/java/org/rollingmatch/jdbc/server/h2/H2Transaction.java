@@ -61,30 +61,31 @@ final class H2Transaction implements Transaction {
 
   /** H2 leaves the tables under a nested view out of a statement's snapshot. */
   @Override
-  public List<String> pin(SqlRunner wire, SqlMatch match) throws SQLException {
+  public List<String> pin(SqlRunner runner, SqlMatch match) throws SQLException {
     if (own || !isWeak()) {
       return List.of();
     }
     if (isolation != Connection.TRANSACTION_REPEATABLE_READ) {
       return readable(
-          wire,
+          runner,
           underViews(
-              wire,
+              runner,
               names(
-                  wire,
-                  wire.tokens(match.with() + match.left().from() + ", " + match.master().from()))));
+                  runner,
+                  runner.tokens(
+                      match.with() + match.left().from() + ", " + match.master().from()))));
     } else if (!touched) {
       touched = true;
-      touchAll(wire);
+      touchAll(runner);
     }
     return List.of();
   }
 
   /** Reads every table that the statement may name, at once, which fixes their moment. */
-  private void touchAll(SqlRunner wire) throws SQLException {
-    Set<String> named = names(wire, statement);
-    Set<String> tables = underViews(wire, named);
-    wire.query(
+  private void touchAll(SqlRunner runner) throws SQLException {
+    Set<String> named = names(runner, statement);
+    Set<String> tables = underViews(runner, named);
+    runner.query(
         "SELECT TABLE_SCHEMA, TABLE_NAME FROM INFORMATION_SCHEMA.TABLES WHERE TABLE_SCHEMA <>"
             + " 'INFORMATION_SCHEMA'",
         rows -> {
@@ -96,31 +97,31 @@ final class H2Transaction implements Transaction {
           }
           return tables;
         });
-    wire.execute(
-        readable(wire, tables).stream()
+    runner.execute(
+        readable(runner, tables).stream()
             .map(from -> " UNION ALL " + new Select("", from).body(List.of("1"), List.of("FALSE")))
             .collect(joining("", "SELECT 1", "")));
   }
 
-  private static List<String> readable(SqlRunner wire, Set<String> tables) {
+  private static List<String> readable(SqlRunner runner, Set<String> tables) {
     return tables.stream()
-        .filter(table -> wire.refusal("SELECT 1 FROM " + table).isEmpty())
+        .filter(table -> runner.refusal("SELECT 1 FROM " + table).isEmpty())
         .toList();
   }
 
-  private static Set<String> names(SqlRunner wire, List<Token> tokens) {
+  private static Set<String> names(SqlRunner runner, List<Token> tokens) {
     Set<String> named = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     tokens.stream()
         .filter(Token::isName)
-        .forEach(token -> named.add(token.name(wire.server().dialect())));
+        .forEach(token -> named.add(token.name(runner.server().dialect())));
     return named;
   }
 
   /** The qualified names in the views that have some names, and in the views that those read. */
-  private static Set<String> underViews(SqlRunner wire, Set<String> named) throws SQLException {
+  private static Set<String> underViews(SqlRunner runner, Set<String> named) throws SQLException {
     Map<String, String> views = new HashMap<>();
     List<String> unread =
-        wire.query(
+        runner.query(
             "SELECT TABLE_SCHEMA, TABLE_NAME, VIEW_DEFINITION FROM INFORMATION_SCHEMA.VIEWS"
                 + " WHERE VIEW_DEFINITION IS NOT NULL",
             rows -> {

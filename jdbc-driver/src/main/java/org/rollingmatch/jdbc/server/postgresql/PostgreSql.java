@@ -78,7 +78,7 @@ public final class PostgreSql extends ServerDialect {
 
   /** COALESCE gives a domain's base type, to which a NULL can be cast. */
   @Override
-  public List<ColumnType> describe(SqlRunner wire, Select select, List<String> expressions)
+  public List<ColumnType> describe(SqlRunner runner, Select select, List<String> expressions)
       throws SQLException {
     List<String> names = Stream.generate(Select::newName).limit(expressions.size()).toList();
     String sql =
@@ -92,7 +92,7 @@ public final class PostgreSql extends ServerDialect {
                         + " WHERE NOT collisdeterministic",
                     select.body(expressions, List.of("FALSE")),
                     String.join(", ", names));
-    return wire.query(
+    return runner.query(
         sql,
         row -> {
           row.next();
@@ -130,22 +130,23 @@ public final class PostgreSql extends ServerDialect {
   }
 
   @Override
-  public boolean spansRows(SqlRunner wire, Select select, List<String> expressions) {
+  public boolean spansRows(SqlRunner runner, Select select, List<String> expressions) {
     List<String> tests = expressions.stream().map(sql -> "(" + sql + ") IS NULL").toList();
-    return wire.refusal(select.query(List.of("1"), tests))
+    return runner
+        .refusal(select.query(List.of("1"), tests))
         .filter(e -> NOT_IN_WHERE.contains(String.valueOf(e.getSQLState())))
         .isPresent();
   }
 
   /** A ctid repeats across the partitions or children of a table, so there it finds no row. */
   @Override
-  public Optional<Stored> stored(SqlRunner wire, Select input, String name, String alias)
+  public Optional<Stored> stored(SqlRunner runner, Select input, String name, String alias)
       throws SQLException {
     String place = SqlDialect.quote(alias) + ".ctid";
     ColumnFetch order = PostgreSqlType.ROW_ID.carried(place);
-    return wire.query(
+    return runner.query(
         "SELECT relhassubclass FROM pg_catalog.pg_class WHERE oid = to_regclass("
-            + wire.text(name)
+            + runner.text(name)
             + ") AND relkind IN ('r', 'm', 'p') AND has_table_privilege(oid, 'SELECT')",
         row -> {
           if (!row.next()) {
@@ -160,15 +161,15 @@ public final class PostgreSql extends ServerDialect {
   }
 
   @Override
-  public double estimatedRows(SqlRunner wire, InputRows input) throws SQLException {
+  public double estimatedRows(SqlRunner runner, InputRows input) throws SQLException {
     Matcher rows =
         PLANNED_ROWS.matcher(
-            plan(wire, input.select().query(List.of("1"), input.filters())).get(0));
+            plan(runner, input.select().query(List.of("1"), input.filters())).get(0));
     return rows.find() ? Double.parseDouble(rows.group(1)) : Double.NaN;
   }
 
-  private static List<String> plan(SqlRunner wire, String query) throws SQLException {
-    return wire.query("EXPLAIN " + query, PostgreSql::firstColumn);
+  private static List<String> plan(SqlRunner runner, String query) throws SQLException {
+    return runner.query("EXPLAIN " + query, PostgreSql::firstColumn);
   }
 
   private static List<String> firstColumn(ResultSet rows) throws SQLException {
@@ -181,20 +182,20 @@ public final class PostgreSql extends ServerDialect {
 
   /** The planner folds a CTE into its query if it is asked to, unless the CTE is volatile. */
   @Override
-  public boolean isVolatile(SqlRunner wire, String query) throws SQLException {
+  public boolean isVolatile(SqlRunner runner, String query) throws SQLException {
     String name = Select.newName();
-    return plan(wire, "WITH %s AS NOT MATERIALIZED (%s) SELECT FROM %1$s".formatted(name, query))
+    return plan(runner, "WITH %s AS NOT MATERIALIZED (%s) SELECT FROM %1$s".formatted(name, query))
         .get(0)
         .contains("CTE Scan on " + name);
   }
 
   @Override
-  public List<String> primaryKey(SqlRunner wire, String table) throws SQLException {
-    return wire.query(
+  public List<String> primaryKey(SqlRunner runner, String table) throws SQLException {
+    return runner.query(
         "SELECT attname FROM pg_catalog.pg_constraint JOIN pg_catalog.pg_attribute ON attrelid ="
             + " conrelid AND attnum = ANY (conkey) WHERE contype = 'p' AND NOT condeferrable AND"
             + " conrelid = to_regclass("
-            + wire.text(table)
+            + runner.text(table)
             + ")",
         PostgreSql::firstColumn);
   }
@@ -205,14 +206,14 @@ public final class PostgreSql extends ServerDialect {
    */
   @Override
   public void typeRollParameter(
-      SqlRunner wire, InputRows left, SqlMatch.Term roll, ColumnType master) throws SQLException {
+      SqlRunner runner, InputRows left, SqlMatch.Term roll, ColumnType master) throws SQLException {
     if (!SqlRunner.isParameter(roll.sql())
         || !((PostgreSqlType) left.expression(roll.sql()).type()).name().equals("text")) {
       return;
     }
     String type = ((PostgreSqlType) master).name();
     if (type.equals("date")
-        && wire.query(
+        && runner.query(
             "SELECT CAST(" + roll.sql() + " AS text) ~ ' \\d+:\\d+:'",
             row -> row.next() && row.getBoolean(1))) {
       type = "timestamp without time zone";
@@ -238,7 +239,7 @@ public final class PostgreSql extends ServerDialect {
    * as that operator takes it.
    */
   @Override
-  public Keys keys(SqlRunner wire, InputRows left, InputRows master, SqlMatch.Key key)
+  public Keys keys(SqlRunner runner, InputRows left, InputRows master, SqlMatch.Key key)
       throws SQLException {
     Expression first = left.expression(key.left());
     Expression second = master.expression(key.master());
@@ -249,7 +250,7 @@ public final class PostgreSql extends ServerDialect {
       return cells.get();
     }
     Optional<SQLException> refusal =
-        wire.refusal("SELECT CAST(NULL AS %s) = CAST(NULL AS %s)".formatted(a.name(), b.name()));
+        runner.refusal("SELECT CAST(NULL AS %s) = CAST(NULL AS %s)".formatted(a.name(), b.name()));
     if (refusal.isPresent()) {
       throw WRONG_TYPE
           .error(
@@ -258,16 +259,16 @@ public final class PostgreSql extends ServerDialect {
               key.name(), a.name(), b.name())
           .causedBy(refusal.get());
     } else if (!a.name().equals(b.name())) {
-      first = promoted(wire, left, first, b);
-      second = promoted(wire, master, second, a);
+      first = promoted(runner, left, first, b);
+      second = promoted(runner, master, second, a);
     }
     return PostgreSqlType.keyCells(first, second).orElse(new KeyRanks(first.sql(), second.sql()));
   }
 
-  private Expression promoted(SqlRunner wire, InputRows input, Expression key, PostgreSqlType other)
-      throws SQLException {
+  private Expression promoted(
+      SqlRunner runner, InputRows input, Expression key, PostgreSqlType other) throws SQLException {
     String sql = "NULLIF(" + key.sql() + ", CAST(NULL AS " + other.name() + "))";
-    return new Expression(sql, describe(wire, input.select(), List.of(sql)).get(0));
+    return new Expression(sql, describe(runner, input.select(), List.of(sql)).get(0));
   }
 
   @Override
@@ -285,8 +286,8 @@ public final class PostgreSql extends ServerDialect {
   }
 
   @Override
-  public String newSlot(SqlRunner wire) {
-    return wire.newParameter();
+  public String newSlot(SqlRunner runner) {
+    return runner.newParameter();
   }
 
   /**
@@ -365,9 +366,9 @@ public final class PostgreSql extends ServerDialect {
 
   @Override
   public void fill(
-      SqlRunner wire, ResultUpload.Layout layout, int rows, List<List<@Nullable Object>> cells)
+      SqlRunner runner, ResultUpload.Layout layout, int rows, List<List<@Nullable Object>> cells)
       throws SQLException {
-    wire.set(layout.count(), (statement, index) -> statement.setInt(index, rows));
+    runner.set(layout.count(), (statement, index) -> statement.setInt(index, rows));
     long bytes = 0;
     for (int s = 0; s < cells.size(); s++) {
       ResultUpload.Slot slot = layout.slots().get(s);
@@ -386,7 +387,7 @@ public final class PostgreSql extends ServerDialect {
       }
       Object[] elements = values.toArray(slot.type().isInteger() ? new Long[0] : new String[0]);
       Array array = connection().createArrayOf(elementType(slot), elements);
-      wire.set(slot.sql(), (statement, index) -> statement.setArray(index, array));
+      runner.set(slot.sql(), (statement, index) -> statement.setArray(index, array));
     }
   }
 }

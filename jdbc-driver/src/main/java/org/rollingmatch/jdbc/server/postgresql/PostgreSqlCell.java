@@ -15,8 +15,8 @@ import org.rollingmatch.core.type.ValueKind;
 import org.rollingmatch.jdbc.server.LimitBinder;
 
 /**
- * PostgreSQL's numbers and times, which reach further than Java's: a cell is a Long image if it has
- * one, a Double if it is infinite or NaN, and otherwise a BigDecimal.
+ * PostgreSQL's numbers and times, which reach further than Java's: a cell is a Long packed value if
+ * it has one, a Double if it is infinite or NaN, and otherwise a BigDecimal.
  */
 enum PostgreSqlCell implements CellType {
   DECIMAL(ValueKind.DECIMAL),
@@ -70,8 +70,8 @@ enum PostgreSqlCell implements CellType {
     }
     long seconds = Math.floorDiv(micros, MICROS) + EPOCH_DAY * 86_400;
     long nanos = Math.floorMod(micros, MICROS) * 1000;
-    long image = JavaCell.nanos(seconds, nanos);
-    return image == NO_IMAGE ? JavaCell.seconds(seconds, nanos) : (Object) image;
+    long packed = JavaCell.nanos(seconds, nanos);
+    return packed == NOT_PACKED ? JavaCell.seconds(seconds, nanos) : (Object) packed;
   }
 
   private static Object infinity(long sign) {
@@ -131,12 +131,12 @@ enum PostgreSqlCell implements CellType {
 
   @Override
   public long pack(Object cell) {
-    return cell instanceof Long image ? image : NO_IMAGE;
+    return cell instanceof Long packed ? packed : NOT_PACKED;
   }
 
   @Override
-  public Object unpack(long image) {
-    return image;
+  public Object unpack(long packed) {
+    return packed;
   }
 
   @Override

@@ -20,14 +20,15 @@ public record SpreadParameters(int count, Map<Integer, Place> places) implements
   private record Place(ParameterMetaData metadata, int index) {}
 
   public static ParameterMetaData describe(
-      SqlRunner wire, List<String> statements, int count, List<Statement> opened)
+      SqlRunner runner, List<String> statements, int count, List<Statement> opened)
       throws SQLException {
     Map<Integer, Place> places = new HashMap<>();
     for (String sql : statements) {
-      List<Integer> numbers = wire.sent(sql).parameters();
+      List<Integer> numbers = runner.sent(sql).parameters();
       if (numbers.stream().anyMatch(number -> number <= count && !places.containsKey(number))) {
         PreparedStatement statement =
-            wire.prepare(sql, wire.server().connection()::prepareStatement, (unset, index) -> {});
+            runner.prepare(
+                sql, runner.server().connection()::prepareStatement, (unset, index) -> {});
         opened.add(statement);
         ParameterMetaData metadata = statement.getParameterMetaData();
         for (int i = 0; i < numbers.size(); i++) {
