@@ -26,6 +26,7 @@ import org.rollingmatch.calcite.grammar.SqlRollingMatch;
 import org.rollingmatch.calcite.grammar.SqlRollingMatch.Slot;
 import org.rollingmatch.calcite.rel.MatchCondition;
 import org.rollingmatch.calcite.runtime.CalciteCells;
+import org.rollingmatch.calcite.syntax.ClauseSyntax;
 import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchException.Part;

@@ -1,63 +1,35 @@
 package org.rollingmatch.calcite;
 
 import java.util.List;
-import java.util.function.Predicate;
-import org.apache.calcite.adapter.enumerable.EnumerableConvention;
-import org.apache.calcite.adapter.enumerable.EnumerableRules;
 import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.hep.HepProgram;
-import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.RelFactories;
-import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.metadata.RelMetadataProvider;
 import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.tools.Program;
 import org.apache.calcite.tools.Programs;
-import org.rollingmatch.calcite.rel.EnumerableMergeScanMatch;
-import org.rollingmatch.calcite.rel.FilterIntoMatchRule;
-import org.rollingmatch.calcite.rel.MergeScanMatchRule;
+import org.rollingmatch.calcite.rel.PlannerRules;
 import org.rollingmatch.calcite.rel.RollingMatch;
 
 /** The planner rules for a match that Calcite runs. */
 public final class RollingMatchRules {
-  /** Gives an {@link EnumerableMergeScanMatch} that sorts its inputs. */
-  public static final RelOptRule MERGE_SCAN =
-      MergeScanMatchRule.of(
-          "EnumerableMergeScanMatchRule",
-          EnumerableConvention.INSTANCE,
-          EnumerableMergeScanMatch::sorting);
+  /** Implements a match by a merge scan that sorts its inputs first. */
+  public static final RelOptRule MERGE_SCAN = PlannerRules.MERGE_SCAN;
 
-  /** Gives one that streams, where both inputs are sorted by their keys and roll values. */
-  public static final RelOptRule STREAMING_MERGE_SCAN =
-      MergeScanMatchRule.of(
-          "EnumerableMergeScanMatchRule:streams",
-          EnumerableConvention.INSTANCE,
-          EnumerableMergeScanMatch::streaming);
+  /** Implements it by one that streams, where both inputs are sorted by keys and roll values. */
+  public static final RelOptRule STREAMING_MERGE_SCAN = PlannerRules.STREAMING_MERGE_SCAN;
 
   /** Moves left-only filters, and filters on keys, below a match. */
-  public static final RelOptRule FILTER_INTO_MATCH = new FilterIntoMatchRule();
-
-  /** Calcite's own rule also takes a projection that a JDBC source runs, and fails on it. */
-  private static final RelOptRule WINDOW =
-      windowRule("LogicalProjectToWindowRule", Project::containsOver);
+  public static final RelOptRule FILTER_INTO_MATCH = PlannerRules.FILTER_INTO_MATCH;
 
   /** A source would number rows in the order of its own plan, rather than in stored order. */
   private static final RelOptRule NUMBER_ROWS_HERE =
-      windowRule(
+      PlannerRules.projectToWindow(
           "RowNumberToWindowRule",
           project -> project.getProjects().stream().anyMatch(MatchInput::isRowNumber));
 
   private RollingMatchRules() {}
-
-  private static RelOptRule windowRule(String name, Predicate<LogicalProject> applies) {
-    return CoreRules.PROJECT_TO_LOGICAL_PROJECT_AND_WINDOW
-        .config
-        .withOperandSupplier(
-            operand -> operand.operand(LogicalProject.class).predicate(applies).anyInputs())
-        .withDescription(name)
-        .toRule();
-  }
 
   /**
    * Adds these rules to a planner. It also removes Calcite's merge join and merge union, which
@@ -65,14 +37,7 @@ public final class RollingMatchRules {
    * keeps Calcite's rule for windows away from what a JDBC source runs.
    */
   public static void register(RelOptPlanner planner) {
-    planner.addRule(MERGE_SCAN);
-    planner.addRule(STREAMING_MERGE_SCAN);
-    planner.addRule(FILTER_INTO_MATCH);
-    planner.removeRule(EnumerableRules.ENUMERABLE_MERGE_JOIN_RULE);
-    planner.removeRule(EnumerableRules.ENUMERABLE_MERGE_UNION_RULE);
-    if (planner.removeRule(CoreRules.PROJECT_TO_LOGICAL_PROJECT_AND_WINDOW)) {
-      planner.addRule(WINDOW);
-    }
+    PlannerRules.register(planner);
   }
 
   /** Calcite's standard program, with these rules and with a match's metadata and trimming. */

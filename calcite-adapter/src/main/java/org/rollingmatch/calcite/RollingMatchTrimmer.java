@@ -26,7 +26,7 @@ public final class RollingMatchTrimmer extends RelFieldTrimmer {
       LogicalRollingMatch match, ImmutableBitSet wanted, Set<RelDataTypeField> extraFields) {
     int leftCount = match.getLeft().getRowType().getFieldCount();
     int inputCount = leftCount + match.getRight().getRowType().getFieldCount();
-    ImmutableBitSet used = wanted.union(match.columns().used(leftCount));
+    ImmutableBitSet used = wanted.union(match.condition().used(leftCount));
     TrimResult left = trimInput(match, match.getLeft(), used.get(0, leftCount));
     TrimResult master =
         trimInput(match, match.getRight(), used.get(leftCount, inputCount).shift(-leftCount));
@@ -44,7 +44,7 @@ public final class RollingMatchTrimmer extends RelFieldTrimmer {
     for (int i = 0; i < computedCount; i++) {
       moves.set(inputCount + i, newInputCount + i);
     }
-    MatchCondition columns = match.columns().renumber(leftCount, newLeftCount, moves::getTarget);
+    MatchCondition columns = match.condition().renumber(leftCount, newLeftCount, moves::getTarget);
     return result(
         LogicalRollingMatch.create(left.left, master.left, match.options(), columns), moves);
   }

@@ -63,7 +63,7 @@ public final class EnumerableMergeScanMatch extends MergeScanMatch implements En
   }
 
   /** The match for inputs in any order. The operator sorts them, on disk if it must. */
-  public static EnumerableMergeScanMatch sorting(LogicalRollingMatch match) {
+  static EnumerableMergeScanMatch sorting(LogicalRollingMatch match) {
     RelCollation leftOrder = match.getLeft().getTraitSet().simplify().getCollation();
     return of(
         match,
@@ -74,11 +74,11 @@ public final class EnumerableMergeScanMatch extends MergeScanMatch implements En
   }
 
   /** The match that streams, or null unless both inputs claim to be sorted for it. */
-  public static @Nullable EnumerableMergeScanMatch streaming(LogicalRollingMatch match) {
+  static @Nullable EnumerableMergeScanMatch streaming(LogicalRollingMatch match) {
     if (!match.getTraitSet().simplify().isEnabled(RelCollationTraitDef.INSTANCE)) {
       return null;
     }
-    MatchCondition columns = match.columns();
+    MatchCondition columns = match.condition();
     for (RelCollation leftOrder : orders(match.getLeft(), match)) {
       for (RelCollation masterOrder : orders(match.getRight(), match)) {
         List<MatchPlan.Key> keys = sortedKeys(columns, leftOrder, masterOrder);
@@ -102,7 +102,7 @@ public final class EnumerableMergeScanMatch extends MergeScanMatch implements En
     List<RelCollation> orders = node.getCluster().getMetadataQuery().collations(node);
     List<CellType> types = CalciteCells.of(match.getLeft().getRowType());
     List<ValueKind> keys =
-        match.columns().keys().stream().map(key -> types.get(key.left()).kind()).toList();
+        match.condition().keys().stream().map(key -> types.get(key.left()).kind()).toList();
     boolean collated = keys.contains(ValueKind.TEXT) || keys.contains(ValueKind.OTHER);
     boolean doubtful = keys.contains(ValueKind.FLOAT) || (collated && JdbcSources.anyBelow(node));
     return orders == null || doubtful ? List.of() : orders;
@@ -187,12 +187,13 @@ public final class EnumerableMergeScanMatch extends MergeScanMatch implements En
   public Result implement(EnumerableRelImplementor implementor, Prefer preference) {
     BlockBuilder code = new BlockBuilder();
     // Here rather than in a rule, so that no planner program can leave Calcite's readers in place.
-    JdbcSources sources = columns().sources();
+    JdbcSources sources = condition().sources();
     boolean storedOrder = options().keep() != Keep.UNIQUE;
     RelNode leftInput = ExactJdbcRead.replaceReaders(left, sources, false);
     RelNode masterInput = ExactJdbcRead.replaceReaders(right, sources, storedOrder);
     MatchRunner runner =
-        new MatchRunner(options(), columns(), left.getRowType(), right.getRowType(), streams);
+        new MatchRunner(
+            condition().planFactory(options(), left.getRowType(), right.getRowType()), streams);
     Expression rows =
         Expressions.call(
             implementor.stash(runner, MatchRunner.class),
@@ -224,7 +225,7 @@ public final class EnumerableMergeScanMatch extends MergeScanMatch implements En
 
   @SuppressWarnings("unchecked") // Calcite takes the class of a generic function.
   private Expression pairTest(EnumerableRelImplementor implementor) {
-    if (columns().pairTest().isEmpty()) {
+    if (condition().pairTest().isEmpty()) {
       return Expressions.constant(null, Predicate2.class);
     }
     RelDataType pair =
@@ -235,7 +236,7 @@ public final class EnumerableMergeScanMatch extends MergeScanMatch implements En
             .addAll(right.getRowType().getFieldList())
             .build();
     RexProgramBuilder program = new RexProgramBuilder(pair, getCluster().getRexBuilder());
-    program.addCondition(columns().pairTest().get());
+    program.addCondition(condition().pairTest().get());
     ParameterExpression leftRow = Expressions.parameter(Object[].class, "leftRow");
     ParameterExpression masterRow = Expressions.parameter(Object[].class, "masterRow");
     BlockBuilder code = new BlockBuilder();

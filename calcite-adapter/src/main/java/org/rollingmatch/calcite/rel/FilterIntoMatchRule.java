@@ -40,9 +40,9 @@ import org.rollingmatch.core.plan.OutputRows;
  * master rows whose key no remaining left row has. A term on a master or computed column stays
  * above.
  */
-public final class FilterIntoMatchRule extends RelOptRule implements TransformationRule {
+final class FilterIntoMatchRule extends RelOptRule implements TransformationRule {
   @SuppressWarnings("deprecation") // RelRule's configuration needs an annotation processor.
-  public FilterIntoMatchRule() {
+  FilterIntoMatchRule() {
     super(operand(LogicalFilter.class, operand(LogicalRollingMatch.class, any())));
   }
 
@@ -68,7 +68,7 @@ public final class FilterIntoMatchRule extends RelOptRule implements Transformat
         above.add(term);
       } else {
         left.add(term);
-        for (MatchPlan.Key key : match.columns().keys()) {
+        for (MatchPlan.Key key : match.condition().keys()) {
           onMaster(term, key, match).ifPresent(master::add);
         }
       }
@@ -106,7 +106,7 @@ public final class FilterIntoMatchRule extends RelOptRule implements Transformat
 
   /** Whether dropping master rows cannot change which of the other duplicates comes first. */
   private static boolean keepsWinners(RollingMatch match, RelMetadataQuery mq) {
-    MatchCondition columns = match.columns();
+    MatchCondition columns = match.condition();
     ImmutableBitSet.Builder identifying = ImmutableBitSet.builder();
     identifying.set(columns.master().roll().index());
     columns.keys().forEach(key -> identifying.set(key.master()));

@@ -7,7 +7,6 @@ import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelCollationTraitDef;
 import org.apache.calcite.rel.RelNode;
-import org.rollingmatch.calcite.RollingMatchRules;
 import org.rollingmatch.core.MatchOptions;
 
 /** A match that no rule has yet given a way to run. */
@@ -32,7 +31,7 @@ public final class LogicalRollingMatch extends RollingMatch {
   @Override
   public void register(RelOptPlanner planner) {
     if (terms() instanceof MatchCondition) {
-      RollingMatchRules.register(planner);
+      PlannerRules.register(planner);
     }
   }
 

@@ -22,6 +22,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.calcite.runtime.CalciteCells;
+import org.rollingmatch.calcite.runtime.MatchRunner;
 import org.rollingmatch.calcite.source.JdbcSources;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Side;
@@ -120,6 +121,14 @@ public record MatchCondition(
             master.keepBy()),
         test,
         MatchPlan.Spelling.CLAUSE);
+  }
+
+  /**
+   * Defers {@link #plan} to run time. It holds the row types only, and so no node of the planner.
+   */
+  MatchRunner.PlanFactory planFactory(
+      MatchOptions options, RelDataType leftRow, RelDataType masterRow) {
+    return (parameters, test) -> plan(options, leftRow, masterRow, parameters, test);
   }
 
   private Limit limit(Side side, @Nullable DataContext parameters) {

@@ -43,7 +43,7 @@ public abstract class RollingMatch extends BiRel {
   }
 
   /** The terms of a match that Calcite runs. */
-  public final MatchCondition columns() {
+  public final MatchCondition condition() {
     return (MatchCondition) terms;
   }
 

@@ -7,16 +7,14 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiPredicate;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.linq4j.AbstractEnumerable;
 import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.Enumerator;
 import org.apache.calcite.linq4j.function.Predicate2;
-import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.calcite.rel.MatchCondition;
 import org.rollingmatch.core.Fault;
-import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.operator.MatchOperator;
 import org.rollingmatch.core.operator.MatchResult;
@@ -29,22 +27,25 @@ import org.rollingmatch.core.scan.MatchCursor;
 
 /** Feeds Calcite's rows to the operator. It is public only for generated code. */
 public final class MatchRunner {
-  private final MatchOptions options;
-  private final MatchCondition columns;
-  private final RelDataType leftRow;
-  private final RelDataType masterRow;
+  /**
+   * Makes the operator's plan once the statement runs, when the values of its parameters are known.
+   */
+  public interface PlanFactory {
+    MatchPlan plan(
+        DataContext parameters,
+        Optional<BiPredicate<@Nullable Object[], @Nullable Object[]>> pairTest);
+  }
+
+  private final PlanFactory plans;
   private final boolean streams;
 
-  public MatchRunner(
-      MatchOptions options,
-      MatchCondition columns,
-      RelDataType leftRow,
-      RelDataType masterRow,
-      boolean streams) {
-    this.options = options;
-    this.columns = columns;
-    this.leftRow = leftRow;
-    this.masterRow = masterRow;
+  /**
+   * Prepares a match that may run many times.
+   *
+   * @param streams whether both inputs come sorted by their keys and roll values
+   */
+  public MatchRunner(PlanFactory plans, boolean streams) {
+    this.plans = plans;
     this.streams = streams;
   }
 
@@ -55,12 +56,7 @@ public final class MatchRunner {
       Enumerable<@Nullable Object[]> master,
       @Nullable Predicate2<@Nullable Object[], @Nullable Object[]> pairTest) {
     MatchPlan plan =
-        columns.plan(
-            options,
-            leftRow,
-            masterRow,
-            context,
-            pairTest == null ? Optional.empty() : Optional.of(pairTest::apply));
+        plans.plan(context, pairTest == null ? Optional.empty() : Optional.of(pairTest::apply));
     return new AbstractEnumerable<>() {
       @Override
       public Enumerator<@Nullable Object[]> enumerator() {
@@ -121,9 +117,9 @@ public final class MatchRunner {
     private final RollDomain domain;
     private final Input left;
     private final Input master;
-    private final int leftCount = leftRow.getFieldCount();
-    private final int masterCount = masterRow.getFieldCount();
-    private final List<ComputedColumn> computed = ComputedColumn.of(options);
+    private final int leftCount;
+    private final int masterCount;
+    private final List<ComputedColumn> computed;
     private @Nullable MatchResult result;
     private @Nullable MatchCursor cursor;
     private @Nullable Object @Nullable [] current;
@@ -133,6 +129,9 @@ public final class MatchRunner {
       this.domain = plan.domain();
       this.left = left;
       this.master = master;
+      this.leftCount = plan.left().types().size();
+      this.masterCount = plan.master().types().size();
+      this.computed = ComputedColumn.of(plan.options());
       MatchOperator operator = new MatchOperator(plan, MatchContext.shared(cancelCheck(context)));
       try {
         if (streams) {
@@ -182,7 +181,7 @@ public final class MatchRunner {
       return row;
     }
 
-    /** A value in the class of its type in {@link MatchCondition#computedTypes}. */
+    /** A value in the class of its type in {@code MatchCondition.computedTypes}. */
     private Object cell(ComputedColumn.Kind kind, Object value) {
       return switch (kind) {
         case WORD, COUNT -> value;

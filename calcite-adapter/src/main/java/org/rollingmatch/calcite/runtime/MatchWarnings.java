@@ -9,7 +9,6 @@ import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.calcite.DataContext;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.calcite.rel.RollingMatch;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -38,7 +37,7 @@ public final class MatchWarnings {
     AtomicBoolean cancelFlag = DataContext.Variable.CANCEL_FLAG.get(context);
     MatchWarnings warnings = BY_CANCEL_FLAG.get(cancelFlag);
     if (warnings == null) {
-      texts.forEach(LoggerFactory.getLogger(RollingMatch.class)::warn);
+      texts.forEach(LoggerFactory.getLogger(MatchWarnings.class)::warn);
     } else {
       warnings.put(match, texts);
     }

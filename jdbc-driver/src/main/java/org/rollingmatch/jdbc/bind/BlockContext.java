@@ -12,7 +12,7 @@ public record BlockContext(
     Ctes ctes,
     QueryBlock block,
     NameLookup probes,
-    Names names) {
+    NameScanner names) {
   public static BlockContext of(
       TokenList text,
       Edits edits,
@@ -22,6 +22,6 @@ public record BlockContext(
       QueryBlock block) {
     NameLookup probes = new NameLookup(text, edits, host, ctes, block);
     return new BlockContext(
-        text, edits, host, ctes, block, probes, new Names(text, outline, probes));
+        text, edits, host, ctes, block, probes, new NameScanner(text, outline, probes));
   }
 }

@@ -17,7 +17,7 @@ import org.rollingmatch.core.sql.TokenRange;
  */
 public final class ColumnReferences {
   private final TokenList text;
-  private final Names names;
+  private final NameScanner names;
 
   /** For each name, the tokens at which it stands without an alias. */
   private final Map<String, List<Integer>> bare;
@@ -41,7 +41,7 @@ public final class ColumnReferences {
           if (text.is(i - 1, ".") && text.get(i - 2).isName()) {
             String alias = text.name(i - 2);
             if (!text.is(i + 1, "(")
-                && !names.belongsToSubquery(new Names.Use(i, Optional.of(alias)), block)) {
+                && !names.belongsToSubquery(new NameScanner.Use(i, Optional.of(alias)), block)) {
               qualified.computeIfAbsent(alias, name -> new ArrayList<>()).add(i);
             }
           } else if (text.get(i).isName() && !text.is(i + 1, ".")) {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.rollingmatch.calcite.ClauseSyntax;
+import org.rollingmatch.calcite.syntax.ClauseSyntax;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.plan.Limit;

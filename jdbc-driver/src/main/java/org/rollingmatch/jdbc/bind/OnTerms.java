@@ -87,7 +87,7 @@ final class OnTerms {
       if (key.isPresent()) {
         addKey(key.get());
       } else {
-        addOneSided(needs(field), field.render(edits));
+        addOneSided(needs(field), render(field));
       }
     }
     return !fields.isEmpty();
@@ -129,5 +129,13 @@ final class OnTerms {
     Optional<Conditions.Comparison> comparison =
         Conditions.comparison(text, term).filter(found -> !found.isEquality());
     return comparison.isEmpty() ? comparison : across(comparison.get());
+  }
+
+  private String render(Conditions.Comparison comparison) {
+    String word =
+        comparison.operator().equals(Conditions.NULL_SAFE)
+            ? "IS NOT DISTINCT FROM"
+            : comparison.operator();
+    return sides.render(comparison.left()) + " " + word + " " + sides.render(comparison.right());
   }
 }

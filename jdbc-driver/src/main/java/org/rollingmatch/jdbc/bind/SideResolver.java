@@ -36,7 +36,7 @@ public final class SideResolver {
   private final TokenList text;
   private final Edits edits;
   private final NameLookup probes;
-  private final Names names;
+  private final NameScanner names;
   private final Relation left;
   private final Relation master;
   private final String with;
@@ -89,7 +89,7 @@ public final class SideResolver {
   /** Resolves the names of a part of ON against both inputs together, as a join would. */
   Needs needs(TokenRange expression) throws SQLException {
     Needs needs = Needs.NEITHER;
-    for (Names.Use use : names.uses(expression.tokens())) {
+    for (NameScanner.Use use : names.uses(expression.tokens())) {
       Needs side = needs(use);
       if (side != Needs.NEITHER && !names.belongsToSubquery(use, expression)) {
         needs = needs.and(side);
@@ -101,7 +101,7 @@ public final class SideResolver {
   /**
    * A bare name is a column if it can be. Otherwise PostgreSQL takes it for a table's whole row.
    */
-  private Needs needs(Names.Use use) throws SQLException {
+  private Needs needs(NameScanner.Use use) throws SQLException {
     if (use.alias().isPresent()) {
       return ofTable(use.alias().get());
     } else if (sharedColumn(use).isPresent()) {
@@ -121,7 +121,7 @@ public final class SideResolver {
     return master.hasTable(alias, text.dialect()) ? Needs.MASTER : Needs.NEITHER;
   }
 
-  private Optional<Shared> sharedColumn(Names.Use use) {
+  private Optional<Shared> sharedColumn(NameScanner.Use use) {
     return shared.stream()
         .filter(
             column ->
@@ -147,7 +147,7 @@ public final class SideResolver {
 
   private boolean qualifySharedNames(TokenRange term) {
     boolean any = false;
-    for (Names.Use use : names.uses(term.tokens())) {
+    for (NameScanner.Use use : names.uses(term.tokens())) {
       Optional<Shared> column =
           sharedColumn(use).filter(found -> !names.belongsToSubquery(use, term));
       column.ifPresent(found -> edits.replace(TokenRange.at(use.token()), found.left.qualified()));

@@ -11,7 +11,7 @@ import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
-import org.rollingmatch.jdbc.rewrite.SelectList;
+import org.rollingmatch.jdbc.syntax.SelectItems;
 
 /**
  * Serves a table's whole row where PostgreSQL lets an expression use it: {@code to_jsonb(b)},
@@ -38,7 +38,7 @@ record WholeRows(BlockContext context, ColumnReferences mentions) {
     for (int star : mentions.stars(source)) {
       TokenRange range = new TokenRange(star - 2, star + 1);
       if (context.block().items().stream()
-          .anyMatch(item -> item.to() == range.to() && SelectList.isStar(text, item))) {
+          .anyMatch(item -> item.to() == range.to() && SelectItems.isStar(text, item))) {
         continue;
       }
       if (isInList(range)) {

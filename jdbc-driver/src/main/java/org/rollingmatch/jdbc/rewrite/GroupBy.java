@@ -17,6 +17,7 @@ import org.rollingmatch.jdbc.bind.FromTable;
 import org.rollingmatch.jdbc.bind.Relation;
 import org.rollingmatch.jdbc.syntax.ExpressionScanner;
 import org.rollingmatch.jdbc.syntax.FromItem;
+import org.rollingmatch.jdbc.syntax.SelectItems;
 
 /**
  * Mends the GROUP BY of a block with a match, for two rules that PostgreSQL does not know of it.
@@ -64,7 +65,7 @@ final class GroupBy {
                 .filter(i -> hasLabel(selected.get(i), name))
                 .toArray();
         if (labelled.length == 1
-            && selected.stream().noneMatch(each -> SelectList.isStar(text, each))) {
+            && selected.stream().noneMatch(each -> SelectItems.isStar(text, each))) {
           context.edits().replace(item, Integer.toString(labelled[0] + 1));
         }
       }
@@ -132,7 +133,7 @@ final class GroupBy {
         || Integer.parseInt(first) > selected.size()
         || selected.stream()
             .limit(Integer.parseInt(first))
-            .anyMatch(each -> SelectList.isStar(text, each))) {
+            .anyMatch(each -> SelectItems.isStar(text, each))) {
       return item;
     }
     TokenRange chosen = selected.get(Integer.parseInt(first) - 1);

@@ -6,7 +6,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.rollingmatch.core.sql.SqlDialect;
@@ -17,20 +16,15 @@ import org.rollingmatch.jdbc.bind.FromTable;
 import org.rollingmatch.jdbc.bind.InternalNames;
 import org.rollingmatch.jdbc.bind.Relation;
 import org.rollingmatch.jdbc.syntax.QueryBlock;
+import org.rollingmatch.jdbc.syntax.SelectItems;
 
 /** Spells out the stars of a block that has a match, and keeps internal names out of labels. */
-public record SelectList(TokenList text, Edits edits, QueryBlock block) {
-  /** Whether an item is {@code *} or {@code alias.*}, and not an expression that starts so. */
-  public static boolean isStar(TokenList text, TokenRange item) {
-    int star = afterQualifiers(text, item);
-    return text.is(star, "*")
-        && (star + 1 == item.to() || text.get(star + 1).in(Set.of("EXCEPT", "AS")));
-  }
+record SelectList(TokenList text, Edits edits, QueryBlock block) {
 
   void expandStars(Relation from) throws SQLException {
     for (TokenRange item : block.items()) {
-      if (isStar(text, item)) {
-        expand(item, afterQualifiers(text, item), from);
+      if (SelectItems.isStar(text, item)) {
+        expand(item, SelectItems.afterQualifiers(text, item), from);
       }
     }
     if (block.kind() == QueryBlock.Kind.ALIASED_JOIN) {
@@ -41,19 +35,11 @@ public record SelectList(TokenList text, Edits edits, QueryBlock block) {
   /** Takes what finds the label that the database would give an item. */
   void label(Function<TokenRange, Optional<String>> labels) {
     for (TokenRange item : block.items()) {
-      if (edits.hasInternal(item) && !isStar(text, item)) {
+      if (edits.hasInternal(item) && !SelectItems.isStar(text, item)) {
         label(item, labels)
             .ifPresent(label -> edits.surround(item, "", " AS " + SqlDialect.quote(label)));
       }
     }
-  }
-
-  private static int afterQualifiers(TokenList text, TokenRange item) {
-    int i = item.from();
-    while (text.get(i).isName() && text.is(i + 1, ".")) {
-      i += 2;
-    }
-    return i;
   }
 
   private void expand(TokenRange item, int star, Relation from) throws SQLException {
@@ -109,7 +95,7 @@ public record SelectList(TokenList text, Edits edits, QueryBlock block) {
   /** The label that an item would have had, unless it has an alias. */
   private Optional<String> label(TokenRange item, Function<TokenRange, Optional<String>> labels) {
     int last = item.to() - 1;
-    if (afterQualifiers(text, item) == last) {
+    if (SelectItems.afterQualifiers(text, item) == last) {
       return Optional.of(text.name(last));
     } else if (text.is(last - 1, "AS")) {
       return Optional.empty();

@@ -1,15 +1,15 @@
 /**
- * Finds the matches in a statement and rewrites it for the database that will run the rest.
+ * Rewrites a statement with matches into one that its database can run.
  *
  * <pre>
- * text --> SqlText --> Outline: query blocks, FROM items, clauses       (MatchText.find)
- *      --> for each block, innermost first: BlockRewriter
- *            each match: MatchBinder --> SqlMatch --> Host.serve --> text in its place
+ * ParsedStatement.find:     SQL --> TokenList --> QueryBlocks                   (jdbc.syntax)
+ * ParsedStatement.rewrite:  for each query block, innermost first, BlockRewriter:
+ *     each match --> SqlMatch --> MatchTarget --> its stand-in                  (jdbc.bind)
+ *     then CommonColumns, GroupBy and SelectList mend what the stand-ins would change
  * </pre>
  *
- * <p>Expressions are never parsed, only delimited: they keep the user's text. The names in each are
- * resolved against the columns of both inputs, which tells its side. Words that begin a match and
- * are not found in a FROM clause are refused.
+ * <p>All other text stays as the user wrote it. Words that begin a match and are not found in a
+ * FROM clause are refused, since the database might take them for an alias and run a plain join.
  */
 @NullMarked
 package org.rollingmatch.jdbc.rewrite;

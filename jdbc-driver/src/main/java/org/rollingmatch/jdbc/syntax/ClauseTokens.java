@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Map;
 import java.util.Optional;
-import org.rollingmatch.calcite.ClauseSyntax;
+import org.rollingmatch.calcite.syntax.ClauseSyntax;
 import org.rollingmatch.core.MatchException.Part;
 import org.rollingmatch.core.sql.TokenRange;
 

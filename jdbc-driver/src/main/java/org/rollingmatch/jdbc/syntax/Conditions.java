@@ -8,7 +8,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
-import org.rollingmatch.jdbc.bind.Edits;
 
 /** Takes conditions apart, as far as that is certain from their tokens. */
 public final class Conditions {
@@ -27,12 +26,6 @@ public final class Conditions {
   public record Comparison(TokenRange left, String operator, TokenRange right) {
     public boolean isEquality() {
       return operator.equals("=") || operator.equals(NULL_SAFE);
-    }
-
-    /** The comparison as SQL. */
-    public String render(Edits edits) {
-      String word = operator.equals(NULL_SAFE) ? "IS NOT DISTINCT FROM" : operator;
-      return "(" + edits.render(left) + ") " + word + " (" + edits.render(right) + ")";
     }
 
     /** The same comparison, written the other way round. */

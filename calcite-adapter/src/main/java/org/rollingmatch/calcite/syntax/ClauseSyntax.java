@@ -1,4 +1,4 @@
-package org.rollingmatch.calcite;
+package org.rollingmatch.calcite.syntax;
 
 import static org.rollingmatch.calcite.grammar.masked.MaskedParserConstants.ASOF;
 import static org.rollingmatch.calcite.grammar.masked.MaskedParserConstants.COMMA;
@@ -95,7 +95,7 @@ public record ClauseSyntax(
   }
 
   /** The checked options of a clause, given its THROUGH and the limits that name a side. */
-  static <N> MatchOptions options(
+  public static <N> MatchOptions options(
       ClauseWords words, @Nullable N masterEnd, @Nullable N backLimit, @Nullable N forwardLimit) {
     MatchOptions options =
         new MatchOptions(
@@ -116,7 +116,7 @@ public record ClauseSyntax(
     return options;
   }
 
-  static MatchPlan.NullKeys usingNulls(ClauseWords words) {
+  public static MatchPlan.NullKeys usingNulls(ClauseWords words) {
     if (words.nulls() == null) {
       return MatchPlan.NullKeys.UNSTATED;
     }

@@ -20,7 +20,7 @@ import org.rollingmatch.jdbc.syntax.QueryBlocks;
 /**
  * Finds the names in expressions that may stand for columns, and the block that each belongs to.
  */
-final class Names {
+final class NameScanner {
   private static final Set<String> BEFORE_OTHER_NAME =
       ExpressionScanner.words(". :: AS COLLATE ) ]");
   private static final Set<String> AFTER_OTHER_NAME = ExpressionScanner.words("( =>");
@@ -47,7 +47,7 @@ final class Names {
 
   private final BitSet itemStarts = new BitSet();
 
-  Names(TokenList text, QueryBlocks outline, NameLookup probes) {
+  NameScanner(TokenList text, QueryBlocks outline, NameLookup probes) {
     this.text = text;
     this.outline = outline;
     this.probes = probes;

@@ -1,4 +1,4 @@
-package org.rollingmatch.calcite;
+package org.rollingmatch.calcite.syntax;
 
 import java.util.List;
 
