@@ -3,7 +3,6 @@ package org.rollingmatch.calcite;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
@@ -32,6 +31,12 @@ import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchException.Part;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Join;
+import org.rollingmatch.core.bind.AsofCondition;
+import org.rollingmatch.core.bind.Comparison;
+import org.rollingmatch.core.bind.Reads;
+import org.rollingmatch.core.bind.SharedName;
+import org.rollingmatch.core.bind.ValuePair;
+import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.scan.ComputedColumn;
 
@@ -43,10 +48,11 @@ final class ClauseBinder {
   private final FromColumns left;
   private final FromColumns master;
   private final FromColumns both;
+  private final CalciteTerms.Parsed rules = new CalciteTerms.Parsed(this::reads);
   private final List<Term> terms = new ArrayList<>();
 
   /** Each left and master key, without the casts that Calcite adds. */
-  private final List<List<SqlNode>> writtenKeys = new ArrayList<>();
+  private final List<ValuePair<SqlNode>> writtenKeys = new ArrayList<>();
 
   /** What an error is about, unless it blames a part. */
   private SqlNode place;
@@ -82,10 +88,7 @@ final class ClauseBinder {
       roll(column(Role.ROLL, leftRoll, left), column(Role.TO, leftRoll, master));
     } else {
       place = leftRoll;
-      throw Fault.SYNTAX.error(
-          "ROLL %s must be a bare column name that both sides have. Otherwise write ROLL left_value"
-              + " TO master_value.",
-          text(leftRoll).strip());
+      throw SharedName.ROLL.notBare(text(leftRoll).strip());
     }
     RelDataType rollType = type(Role.TO);
     add(Role.THROUGH, match.get(Slot.THROUGH), master, rollType);
@@ -103,12 +106,7 @@ final class ClauseBinder {
       add(Role.KEEP, item, master, validator.getUnknownType());
     }
     place = match;
-    MatchOptions options =
-        ClauseSyntax.options(
-            match.words(),
-            match.get(Slot.THROUGH),
-            match.get(Slot.BACK_LIMIT),
-            match.get(Slot.FORWARD_LIMIT));
+    MatchOptions options = options(match);
     if (!ComputedColumn.of(options).isEmpty()) {
       RelDataType leftType = type(Role.ROLL);
       RollDomain domain =
@@ -118,48 +116,46 @@ final class ClauseBinder {
               CalciteCells.cell(rollType).kind(),
               term(Role.TO).text(),
               Part.TO);
-      validator.revealAudit(
-          match, MatchCondition.computedTypes(options, types, domain, leftType, rollType));
+      validator.defineComputedColumns(
+          match,
+          ComputedColumn.of(options),
+          MatchCondition.computedTypes(options, types, domain, leftType, rollType));
     }
     return options;
+  }
+
+  /**
+   * The options that the words of a ROLLING MATCH give.
+   *
+   * @throws MatchException if they contradict each other
+   */
+  static MatchOptions options(SqlRollingMatch match) {
+    return ClauseSyntax.options(
+        match.words(),
+        match.get(Slot.THROUGH),
+        match.get(Slot.BACK_LIMIT),
+        match.get(Slot.FORWARD_LIMIT));
   }
 
   private MatchOptions bindAsof() {
     Join join = match.words().inner() ? Join.INNER : Join.LEFT;
     SqlNode matchCondition = match.get(Slot.MATCH_CONDITION);
     List<SqlNode> using = match.list(Slot.USING);
-    if (matchCondition == null && !using.isEmpty()) {
+    if (AsofCondition.rollsOnUsing(matchCondition != null, !using.isEmpty())) {
       SqlNode last = Util.last(using);
       Util.skipLast(using).forEach(this::using);
       roll(column(Role.ROLL, last, left), column(Role.TO, last, master));
-      return MatchOptions.asof(join, ">=");
+      return AsofCondition.usingOptions(join);
     }
     using.forEach(this::using);
-    List<SqlNode> conditions = conjuncts(match.get(Slot.ON));
-    if (matchCondition != null) {
-      conditions.forEach(this::condition);
-      conditions = conjuncts(matchCondition);
-    }
-    List<SqlNode> inequalities = new ArrayList<>();
-    for (SqlNode term : conditions) {
-      if (term.isA(SqlKind.ORDER_COMPARISON) && spans(term)) {
-        inequalities.add(term);
-      } else {
-        condition(term);
-      }
-    }
+    List<SqlNode> on = conjuncts(match.get(Slot.ON));
+    AsofCondition<SqlNode> asof = AsofCondition.split(rules, conjuncts(matchCondition), on);
+    asof.otherTerms().forEach(this::condition);
     place = match;
-    if (inequalities.size() != 1) {
-      throw MatchOptions.asofNeedsOneInequality(inequalities.size());
-    }
     // The operands alone: Calcite would cast them to a common type, which may round.
-    SqlCall inequality = (SqlCall) inequalities.get(0);
-    int first = leftOperand(inequality);
-    roll(
-        value(Role.ROLL, inequality.operand(first), left),
-        value(Role.TO, inequality.operand(1 - first), master));
-    SqlKind kind = first == 0 ? inequality.getKind() : inequality.getKind().reverse();
-    return MatchOptions.asof(join, kind.sql);
+    Comparison<SqlNode> inequality = asof.roll();
+    roll(value(Role.ROLL, inequality.first(), left), value(Role.TO, inequality.second(), master));
+    return asof.options(join);
   }
 
   private List<SqlNode> conjuncts(@Nullable SqlNode condition) {
@@ -173,15 +169,8 @@ final class ClauseBinder {
     return conjuncts;
   }
 
-  /** Whether a comparison has the left alone on one side and the master alone on the other. */
-  private boolean spans(SqlNode comparison) {
-    SqlCall call = (SqlCall) comparison;
-    SqlNode first = call.operand(leftOperand(call));
-    SqlNode second = call.operand(1 - leftOperand(call));
-    return left.areReadBy(first)
-        && !master.areReadBy(first)
-        && master.areReadBy(second)
-        && !left.areReadBy(second);
+  private Reads reads(SqlNode expression) {
+    return Reads.of(left.areReadBy(expression), master.areReadBy(expression));
   }
 
   private int leftOperand(SqlCall comparison) {
@@ -191,27 +180,31 @@ final class ClauseBinder {
   private void using(SqlNode name) {
     SqlNode leftKey = column(Role.KEY, name, left).value();
     SqlNode masterKey = column(Role.MASTER_KEY, name, master).value();
-    Role role =
-        switch (ClauseSyntax.usingNulls(match.words())) {
-          case DISTINCT -> Role.KEY;
-          case MATCH -> Role.NULL_SAFE_KEY;
-          case UNSTATED, UNDECIDED -> Role.UNSTATED_KEY;
-        };
-    key(
-        role,
-        SqlStdOperatorTable.EQUALS.createCall(name.getParserPosition(), leftKey, masterKey),
-        text(name));
+    SqlCall equality =
+        SqlStdOperatorTable.EQUALS.createCall(name.getParserPosition(), leftKey, masterKey);
+    key(keyRole(ClauseSyntax.usingNulls(match.words())), equality, text(name));
   }
 
+  private static Role keyRole(MatchPlan.NullKeys nulls) {
+    return switch (nulls) {
+      case DISTINCT -> Role.KEY;
+      case MATCH -> Role.NULL_SAFE_KEY;
+      case UNSTATED, UNDECIDED -> Role.UNSTATED_KEY;
+    };
+  }
+
+  /**
+   * Adds a term of ON. Keys are told apart here, where their casts can still be chosen. The builder
+   * gives each other term its role.
+   */
   private void condition(SqlNode term) {
-    boolean equates = term.isA(EnumSet.of(SqlKind.EQUALS, SqlKind.IS_NOT_DISTINCT_FROM));
+    boolean equates = rules.asComparison(term).filter(Comparison::isEquality).isPresent();
     Optional<RowComparison> rows = RowComparison.of(term);
+    Optional<Comparison<SqlNode>> key = rules.asKey(term);
     if (equates && rows.isPresent()) {
       rows.get().ofFields().forEach(this::condition);
-    } else if (equates && spans(term)) {
-      SqlCall equality = (SqlCall) term;
-      Role role = equality.getKind() == SqlKind.EQUALS ? Role.KEY : Role.NULL_SAFE_KEY;
-      key(role, equality, text(equality.operand(1 - leftOperand(equality))));
+    } else if (key.isPresent()) {
+      key(keyRole(key.get().nullKeys()), (SqlCall) term, text(key.get().second()));
     } else {
       validator.validateCondition(scope, term);
       terms.add(new Term(Role.CONDITION, term, text(term)));
@@ -224,7 +217,7 @@ final class ClauseBinder {
   private void key(Role role, SqlCall equality, String text) {
     List<SqlNode> operands = List.copyOf(equality.getOperandList());
     int first = leftOperand(equality);
-    writtenKeys.add(List.of(operands.get(first), operands.get(1 - first)));
+    writtenKeys.add(new ValuePair<>(operands.get(first), operands.get(1 - first)));
     operands.forEach(
         operand -> validator.validateValue(scope, operand, validator.getUnknownType()));
     if (!operands.stream()
@@ -245,10 +238,11 @@ final class ClauseBinder {
         scope, leftRoll.value(), validator.deriveType(scope, masterRoll.value()));
     terms.add(leftRoll);
     terms.add(masterRoll);
-    List<SqlNode> rolls = List.of(leftRoll.value(), masterRoll.value());
-    if (writtenKeys.stream().anyMatch(key -> SqlNode.equalDeep(key, rolls, Litmus.IGNORE))) {
-      throw MatchOptions.rollIsKey(leftRoll.text());
-    }
+    ValuePair.checkRollIsNoKey(
+        new ValuePair<>(leftRoll.value(), masterRoll.value()),
+        leftRoll.text(),
+        writtenKeys,
+        (key, roll) -> SqlNode.equalDeep(key, roll, Litmus.IGNORE));
   }
 
   /** Adds an expression if there is one. A parameter or NULL takes the given type. */

@@ -23,7 +23,8 @@ import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.calcite.grammar.SqlRollingMatch;
 import org.rollingmatch.calcite.grammar.SqlRollingMatch.Slot;
-import org.rollingmatch.core.OutputNames;
+import org.rollingmatch.core.bind.SharedName;
+import org.rollingmatch.core.bind.StarLabels;
 
 /** The columns that a FROM clause with a match offers to {@code *} and to bare names. */
 final class FromColumns {
@@ -82,18 +83,19 @@ final class FromColumns {
     Set<String> using = matcher.createSet();
     using.addAll(SqlIdentifier.simpleNames(match.list(Slot.USING)));
     String sharedRoll = validator.sharedRoll(match);
-    OutputNames labels = validator.outputNames();
-    for (Column column : left.columns) {
-      if (column.label != null) {
-        labels.left(column.label);
-      }
-      columns.add(column);
-    }
+    columns.addAll(left.columns);
+    List<String> leftLabels =
+        left.columns.stream().map(Column::label).filter(Objects::nonNull).toList();
+    StarLabels labels = new StarLabels(validator.outputNames(), leftLabels);
     for (Column column : master.columns) {
-      boolean key = using.contains(column.name);
-      boolean shared = key || (sharedRoll != null && matcher.matches(sharedRoll, column.name));
-      String label = key || column.label == null ? null : labels.master(column.label);
-      columns.add(new Column(column.name, column.value, label, column.bare && !shared));
+      Optional<SharedName> shared = Optional.empty();
+      if (using.contains(column.name)) {
+        shared = Optional.of(SharedName.USING);
+      } else if (sharedRoll != null && matcher.matches(sharedRoll, column.name)) {
+        shared = Optional.of(SharedName.ROLL);
+      }
+      String label = column.label == null ? null : labels.next(column.label, shared).orElse(null);
+      columns.add(new Column(column.name, column.value, label, column.bare && shared.isEmpty()));
     }
   }
 

@@ -42,6 +42,9 @@ import org.rollingmatch.core.MatchException.Part;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Keep;
 import org.rollingmatch.core.MatchOptions.Side;
+import org.rollingmatch.core.bind.Comparison;
+import org.rollingmatch.core.bind.Reads;
+import org.rollingmatch.core.bind.ValuePair;
 import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.MatchPlan.NullKeys;
@@ -71,17 +74,18 @@ public final class RollingMatchBuilder {
   private final StoredOrder storedOrder;
   private final MatchInput left;
   private final MatchInput master;
+  private final CalciteTerms.Converted rules = new CalciteTerms.Converted(this::reads);
 
   private final Map<RexNode, String> names = new HashMap<>();
   private final List<MatchPlan.Key> keys = new ArrayList<>();
-  private final List<List<RexNode>> keyValues = new ArrayList<>();
-  private final List<RexNode> leftTerms = new ArrayList<>();
-  private final List<RexNode> masterTerms = new ArrayList<>();
-  private final List<RexNode> pairTerms = new ArrayList<>();
+  private final List<ValuePair<RexNode>> keyValues = new ArrayList<>();
+  private final List<RexNode> leftConditions = new ArrayList<>();
+  private final List<RexNode> masterFilters = new ArrayList<>();
+  private final List<RexNode> pairTests = new ArrayList<>();
   private final Map<Side, MatchLimit> limits = new EnumMap<>(Side.class);
   private final List<MatchPlan.SortItem> keepBy = new ArrayList<>();
   private String masterName = "The master";
-  private List<RexNode> rollValues = List.of();
+  private @Nullable ValuePair<RexNode> rollValues;
   private @Nullable Field leftRoll;
   private @Nullable Field masterRoll;
   private Optional<Field> end = Optional.empty();
@@ -125,12 +129,14 @@ public final class RollingMatchBuilder {
           expanded instanceof RexCall call
               ? RelOptUtil.collapseExpandedIsNotDistinctFromExpr(call, rex)
               : expanded;
-      if (!readsLeft(term)) {
-        masterTerms.add(term);
-      } else if (!readsMaster(term)) {
-        leftTerms.add(term);
-      } else {
-        asKey(term).ifPresentOrElse(this::key, () -> pairTerms.add(term));
+      switch (rules.roleOf(term, options)) {
+        case KEY -> {
+          Comparison<RexNode> key = rules.asKey(term).orElseThrow();
+          key(new KeyPair(key.first(), key.second(), key.nullKeys()));
+        }
+        case MASTER_FILTER -> masterFilters.add(term);
+        case LEFT_CONDITION -> leftConditions.add(term);
+        case PAIR_TEST -> pairTests.add(term);
       }
     }
     return this;
@@ -139,7 +145,7 @@ public final class RollingMatchBuilder {
   /** Sets the two roll values. */
   public RollingMatchBuilder roll(RexNode leftValue, RexNode masterValue) {
     leftRoll = new Field(left.column(ofLeft(leftValue, "ROLL", Part.ROLL)), name(leftValue));
-    rollValues = List.of(leftValue, masterValue);
+    rollValues = new ValuePair<>(leftValue, masterValue);
     masterRoll = masterField(masterValue, "TO", Part.TO);
     JdbcSources.checkType(left.node(), left.local(leftValue));
     JdbcSources.checkType(master.node(), master.local(masterValue));
@@ -177,42 +183,46 @@ public final class RollingMatchBuilder {
    * @throws MatchException if the keys, types or limits do not suit each other
    */
   public RelBuilder push() {
-    if (leftRoll == null || masterRoll == null) {
+    if (rollValues == null || leftRoll == null || masterRoll == null) {
       throw new IllegalStateException("A match needs roll values: call roll() before push()");
-    } else if (keyValues.contains(rollValues)) {
-      throw MatchOptions.rollIsKey(leftRoll.name());
     }
+    ValuePair.checkRollIsNoKey(rollValues, leftRoll.name(), keyValues, RexNode::equals);
     RelBuilder scratch = RelFactories.LOGICAL_BUILDER.create(builder.getCluster(), null);
     if (options.keep() != Keep.UNIQUE) {
       breakTiesByStoredOrder(scratch);
     }
     boolean filterable =
         options.keep() == Keep.UNIQUE || StoredOrder.survivesFilter(storedOrder.master());
-    if (!filterable && !masterTerms.isEmpty() && !masterHoldsSubquery()) {
-      masterRoll = new Field(hideIneligibleRows(), masterRoll.name());
+    if (!filterable && !masterFilters.isEmpty() && !masterHoldsSubquery()) {
+      masterRoll = new Field(hideIneligibleRows(rollValues.master()), masterRoll.name());
     }
-    MatchCondition.Left leftTerms =
+    // These two add columns to the left input, so they come before it is built.
+    MatchCondition.Left ofLeft =
         new MatchCondition.Left(leftRoll, new EnumMap<>(limits), leftCondition());
     Optional<RexNode> pairTest = pairTest();
-
     RelNode leftNode = left.build(scratch, List.of());
-    RelNode masterNode = master.build(scratch, masterTerms);
-    MatchCondition.Master masterTerms =
+    RelNode masterNode = master.build(scratch, masterFilters);
+    MatchCondition.Master ofMaster =
         new MatchCondition.Master(masterName, masterRoll, end, List.copyOf(keepBy), filterable);
-    MatchCondition columns =
-        new MatchCondition(List.copyOf(keys), leftTerms, masterTerms, pairTest, JdbcSources.NONE);
-    JdbcSources sources = JdbcSources.of(leftNode, masterNode, columns.used(left.width()));
-    columns = new MatchCondition(columns.keys(), leftTerms, masterTerms, pairTest, sources);
-    columns.plan(options, leftNode.getRowType(), masterNode.getRowType(), null, Optional.empty());
+    MatchCondition condition =
+        new MatchCondition(List.copyOf(keys), ofLeft, ofMaster, pairTest, JdbcSources.NONE);
+    JdbcSources sources = JdbcSources.of(leftNode, masterNode, condition.used(left.width()));
+    condition = new MatchCondition(condition.keys(), ofLeft, ofMaster, pairTest, sources);
+    // The plan is made here only for the errors that it reports.
+    condition.plan(options, leftNode.getRowType(), masterNode.getRowType(), null, Optional.empty());
+    builder.build(); // Pops the master,
+    builder.build(); // and the left input.
+    builder.push(LogicalRollingMatch.create(leftNode, masterNode, options, condition));
+    return builder.project(withoutAddedColumns(builder.fields()));
+  }
 
-    builder.build();
-    builder.build();
-    builder.push(LogicalRollingMatch.create(leftNode, masterNode, options, columns));
-    List<RexNode> all = builder.fields();
+  /** The match's columns without those that were added to its inputs for its own use. */
+  private List<RexNode> withoutAddedColumns(List<RexNode> all) {
+    int masterCount = columnNames.size() - leftCount;
     List<RexNode> output = new ArrayList<>(all.subList(0, leftCount));
-    output.addAll(all.subList(left.width(), left.width() + columnNames.size() - leftCount));
+    output.addAll(all.subList(left.width(), left.width() + masterCount));
     output.addAll(all.subList(left.width() + master.width(), all.size()));
-    return builder.project(output);
+    return output;
   }
 
   private void breakTiesByStoredOrder(RelBuilder scratch) {
@@ -228,7 +238,7 @@ public final class RollingMatchBuilder {
   }
 
   private boolean masterHoldsSubquery() {
-    return master.holdsSubquery() || masterTerms.stream().anyMatch(MatchInput::holdsSubquery);
+    return master.holdsSubquery() || masterFilters.stream().anyMatch(MatchInput::holdsSubquery);
   }
 
   /**
@@ -236,10 +246,10 @@ public final class RollingMatchBuilder {
    *
    * @return the column of that roll value
    */
-  private int hideIneligibleRows() {
-    RexNode holds = RexUtil.composeConjunction(rex, masterTerms);
-    masterTerms.clear();
-    return master.columnWhere(holds, rollValues.get(1));
+  private int hideIneligibleRows(RexNode masterValue) {
+    RexNode holds = RexUtil.composeConjunction(rex, masterFilters);
+    masterFilters.clear();
+    return master.columnWhere(holds, masterValue);
   }
 
   /** Gives an expression the user's own text, for messages. */
@@ -263,14 +273,14 @@ public final class RollingMatchBuilder {
     if (readsMaster(leftValue) || readsLeft(masterValue)) {
       throw new IllegalArgumentException("A key takes a left value and then a master value");
     }
-    keyValues.add(List.of(leftValue, masterValue));
+    keyValues.add(new ValuePair<>(leftValue, masterValue));
     JdbcSources.checkKey(left.node(), left.local(leftValue), masterValue.getType());
     JdbcSources.checkKey(master.node(), master.local(masterValue), leftValue.getType());
     RelDataType common =
         rex.getTypeFactory().leastRestrictive(List.of(leftValue.getType(), masterValue.getType()));
     if (common == null || !CalciteCells.comparable(common)) {
       // Calcite's own comparison decides, pair by pair.
-      pairTerms.add(
+      pairTests.add(
           key.nulls().nullsMatch()
               ? RelOptUtil.isDistinctFrom(rex, leftValue, masterValue, true)
               : rex.makeCall(SqlStdOperatorTable.EQUALS, leftValue, masterValue));
@@ -303,36 +313,25 @@ public final class RollingMatchBuilder {
     return rex.makeCast(types.createTypeWithNullability(target, type.isNullable()), value);
   }
 
-  private Optional<KeyPair> asKey(RexNode term) {
-    if (!term.isA(SqlKind.EQUALS) && !term.isA(SqlKind.IS_NOT_DISTINCT_FROM)) {
-      return Optional.empty();
-    }
-    RexNode first = ((RexCall) term).getOperands().get(0);
-    RexNode second = ((RexCall) term).getOperands().get(1);
-    NullKeys nulls = term.isA(SqlKind.EQUALS) ? NullKeys.DISTINCT : NullKeys.MATCH;
-    KeyPair key =
-        readsMaster(first) ? new KeyPair(second, first, nulls) : new KeyPair(first, second, nulls);
-    return readsMaster(key.left()) || readsLeft(key.master()) ? Optional.empty() : Optional.of(key);
-  }
-
+  /** Adds the column that is NULL in the left rows that fail a left condition, if there is one. */
   private OptionalInt leftCondition() {
-    if (leftTerms.isEmpty()) {
+    if (leftConditions.isEmpty()) {
       return OptionalInt.empty();
     }
-    RexLiteral open = rex.makeExactLiteral(BigDecimal.ONE);
-    RexNode holds = RexUtil.composeConjunction(rex, leftTerms);
+    RexLiteral passed = rex.makeExactLiteral(BigDecimal.ONE);
+    RexNode holds = RexUtil.composeConjunction(rex, leftConditions);
     return OptionalInt.of(
         left.column(
             rex.makeCall(
-                SqlStdOperatorTable.CASE, holds, open, rex.makeNullLiteral(open.getType()))));
+                SqlStdOperatorTable.CASE, holds, passed, rex.makeNullLiteral(passed.getType()))));
   }
 
   /** The last to add left columns, because the master's are numbered after them. */
   private Optional<RexNode> pairTest() {
-    if (pairTerms.isEmpty()) {
+    if (pairTests.isEmpty()) {
       return Optional.empty();
     }
-    RexNode test = RexUtil.composeConjunction(rex, pairTerms);
+    RexNode test = RexUtil.composeConjunction(rex, pairTests);
     if (MatchInput.holdsSubquery(test)) {
       throw Fault.UNSUPPORTED.error(
           "A term of ON that reads both sides cannot hold a subquery. Select the subquery's value"
@@ -413,6 +412,10 @@ public final class RollingMatchBuilder {
   private MatchException wrongSide(RexNode value, String word, String side, String other) {
     return Fault.INVALID_OPTION.error(
         "%s takes a value of %s, but %s reads a %s column.", word, side, name(value), other);
+  }
+
+  private Reads reads(RexNode value) {
+    return Reads.of(readsLeft(value), readsMaster(value));
   }
 
   private boolean readsLeft(RexNode value) {

@@ -58,6 +58,7 @@ import org.rollingmatch.calcite.source.JdbcSources;
 import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.OutputNames;
+import org.rollingmatch.core.bind.StarLabels;
 import org.rollingmatch.core.scan.ComputedColumn;
 
 /** Calcite's validator, taught the clause. Use it with {@link RollingMatchConverter}. */
@@ -67,12 +68,12 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
 
   private static final Pattern FINER_THAN_MILLISECONDS = Pattern.compile("\\.\\d{3}0*[1-9]");
   private static final String CLAUSE = "ROLLING MATCH";
-  private static final int AUDIT_COUNT = ComputedColumn.AUDIT.size();
 
-  private static final String AUDIT_PLACE = "$audit";
+  /** How the name of a placeholder begins. See {@link #withPlaceholders}. */
+  private static final String PLACEHOLDER = "$audit";
 
-  /** An audit column whose name the master has too. It keeps the name of its place. */
-  private record Clash(SqlRollingMatch match, String name, String place) {}
+  /** A computed column whose name the master has too. It keeps the name of its placeholder. */
+  private record Clash(SqlRollingMatch match, String name, String placeholder) {}
 
   private final Casing casing;
   private final IdentityHashMap<SqlValidatorScope, FromColumns> queriesWithMatch =
@@ -148,15 +149,29 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
             master,
             "A master cannot be LATERAL or UNNEST. Select its rows in a subquery, and relate them"
                 + " to the left with ON.");
-      } else if (match.words().audit()) {
-        match.setRight(withAuditPlaces(match.getRight()));
+      }
+      int computed = computedColumns(match).size();
+      if (computed > 0) {
+        match.setRight(withPlaceholders(match.getRight(), computed));
       }
     }
     return rewritten;
   }
 
-  /** The master with three more columns under its alias, for the audit columns to take over. */
-  private SqlNode withAuditPlaces(SqlNode master) {
+  private static List<ComputedColumn> computedColumns(SqlRollingMatch match) {
+    try {
+      return ComputedColumn.of(ClauseBinder.options(match));
+    } catch (MatchException contradictoryOptions) {
+      return List.of(); // The binder reports this, with its place in the text.
+    }
+  }
+
+  /**
+   * The master with a placeholder column for each computed column. Calcite takes the match for a
+   * join, which has only the columns of its inputs; so the computed ones must seem to be the
+   * master's.
+   */
+  private SqlNode withPlaceholders(SqlNode master, int count) {
     if (master instanceof SqlJoin) {
       throw unsupported(
           master, "WITH AUDIT needs a master that has one alias. Put the join in a subquery.");
@@ -164,9 +179,9 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
     SqlParserPos position = master.getParserPosition();
     SqlNodeList items = SqlNodeList.of(position, new ArrayList<>());
     items.add(SqlIdentifier.star(position));
-    for (int i = 0; i < AUDIT_COUNT; i++) {
+    for (int i = 0; i < count; i++) {
       items.add(
-          SqlValidatorUtil.addAlias(SqlLiteral.createExactNumeric("0", position), AUDIT_PLACE + i));
+          SqlValidatorUtil.addAlias(SqlLiteral.createExactNumeric("0", position), PLACEHOLDER + i));
     }
     SqlNode select =
         new SqlSelect(
@@ -180,18 +195,21 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
     return alias == null ? select : SqlValidatorUtil.addAlias(select, alias);
   }
 
-  /** Gives the places for the audit columns their names and types, which the roll types decide. */
-  void revealAudit(SqlRollingMatch match, List<RelDataType> types) {
+  /**
+   * Gives the placeholders their real names and types, once the types of the roll values are known.
+   */
+  void defineComputedColumns(
+      SqlRollingMatch match, List<ComputedColumn> computed, List<RelDataType> types) {
     SqlValidatorNamespace master = requireNonNull(getNamespace(match.getRight()));
     RelDataTypeFactory.Builder row = typeFactory.builder();
-    row.addAll(Util.skipLast(master.getRowType().getFieldList(), AUDIT_COUNT));
-    for (int i = 0; i < AUDIT_COUNT; i++) {
-      String name = SqlParserUtil.toCase(ComputedColumn.AUDIT.get(i).name(), casing);
+    row.addAll(Util.skipLast(master.getRowType().getFieldList(), computed.size()));
+    for (int i = 0; i < computed.size(); i++) {
+      String name = SqlParserUtil.toCase(computed.get(i).name(), casing);
       boolean taken = getCatalogReader().nameMatcher().field(master.getRowType(), name) != null;
       if (taken) {
-        clashes.add(new Clash(match, name, AUDIT_PLACE + i));
+        clashes.add(new Clash(match, name, PLACEHOLDER + i));
       }
-      row.add(taken ? AUDIT_PLACE + i : name, types.get(i));
+      row.add(taken ? PLACEHOLDER + i : name, types.get(i));
     }
     master.setType(row.build());
   }
@@ -199,7 +217,7 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
   /** The name by which the user knows a column of a FROM item. */
   String label(String column) {
     return clashes.stream()
-        .filter(clash -> clash.place().equals(column))
+        .filter(clash -> clash.placeholder().equals(column))
         .map(Clash::name)
         .findFirst()
         .orElse(column);
@@ -225,13 +243,7 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
           && !stars.contains(name.getParserPosition())
           && scope != getJoinScope(clash.match())
           && scope.fullyQualify(name).namespace == getNamespace(clash.match().getRight())) {
-        throw BoundClause.locate(
-            Fault.AMBIGUOUS_NAME.error(
-                "WITH AUDIT adds %s, and the master already has a column of that name. Rename the"
-                    + " master's in a subquery.",
-                clash.name()),
-            List.of(),
-            name);
+        throw BoundClause.locate(StarLabels.computedNameIsTaken(clash.name()), List.of(), name);
       }
     }
   }

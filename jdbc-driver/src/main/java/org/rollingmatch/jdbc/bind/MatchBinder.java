@@ -9,6 +9,10 @@ import java.util.stream.Collectors;
 import org.rollingmatch.calcite.syntax.ClauseSyntax;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchOptions;
+import org.rollingmatch.core.bind.AsofCondition;
+import org.rollingmatch.core.bind.Comparison;
+import org.rollingmatch.core.bind.SharedName;
+import org.rollingmatch.core.bind.ValuePair;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.sql.SqlMatch;
@@ -25,12 +29,16 @@ public final class MatchBinder {
   private final ClauseSyntax syntax;
   private final SideResolver sides;
   private final OnTerms on;
-  private final List<FromTable.Column> masterUsing = new ArrayList<>();
+
   private final Roll roll;
 
-  /** The roll values, and what they mean, as {@link OnTerms.Key} has that for keys. */
+  /**
+   * The roll values, with the options, which for an ASOF JOIN follow from them.
+   *
+   * @param meaning both values as {@link SideResolver#meaning} gives them
+   */
   private record Roll(
-      MatchOptions options, SqlMatch.Term left, SqlMatch.Term master, List<String> meaning) {}
+      MatchOptions options, SqlMatch.Term left, SqlMatch.Term master, ValuePair<String> meaning) {}
 
   /** Reads the roll values and the condition. */
   public MatchBinder(TokenList text, Edits edits, ClauseTokens clause, SideResolver sides)
@@ -40,85 +48,82 @@ public final class MatchBinder {
     this.clause = clause;
     this.syntax = clause.syntax();
     this.sides = sides;
-    this.on = new OnTerms(text, edits, sides);
     List<SideResolver.Shared> using = new ArrayList<>();
     for (String mask : syntax.using()) {
-      using.add(sides.share(clause.range(mask), "USING"));
+      using.add(sides.share(clause.range(mask), SharedName.USING));
     }
-    using.forEach(column -> masterUsing.add(column.master()));
-    List<TokenRange> terms = new ArrayList<>();
-    syntax.on().ifPresent(mask -> terms.addAll(Conditions.terms(text, clause.range(mask))));
-    List<TokenRange> matchTerms =
-        syntax
-            .matchCondition()
-            .map(mask -> Conditions.terms(text, clause.range(mask)))
-            .orElse(List.of());
-    Optional<Roll> written = syntax.asof() ? Optional.empty() : Optional.of(roll());
-    for (TokenRange term : Relation.concat(matchTerms, terms)) {
+    List<TokenRange> terms = terms(syntax.on());
+    List<TokenRange> matchCondition = terms(syntax.matchCondition());
+    // A bare ROLL name must be known before the terms, in which it means the left column.
+    Optional<Roll> written = syntax.asof() ? Optional.empty() : Optional.of(writtenRoll());
+    for (TokenRange term : Relation.concat(matchCondition, terms)) {
       sides.checkOnBoth(term);
     }
-    this.roll = written.isPresent() ? written.get() : takeAsofRoll(using, matchTerms, terms);
+    if (written.isPresent()) {
+      this.roll = written.get();
+    } else if (AsofCondition.rollsOnUsing(!matchCondition.isEmpty(), !using.isEmpty())) {
+      this.roll =
+          sharedRoll(
+              AsofCondition.usingOptions(syntax.options().join()), using.remove(using.size() - 1));
+    } else {
+      AsofCondition<TokenRange> asof = AsofCondition.split(sides, matchCondition, terms);
+      this.roll = asofRoll(asof);
+      terms = asof.otherTerms();
+    }
+    this.on = new OnTerms(text, edits, sides, roll.options);
     using.forEach(column -> on.addUsing(column, syntax.usingNulls()));
     for (TokenRange term : terms) {
       on.add(term);
     }
-    if (on.keys.stream().anyMatch(key -> key.meaning().equals(roll.meaning))) {
-      throw locate(MatchOptions.rollIsKey(roll.left.name()));
-    }
+    checkRollIsNoKey();
   }
 
-  private Roll roll() throws SQLException {
+  private List<TokenRange> terms(Optional<String> mask) {
+    return mask.map(name -> Conditions.terms(text, clause.range(name))).orElse(List.of());
+  }
+
+  private Roll writtenRoll() throws SQLException {
     TokenRange left = clause.range(syntax.leftRoll().orElseThrow());
     if (syntax.masterRoll().isEmpty()) {
-      return sharedRoll(sides.share(left, "ROLL"));
+      return sharedRoll(syntax.options(), sides.share(left, SharedName.ROLL));
     }
     TokenRange master = clause.range(syntax.masterRoll().get());
     return new Roll(
         syntax.options(),
         sides.ofLeft(left, "ROLL"),
         sides.ofMaster(master, "TO"),
-        meaning(left, master));
+        sides.meaning(left, master));
   }
 
-  private List<String> meaning(TokenRange left, TokenRange master) throws SQLException {
-    return List.of(sides.meaning(sides.left(), left), sides.meaning(sides.master(), master));
-  }
-
-  private Roll sharedRoll(SideResolver.Shared column) {
+  private static Roll sharedRoll(MatchOptions options, SideResolver.Shared column) {
     return new Roll(
-        syntax.options(),
+        options,
         new SqlMatch.Term(column.left().qualified(), column.left().name),
         new SqlMatch.Term(column.master().qualified(), column.master().name),
-        List.of(column.left().qualified(), column.master().qualified()));
+        new ValuePair<>(column.left().qualified(), column.master().qualified()));
   }
 
-  /** Takes the roll of an ASOF JOIN from its condition: the last of USING, or the inequality. */
-  private Roll takeAsofRoll(
-      List<SideResolver.Shared> using, List<TokenRange> matchTerms, List<TokenRange> terms)
-      throws SQLException {
-    if (matchTerms.isEmpty() && !using.isEmpty()) {
-      return sharedRoll(using.remove(using.size() - 1));
+  private Roll asofRoll(AsofCondition<TokenRange> asof) throws SQLException {
+    Comparison<TokenRange> inequality;
+    try {
+      inequality = asof.roll();
+    } catch (MatchException e) {
+      throw locate(e);
     }
-    List<TokenRange> candidates = matchTerms.isEmpty() ? List.copyOf(terms) : matchTerms;
-    List<Conditions.Comparison> found = new ArrayList<>();
-    for (TokenRange term : candidates) {
-      Optional<Conditions.Comparison> inequality = on.inequality(term);
-      inequality.ifPresent(found::add);
-      if (inequality.isPresent()) {
-        terms.remove(term);
-      } else if (!matchTerms.isEmpty()) {
-        terms.add(term);
-      }
-    }
-    if (found.size() != 1) {
-      throw text.at(clause.start(), MatchOptions.asofNeedsOneInequality(found.size()));
-    }
-    Conditions.Comparison inequality = found.get(0);
     return new Roll(
-        MatchOptions.asof(syntax.options().join(), inequality.operator()),
-        sides.ofLeft(inequality.left(), "ASOF JOIN"),
-        sides.ofMaster(inequality.right(), "ASOF JOIN"),
-        meaning(inequality.left(), inequality.right()));
+        asof.options(syntax.options().join()),
+        sides.ofLeft(inequality.first(), "ASOF JOIN"),
+        sides.ofMaster(inequality.second(), "ASOF JOIN"),
+        sides.meaning(inequality.first(), inequality.second()));
+  }
+
+  private void checkRollIsNoKey() {
+    List<ValuePair<String>> keys = on.keys.stream().map(OnTerms.Key::meaning).toList();
+    try {
+      ValuePair.checkRollIsNoKey(roll.meaning, roll.left.name(), keys, String::equals);
+    } catch (MatchException e) {
+      throw locate(e);
+    }
   }
 
   public MatchOptions options() {
@@ -129,11 +134,6 @@ public final class MatchBinder {
   public Optional<String> bareRoll() {
     return Optional.of(roll.left.name())
         .filter(name -> !syntax.asof() && syntax.masterRoll().isEmpty());
-  }
-
-  /** The master's USING columns, which {@code *} leaves out. */
-  public List<FromTable.Column> masterUsing() {
-    return masterUsing;
   }
 
   public List<TokenRange> twoSidedTerms() {

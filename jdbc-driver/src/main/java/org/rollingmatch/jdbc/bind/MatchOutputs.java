@@ -1,10 +1,9 @@
 package org.rollingmatch.jdbc.bind;
 
-import static org.rollingmatch.core.Fault.AMBIGUOUS_NAME;
-
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import org.rollingmatch.core.bind.StarLabels;
 import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
@@ -112,12 +111,7 @@ public final class MatchOutputs {
       FromTable.Column column = new FromTable.Column(source, name);
       boolean taken = has(source, name);
       if (taken && (mentions.bare(name) || !mentions.of(column).isEmpty())) {
-        throw text.at(
-            clauseToken,
-            AMBIGUOUS_NAME.error(
-                "WITH AUDIT adds %s, and the master already has a column of that name. Rename the"
-                    + " master's in a subquery.",
-                name));
+        throw text.at(clauseToken, StarLabels.computedNameIsTaken(name));
       }
       String served = taken ? InternalNames.from(name) : name;
       column.sql = SqlDialect.quote(served);

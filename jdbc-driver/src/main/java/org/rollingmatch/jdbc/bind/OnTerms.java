@@ -4,6 +4,10 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.rollingmatch.core.MatchOptions;
+import org.rollingmatch.core.bind.Comparison;
+import org.rollingmatch.core.bind.TermRole;
+import org.rollingmatch.core.bind.ValuePair;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
@@ -23,7 +27,7 @@ final class OnTerms {
       MatchPlan.NullKeys nulls,
       String name,
       Optional<FromTable.Column> column,
-      List<String> meaning) {}
+      ValuePair<String> meaning) {}
 
   final List<Key> keys = new ArrayList<>();
   final List<String> leftOnly = new ArrayList<>();
@@ -36,106 +40,96 @@ final class OnTerms {
   private final TokenList text;
   private final Edits edits;
   private final SideResolver sides;
+  private final MatchOptions options;
 
-  OnTerms(TokenList text, Edits edits, SideResolver sides) {
+  OnTerms(TokenList text, Edits edits, SideResolver sides, MatchOptions options) {
     this.text = text;
     this.edits = edits;
     this.sides = sides;
+    this.options = options;
   }
 
   void addUsing(SideResolver.Shared column, MatchPlan.NullKeys nulls) {
     String name = column.master().name;
     String left = column.left().qualified();
     String master = column.master().qualified();
-    keys.add(new Key(left, master, nulls, name, Optional.of(column.left()), List.of(left, master)));
+    keys.add(
+        new Key(
+            left, master, nulls, name, Optional.of(column.left()), new ValuePair<>(left, master)));
     described.add("key " + name);
   }
 
   void add(TokenRange term) throws SQLException {
-    SideResolver.Needs needs = sides.needs(term);
-    String kind;
-    if (needs != SideResolver.Needs.BOTH) {
-      addOneSided(needs, edits.render(term));
-      kind = needs == SideResolver.Needs.LEFT ? "left condition " : "master filter ";
-    } else if (addKeys(term)) {
-      kind = "key ";
-    } else {
-      twoSided.add(term);
-      kind = "pair test ";
-    }
+    TermRole role = sides.roleOf(term, options);
+    String kind =
+        switch (role) {
+          case LEFT_CONDITION -> {
+            leftOnly.add(edits.render(term));
+            yield "left condition ";
+          }
+          case MASTER_FILTER -> {
+            masterOnly.add(edits.render(term));
+            yield "master filter ";
+          }
+          case KEY, PAIR_TEST -> {
+            // An equality of two rows is judged by its fields, whatever it would be as a whole.
+            if (addFields(term)) {
+              yield "key ";
+            }
+            twoSided.add(term);
+            yield "pair test ";
+          }
+        };
     described.add(kind + text.quote(term));
   }
 
-  private void addOneSided(SideResolver.Needs needs, String sql) {
-    (needs == SideResolver.Needs.LEFT ? leftOnly : masterOnly).add(sql);
-  }
-
-  /** Adds an equality as keys, if each of its fields is a key or needs only one side. */
-  private boolean addKeys(TokenRange term) throws SQLException {
-    List<Conditions.Comparison> fields =
-        Conditions.comparison(text, term)
-            .filter(Conditions.Comparison::isEquality)
+  /**
+   * Adds an equality field by field; a plain value is one field. It adds nothing, and returns
+   * false, if the term is no equality or a field would be a pair test, which must be a range of the
+   * user's text.
+   */
+  private boolean addFields(TokenRange term) throws SQLException {
+    List<Comparison<TokenRange>> fields =
+        sides
+            .asComparison(term)
+            .filter(Comparison::isEquality)
             .map(equality -> Conditions.fieldByField(text, equality))
             .orElse(List.of());
-    for (Conditions.Comparison field : fields) {
-      if (needs(field) == SideResolver.Needs.BOTH && across(field).isEmpty()) {
+    for (Comparison<TokenRange> field : fields) {
+      if (sides.roleOfComparison(field, options) == TermRole.PAIR_TEST) {
         return false;
       }
     }
-    for (Conditions.Comparison field : fields) {
-      Optional<Conditions.Comparison> key = across(field);
-      if (key.isPresent()) {
-        addKey(key.get());
-      } else {
-        addOneSided(needs(field), render(field));
+    for (Comparison<TokenRange> field : fields) {
+      switch (sides.roleOfComparison(field, options)) {
+        case KEY -> addKey(sides.leftFirst(field).orElseThrow());
+        case LEFT_CONDITION -> leftOnly.add(render(field));
+        case MASTER_FILTER -> masterOnly.add(render(field));
+        case PAIR_TEST -> throw new IllegalStateException("A field has changed its role");
       }
     }
     return !fields.isEmpty();
   }
 
-  private SideResolver.Needs needs(Conditions.Comparison comparison) throws SQLException {
-    return sides.needs(comparison.left()).and(sides.needs(comparison.right()));
-  }
-
-  private void addKey(Conditions.Comparison equality) throws SQLException {
-    boolean nullSafe = equality.operator().equals(Conditions.NULL_SAFE);
-    boolean plainMaster = sides.master().column(text, equality.right()).isPresent();
+  private void addKey(Comparison<TokenRange> equality) throws SQLException {
+    TokenRange left = equality.first();
+    TokenRange master = equality.second();
+    boolean masterIsColumn = sides.master().column(text, master).isPresent();
     keys.add(
         new Key(
-            sides.render(equality.left()),
-            sides.render(equality.right()),
-            nullSafe ? MatchPlan.NullKeys.MATCH : MatchPlan.NullKeys.DISTINCT,
-            text.quote(equality.right()),
-            sides.left().column(text, equality.left()).filter(column -> plainMaster),
-            List.of(
-                sides.meaning(sides.left(), equality.left()),
-                sides.meaning(sides.master(), equality.right()))));
+            sides.render(left),
+            sides.render(master),
+            equality.nullKeys(),
+            text.quote(master),
+            sides.left().column(text, left).filter(column -> masterIsColumn),
+            sides.meaning(left, master)));
   }
 
-  /** A comparison with its left value first, if it is of a left value and a master value. */
-  private Optional<Conditions.Comparison> across(Conditions.Comparison comparison)
-      throws SQLException {
-    for (Conditions.Comparison turned : List.of(comparison, comparison.reversed())) {
-      if (sides.needs(turned.left()) == SideResolver.Needs.LEFT
-          && sides.needs(turned.right()) == SideResolver.Needs.MASTER) {
-        return Optional.of(turned);
-      }
-    }
-    return Optional.empty();
-  }
-
-  /** The comparison that an ASOF JOIN could roll on, if the term is one. */
-  Optional<Conditions.Comparison> inequality(TokenRange term) throws SQLException {
-    Optional<Conditions.Comparison> comparison =
-        Conditions.comparison(text, term).filter(found -> !found.isEquality());
-    return comparison.isEmpty() ? comparison : across(comparison.get());
-  }
-
-  private String render(Conditions.Comparison comparison) {
-    String word =
-        comparison.operator().equals(Conditions.NULL_SAFE)
-            ? "IS NOT DISTINCT FROM"
-            : comparison.operator();
-    return sides.render(comparison.left()) + " " + word + " " + sides.render(comparison.right());
+  private String render(Comparison<TokenRange> comparison) {
+    return String.join(
+        " ",
+        sides.render(comparison.first()),
+        comparison.operator().sql(),
+        sides.render(comparison.second()));
   }
 }

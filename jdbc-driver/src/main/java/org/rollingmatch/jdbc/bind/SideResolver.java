@@ -3,13 +3,18 @@ package org.rollingmatch.jdbc.bind;
 import static java.util.stream.Collectors.joining;
 import static org.rollingmatch.core.Fault.AMBIGUOUS_NAME;
 import static org.rollingmatch.core.Fault.INVALID_OPTION;
-import static org.rollingmatch.core.Fault.SYNTAX;
 import static org.rollingmatch.core.Fault.UNKNOWN_COLUMN;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.bind.Comparison;
+import org.rollingmatch.core.bind.Reads;
+import org.rollingmatch.core.bind.SharedName;
+import org.rollingmatch.core.bind.TermRules;
+import org.rollingmatch.core.bind.ValuePair;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
@@ -17,21 +22,9 @@ import org.rollingmatch.jdbc.syntax.Conditions;
 import org.rollingmatch.jdbc.syntax.FromItem;
 
 /** The two inputs of a match, and which of them an expression belongs to. */
-public final class SideResolver {
+public final class SideResolver implements TermRules<TokenRange, SQLException> {
   /** A column that both sides have, whose bare name means the left one. */
-  record Shared(FromTable.Column left, FromTable.Column master) {}
-
-  /** The rows that an expression needs. */
-  enum Needs {
-    NEITHER,
-    LEFT,
-    MASTER,
-    BOTH;
-
-    Needs and(Needs other) {
-      return this == NEITHER ? other : other == NEITHER || other == this ? this : BOTH;
-    }
-  }
+  record Shared(SharedName namedIn, FromTable.Column left, FromTable.Column master) {}
 
   private final TokenList text;
   private final Edits edits;
@@ -81,44 +74,59 @@ public final class SideResolver {
     return shared;
   }
 
+  /** Where the clause names a master column for both sides, if it does. USING comes first. */
+  public Optional<SharedName> sharedName(FromTable.@Nullable Column masterColumn) {
+    return shared.stream()
+        .filter(column -> column.master.equals(masterColumn))
+        .map(Shared::namedIn)
+        .findFirst();
+  }
+
   /** An expression as SQL that can stand anywhere. */
   String render(TokenRange expression) {
     return "(" + edits.render(expression) + ")";
   }
 
   /** Resolves the names of a part of ON against both inputs together, as a join would. */
-  Needs needs(TokenRange expression) throws SQLException {
-    Needs needs = Needs.NEITHER;
+  @Override
+  public Reads reads(TokenRange expression) throws SQLException {
+    Reads reads = Reads.NEITHER;
     for (NameScanner.Use use : names.uses(expression.tokens())) {
-      Needs side = needs(use);
-      if (side != Needs.NEITHER && !names.belongsToSubquery(use, expression)) {
-        needs = needs.and(side);
+      Reads side = sideOf(use);
+      if (side != Reads.NEITHER && !names.belongsToSubquery(use, expression)) {
+        reads = reads.and(side);
       }
     }
-    return needs;
+    return reads;
+  }
+
+  @Override
+  public Optional<Comparison<TokenRange>> asComparison(TokenRange term) {
+    return Conditions.comparison(text, term);
   }
 
   /**
    * A bare name is a column if it can be. Otherwise PostgreSQL takes it for a table's whole row.
    */
-  private Needs needs(NameScanner.Use use) throws SQLException {
+  private Reads sideOf(NameScanner.Use use) throws SQLException {
     if (use.alias().isPresent()) {
       return ofTable(use.alias().get());
     } else if (sharedColumn(use).isPresent()) {
-      return Needs.LEFT;
+      return Reads.LEFT;
     }
     String name = text.name(use.token());
-    Needs ofLeft = left.named(name, text.dialect()).isEmpty() ? Needs.NEITHER : Needs.LEFT;
-    Needs needs =
-        ofLeft.and(master.named(name, text.dialect()).isEmpty() ? Needs.NEITHER : Needs.MASTER);
-    return needs == Needs.NEITHER && !text.dialect().isH2() ? ofTable(name) : needs;
+    Reads reads =
+        Reads.of(
+            !left.named(name, text.dialect()).isEmpty(),
+            !master.named(name, text.dialect()).isEmpty());
+    return reads == Reads.NEITHER && !text.dialect().isH2() ? ofTable(name) : reads;
   }
 
-  private Needs ofTable(String alias) {
+  private Reads ofTable(String alias) {
     if (left.hasTable(alias, text.dialect())) {
-      return Needs.LEFT;
+      return Reads.LEFT;
     }
-    return master.hasTable(alias, text.dialect()) ? Needs.MASTER : Needs.NEITHER;
+    return master.hasTable(alias, text.dialect()) ? Reads.MASTER : Reads.NEITHER;
   }
 
   private Optional<Shared> sharedColumn(NameScanner.Use use) {
@@ -156,8 +164,12 @@ public final class SideResolver {
     return any;
   }
 
-  /** What an expression of one side means, as text that is equal for equal meanings. */
-  String meaning(Relation side, TokenRange expression) throws SQLException {
+  /** A left and a master expression as texts that are the same however the columns are spelt. */
+  ValuePair<String> meaning(TokenRange leftValue, TokenRange masterValue) throws SQLException {
+    return new ValuePair<>(meaningIn(left, leftValue), meaningIn(master, masterValue));
+  }
+
+  private String meaningIn(Relation side, TokenRange expression) throws SQLException {
     TokenRange bare = Conditions.unwrapped(text, expression);
     Optional<FromTable.Column> column = side.column(text, bare);
     return column.isPresent()
@@ -195,29 +207,24 @@ public final class SideResolver {
   }
 
   /** The columns of a bare name in USING, or in ROLL without TO. */
-  Shared share(TokenRange name, String word) throws SQLException {
+  Shared share(TokenRange name, SharedName word) throws SQLException {
     if (name.size() != 1 || !text.get(name.from()).isName()) {
-      throw text.at(
-          name.from(),
-          SYNTAX.error(
-              "%s %s must be a bare column name that both sides have. Otherwise write %s.",
-              word,
-              text.quote(name),
-              word.equals("USING") ? "ON" : "ROLL left_value TO master_value"));
+      throw text.at(name.from(), word.notBare(text.quote(name)));
     }
-    Shared column = new Shared(only(left, name, word, "left"), only(master, name, word, "master"));
+    Shared column =
+        new Shared(word, only(left, name, word, "left"), only(master, name, word, "master"));
     shared.add(column);
     return column;
   }
 
-  private FromTable.Column only(Relation side, TokenRange name, String word, String sideName)
+  private FromTable.Column only(Relation side, TokenRange name, SharedName word, String sideName)
       throws SQLException {
     List<FromTable.Column> found = side.named(text.name(name.from()), text.dialect());
     if (found.size() == 1) {
       return found.get(0);
     }
     String fix =
-        word.equals("USING") ? "ON left_key = master_key" : "ROLL left_value TO master_value";
+        word == SharedName.USING ? "ON left_key = master_key" : "ROLL left_value TO master_value";
     throw text.at(
         name.from(),
         (found.isEmpty() ? UNKNOWN_COLUMN : AMBIGUOUS_NAME)

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.calcite.host.MatchPlanning;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.OutputNames;
+import org.rollingmatch.core.bind.StarLabels;
 import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
@@ -168,7 +169,7 @@ final class BlockRewriter {
 
     MatchOutputs outputs = new MatchOutputs(context, sides, mentions(match, binder));
     outputs.addInputs();
-    masterStar.removeIf(item -> binder.masterUsing().contains(item.column()));
+
     masterStar.addAll(
         outputs.addComputed(ComputedColumn.of(binder.options()), match.clause().start()));
     try {
@@ -185,7 +186,7 @@ final class BlockRewriter {
     } catch (MatchException e) {
       throw binder.locate(e);
     }
-    return new Relation(sources, star(leftStar, masterStar));
+    return new Relation(sources, star(leftStar, masterStar, sides));
   }
 
   private void checkAliases(List<FromTable> sources) {
@@ -223,12 +224,17 @@ final class BlockRewriter {
   }
 
   private List<Relation.StarItem> star(
-      List<Relation.StarItem> left, List<Relation.StarItem> master) {
-    OutputNames names = new OutputNames(text.dialect().ignoreCase(), text.dialect()::fold);
+      List<Relation.StarItem> left, List<Relation.StarItem> master, SideResolver sides) {
+    StarLabels labels =
+        new StarLabels(
+            new OutputNames(text.dialect().ignoreCase(), text.dialect()::fold),
+            left.stream().map(Relation.StarItem::label).toList());
     List<Relation.StarItem> star = new ArrayList<>(left);
-    left.forEach(item -> names.left(item.label()));
-    master.forEach(
-        i -> star.add(new Relation.StarItem(i.source(), i.column(), names.master(i.label()))));
+    for (Relation.StarItem item : master) {
+      labels
+          .next(item.label(), sides.sharedName(item.column()))
+          .ifPresent(label -> star.add(new Relation.StarItem(item.source(), item.column(), label)));
+    }
     return star;
   }
 }

@@ -6,12 +6,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.rollingmatch.core.bind.Comparison;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 
 /** Takes conditions apart, as far as that is certain from their tokens. */
 public final class Conditions {
-  private static final Set<String> COMPARISONS = Set.of("=", ">=", ">", "<=", "<");
 
   /** Operators that bind no tighter than a comparison, and quantifiers. */
   private static final Set<String> LOOSE =
@@ -19,21 +19,7 @@ public final class Conditions {
           "= >= > <= < <> != && ~ ! AND OR NOT IS ISNULL NOTNULL LIKE ILIKE REGEXP SIMILAR IN"
               + " BETWEEN OVERLAPS ANY ALL SOME OPERATOR");
 
-  /** The operator that stands for IS NOT DISTINCT FROM. */
-  public static final String NULL_SAFE = "<=>";
-
-  /** A condition that is one comparison and nothing more. */
-  public record Comparison(TokenRange left, String operator, TokenRange right) {
-    public boolean isEquality() {
-      return operator.equals("=") || operator.equals(NULL_SAFE);
-    }
-
-    /** The same comparison, written the other way round. */
-    public Comparison reversed() {
-      String opposite = (operator.startsWith("<") ? ">" : "<") + operator.substring(1);
-      return new Comparison(right, isEquality() ? operator : opposite, left);
-    }
-  }
+  private static final String[] NOT_DISTINCT = {"IS", "NOT", "DISTINCT", "FROM"};
 
   private Conditions() {}
 
@@ -75,9 +61,10 @@ public final class Conditions {
    * parentheses. As values, such rows may be equal even where both have a NULL. Empty if the fields
    * cannot be paired.
    */
-  public static List<Comparison> fieldByField(TokenList text, Comparison equality) {
-    List<TokenRange> left = fields(text, equality.left);
-    List<TokenRange> right = fields(text, equality.right);
+  public static List<Comparison<TokenRange>> fieldByField(
+      TokenList text, Comparison<TokenRange> equality) {
+    List<TokenRange> left = fields(text, equality.first());
+    List<TokenRange> right = fields(text, equality.second());
     if (left.isEmpty() && right.isEmpty()) {
       return List.of(equality);
     } else if (left.size() != right.size()
@@ -86,7 +73,7 @@ public final class Conditions {
       return List.of();
     }
     return IntStream.range(0, left.size())
-        .mapToObj(i -> new Comparison(left.get(i), equality.operator, right.get(i)))
+        .mapToObj(i -> new Comparison<>(left.get(i), equality.operator(), right.get(i)))
         .toList();
   }
 
@@ -101,18 +88,28 @@ public final class Conditions {
     return named || items.size() > 1 ? items : fields(text, items.get(0));
   }
 
-  public static Optional<Comparison> comparison(TokenList text, TokenRange term) {
-    Comparison found = null;
+  /**
+   * A term as one comparison; empty if it is another kind of term, or has a second loose operator.
+   */
+  public static Optional<Comparison<TokenRange>> comparison(TokenList text, TokenRange term) {
+    Comparison<TokenRange> found = null;
     for (int i = term.from(); i < term.to(); i = ExpressionScanner.afterUnit(text, i)) {
-      boolean nullSafe = text.is(i, "IS", "NOT", "DISTINCT", "FROM");
       if (text.get(i).in(LOOSE) && !text.is(i - 1, ".")) {
-        if (found != null || !(nullSafe || text.get(i).in(COMPARISONS))) {
+        boolean notDistinct = text.is(i, NOT_DISTINCT);
+        Optional<Comparison.Operator> operator =
+            notDistinct
+                ? Optional.of(Comparison.Operator.NOT_DISTINCT)
+                : Comparison.Operator.of(text.get(i).text());
+        if (found != null || operator.isEmpty()) {
           return Optional.empty();
         }
-        TokenRange left = new TokenRange(term.from(), i);
-        String operator = nullSafe ? NULL_SAFE : text.get(i).text();
-        i += nullSafe ? 3 : 0;
-        found = new Comparison(left, operator, new TokenRange(i + 1, term.to()));
+        int afterOperator = i + (notDistinct ? NOT_DISTINCT.length : 1);
+        found =
+            new Comparison<>(
+                new TokenRange(term.from(), i),
+                operator.get(),
+                new TokenRange(afterOperator, term.to()));
+        i = afterOperator - 1;
       }
     }
     return Optional.ofNullable(found);
