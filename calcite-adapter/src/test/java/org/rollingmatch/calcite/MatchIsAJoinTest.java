@@ -2,6 +2,7 @@ package org.rollingmatch.calcite;
 
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.rollingmatch.testkit.around.Engine;
 import org.rollingmatch.testkit.around.JdbcTarget;
@@ -19,7 +20,13 @@ class MatchIsAJoinTest {
   private static Target open(Tables tables) throws SQLException {
     Database database = new Database(tables.tableDefinitions().toArray(String[]::new));
     Target calcite = new JdbcTarget(database.calcite, List.of(), List.of());
+    Target h2 = new JdbcTarget(database.h2, List.of(), List.of());
     return new Target() {
+      @Override
+      public Optional<Target> reference() {
+        return Optional.of(h2);
+      }
+
       @Override
       public Prepared prepare(String sql) throws SQLException {
         return calcite.prepare(sql);

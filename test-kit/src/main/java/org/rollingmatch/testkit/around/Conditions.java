@@ -88,7 +88,8 @@ record Conditions(Draft draft) {
     Attribute second = from.pick(draft, first.role());
     String a = from.write(draft, first);
     String b = from.write(draft, second);
-    return switch (draft.dice.between(0, 4)) {
+    // H2 fails on a row that names one indexed column twice.
+    return switch (draft.dice.between(first.equals(second) ? 1 : 0, 4)) {
       case 0 ->
           draft.alone(
               () ->

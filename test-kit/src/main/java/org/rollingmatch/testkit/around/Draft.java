@@ -20,7 +20,11 @@ final class Draft {
   /** How the matches are written. */
   enum Form {
     MATCH,
-    JOIN
+    /**
+     * With literals for the parameters, so that no fault of a database's own with those reaches it.
+     */
+    JOIN,
+    JOIN_WITH_PARAMETERS
   }
 
   /** A value, and the literal or parameter that stands for it. */
@@ -62,7 +66,7 @@ final class Draft {
   }
 
   boolean isJoin() {
-    return form == Form.JOIN;
+    return form != Form.MATCH;
   }
 
   String newName(String prefix) {
@@ -101,8 +105,8 @@ final class Draft {
     }
     T value = choice.apply(parameterDice);
     parameters.add(value);
-    // The join takes literals, so that no fault of a database's own with parameters reaches it.
-    return new Constant<>(value, either("?" + (parameters.size() - 1), Dialect.H2.literal(value)));
+    return new Constant<>(
+        value, form == Form.JOIN ? Dialect.H2.literal(value) : "?" + (parameters.size() - 1));
   }
 
   /** Puts the parameters in the order in which the text has them. */

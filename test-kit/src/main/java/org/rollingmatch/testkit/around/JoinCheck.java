@@ -7,8 +7,8 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -96,54 +96,90 @@ public final class JoinCheck {
         && beyondTheEngine < 10 + compared / 2;
   }
 
+  /** One random statement, which can be written in each form and for each round. */
+  private record Subject(Engine engine, Tables tables, long seed) {
+    Written write(Form form, int round) {
+      return new Statements(new Draft(engine, tables, seed, form, round)).write();
+    }
+  }
+
   private void compare(Target target, Tables tables, long seed) throws SQLException {
     String settings = vary(target, new Dice(~seed, Set.of()));
-    BiFunction<Form, Integer, Written> writer =
-        (form, round) -> new Statements(new Draft(engine, tables, seed, form, round)).write();
-    Written first = writer.apply(Form.MATCH, 0);
-    String sql = first.sql().text();
-    int rounds = first.sql().parameters().isEmpty() && !NAMES_Z.matcher(sql).find() ? 1 : ROUNDS;
-    List<List<String>> expected = new ArrayList<>();
-    try {
-      for (int round = 0; round < rounds; round++) {
-        Written join = writer.apply(Form.JOIN, round);
-        // A text of its own keeps a database from answering with an earlier round's rows.
-        try (Target.Prepared statement = target.prepare(join.sql().text() + " -- " + round)) {
-          expected.add(outcome(target, statement, join, round));
-        }
+    Subject subject = new Subject(engine, tables, seed);
+    Optional<List<List<String>>> expected =
+        target.reference().flatMap(reference -> joinOutcomes(reference, subject, Form.JOIN));
+    if (expected.isEmpty() || difference(target, subject, expected.get()).isPresent()) {
+      expected = joinOutcomes(target, subject, Form.JOIN);
+      if (expected.isEmpty()) {
+        beyondTheEngine++;
+        return;
       }
-    } catch (SQLException | RuntimeException | AssertionError theEnginesOwnLimit) {
-      beyondTheEngine++;
-      lastLimit = theEnginesOwnLimit;
-      return;
+      Optional<Failure> failure = difference(target, subject, expected.get());
+      if (failure.isPresent()
+          && failure.get().cause instanceof SQLException
+          && joinOutcomes(target, subject, Form.JOIN_WITH_PARAMETERS).isEmpty()) {
+        beyondTheEngine++;
+        return;
+      }
+      failure.ifPresent(found -> note(subject, settings, found));
     }
     compared++;
-    withRows += expected.stream().allMatch(List::isEmpty) ? 0 : 1;
-    int round = 0;
+    withRows += expected.get().stream().allMatch(List::isEmpty) ? 0 : 1;
+  }
+
+  /** What the join gives in each round; empty if the database cannot run it. */
+  private Optional<List<List<String>>> joinOutcomes(Target target, Subject subject, Form form) {
+    Draft.Sql match = subject.write(Form.MATCH, 0).sql();
+    int rounds = match.parameters().isEmpty() && !NAMES_Z.matcher(match.text()).find() ? 1 : ROUNDS;
+    List<List<String>> outcomes = new ArrayList<>();
+    for (int round = 0; round < rounds; round++) {
+      Written join = subject.write(form, round);
+      // A text of its own keeps a database from answering with an earlier round's rows.
+      try (Target.Prepared statement = target.prepare(join.sql().text() + " -- " + round)) {
+        outcomes.add(outcome(target, statement, join, round));
+      } catch (SQLException | RuntimeException | AssertionError e) {
+        lastLimit = e;
+        return Optional.empty();
+      }
+    }
+    return Optional.of(outcomes);
+  }
+
+  private record Failure(int round, Throwable cause) {}
+
+  /** One statement runs every round. Where plans are kept, a second of the same text follows. */
+  private Optional<Failure> difference(
+      Target target, Subject subject, List<List<String>> expected) {
     boolean keepsPlans = engine != Engine.SPARK && engine != Engine.CALCITE;
+    String sql = subject.write(Form.MATCH, 0).sql().text();
+    int round = 0;
     try {
-      // One statement runs every round. A second, of the same text, runs the first again.
-      for (int count : keepsPlans ? List.of(rounds, 1) : List.of(rounds)) {
+      for (int rounds : keepsPlans ? List.of(expected.size(), 1) : List.of(expected.size())) {
         try (Target.Prepared statement = target.prepare(sql)) {
-          for (round = 0; round < count; round++) {
+          for (round = 0; round < rounds; round++) {
             assertEquals(
                 expected.get(round),
-                outcome(target, statement, writer.apply(Form.MATCH, round), round));
+                outcome(target, statement, subject.write(Form.MATCH, round), round));
           }
         }
       }
+      return Optional.empty();
     } catch (SQLException | RuntimeException | AssertionError e) {
-      differences.add(
-          "-Dseed=%d, round %d, %s\n%s\n%s\n%s"
-              .formatted(
-                  seed,
-                  round,
-                  settings,
-                  writer.apply(Form.MATCH, round).sql(),
-                  writer.apply(Form.JOIN, round).sql(),
-                  e));
-      firstFailure = firstFailure == null ? e : firstFailure;
+      return Optional.of(new Failure(round, e));
     }
+  }
+
+  private void note(Subject subject, String settings, Failure failure) {
+    differences.add(
+        "-Dseed=%d, round %d, %s\n%s\n%s\n%s"
+            .formatted(
+                subject.seed,
+                failure.round,
+                settings,
+                subject.write(Form.MATCH, failure.round).sql(),
+                subject.write(Form.JOIN, failure.round).sql(),
+                failure.cause));
+    firstFailure = firstFailure == null ? failure.cause : firstFailure;
   }
 
   /** Half of the statements run with every shortcut, and a fifth spill. */

@@ -2,6 +2,7 @@ package org.rollingmatch.testkit.around;
 
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.testkit.Dice;
 
@@ -17,6 +18,14 @@ public interface Target extends AutoCloseable {
   }
 
   Prepared prepare(String sql) throws SQLException;
+
+  /**
+   * Another database with the same tables, for a front end that is slow or at times wrong with
+   * plain joins. A match may agree with the join there, or else with the join here.
+   */
+  default Optional<Target> reference() {
+    return Optional.empty();
+  }
 
   /** Called before each random statement, to change the session in ways that must not matter. */
   default void vary(Dice dice) throws SQLException {}
