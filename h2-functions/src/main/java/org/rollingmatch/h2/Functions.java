@@ -15,8 +15,8 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
-import org.rollingmatch.h2.function.FunctionResult;
 import org.rollingmatch.h2.function.MatchFunction;
+import org.rollingmatch.h2.internal.FunctionResult;
 import org.rollingmatch.h2.match.H2Queries;
 
 /**

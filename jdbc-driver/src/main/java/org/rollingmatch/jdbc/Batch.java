@@ -5,9 +5,10 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
+import org.rollingmatch.jdbc.backend.SqlAction;
 
 /** Runs the steps of a batch one by one, and stops at the first that fails. */
-record Batch(List<MatchStatement.Action<Long>> steps) {
+record Batch(List<SqlAction<Long>> steps) {
   long[] run() throws BatchUpdateException {
     long[] counts = new long[steps.size()];
     for (int i = 0; i < counts.length; i++) {

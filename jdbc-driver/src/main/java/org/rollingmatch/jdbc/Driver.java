@@ -9,15 +9,22 @@ import java.util.Collections;
 import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.logging.Logger;
+import org.h2.engine.SessionLocal;
+import org.h2.jdbc.JdbcConnection;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.calcite.CalciteConnections;
+import org.rollingmatch.h2.internal.H2Version;
 import org.rollingmatch.jdbc.backend.Database;
+import org.rollingmatch.jdbc.backend.OtherDatabase;
+import org.rollingmatch.jdbc.embedded.EmbeddedH2;
 import org.rollingmatch.jdbc.embedded.FolderDatabase;
-import org.rollingmatch.jdbc.embedded.H2Version;
+import org.rollingmatch.jdbc.server.ServerDatabase;
+import org.rollingmatch.jdbc.server.h2.H2Server;
+import org.rollingmatch.jdbc.server.postgresql.PostgreSql;
 
 /** The driver for {@code jdbc:rollingmatch:} URLs. */
 public final class Driver implements java.sql.Driver {
-  public static final String PREFIX = "jdbc:rollingmatch:";
+  public static final String PREFIX = Database.URL_PREFIX;
   private static final String FILES = "jdbc:files:";
 
   static {
@@ -54,10 +61,22 @@ public final class Driver implements java.sql.Driver {
         return CalciteConnections.open(inner, properties);
       }
       Connection connection = innerDriver(safe).connect(safe.url(), safe.properties());
-      return new MatchConnection(Database.of(connection));
+      return new MatchConnection(database(connection));
     } catch (SQLException e) {
       throw safe.conceal(e);
     }
+  }
+
+  /** The kind of database behind an inner driver's connection. */
+  static Database database(Connection connection) {
+    if (connection instanceof JdbcConnection h2) {
+      return h2.getSession() instanceof SessionLocal
+          ? new EmbeddedH2(h2)
+          : new ServerDatabase(new H2Server(h2));
+    } else if (connection.getClass().getName().equals("org.postgresql.jdbc.PgConnection")) {
+      return new ServerDatabase(new PostgreSql(connection));
+    }
+    return new OtherDatabase(connection);
   }
 
   private static String innerUrl(String url) {

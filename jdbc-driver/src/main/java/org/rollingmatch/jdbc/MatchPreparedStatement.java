@@ -15,6 +15,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.jdbc.backend.Database;
 import org.rollingmatch.jdbc.backend.Parameters;
+import org.rollingmatch.jdbc.backend.SqlAction;
 import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 
 /** A prepared statement with a match. It keeps its parameters until they are needed. */
@@ -110,7 +111,7 @@ final class MatchPreparedStatement extends MatchStatement implements ForwardingP
   }
 
   @Override
-  <T> T run(String sql, Action<T> passed, Database.Preparer preparer, Database.Call<T> call)
+  <T> T run(String sql, SqlAction<T> passed, Database.Preparer preparer, Database.Call<T> call)
       throws SQLException {
     throw otherSql();
   }
@@ -157,7 +158,7 @@ final class MatchPreparedStatement extends MatchStatement implements ForwardingP
   @Override
   Optional<Batch> takeBatch() throws SQLException {
     ready();
-    List<Action<Long>> steps = new ArrayList<>();
+    List<SqlAction<Long>> steps = new ArrayList<>();
     batch.forEach(
         each -> steps.add(() -> executeWith(each, PreparedStatement::executeLargeUpdate)));
     batch.clear();

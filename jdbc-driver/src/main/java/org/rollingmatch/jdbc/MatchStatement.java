@@ -13,8 +13,10 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
+import org.rollingmatch.jdbc.backend.Cancellation;
 import org.rollingmatch.jdbc.backend.Database;
 import org.rollingmatch.jdbc.backend.Parameters;
+import org.rollingmatch.jdbc.backend.SqlAction;
 import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 
 /**
@@ -23,14 +25,9 @@ import org.rollingmatch.jdbc.rewrite.ParsedStatement;
  * <p>The inner statement always holds the user's settings. With a match, the results are those of
  * another one, which the {@link Database} makes for the rewritten SQL.
  */
-public class MatchStatement implements ForwardingStatement, Wrapping {
+class MatchStatement implements ForwardingStatement, Wrapping {
   /** SQLSTATE for a warning with no subclass. */
   private static final String WARNING = "01000";
-
-  /** Something that an inner statement does. */
-  public interface Action<T> {
-    T run() throws SQLException;
-  }
 
   private final MatchConnection connection;
   private final Statement inner;
@@ -38,6 +35,7 @@ public class MatchStatement implements ForwardingStatement, Wrapping {
   private final List<String> tableWarnings = new ArrayList<>();
   private final AtomicBoolean fetching = new AtomicBoolean();
   private volatile Database.@Nullable Prepared match;
+  private volatile @Nullable Cancellation cancellation;
   private Statement results;
   private @Nullable MatchResultSet result;
   private int clearedWarnings;
@@ -127,23 +125,26 @@ public class MatchStatement implements ForwardingStatement, Wrapping {
     return executing(
         () -> {
           text.checkVariables(connection.variables());
-          return current.execute(parameters, timeoutSeconds, withSettings);
+          try (Cancellation execution = new Cancellation(timeoutSeconds)) {
+            cancellation = execution;
+            return current.execute(parameters, execution, withSettings);
+          }
         });
   }
 
   /** Has the inner statement execute SQL without a match. */
-  final <T> T passing(Action<T> action) throws SQLException {
+  final <T> T passing(SqlAction<T> action) throws SQLException {
     return executing(() -> connection.database().betweenMatches(action));
   }
 
-  private <T> T executing(Action<T> action) throws SQLException {
+  private <T> T executing(SqlAction<T> action) throws SQLException {
     T outcome = working(action);
     tableWarnings.addAll(connection.database().takeFunctionWarnings());
     return outcome;
   }
 
   /** Does work that a cancel must reach even if no inner statement is executing yet. */
-  private <T> T working(Action<T> action) throws SQLException {
+  private <T> T working(SqlAction<T> action) throws SQLException {
     fetching.set(true);
     try {
       return inSqlTerms(action);
@@ -152,7 +153,7 @@ public class MatchStatement implements ForwardingStatement, Wrapping {
     }
   }
 
-  static <T> T inSqlTerms(Action<T> action) throws SQLException {
+  static <T> T inSqlTerms(SqlAction<T> action) throws SQLException {
     try {
       return action.run();
     } catch (MatchException e) {
@@ -161,7 +162,7 @@ public class MatchStatement implements ForwardingStatement, Wrapping {
   }
 
   /** Runs SQL that is given with the call. */
-  <T> T run(String sql, Action<T> passed, Database.Preparer preparer, Database.Call<T> call)
+  <T> T run(String sql, SqlAction<T> passed, Database.Preparer preparer, Database.Call<T> call)
       throws SQLException {
     Optional<ParsedStatement> text = working(() -> connection.find(sql, false));
     beginExecution(text.isPresent());
@@ -229,7 +230,7 @@ public class MatchStatement implements ForwardingStatement, Wrapping {
         PreparedStatement::execute);
   }
 
-  private long update(String sql, Action<Number> passed, Database.Preparer preparer)
+  private long update(String sql, SqlAction<Number> passed, Database.Preparer preparer)
       throws SQLException {
     return run(sql, passed, preparer, PreparedStatement::executeLargeUpdate).longValue();
   }
@@ -315,7 +316,9 @@ public class MatchStatement implements ForwardingStatement, Wrapping {
         inner.clearBatch();
         return Optional.of(
             new Batch(
-                statements.stream().<Action<Long>>map(s -> () -> executeLargeUpdate(s)).toList()));
+                statements.stream()
+                    .<SqlAction<Long>>map(s -> () -> executeLargeUpdate(s))
+                    .toList()));
       }
     }
     return Optional.empty();
@@ -393,6 +396,10 @@ public class MatchStatement implements ForwardingStatement, Wrapping {
   @Override
   public void cancel() throws SQLException {
     Database.Prepared current = match;
+    Cancellation execution = cancellation;
+    if (execution != null) {
+      execution.cancel();
+    }
     if (current == null) {
       connection.database().cancel(inner);
     } else {

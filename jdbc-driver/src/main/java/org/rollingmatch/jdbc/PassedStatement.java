@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.rollingmatch.jdbc.backend.Database;
 import org.rollingmatch.jdbc.backend.Parameters;
+import org.rollingmatch.jdbc.backend.SqlAction;
 
 /** A prepared statement without a match: the inner driver's own. */
 class PassedStatement extends MatchStatement implements ForwardingPreparedStatement {
@@ -42,7 +43,8 @@ class PassedStatement extends MatchStatement implements ForwardingPreparedStatem
 
   /** The inner driver refuses other SQL on a prepared statement. */
   @Override
-  final <T> T run(String other, Action<T> passed, Database.Preparer preparer, Database.Call<T> call)
+  final <T> T run(
+      String other, SqlAction<T> passed, Database.Preparer preparer, Database.Call<T> call)
       throws SQLException {
     return passed.run();
   }

@@ -27,7 +27,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.rollingmatch.jdbc.backend.Database;
 
 class ConnectingTest {
   private static final String SECRET = "s3cr3t";
@@ -46,7 +45,8 @@ class ConnectingTest {
       } else if (!url.equals("jdbc:other:db")) {
         throw new SQLException("Cannot parse " + url, "08001", new IllegalArgumentException(url));
       }
-      return new MatchConnection(Database.of(new org.h2.Driver().connect("jdbc:h2:mem:", info)));
+      return new MatchConnection(
+          Driver.database(new org.h2.Driver().connect("jdbc:h2:mem:", info)));
     }
   }
 

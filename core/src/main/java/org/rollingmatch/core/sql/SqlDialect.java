@@ -29,6 +29,21 @@ public record SqlDialect(Family family, Fold unquoted, boolean ignoreCase) {
     NONE
   }
 
+  /** Something that one database's SQL has, or does, and another's may not. */
+  public enum Ability {
+    /** Session variables, written {@code @name}. */
+    VARIABLES,
+    /** In a statement that is not prepared, {@code ?} is an operator. */
+    QUESTION_MARK_OPERATOR
+  }
+
+  public boolean has(Ability ability) {
+    return switch (ability) {
+      case VARIABLES -> isH2();
+      case QUESTION_MARK_OPERATOR -> !isH2();
+    };
+  }
+
   public boolean isH2() {
     return family == Family.H2 || family == Family.H2_BRACKETS;
   }

@@ -3,17 +3,12 @@ package org.rollingmatch.core.sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchOptions;
-import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.scan.ComputedColumn;
-import org.rollingmatch.core.type.CellType;
 
 /**
  * A match whose inputs and expressions are a database's own SQL, each known to be of one side.
@@ -21,7 +16,7 @@ import org.rollingmatch.core.type.CellType;
  *
  * @param with the common table expressions that the SQL needs, as a prefix; or empty
  * @param leftCondition the left-only terms of ON
- * @param pairTest the terms of ON that need both rows, over the tables that serve the output
+ * @param pairTest the terms of ON that need both rows, over the tables that stand in for the match
  * @param outputs the columns that are wanted
  * @param locate adds the place in the user's text to an error
  */
@@ -124,19 +119,6 @@ public record SqlMatch(
     }
   }
 
-  /** The rows of one input, as a front end lays them out. */
-  public interface Cells {
-    /** The index of a cell that holds an expression. It is added if there is none. */
-    int cell(String sql);
-
-    /** The types of the cells so far. */
-    List<? extends CellType> types();
-
-    default Field field(Term term) {
-      return new Field(cell(term.sql()), term.name());
-    }
-  }
-
   /** Every expression that is read from the left row. */
   public List<String> leftExpressions() {
     List<String> wanted = new ArrayList<>(List.of(leftRoll.sql()));
@@ -161,29 +143,8 @@ public record SqlMatch(
     return wanted;
   }
 
-  private Optional<String> leftConditionValue() {
+  /** A value that is NULL exactly where the left condition is not true. */
+  Optional<String> leftConditionValue() {
     return leftCondition.map(condition -> "CASE WHEN " + condition + " THEN TRUE END");
-  }
-
-  /** The operator's plan, from the parts that depend on how the database compares and computes. */
-  public MatchPlan plan(
-      Cells leftCells,
-      Cells masterCells,
-      List<MatchPlan.Key> keyCells,
-      Limit back,
-      Limit forward,
-      List<MatchPlan.SortItem> order,
-      Optional<BiPredicate<@Nullable Object[], @Nullable Object[]>> test) {
-    Field from = leftCells.field(leftRoll);
-    OptionalInt conditionCell = leftConditionValue().stream().mapToInt(leftCells::cell).findFirst();
-    Field to = masterCells.field(masterRoll);
-    Optional<Field> end = masterEnd.map(masterCells::field);
-    return new MatchPlan(
-        options,
-        keyCells,
-        new MatchPlan.Left(List.copyOf(leftCells.types()), from, back, forward, conditionCell),
-        new MatchPlan.Master(master.name(), List.copyOf(masterCells.types()), to, end, order),
-        test,
-        spelling);
   }
 }

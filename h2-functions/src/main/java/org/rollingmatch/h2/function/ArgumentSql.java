@@ -9,6 +9,7 @@ import java.util.Set;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlLexer;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.core.sql.TokenList;
 
 /** Checks SQL that arrives in an argument of the function, before H2 sees any of it. */
 final class ArgumentSql {
@@ -43,30 +44,26 @@ final class ArgumentSql {
 
   private static String enclosed(
       String sql, String text, String argument, String expected, SqlDialect dialect) {
-    List<Token> tokens = SqlLexer.tokens(sql, dialect);
-    int depth = 0;
+    TokenList tokens = new TokenList(sql, dialect);
+    if (tokens.depth() > MOST_DEPTH) {
+      throw TOO_LARGE.error("%s nests deeper than %d parentheses.", argument, MOST_DEPTH);
+    }
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
-      depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
-      if (token.is(";") || (depth == 0) != (i == tokens.size() - 1)) {
+      boolean unclosed = token.is("(") && !tokens.is(tokens.inside(i).to(), ")");
+      if (token.is(";") || unclosed || tokens.after(0) < tokens.size()) {
         throw SYNTAX.error(
             "%s is '%s', but must be %s and nothing more. Check its parentheses and quotes.",
             argument, text, expected);
-      } else if (depth > MOST_DEPTH) {
-        throw TOO_LARGE.error("%s nests deeper than %d parentheses.", argument, MOST_DEPTH);
       } else if (token.kind() == Token.Kind.PARAMETER) {
         throw UNSUPPORTED.error(
             "%s holds a ?, which nothing can bind. Use a variable such as @name.", argument);
-      } else if (changesData(tokens, i)) {
+      } else if (token.in(DELTAS) && tokens.is(i + 1, "TABLE")) {
         throw UNSUPPORTED.error(
             "%s holds a %s TABLE, which changes data. Run that statement by itself first.",
             argument, token.text());
       }
     }
     return sql;
-  }
-
-  private static boolean changesData(List<Token> tokens, int i) {
-    return i + 1 < tokens.size() && tokens.get(i).in(DELTAS) && tokens.get(i + 1).is("TABLE");
   }
 }

@@ -1,6 +1,5 @@
 package org.rollingmatch.h2.function;
 
-import static java.util.Objects.requireNonNull;
 import static org.rollingmatch.core.Fault.AMBIGUOUS_NAME;
 import static org.rollingmatch.core.Fault.UNSUPPORTED;
 
@@ -17,8 +16,6 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.h2.command.Command;
-import org.h2.command.CommandContainer;
-import org.h2.command.Prepared;
 import org.h2.command.dml.Insert;
 import org.h2.command.query.Query;
 import org.h2.engine.SessionLocal;
@@ -108,14 +105,10 @@ final class CallSite {
 
   /** What the statement reads. H2 does not say in DDL, in a lazy fetch or within another call. */
   private Optional<List<Table>> tablesInUse() {
-    Object statement =
-        session.getCurrentCommand() instanceof CommandContainer command
-            ? Internals.field(CommandContainer.class, "prepared", command)
-            : null;
-    boolean lists = statement instanceof Query || statement instanceof Insert;
-    return lists && !MatchFunction.isNested()
-        ? Optional.of(Dependencies.of(List.of((Prepared) requireNonNull(statement))))
-        : Optional.empty();
+    return Internals.currentStatement(session)
+        .filter(statement -> statement instanceof Query || statement instanceof Insert)
+        .filter(statement -> !MatchFunction.isNested())
+        .map(statement -> Dependencies.of(List.of(statement)));
   }
 
   private Set<Table> namedTables(FunctionCall call) {

@@ -2,10 +2,6 @@ package org.rollingmatch.h2.function;
 
 import static java.util.Objects.requireNonNull;
 
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.util.List;
 import org.h2.engine.SessionLocal;
 import org.h2.expression.Expression;
@@ -16,11 +12,12 @@ import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.scan.MatchCursor;
+import org.rollingmatch.h2.internal.FunctionResult;
 import org.rollingmatch.h2.match.H2Match;
 import org.rollingmatch.h2.match.H2Queries;
 
 /** The output of one call of the function, as H2 reads it. */
-final class FunctionRows extends LazyResult implements InvocationHandler {
+final class FunctionRows extends LazyResult {
   private final H2Match.Output[] outputs;
   private final MatchFunction.@Nullable Answer answer;
   private @Nullable MatchCursor cursor;
@@ -37,9 +34,7 @@ final class FunctionRows extends LazyResult implements InvocationHandler {
       SessionLocal session, FunctionCall call, MatchFunction.@Nullable Answer answer) {
     FunctionRows rows = new FunctionRows(session, call, answer);
     rows.reset();
-    return (FunctionResult)
-        Proxy.newProxyInstance(
-            FunctionResult.class.getClassLoader(), new Class<?>[] {FunctionResult.class}, rows);
+    return FunctionResult.of(rows);
   }
 
   private static Expression[] columns(SessionLocal session, FunctionCall call) {
@@ -81,23 +76,6 @@ final class FunctionRows extends LazyResult implements InvocationHandler {
       return row;
     } catch (MatchException e) {
       throw H2Queries.carry(e);
-    }
-  }
-
-  /** H2 calls only the methods of {@link ResultInterface}, and the first two for each row. */
-  @Override
-  public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments)
-      throws Throwable {
-    String name = method.getName();
-    if (name.equals("next")) {
-      return next();
-    } else if (name.equals("currentRow")) {
-      return currentRow();
-    }
-    try {
-      return LazyResult.class.getMethod(name, method.getParameterTypes()).invoke(this, arguments);
-    } catch (InvocationTargetException e) {
-      throw requireNonNull(e.getCause());
     }
   }
 }

@@ -15,8 +15,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.Function;
+import org.h2.command.query.Query;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
+import org.h2.table.FunctionTable;
 import org.h2.table.Table;
 import org.h2.value.ValueNull;
 import org.h2.value.ValueVarchar;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.operator.MatchResult;
 import org.rollingmatch.core.scan.MatchCursor;
 import org.rollingmatch.h2.internal.Dependencies;
+import org.rollingmatch.h2.internal.FunctionResult;
 import org.rollingmatch.h2.internal.StatementState;
 import org.rollingmatch.h2.match.H2Match;
 
@@ -40,7 +43,7 @@ public final class MatchFunction {
   private static final int MOST_CHARS = 1_000_000;
   private static final ThreadLocal<@Nullable Nest> NEST = new ThreadLocal<>();
 
-  /** Where the sessions of our driver want their warnings. */
+  /** Where to send the warnings of each session that our driver has opened. */
   private static final Map<SessionLocal, Collection<String>> WARNINGS =
       Collections.synchronizedMap(new WeakHashMap<>());
 
@@ -48,14 +51,17 @@ public final class MatchFunction {
   private static final class Nest {
     private final Set<List<@Nullable String>> open = new HashSet<>();
 
-    /** H2 asks so often that nested calls would otherwise take exponential time. */
+    /**
+     * Calls whose columns are known. H2 asks for those so often that, without this, nested calls
+     * would take exponential time.
+     */
     private final Map<List<@Nullable String>, FunctionCall> described = new HashMap<>();
 
     private @Nullable FunctionCall last;
   }
 
   /** A call that has been matched. */
-  public static final class Answer {
+  static final class Answer implements StatementState.Held {
     private final FunctionCall call;
     private final MatchResult result;
     private int readers;
@@ -75,6 +81,7 @@ public final class MatchFunction {
     }
 
     /** H2 never closes a function's rows. Those that a lazy result may yet read are left to GC. */
+    @Override
     public void release(boolean lazy) {
       if (!lazy || readers == 0 || !result.spilled()) {
         result.close();
@@ -154,23 +161,32 @@ public final class MatchFunction {
     return FunctionRows.of(session, call, null);
   }
 
+  /** Every table and view that some queries read, also within the inputs of this function. */
+  public static List<Table> tablesReadBy(SessionLocal session, List<Query> queries) {
+    List<Table> tables = new ArrayList<>(Dependencies.of(queries));
+    for (Table table : List.copyOf(tables)) {
+      if (table instanceof FunctionTable && table.getName().equalsIgnoreCase("ROLLING_MATCH")) {
+        tables.addAll(inputsOf(session, table));
+      }
+    }
+    return tables;
+  }
+
   /** The tables that a call in a FROM clause reads. */
-  public static List<Table> inputsOf(SessionLocal session, Table functionTable) {
+  private static List<Table> inputsOf(SessionLocal session, Table functionTable) {
     return nested(
         nest -> {
           nest.last = null;
           session.prepare("SELECT 1 FROM " + functionTable.getSQL(0));
           FunctionCall call = nest.last;
-          return call == null
-              ? List.<Table>of()
-              : Dependencies.throughFunctions(session, call.match().queries());
+          return call == null ? List.<Table>of() : tablesReadBy(session, call.match().queries());
         });
   }
 
   private static FunctionResult rows(SessionLocal session, List<@Nullable String> arguments) {
     String variable = session.getDatabase().sysIdentifier("ROLLING_MATCH_WARNING");
     StatementState state = StatementState.of(session);
-    Answer answer = state.answers().get(inSchema(session, arguments));
+    Answer answer = (Answer) state.answers().get(inSchema(session, arguments));
     if (answer == null) {
       session.setVariable(variable, ValueNull.INSTANCE);
       answer = new CallSite(session, arguments).run(call -> match(session, state, call));
@@ -188,7 +204,7 @@ public final class MatchFunction {
   private static Answer match(SessionLocal session, StatementState state, FunctionCall call) {
     H2Match match = call.match();
     match.forgetResults();
-    state.pin(session, Dependencies.throughFunctions(session, match.queries()));
+    state.pin(session, tablesReadBy(session, match.queries()));
     return new Answer(call, match.run(match.cheapestPath(), () -> {}));
   }
 }

@@ -1,6 +1,7 @@
 package org.rollingmatch.h2.internal;
 
-import java.lang.reflect.Field;
+import static java.util.Objects.requireNonNull;
+
 import java.util.BitSet;
 import java.util.List;
 import org.h2.expression.condition.Comparison;
@@ -37,12 +38,8 @@ public final class Equalities {
   }
 
   private static List<?> conditions(TableFilter filter) {
-    try {
-      Field field = TableFilter.class.getDeclaredField("indexConditions");
-      field.setAccessible(true);
-      return (List<?>) field.get(filter);
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException(e);
-    }
+    return (List<?>)
+        requireNonNull(
+            Internals.read(Internals.field(TableFilter.class, "indexConditions"), filter));
   }
 }

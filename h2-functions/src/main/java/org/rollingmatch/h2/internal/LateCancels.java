@@ -18,8 +18,8 @@ import org.h2.message.DbException;
  * next statement that has the same text.
  */
 public final class LateCancels {
-  private static final Field EXECUTING = field(JdbcStatement.class, "executingCommand");
-  private static final Field MARK = field(Command.class, "cancel");
+  private static final Field EXECUTING = Internals.field(JdbcStatement.class, "executingCommand");
+  private static final Field MARK = Internals.field(Command.class, "cancel");
 
   private final SessionLocal session;
   private final List<Command> marked = new ArrayList<>();
@@ -29,26 +29,14 @@ public final class LateCancels {
     this.session = session;
   }
 
-  private static Field field(Class<?> type, String name) {
-    try {
-      Field field = type.getDeclaredField(name);
-      field.setAccessible(true);
-      return field;
-    } catch (NoSuchFieldException e) {
-      throw new IllegalStateException(e);
-    }
-  }
-
   /** Stops the statement if it is running, or is still computing its result. */
   public synchronized void cancel(Statement statement) throws SQLException {
     try {
-      if (EXECUTING.get(statement) instanceof Command command) {
+      if (Internals.read(EXECUTING, statement) instanceof Command command) {
         marked.add(command);
         command.cancel();
         statement.cancel();
       }
-    } catch (IllegalAccessException e) {
-      throw new IllegalStateException(e);
     } catch (SQLException e) {
       if (!statement.isClosed()) {
         throw e;

@@ -18,7 +18,6 @@ import org.h2.table.Table;
 import org.h2.table.VirtualTable;
 import org.h2.value.VersionedValue;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.h2.function.MatchFunction;
 
 /**
  * What we know of the statement that a session is executing: the tables whose moment is fixed, and
@@ -30,7 +29,13 @@ import org.rollingmatch.h2.function.MatchFunction;
  */
 public final class StatementState extends VirtualTable {
 
-  private final Map<List<@Nullable String>, MatchFunction.Answer> answers = new HashMap<>();
+  /** Something that is kept until the statement is over. */
+  public interface Held {
+    /** Takes whether the statement's rows may yet be computed, as they are fetched. */
+    void release(boolean lazy);
+  }
+
+  private final Map<List<@Nullable String>, Held> answers = new HashMap<>();
   private @Nullable Set<Table> pinned;
   private @Nullable Object start;
 
@@ -51,7 +56,7 @@ public final class StatementState extends VirtualTable {
       state = new StatementState(session);
       session.registerTableAsLocked(state);
     }
-    Object start = Internals.field(SessionLocal.class, "commandStartOrEnd", session);
+    Object start = Internals.executionMark(session);
     if (state.start != start) {
       state.unlock(session);
       state.start = start;
@@ -92,7 +97,8 @@ public final class StatementState extends VirtualTable {
     }
   }
 
-  public Map<List<@Nullable String>, MatchFunction.Answer> answers() {
+  /** The results of the calls so far, by their arguments. */
+  public Map<List<@Nullable String>, Held> answers() {
     return answers;
   }
 

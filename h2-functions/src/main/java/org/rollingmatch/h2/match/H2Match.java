@@ -1,17 +1,10 @@
 package org.rollingmatch.h2.match;
 
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import org.h2.command.query.Query;
-import org.h2.engine.DbObject;
-import org.h2.engine.SessionLocal;
-import org.h2.expression.Expression;
-import org.h2.expression.ExpressionVisitor;
-import org.h2.table.Table;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueNull;
@@ -20,15 +13,13 @@ import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.operator.MatchOperator;
 import org.rollingmatch.core.operator.MatchResult;
 import org.rollingmatch.core.plan.AccessPath;
-import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.scan.MatchCursor;
 import org.rollingmatch.core.sql.SqlMatch;
-import org.rollingmatch.h2.type.H2Cell;
+import org.rollingmatch.core.sql.SqlPlanner;
 import org.rollingmatch.h2.type.H2Computed;
-import org.rollingmatch.h2.type.H2Keys;
 
 /** A match prepared in an H2 session. The function and the clause both run as one. */
 public final class H2Match {
@@ -45,25 +36,22 @@ public final class H2Match {
     }
   }
 
-  private final SessionLocal session;
-  private final H2Queries queries;
   private final SqlMatch match;
   private final InputQuery left;
   private final InputQuery master;
-  private final List<MatchPlan.Key> keys = new ArrayList<>();
+  private final SqlPlanner<RuntimeException> planner;
   private final List<Output> outputs;
   private final Optional<IndexProbes> probes;
   private Optional<BiPredicate<@Nullable Object[], @Nullable Object[]>> pairTest = Optional.empty();
 
   /** Prepares the queries and checks the types. It reads no row. */
   public H2Match(H2Queries queries, SqlMatch match) {
-    this.session = queries.session();
-    this.queries = queries;
+
     this.match = match;
     this.left = new InputQuery(queries, match.with(), match.left(), match.leftExpressions());
     this.master = new InputQuery(queries, match.with(), match.master(), match.masterExpressions());
     master.keepFiltersOutOfViews();
-    match.keys().forEach(key -> keys.add(key(key)));
+    this.planner = new SqlPlanner<>(match, left, master, new H2Terms(queries, left, master));
     RollDomain domain = plan().domain();
     this.outputs = match.outputs().stream().map(output -> output(output, domain)).toList();
     this.probes = IndexProbes.of(queries, match, plan(), left, master);
@@ -71,27 +59,6 @@ public final class H2Match {
 
   public static Value value(@Nullable Object cell) {
     return cell == null ? ValueNull.INSTANCE : (Value) cell;
-  }
-
-  private MatchPlan.Key key(SqlMatch.Key key) {
-    TypeInfo leftType = left.expression(key.left()).getType();
-    TypeInfo masterType = master.expression(key.master()).getType();
-    TypeInfo common = H2Keys.commonType(session, leftType, masterType, key.name());
-    boolean alike =
-        leftType.getValueType() == masterType.getValueType() && leftType.getExtTypeInfo() == null;
-    for (SqlMatch.KeyTest test :
-        alike && master.storedTable().isPresent() ? key.tests() : List.<SqlMatch.KeyTest>of()) {
-      if (H2Keys.testsWithoutFailing(
-          masterType, test, constants -> queries.columnTypes("SELECT " + constants))) {
-        master.addFilter("(" + key.master() + ") " + test.sql());
-      }
-    }
-    boolean distinct = !key.nulls().nullsMatch();
-    return new MatchPlan.Key(
-        left.keyCell(key.left(), common, distinct),
-        master.keyCell(key.master(), common, distinct),
-        key.nulls(),
-        key.name());
   }
 
   private Output output(SqlMatch.Output output, RollDomain domain) {
@@ -128,32 +95,8 @@ public final class H2Match {
 
   /** The plan for the parameters' present values. Making it checks them. */
   public MatchPlan plan() {
-    Limit back = limit(match.backLimit());
-    Limit forward = limit(match.forwardLimit());
-    List<MatchPlan.SortItem> keepBy =
-        match.keepBy().stream()
-            .map(i -> new MatchPlan.SortItem(master.cell(i.sql()), i.descending(), i.nullsFirst()))
-            .toList();
-    return match.plan(left, master, keys, back, forward, keepBy, pairTest);
-  }
-
-  private Limit limit(SqlMatch.Bound bound) {
-    if (bound instanceof SqlMatch.Bound.Known known) {
-      return known.limit();
-    }
-    SqlMatch.Term term = ((SqlMatch.Bound.Computed) bound).term();
-    Expression expression = left.expression(term.sql());
-    HashSet<DbObject> tables = new HashSet<>();
-    expression.isEverything(ExpressionVisitor.getDependenciesVisitor(tables));
-    if (tables.stream().anyMatch(Table.class::isInstance)
-        || !expression.isEverything(ExpressionVisitor.DETERMINISTIC_VISITOR)) {
-      return new Limit.PerRow(left.field(term));
-    }
-    Value value = expression.getValue(session);
-    return Limit.of(
-        new H2Cell(session, value.getType()),
-        value instanceof ValueNull ? null : value,
-        cell -> ((Value) cell).getString());
+    planner.bindTerms();
+    return planner.plan(pairTest);
   }
 
   public void setPairTest(BiPredicate<@Nullable Object[], @Nullable Object[]> test) {

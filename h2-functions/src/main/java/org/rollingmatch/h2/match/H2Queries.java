@@ -69,8 +69,7 @@ public final class H2Queries {
     Parser parser = new Parser(session);
     parser.setSuppliedParameters(all);
     // A session shares one running query among all readers of a view. Ours start while the
-    // statement
-    // may be in the middle of that view's rows, so they get their own.
+    // statement may be in the middle of that view's rows, so they get their own.
     session.clearViewIndexCache();
     Query query = (Query) parser.prepare(sql);
     session.clearViewIndexCache();

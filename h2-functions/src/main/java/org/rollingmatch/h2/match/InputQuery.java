@@ -2,7 +2,6 @@ package org.rollingmatch.h2.match;
 
 import static java.util.Objects.requireNonNull;
 import static org.rollingmatch.core.Fault.INVALID_VALUE;
-import static org.rollingmatch.core.Fault.UNSUPPORTED;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,12 +26,12 @@ import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.core.sql.SqlPlanner;
 import org.rollingmatch.h2.internal.Dependencies;
-import org.rollingmatch.h2.table.MatchTable;
 import org.rollingmatch.h2.type.H2Cell;
 
 /** The query that reads one input, and how its columns become the cells of the operator's rows. */
-final class InputQuery implements SqlMatch.Cells, AutoCloseable {
+final class InputQuery implements SqlPlanner.Cells, AutoCloseable {
   /**
    * A cell.
    *
@@ -65,10 +64,7 @@ final class InputQuery implements SqlMatch.Cells, AutoCloseable {
     this.filters = new ArrayList<>(input.filters());
     this.described = (Select) queries.prepare(select(wanted, filters));
     if (described.isGroupQuery() || described.isWindowQuery()) {
-      throw UNSUPPORTED.error(
-          "An aggregate or window function cannot stand in a match's expressions on %s. Compute it"
-              + " in a subquery, and match that.",
-          input.name());
+      throw SqlPlanner.aggregateInInput(input);
     }
     Map<String, Integer> columnOfMeaning = new HashMap<>();
     for (int i = 0; i < wanted.size(); i++) {
@@ -188,8 +184,8 @@ final class InputQuery implements SqlMatch.Cells, AutoCloseable {
   /** About how many rows there are. H2's costs are ten for each row. */
   double estimatedRows() {
     // H2 multiplies costs along a join, so along a chain of matches they would soon overflow.
-    if (described.getTopTableFilter().getTable() instanceof MatchTable earlier) {
-      return earlier.match().leftRows();
+    if (described.getTopTableFilter().getTable() instanceof MatchOutput earlier) {
+      return earlier.estimatedRows();
     }
     TableFilter top = described.getTopTableFilter();
     Table table = top.getTable();

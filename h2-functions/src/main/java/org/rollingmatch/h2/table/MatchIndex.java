@@ -41,19 +41,19 @@ final class MatchIndex extends VirtualTableIndex {
   /** A column is scanned for the first few lookups, and sorted if they keep coming. */
   private static final int SCANS_BEFORE_SORT = 4;
 
-  private record Entry(Value value, long position) {}
+  private record Entry(Value value, long rowNumber) {}
 
-  private final MatchTable served;
+  private final MatchTable table;
   private final int column;
   private int lookups;
   private @Nullable List<Entry> sorted;
 
-  MatchIndex(MatchTable served, Column column) {
+  MatchIndex(MatchTable table, Column column) {
     super(
-        served,
-        served.getName(),
+        table,
+        table.getName(),
         IndexColumn.wrap(new Column[] {new Column("_MATCH_", TypeInfo.TYPE_BIGINT), column}));
-    this.served = served;
+    this.table = table;
     this.column = column.getColumnId();
   }
 
@@ -66,23 +66,24 @@ final class MatchIndex extends VirtualTableIndex {
       SortOrder sortOrder,
       AllColumnsForPlan allColumns,
       boolean isSelect) {
-    double scan = 10 * (served.match().leftRows() + 1);
-    boolean allowed = served.isRowNumber(column) || Shortcut.RESULT_LOOKUPS.isOn();
+    double scan = 10 * (table.estimatedRows() + 1);
+    boolean allowed = table.isRowNumber(column) || Shortcut.RESULT_LOOKUPS.isOn();
     if (masks == null || !allowed || (masks[column] & IndexCondition.EQUALITY) == 0) {
       return masks == null ? scan : 2 * scan;
     }
-    // The first must cost next to nothing, because H2 multiplies the costs along a join.
-    return served.isRowNumber(column) ? 0.01 : Math.min(scan, 100) / 2;
+    // A lookup by row number must cost next to nothing, because H2 multiplies the costs along a
+    // join.
+    return table.isRowNumber(column) ? 0.01 : Math.min(scan, 100) / 2;
   }
 
   @Override
   public Cursor find(
       SessionLocal session, @Nullable SearchRow first, @Nullable SearchRow last, boolean reverse) {
-    MatchResult result = served.match().result();
+    MatchResult result = table.match().result();
     Value low = first == null ? null : first.getValue(column);
     Value high = last == null ? null : last.getValue(column);
     if (low != null && high != null) {
-      if (served.isRowNumber(column)) {
+      if (table.isRowNumber(column)) {
         return low instanceof ValueNull ? new Rows(-1) : new Rows(low.getLong());
       } else if (canSeek(low)
           && canSeek(high)
@@ -106,7 +107,7 @@ final class MatchIndex extends VirtualTableIndex {
   /** Whether the column's own order agrees with how its values compare to this one. */
   private boolean canSeek(Value bound) {
     int a = bound.getValueType();
-    int b = served.getColumn(column).getType().getValueType();
+    int b = table.getColumn(column).getType().getValueType();
     return a == Value.NULL
         || (a == b && a != Value.ENUM)
         || (DataType.isNumericType(a) && DataType.isNumericType(b));
@@ -116,7 +117,7 @@ final class MatchIndex extends VirtualTableIndex {
     if (sorted == null) {
       sorted = new ArrayList<>();
       for (MatchCursor all = result.open(); all.next(); ) {
-        sorted.add(new Entry(served.value(all.rowNumber(), column), all.rowNumber()));
+        sorted.add(new Entry(table.value(all.rowNumber(), column), all.rowNumber()));
       }
       sorted.sort((a, b) -> session.compare(a.value, b.value));
     }
@@ -131,7 +132,7 @@ final class MatchIndex extends VirtualTableIndex {
     return new Rows(
         () -> {
           Entry entry = entries.hasNext() ? entries.next() : null;
-          return entry != null && session.compare(entry.value, high) <= 0 ? entry.position : -1;
+          return entry != null && session.compare(entry.value, high) <= 0 ? entry.rowNumber : -1;
         });
   }
 
@@ -147,26 +148,26 @@ final class MatchIndex extends VirtualTableIndex {
 
   /** A cursor that is also its current row. */
   private final class Rows extends LazyRow implements Cursor {
-    /** Gives the next position, or -1 at the end; null if there is only one row. */
-    private final @Nullable LongSupplier positions;
+    /** Gives the next row number, or -1 at the end; null if there is only one row. */
+    private final @Nullable LongSupplier rowNumbers;
 
     private long only;
-    private long position = -1;
+    private long rowNumber = -1;
 
-    Rows(LongSupplier positions) {
-      this.positions = positions;
+    Rows(LongSupplier rowNumbers) {
+      this.rowNumbers = rowNumbers;
     }
 
     Rows(long only) {
-      this.positions = null;
+      this.rowNumbers = null;
       this.only = only;
     }
 
     @Override
     public boolean next() {
-      position = positions == null ? only : positions.getAsLong();
+      rowNumber = rowNumbers == null ? only : rowNumbers.getAsLong();
       only = -1;
-      return position >= 0;
+      return rowNumber >= 0;
     }
 
     @Override
@@ -186,12 +187,12 @@ final class MatchIndex extends VirtualTableIndex {
 
     @Override
     public int getColumnCount() {
-      return served.getColumns().length;
+      return table.getColumns().length;
     }
 
     @Override
     public Value getValue(int index) {
-      return served.value(position, index);
+      return table.value(rowNumber, index);
     }
   }
 }

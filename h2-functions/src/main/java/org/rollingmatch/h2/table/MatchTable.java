@@ -11,10 +11,12 @@ import org.h2.table.Column;
 import org.h2.table.VirtualTable;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
+import org.rollingmatch.core.plan.OutputRows;
 import org.rollingmatch.h2.match.H2Match;
+import org.rollingmatch.h2.match.MatchOutput;
 
 /** The columns of one alias in a match's output, and last an invisible row number. */
-public final class MatchTable extends VirtualTable {
+final class MatchTable extends VirtualTable implements MatchOutput {
   private final VirtualMatch match;
   private final H2Match.Output[] outputs;
   private final List<MatchIndex> indexes = new ArrayList<>();
@@ -39,7 +41,14 @@ public final class MatchTable extends VirtualTable {
     all.forEach(column -> indexes.add(new MatchIndex(this, column)));
   }
 
-  public VirtualMatch match() {
+  @Override
+  public double estimatedRows() {
+    return switch (OutputRows.of(match.options())) {
+      case EACH_LEFT_ROW, MATCHED_LEFT_ROWS -> match.leftRows();
+    };
+  }
+
+  VirtualMatch match() {
     return match;
   }
 
@@ -51,8 +60,8 @@ public final class MatchTable extends VirtualTable {
     return column == outputs.length;
   }
 
-  Value value(long position, int column) {
-    return isRowNumber(column) ? match.rowNumber(position) : match.read(position, outputs[column]);
+  Value value(long row, int column) {
+    return isRowNumber(column) ? match.rowNumber(row) : match.read(row, outputs[column]);
   }
 
   void release() {
@@ -99,7 +108,7 @@ public final class MatchTable extends VirtualTable {
 
   @Override
   public long getRowCountApproximation(SessionLocal session) {
-    return (long) match.leftRows();
+    return (long) estimatedRows();
   }
 
   /** Leaving the session must not end the table: the next execution brings it back. */

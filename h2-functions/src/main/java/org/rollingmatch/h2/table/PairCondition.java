@@ -1,7 +1,5 @@
 package org.rollingmatch.h2.table;
 
-import static org.rollingmatch.core.Fault.UNSUPPORTED;
-
 import java.util.function.BiPredicate;
 import org.h2.command.query.Select;
 import org.h2.engine.SessionLocal;
@@ -9,6 +7,7 @@ import org.h2.expression.Expression;
 import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.core.sql.SqlPlanner;
 import org.rollingmatch.h2.match.H2Match;
 
 /** The terms of ON that need both rows, evaluated by H2 on the pair that the operator is trying. */
@@ -21,8 +20,7 @@ final class PairCondition implements BiPredicate<@Nullable Object[], @Nullable O
   /** Takes the condition from a query over the match's own tables, which is never run. */
   PairCondition(SessionLocal session, Select select) {
     if (select.isGroupQuery() || select.isWindowQuery()) {
-      throw UNSUPPORTED.error(
-          "An aggregate or window function cannot stand in ON. Compute it in a subquery.");
+      throw SqlPlanner.aggregateInPairTest();
     }
     this.session = session;
     this.condition = select.getExpressions().get(0);

@@ -1,20 +1,16 @@
 package org.rollingmatch.h2.table;
 
-import static java.util.Objects.requireNonNull;
-
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.h2.api.ErrorCode;
-import org.h2.command.Command;
 import org.h2.command.query.Query;
 import org.h2.engine.SessionLocal;
 import org.h2.expression.Parameter;
-import org.h2.jdbc.JdbcPreparedStatement;
 import org.h2.message.DbException;
 import org.h2.table.Table;
 import org.h2.value.Value;
@@ -22,13 +18,12 @@ import org.h2.value.ValueVarchar;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.Shortcut;
 import org.rollingmatch.core.sql.SqlMatch;
-import org.rollingmatch.h2.internal.Dependencies;
-import org.rollingmatch.h2.internal.Internals;
+import org.rollingmatch.h2.function.MatchFunction;
 import org.rollingmatch.h2.internal.StatementState;
 import org.rollingmatch.h2.match.H2Queries;
 
 /**
- * The matches of one statement on an embedded H2, served to it as tables.
+ * The matches of one statement on an embedded H2, which reads them as tables.
  *
  * <p>Each match stands in the statement as one virtual table for each alias, joined by row number.
  * It runs when H2 first asks for a row, so it shares the statement's snapshot, cancel and timeout,
@@ -50,7 +45,7 @@ public final class StatementMatches {
   private final long catalogVersion;
   private final String schema;
   private long dataVersion;
-  private volatile boolean canceled;
+  private BooleanSupplier canceled = () -> false;
 
   /** Starts a statement whose parameters have these values, or null where they have none yet. */
   public StatementMatches(SessionLocal session, List<@Nullable Value> values) {
@@ -62,18 +57,6 @@ public final class StatementMatches {
     this.queries = new H2Queries(session, parameters);
     this.catalogVersion = session.getDatabase().getModificationMetaId();
     this.schema = session.getCurrentSchemaName();
-  }
-
-  /** The values that a statement's parameters have been given. JDBC has no way to ask. */
-  public static List<@Nullable Value> values(PreparedStatement statement) throws SQLException {
-    Object target = statement.unwrap(JdbcPreparedStatement.class);
-    Command command = (Command) Internals.field(JdbcPreparedStatement.class, "command", target);
-    List<@Nullable Value> values = new ArrayList<>();
-    requireNonNull(command)
-        .getParameters()
-        .forEach(
-            parameter -> values.add(parameter.isValueSet() ? parameter.getParamValue() : null));
-    return values;
   }
 
   /** Runs work with the session locked and the tables in it. H2's errors come as SQLExceptions. */
@@ -106,15 +89,15 @@ public final class StatementMatches {
    * @param names gives a new name that no user has, from one that they do
    */
   public VirtualMatch add(SqlMatch match, List<String> aliases, UnaryOperator<String> names) {
-    VirtualMatch served = new VirtualMatch(this, queries, match, aliases, names);
-    matches.add(served);
-    for (Table table : served.tables()) {
+    VirtualMatch added = new VirtualMatch(this, queries, match, aliases, names);
+    matches.add(added);
+    for (Table table : added.tables()) {
       tables.add(table);
       session.addLocalTempTable(table);
     }
-    List<Query> read = served.prepareQueries();
-    inputs.addAll(StatementState.stored(Dependencies.throughFunctions(session, read)));
-    return served;
+    List<Query> read = added.prepareQueries();
+    inputs.addAll(StatementState.stored(MatchFunction.tablesReadBy(session, read)));
+    return added;
   }
 
   /** Whether the matches as prepared still hold, and are still planned as they would be now. */
@@ -142,12 +125,16 @@ public final class StatementMatches {
         || planned.getType().equals(given.getType());
   }
 
-  /** Begins an execution, and checks the limits among its values. Call it in {@link #attached}. */
-  public void begin(List<@Nullable Value> values) {
+  /**
+   * Begins an execution, and checks the limits among its values. Call it in {@link #attached}.
+   *
+   * @param canceled tells whether the execution has been canceled, or has passed its deadline
+   */
+  public void begin(List<@Nullable Value> values, BooleanSupplier canceled) {
     for (int i = 0; i < values.size(); i++) {
       parameters.get(i).setValue(values.get(i));
     }
-    canceled = false;
+    this.canceled = canceled;
     // H2 reuses a query's last result unless a table has changed since.
     dataVersion = session.getDatabase().getNextModificationDataId();
     matches.forEach(VirtualMatch::begin);
@@ -156,11 +143,6 @@ public final class StatementMatches {
   /** Whether rows are computed as they are fetched, after the execution has returned. */
   public boolean isLazy() {
     return session.isLazyQueryExecution();
-  }
-
-  /** Stops a match that is running on another thread. */
-  public void cancel() {
-    canceled = true;
   }
 
   /** The warnings of the matches that this execution has run. */
@@ -174,7 +156,7 @@ public final class StatementMatches {
   }
 
   void checkCanceled() {
-    if (canceled) {
+    if (canceled.getAsBoolean()) {
       throw DbException.get(ErrorCode.STATEMENT_WAS_CANCELED);
     }
   }

@@ -14,6 +14,7 @@ import org.h2.value.Value;
 import org.h2.value.ValueBigint;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.operator.MatchResult;
 import org.rollingmatch.core.plan.AccessPath;
 import org.rollingmatch.core.sql.SqlDialect;
@@ -23,7 +24,7 @@ import org.rollingmatch.h2.internal.StatementState;
 import org.rollingmatch.h2.match.H2Match;
 import org.rollingmatch.h2.match.H2Queries;
 
-/** One match of a {@link StatementMatches}: its tables, and its result once H2 has asked for it. */
+/** One of the {@link StatementMatches}: its tables, and its result once H2 has asked for it. */
 public final class VirtualMatch {
   private final StatementMatches statement;
   private final H2Queries queries;
@@ -99,6 +100,10 @@ public final class VirtualMatch {
     this.path = path;
   }
 
+  MatchOptions options() {
+    return sql.options();
+  }
+
   boolean stillCheapest() {
     return path == match.cheapestPath();
   }
@@ -150,19 +155,19 @@ public final class VirtualMatch {
   }
 
   /** A column of the output row with a number in the {@link #result}. */
-  Value read(long position, H2Match.Output output) {
+  Value read(long row, H2Match.Output output) {
     MatchResult.Reader rows = requireNonNull(reader);
     try {
-      rows.moveTo(position);
+      rows.moveTo(row);
       return output.read(rows);
     } catch (MatchException e) {
       throw H2Queries.carry(e);
     }
   }
 
-  Value rowNumber(long position) {
-    if (rowNumber.getLong() != position) {
-      rowNumber = FreshValues.bigint(position);
+  Value rowNumber(long row) {
+    if (rowNumber.getLong() != row) {
+      rowNumber = FreshValues.bigint(row);
     }
     return rowNumber;
   }

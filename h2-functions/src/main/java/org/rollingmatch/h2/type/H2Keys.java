@@ -1,7 +1,5 @@
 package org.rollingmatch.h2.type;
 
-import static org.rollingmatch.core.Fault.WRONG_TYPE;
-
 import java.util.List;
 import org.h2.engine.Constants;
 import org.h2.engine.SessionLocal;
@@ -10,6 +8,7 @@ import org.h2.value.DataType;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.core.sql.SqlPlanner;
 
 /** The type in which H2's {@code =} compares two keys, as {@code Value.compareTo} finds it. */
 public final class H2Keys {
@@ -68,12 +67,7 @@ public final class H2Keys {
     try {
       TypeInfo.checkComparable(a, b);
     } catch (DbException e) {
-      throw WRONG_TYPE
-          .error(
-              "The key %s is %s on the left and %s in the master, which cannot be compared. CAST"
-                  + " one of them.",
-              name, a.getTraceSQL(), b.getTraceSQL())
-          .causedBy(e);
+      throw SqlPlanner.incomparableKey(name, a.getTraceSQL(), b.getTraceSQL()).causedBy(e);
     }
   }
 }

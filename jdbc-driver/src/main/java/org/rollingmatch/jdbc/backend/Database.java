@@ -7,16 +7,9 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import org.h2.engine.SessionLocal;
-import org.h2.jdbc.JdbcConnection;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.sql.SqlDialect;
-import org.rollingmatch.jdbc.MatchStatement;
-import org.rollingmatch.jdbc.embedded.EmbeddedH2;
 import org.rollingmatch.jdbc.rewrite.ParsedStatement;
-import org.rollingmatch.jdbc.server.ServerDatabase;
-import org.rollingmatch.jdbc.server.h2.H2Server;
-import org.rollingmatch.jdbc.server.postgresql.PostgreSql;
 
 /** What differs between the databases that the driver runs on. There is one for each connection. */
 public interface Database extends AutoCloseable {
@@ -37,12 +30,9 @@ public interface Database extends AutoCloseable {
 
     ParameterMetaData parameters(Parameters parameters) throws SQLException;
 
-    /**
-     * Runs the matches and the statement around them.
-     *
-     * @param timeoutSeconds for all of that together; 0 for none
-     */
-    <T> T execute(Parameters parameters, int timeoutSeconds, Call<T> call) throws SQLException;
+    /** Runs the matches and the statement around them, all under one cancel and deadline. */
+    <T> T execute(Parameters parameters, Cancellation cancellation, Call<T> call)
+        throws SQLException;
 
     /**
      * During an execution, the fetch size for its result, given the one that the user asked for.
@@ -54,7 +44,10 @@ public interface Database extends AutoCloseable {
     /** The warnings of the last execution, so far. */
     List<String> warnings();
 
-    /** Stops an execution that is running on another thread; otherwise does nothing. */
+    /**
+     * Called on a cancel, for work that the execution's {@link Cancellation} does not reach:
+     * looking up metadata, or computing rows inside an embedded database.
+     */
     void cancel() throws SQLException;
 
     /** Frees what the last execution holds, once its result is closed. */
@@ -67,17 +60,8 @@ public interface Database extends AutoCloseable {
     void close() throws SQLException;
   }
 
-  /** The kind of database behind an inner driver's connection. */
-  static Database of(Connection connection) throws SQLException {
-    if (connection instanceof JdbcConnection h2) {
-      return h2.getSession() instanceof SessionLocal
-          ? new EmbeddedH2(h2)
-          : new ServerDatabase(new H2Server(h2));
-    } else if (connection.getClass().getName().equals("org.postgresql.jdbc.PgConnection")) {
-      return new ServerDatabase(new PostgreSql(connection));
-    }
-    return new OtherDatabase(connection);
-  }
+  /** What every URL of the driver starts with. */
+  String URL_PREFIX = "jdbc:rollingmatch:";
 
   Connection connection();
 
@@ -99,7 +83,7 @@ public interface Database extends AutoCloseable {
   default void beforeStatement(String sql) throws SQLException {}
 
   /** Does something that must not become part of a match that another thread is running. */
-  default <T> T betweenMatches(MatchStatement.Action<T> action) throws SQLException {
+  default <T> T betweenMatches(SqlAction<T> action) throws SQLException {
     return action.run();
   }
 

@@ -5,7 +5,6 @@ import static org.rollingmatch.core.Fault.UNSUPPORTED;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.rollingmatch.core.sql.SqlDialect;
-import org.rollingmatch.jdbc.Driver;
 import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 
 /** A database that the clause does not run on. Every other statement passes through to it. */
@@ -20,6 +19,6 @@ public record OtherDatabase(Connection connection) implements Database {
     throw UNSUPPORTED.error(
         "ROLLING MATCH runs on H2, PostgreSQL and files, not directly on %s. Reach this database"
             + " through a Calcite model, with a %scalcite: URL.",
-        connection.getMetaData().getDatabaseProductName(), Driver.PREFIX);
+        connection.getMetaData().getDatabaseProductName(), URL_PREFIX);
   }
 }

@@ -25,7 +25,9 @@ public final class SessionVariables implements ParsedStatement.Variables {
 
   /** Notes the variables that a statement sets: by SET, the function SET, or :=. */
   public void note(String sql) throws SQLException {
-    if (sql.indexOf('@') < 0 || database.connection().isClosed() || !database.dialect().isH2()) {
+    if (sql.indexOf('@') < 0
+        || database.connection().isClosed()
+        || !database.dialect().has(SqlDialect.Ability.VARIABLES)) {
       return;
     }
     SqlDialect dialect = database.dialect();

@@ -28,12 +28,12 @@ import org.rollingmatch.jdbc.bind.InternalNames;
 import org.rollingmatch.jdbc.bind.MatchTarget;
 import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 
-/** An H2 in this JVM, to which matches are served as virtual tables. */
+/** An H2 in this JVM, which reads matches as virtual tables. */
 public class EmbeddedH2 implements Database {
   private static final int PLANS_KEPT = 32;
 
   /** A statement whose matches are prepared and planned. One JDBC statement uses it at a time. */
-  public record Plan(StatementMatches served, ParsedStatement.Rewritten rewritten) {}
+  public record Plan(StatementMatches matches, ParsedStatement.Rewritten rewritten) {}
 
   private final JdbcConnection connection;
   private final SessionLocal session;
@@ -107,16 +107,16 @@ public class EmbeddedH2 implements Database {
     synchronized (idle) {
       plan = idle.remove(text.sql());
     }
-    if (plan == null || !plan.served.fits(values)) {
-      StatementMatches served = new StatementMatches(session, values);
-      plan = new Plan(served, served.attached(() -> text.rewrite(new EmbeddedHost(served))));
+    if (plan == null || !plan.matches.fits(values)) {
+      StatementMatches matches = new StatementMatches(session, values);
+      plan = new Plan(matches, matches.attached(() -> text.rewrite(new Target(matches))));
     }
     inUse.add(plan);
     return plan;
   }
 
   public void giveBack(ParsedStatement text, Plan plan) {
-    plan.served.release();
+    plan.matches.release();
     inUse.remove(plan);
     synchronized (idle) {
       idle.put(text.sql(), plan);
@@ -129,19 +129,19 @@ public class EmbeddedH2 implements Database {
   @Override
   public void close() throws SQLException {
     try (connection) {
-      inUse.forEach(plan -> plan.served.release());
+      inUse.forEach(plan -> plan.matches.release());
     }
   }
 
-  private record EmbeddedHost(StatementMatches served) implements MatchTarget {
+  private record Target(StatementMatches matches) implements MatchTarget {
     @Override
     public List<String> columnNames(String query) throws SQLException {
-      return served.columnNames(query);
+      return matches.columnNames(query);
     }
 
     @Override
     public StandIn serve(SqlMatch sql, List<String> aliases, boolean chained) {
-      VirtualMatch match = served.add(sql, aliases, InternalNames::from);
+      VirtualMatch match = matches.add(sql, aliases, InternalNames::from);
       return new StandIn(
           match.from(),
           match.leftRows(),

@@ -10,19 +10,18 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.h2.jdbc.JdbcException;
-import org.h2.message.DbException;
 import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.MatchException;
+import org.rollingmatch.h2.internal.Internals;
 import org.rollingmatch.h2.table.StatementMatches;
+import org.rollingmatch.jdbc.backend.Cancellation;
 import org.rollingmatch.jdbc.backend.Database;
 import org.rollingmatch.jdbc.backend.Explain;
 import org.rollingmatch.jdbc.backend.Parameters;
 import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 
 /** A statement with a match on an {@link EmbeddedH2}. */
-public final class EmbeddedStatement implements Database.Prepared {
+final class EmbeddedStatement implements Database.Prepared {
   private final EmbeddedH2 database;
   private final ParsedStatement text;
   private final Database.Preparer preparer;
@@ -55,19 +54,19 @@ public final class EmbeddedStatement implements Database.Prepared {
         applied.put(entry.getKey(), entry.getValue());
       }
     }
-    return StatementMatches.values(converter);
+    return Internals.parameterValues(converter);
   }
 
   private EmbeddedH2.Plan planFor(List<@Nullable Value> values) throws SQLException {
     EmbeddedH2.Plan current = plan;
-    if (current != null && current.served().fits(values)) {
+    if (current != null && current.matches().fits(values)) {
       return current;
     }
     dropPlan();
     EmbeddedH2.Plan taken = database.take(text, values);
     plan = taken;
     try {
-      statement = taken.served().attached(() -> prepare(taken.rewritten()));
+      statement = taken.matches().attached(() -> prepare(taken.rewritten()));
     } catch (SQLException e) {
       dropPlan();
       throw reword(e);
@@ -102,40 +101,41 @@ public final class EmbeddedStatement implements Database.Prepared {
     return described(parameters).getParameterMetaData();
   }
 
-  /** H2 keeps the timeout in the session, where the user's statement has already put it. */
+  /** H2 also watches the timeout itself: the user's statement has put it in the session. */
   @Override
-  public <T> T execute(Parameters parameters, int timeoutSeconds, Database.Call<T> call)
+  public <T> T execute(Parameters parameters, Cancellation cancellation, Database.Call<T> call)
       throws SQLException {
     List<@Nullable Value> values = values(parameters);
     EmbeddedH2.Plan current = planFor(values);
     PreparedStatement prepared = requireNonNull(statement);
-    StatementMatches served = current.served();
+    StatementMatches matches = current.matches();
     boolean fetchesLater = false;
     try {
       for (int i = 0; current.rewritten().plan().isEmpty() && i < values.size(); i++) {
         prepared.setObject(i + 1, values.get(i));
       }
-      T result = served.attached(() -> run(served, values, prepared, call));
-      fetchesLater = served.isLazy() && prepared.getResultSet() != null;
+      T result =
+          matches.attached(
+              () -> {
+                matches.begin(values, cancellation::isRequested);
+                return run(matches, prepared, call);
+              });
+      fetchesLater = matches.isLazy() && prepared.getResultSet() != null;
       return result;
     } catch (SQLException e) {
       throw reword(e);
     } finally {
       if (!fetchesLater) {
-        served.release();
+        matches.release();
       }
     }
   }
 
   private static <T> T run(
-      StatementMatches served,
-      List<@Nullable Value> values,
-      PreparedStatement prepared,
-      Database.Call<T> call)
+      StatementMatches matches, PreparedStatement prepared, Database.Call<T> call)
       throws SQLException {
-    served.begin(values);
     T result = call.on(prepared);
-    ResultSet rows = served.isLazy() ? prepared.getResultSet() : null;
+    ResultSet rows = matches.isLazy() ? prepared.getResultSet() : null;
     if (rows != null) {
       // Looking for a first row runs the match now, so that its errors and warnings are not late.
       rows.isBeforeFirst();
@@ -146,15 +146,13 @@ public final class EmbeddedStatement implements Database.Prepared {
   @Override
   public List<String> warnings() {
     EmbeddedH2.Plan current = plan;
-    return current == null ? List.of() : current.served().warnings();
+    return current == null ? List.of() : current.matches().warnings();
   }
 
   @Override
   public void cancel() throws SQLException {
-    EmbeddedH2.Plan current = plan;
     PreparedStatement prepared = statement;
-    if (current != null && prepared != null) {
-      current.served().cancel();
+    if (prepared != null) {
       database.cancel(prepared);
     }
   }
@@ -163,26 +161,13 @@ public final class EmbeddedStatement implements Database.Prepared {
   public void release() {
     EmbeddedH2.Plan current = plan;
     if (current != null) {
-      current.served().release();
+      current.matches().release();
     }
   }
 
   @Override
   public SQLException reword(SQLException e) {
-    return reword(text, e);
-  }
-
-  /** An error of H2 about our SQL, as one about the user's. */
-  public static SQLException reword(ParsedStatement text, SQLException e) {
-    for (Throwable carried : e.getSuppressed()) {
-      if (carried instanceof MatchException ours) {
-        return ours.toSqlException();
-      }
-    }
-    return e instanceof JdbcException
-        ? DbException.getJdbcSQLException(
-            text.messageOf(e), text.sql(), e.getSQLState(), e.getErrorCode(), e.getCause(), null)
-        : e;
+    return H2Errors.reword(text, e);
   }
 
   private void dropPlan() throws SQLException {

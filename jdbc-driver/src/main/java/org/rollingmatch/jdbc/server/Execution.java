@@ -11,9 +11,10 @@ import java.util.Optional;
 import org.rollingmatch.core.sql.SqlLexer;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.jdbc.backend.Cancellation;
+import org.rollingmatch.jdbc.backend.SqlAction;
 import org.rollingmatch.jdbc.bind.MatchTarget;
 import org.rollingmatch.jdbc.rewrite.ParsedStatement;
-import org.rollingmatch.jdbc.server.postgresql.SpreadParameters;
 import org.rollingmatch.jdbc.syntax.EmptyQuery;
 
 /**
@@ -27,11 +28,6 @@ public final class Execution implements AutoCloseable {
     PreparedStatement prepare(String sql) throws SQLException;
   }
 
-  /** Something done with an inner statement. */
-  public interface Work<T> {
-    T run() throws SQLException;
-  }
-
   private final ParsedStatement text;
   private final SqlRunner runner;
   private final boolean givesNoRow;
@@ -43,13 +39,14 @@ public final class Execution implements AutoCloseable {
       ServerDialect server,
       ParsedStatement text,
       Map<Integer, Argument> arguments,
-      Cancellation stop)
+      Cancellation cancellation)
       throws SQLException {
     List<Token> tokens = SqlLexer.tokens(text.sql(), server.dialect());
     this.text = text;
     this.givesNoRow = new EmptyQuery(tokens).needsNoRow();
     Transaction transaction = server.begin(tokens);
-    this.runner = new SqlRunner(server, transaction, stop, arguments, text.parameterCount());
+    this.runner =
+        new SqlRunner(server, transaction, cancellation, arguments, text.parameterCount());
   }
 
   /** Checks the matches' names and types, and gives the SQL that takes their results. */
@@ -124,9 +121,9 @@ public final class Execution implements AutoCloseable {
   }
 
   /** Runs the user's statement. Under auto-commit, closing then commits it. */
-  public <T> T finish(Statement statement, Work<T> work) throws SQLException {
+  public <T> T finish(Statement statement, SqlAction<T> work) throws SQLException {
     runner.transaction().beforeStatement();
-    T result = runner.stop().watch(statement, work);
+    T result = runner.watch(statement, work);
     succeeded = true;
     return result;
   }

@@ -2,7 +2,6 @@ package org.rollingmatch.jdbc.server;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
-import static org.rollingmatch.core.Fault.UNSUPPORTED;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -18,11 +17,13 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.core.sql.SqlPlanner;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.type.CellType;
 
 /** One input of a match: the types of its expressions, and the cells that its rows are read as. */
-public final class InputRows implements SqlMatch.Cells {
+public final class InputRows implements SqlPlanner.Cells {
   /** Makes a cell from the current row of the {@link UnionReader}. */
   interface CellReader {
     @Nullable Object read(ResultSet row) throws SQLException;
@@ -58,7 +59,7 @@ public final class InputRows implements SqlMatch.Cells {
     Optional<Select> standIn =
         table.isEmpty()
             ? Optional.empty()
-            : runner.server().standIn(runner, written, table.get(), alias);
+            : runner.server().inStoredOrder(runner, written, table.get(), alias);
     this.select = standIn.orElse(written);
     this.filters = new ArrayList<>(input.filters());
     this.number = query.input(select, filters);
@@ -69,10 +70,7 @@ public final class InputRows implements SqlMatch.Cells {
     List<String> computed =
         Stream.concat(all.stream(), filters.stream()).filter(sql -> !isColumn(sql)).toList();
     if (!computed.isEmpty() && runner.server().spansRows(runner, select, computed)) {
-      throw UNSUPPORTED.error(
-          "An aggregate or window function cannot stand in a match's expressions on %s. Compute it"
-              + " in a subquery, and match that.",
-          input.name());
+      throw SqlPlanner.aggregateInInput(input);
     }
     List<ColumnType> described = runner.server().describe(runner, select, all);
     for (int i = 0; i < all.size(); i++) {
@@ -82,10 +80,15 @@ public final class InputRows implements SqlMatch.Cells {
         table.isEmpty() || standIn.isPresent()
             ? Optional.empty()
             : runner.server().stored(runner, select, table.get(), alias);
-    if (!left && stored.isEmpty() && runner.server().dialect().isH2()) {
+    if (!left && stored.isEmpty() && runner.server().filtersChangeViews()) {
       filters.clear();
       filters.addAll(input.fixedFilters());
     }
+  }
+
+  /** The statement that reads it. */
+  UnionReader query() {
+    return query;
   }
 
   private List<Token> unbracketed(String sql) {
@@ -130,10 +133,9 @@ public final class InputRows implements SqlMatch.Cells {
 
   private boolean isCte(Select input, Token name) {
     SqlDialect dialect = runner.server().dialect();
-    int depth = 0;
-    for (Token token : runner.tokens(input.with())) {
-      depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
-      if (depth == 0 && token.isName() && dialect.same(token.name(dialect), name.name(dialect))) {
+    TokenList with = runner.tokenList(input.with());
+    for (int i = 0; i < with.size(); i = with.after(i)) {
+      if (with.get(i).isName() && dialect.same(with.name(i), name.name(dialect))) {
         return true;
       }
     }

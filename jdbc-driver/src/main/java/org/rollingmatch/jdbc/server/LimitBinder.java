@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.h2.value.Value;
 import org.rollingmatch.core.MatchException.Part;
 import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.plan.Field;
@@ -32,14 +31,28 @@ public final class LimitBinder {
   private final SqlRunner runner;
   private final InputRows left;
   private final SqlMatch.Term roll;
-  private final RollDomain domain;
+  private final InputRows master;
+  private final SqlMatch.Term masterRoll;
   private final List<String> statements = new ArrayList<>();
 
-  LimitBinder(SqlRunner runner, InputRows left, SqlMatch.Term roll, RollDomain domain) {
+  LimitBinder(SqlRunner runner, InputRows left, InputRows master, SqlMatch match) {
     this.runner = runner;
     this.left = left;
-    this.roll = roll;
-    this.domain = domain;
+    this.roll = match.leftRoll();
+    this.master = master;
+    this.masterRoll = match.masterRoll();
+  }
+
+  /** The scale of the roll values, and so of the limits. Refuses values that cannot be compared. */
+  RollDomain domain() {
+    int from = left.cell(roll.sql());
+    int to = master.cell(masterRoll.sql());
+    return RollDomain.of(
+        left.types().get(from).kind(),
+        roll.name(),
+        master.types().get(to).kind(),
+        masterRoll.name(),
+        Part.TO);
   }
 
   /** Queries that hold the constant limits. */
@@ -48,34 +61,26 @@ public final class LimitBinder {
   }
 
   /** A constant is computed now, so that it is checked even if there is no row. */
-  Limit of(SqlMatch.Bound bound, Side side) throws SQLException {
-    if (bound instanceof SqlMatch.Bound.Known known) {
-      return known.limit();
-    }
-    SqlMatch.Term term = ((SqlMatch.Bound.Computed) bound).term();
-    ColumnFetch reading = left.measured(term.sql());
+  Limit of(SqlMatch.Term term, Side side) throws SQLException {
+    ColumnFetch fetch = left.measured(term.sql());
     if (!isConstant(term.sql())) {
-      return perRow(term, reading, side);
+      return perRow(term, fetch, side);
     }
     statements.add(
         "SELECT "
             + runner
                 .server()
-                .describedLimit(term.sql(), domain, left.expression(roll.sql()).type()));
+                .describedLimit(term.sql(), domain(), left.expression(roll.sql()).type()));
     Optional<Object> cell =
         runner.query(
-            "SELECT " + reading.sql(),
-            row -> Optional.ofNullable(row.next() ? reading.getter().get(row, 1) : null));
+            "SELECT " + fetch.sql(),
+            row -> Optional.ofNullable(row.next() ? fetch.getter().get(row, 1) : null));
     if (cell.orElse(null) instanceof Months months) {
       return months.rest.isZero()
           ? new Limit.Constant(ValueKind.MONTH_INTERVAL, months.months, term.name())
-          : perRow(term, reading, side);
+          : perRow(term, fetch, side);
     }
-    Limit limit =
-        Limit.of(
-            reading.type(),
-            cell.orElse(null),
-            text -> text instanceof Value h2 ? h2.getString() : text.toString());
+    Limit limit = Limit.of(fetch.type(), cell.orElse(null), runner.server()::text);
     return cell.orElse(null) instanceof Duration && limit instanceof Limit.Constant constant
         ? new Limit.Constant(constant.kind(), constant.amount(), term.name())
         : limit;
@@ -96,13 +101,14 @@ public final class LimitBinder {
     return runner.refusal("SELECT " + sql).isEmpty();
   }
 
-  private Limit perRow(SqlMatch.Term term, ColumnFetch reading, Side side) {
-    if (reading.type() != JavaCell.DURATION) {
+  private Limit perRow(SqlMatch.Term term, ColumnFetch fetch, Side side) {
+    if (fetch.type() != JavaCell.DURATION) {
       return new Limit.PerRow(left.field(term));
     }
-    ColumnFetch rollReading = left.measured(roll.sql());
-    InputRows.CellReader from = left.reader(rollReading);
-    InputRows.CellReader interval = left.reader(reading);
+    RollDomain domain = domain();
+    ColumnFetch rollFetch = left.measured(roll.sql());
+    InputRows.CellReader from = left.reader(rollFetch);
+    InputRows.CellReader interval = left.reader(fetch);
     InputRows.CellReader seconds =
         row -> {
           Object cell = interval.read(row);
@@ -116,7 +122,7 @@ public final class LimitBinder {
                     term.name(), roll.name())
                 .in(side == Side.BACK ? Part.BACK_LIMIT : Part.FORWARD_LIMIT);
           }
-          Long days = domain.daysIn(months.months, rollReading.type(), from.read(row), side);
+          Long days = domain.daysIn(months.months, rollFetch.type(), from.read(row), side);
           // Months from an infinite value span no day, and still have a sign.
           return months.months < 0 && (days == null || days == 0)
               ? Duration.ofDays(months.months)

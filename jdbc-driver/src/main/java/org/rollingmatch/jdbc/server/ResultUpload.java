@@ -160,7 +160,7 @@ public final class ResultUpload {
     List<List<@Nullable Object>> arrays = emptyArrays();
     int rows = 0;
     for (MatchCursor cursor = result.open(); cursor.next(); rows++) {
-      runner.stop().check();
+      runner.cancellation().check();
       for (int s = 0; s < sources.size(); s++) {
         arrays.get(s).add(sources.get(s).ofRow.apply(cursor));
       }

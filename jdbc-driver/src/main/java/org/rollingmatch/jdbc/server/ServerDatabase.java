@@ -19,10 +19,9 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlLexer;
 import org.rollingmatch.core.sql.Token;
-import org.rollingmatch.jdbc.MatchStatement;
 import org.rollingmatch.jdbc.backend.Database;
+import org.rollingmatch.jdbc.backend.SqlAction;
 import org.rollingmatch.jdbc.rewrite.ParsedStatement;
-import org.rollingmatch.jdbc.server.h2.H2Server;
 
 /** A database server with nothing of ours installed. */
 public final class ServerDatabase implements Database {
@@ -80,7 +79,10 @@ public final class ServerDatabase implements Database {
 
   @Override
   public String unescape(String sql, boolean prepared) throws SQLException {
-    return resolveEscapes(prepared || dialect().isH2() ? sql : withoutParameters(sql));
+    return resolveEscapes(
+        prepared || !dialect().has(SqlDialect.Ability.QUESTION_MARK_OPERATOR)
+            ? sql
+            : withoutParameters(sql));
   }
 
   /** In a plain statement on PostgreSQL, ? is an operator. Ours are prepared, where that is ??. */
@@ -131,7 +133,7 @@ public final class ServerDatabase implements Database {
   }
 
   @Override
-  public <T> T betweenMatches(MatchStatement.Action<T> action) throws SQLException {
+  public <T> T betweenMatches(SqlAction<T> action) throws SQLException {
     lock.readLock().lock();
     try {
       return action.run();
@@ -143,7 +145,7 @@ public final class ServerDatabase implements Database {
   @Override
   public void beforeStatement(String sql) throws SQLException {
     calledFunction =
-        server instanceof H2Server
+        server.mayHaveFunction()
             && ParsedStatement.mayHaveMatch(sql)
             && CALLS_FUNCTION.matcher(sql).find();
     if (calledFunction) {

@@ -2,6 +2,7 @@ package org.rollingmatch.jdbc.server;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLSyntaxErrorException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
@@ -11,6 +12,7 @@ import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 
 /** What differs between database servers. There is one for each connection. */
 public abstract class ServerDialect implements AutoCloseable {
@@ -44,6 +46,44 @@ public abstract class ServerDialect implements AutoCloseable {
   public abstract SqlDialect dialect();
 
   /**
+   * Whether its driver takes ?1, ?2 and so on, so that one parameter can stand in several places.
+   */
+  public abstract boolean numbersParameters();
+
+  /** Refuses a statement with more parameters than the server takes. */
+  public void checkParameterCount(int count) {}
+
+  /**
+   * Whether its optimizer may move a filter into a view and so change that view's rows or order.
+   */
+  public abstract boolean filtersChangeViews();
+
+  /** Whether the function ROLLING_MATCH can be installed on it. */
+  public boolean mayHaveFunction() {
+    return false;
+  }
+
+  /** A cell as its user would write it. */
+  public String text(Object cell) {
+    return cell.toString();
+  }
+
+  /** The error that an unchecked exception of its driver stands for, if any. */
+  public Optional<SQLException> checked(RuntimeException e) {
+    return Optional.empty();
+  }
+
+  /**
+   * An error about our SQL, as one about the user's. Others keep their class, which callers test.
+   */
+  public SQLException reword(ParsedStatement text, SQLException e) {
+    boolean aboutText = String.valueOf(e.getSQLState()).startsWith("42");
+    return aboutText && !(e instanceof SQLSyntaxErrorException)
+        ? new SQLSyntaxErrorException(text.messageOf(e), e.getSQLState(), e.getErrorCode(), e)
+        : e;
+  }
+
+  /**
    * Joins the caller's transaction; or, under auto-commit, opens one with a single snapshot.
    *
    * @param statement the tokens of the user's statement
@@ -66,7 +106,7 @@ public abstract class ServerDialect implements AutoCloseable {
       throws SQLException;
 
   /** A query that gives a table's rows in stored order, if the input cannot give its row ids. */
-  public Optional<Select> standIn(SqlRunner runner, Select input, String name, String alias)
+  public Optional<Select> inStoredOrder(SqlRunner runner, Select input, String name, String alias)
       throws SQLException {
     return Optional.empty();
   }

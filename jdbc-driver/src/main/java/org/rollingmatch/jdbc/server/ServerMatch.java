@@ -1,28 +1,20 @@
 package org.rollingmatch.jdbc.server;
 
-import static org.rollingmatch.core.Fault.UNSUPPORTED;
-
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.rollingmatch.core.MatchException;
-import org.rollingmatch.core.MatchException.Part;
-import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.operator.MatchOperator;
 import org.rollingmatch.core.operator.MatchResult;
-import org.rollingmatch.core.plan.Field;
-import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.sql.SqlMatch;
-import org.rollingmatch.core.type.JavaCell;
+import org.rollingmatch.core.sql.SqlPlanner;
 import org.rollingmatch.jdbc.bind.MatchTarget;
 
 /** One match of an {@link Execution}. */
@@ -41,7 +33,7 @@ final class ServerMatch implements AutoCloseable {
   private final InputRows left;
   private final InputRows master;
   private final LimitBinder limits;
-  private final ResultUpload delivery;
+  private final ResultUpload upload;
   private final MatchPlan plan;
 
   /**
@@ -65,111 +57,30 @@ final class ServerMatch implements AutoCloseable {
             ? Optional.of(new EarlyMaster(runner, master, query))
             : Optional.empty();
     early.ifPresent(reader.laterMasters::add);
-    List<MatchPlan.Key> keys = new ArrayList<>();
-    for (SqlMatch.Key key : match.keys()) {
-      keys.add(key(key));
-    }
+    this.limits = new LimitBinder(runner, left, master, match);
+    SqlPlanner<SQLException> planner =
+        new SqlPlanner<>(match, left, master, new ServerTerms(runner, left, master, early, limits));
     early.ifPresent(EarlyMaster::addKeysToLeftQuery);
     runner
         .server()
         .typeRollParameter(
             runner, left, match.leftRoll(), master.expression(match.masterRoll().sql()).type());
-    Field from = left.field(match.leftRoll());
-    Field to = master.field(match.masterRoll());
-    RollDomain domain =
-        RollDomain.of(
-            left.types().get(from.index()).kind(),
-            from.name(),
-            master.types().get(to.index()).kind(),
-            to.name(),
-            Part.TO);
-    this.limits = new LimitBinder(runner, left, match.leftRoll(), domain);
-    Limit back = limits.of(match.backLimit(), Side.BACK);
-    Limit forward = limits.of(match.forwardLimit(), Side.FORWARD);
-    List<MatchPlan.SortItem> order = order();
-    this.delivery = new ResultUpload(runner, match, aliases, left, master, domain);
-    this.plan = match.plan(left, master, keys, back, forward, order, Optional.empty());
+    RollDomain domain = limits.domain();
+    planner.bindTerms();
+    this.upload = new ResultUpload(runner, match, aliases, left, master, domain);
+    this.plan = planner.plan(Optional.empty());
     if (match.pairTest().isPresent()
-        && runner.server().spansRows(runner, delivered(), List.of(match.pairTest().get()))) {
-      throw UNSUPPORTED.error(
-          "An aggregate or window function cannot stand in ON. Compute it in a subquery.");
+        && runner.server().spansRows(runner, output(), List.of(match.pairTest().get()))) {
+      throw SqlPlanner.aggregateInPairTest();
     }
-  }
-
-  private MatchPlan.Key key(SqlMatch.Key key) throws SQLException {
-    ColumnType type = master.expression(key.master()).type();
-    boolean alike = left.expression(key.left()).type().comparesLike(type);
-    for (SqlMatch.KeyTest test :
-        alike && master.stored().isPresent() ? key.tests() : List.<SqlMatch.KeyTest>of()) {
-      if (runner.server().testsWithoutFailing(runner, type, test)) {
-        master.filters().add("(" + key.master() + ") " + test.sql());
-      }
-    }
-    ServerDialect.Keys keys = runner.server().keys(runner, left, master, key);
-    if (keys instanceof ServerDialect.KeyCells cells) {
-      return new MatchPlan.Key(
-          left.cell(cells.left()), master.cell(cells.master()), key.nulls(), key.name());
-    }
-    return rankedKey(key, (ServerDialect.KeyRanks) keys);
-  }
-
-  private MatchPlan.Key rankedKey(SqlMatch.Key key, ServerDialect.KeyRanks ranks)
-      throws SQLException {
-    InputRows.CellReader text =
-        master.reader(ColumnFetch.ofText("CAST(" + ranks.master() + " AS VARCHAR)"));
-    boolean nullsMatch = key.nulls().nullsMatch();
-    int cell;
-    int column;
-    if (early.isPresent()) {
-      cell =
-          master.add(
-              RankCell.TYPE, row -> new RankCell.Ranked(0, Objects.toString(text.read(row), "")));
-      column = early.get().rank(ranks, cell, nullsMatch);
-    } else {
-      column =
-          query.ranks(
-              Map.of(left.number(), ranks.left(), master.number(), ranks.master()), nullsMatch);
-      cell =
-          master.add(
-              RankCell.TYPE,
-              row -> RankCell.read(row, column, Objects.toString(text.read(row), "")));
-    }
-    return new MatchPlan.Key(
-        left.add(RankCell.TYPE, row -> RankCell.read(row, column, "")),
-        cell,
-        key.nulls(),
-        key.name());
-  }
-
-  /**
-   * KEEP BY, and then a table's stored order. Sorting only duplicates by it is far cheaper than
-   * ORDER BY, and without either an index or a parallel scan would decide who wins.
-   */
-  private List<MatchPlan.SortItem> order() {
-    List<MatchPlan.SortItem> order = new ArrayList<>();
-    for (SqlMatch.SortItem item : match.keepBy()) {
-      Expression value = master.expression(item.sql());
-      int cell = value.type().ordered(value.sql()).map(master::cell).orElseGet(() -> ranked(value));
-      order.add(new MatchPlan.SortItem(cell, item.descending(), item.nullsFirst()));
-    }
-    for (ColumnFetch place : master.stored().map(ServerDialect.Stored::order).orElse(List.of())) {
-      order.add(new MatchPlan.SortItem(master.cell(place), false, false));
-    }
-    return order;
-  }
-
-  private int ranked(Expression value) {
-    int column = reader.query.ranks(Map.of(master.number(), value.sql()), true);
-    ColumnFetch.Getter rank = ColumnFetch.ofLong(value.sql()).getter();
-    return master.add(JavaCell.LONG, row -> rank.get(row, column));
   }
 
   /** The text that stands for the match in a FROM clause. */
   String from() {
-    return delivery.from();
+    return upload.from();
   }
 
-  private Select delivered() {
+  private Select output() {
     return new Select(match.with(), from());
   }
 
@@ -177,17 +88,15 @@ final class ServerMatch implements AutoCloseable {
   List<String> statements() {
     List<String> statements = new ArrayList<>(limits.statements());
     statements.add(query.sql());
-    match
-        .pairTest()
-        .ifPresent(test -> statements.add(delivered().query(List.of("1"), List.of(test))));
+    match.pairTest().ifPresent(test -> statements.add(output().query(List.of("1"), List.of(test))));
     return statements;
   }
 
   /** Reads the inputs, matches them, and hands the result to the server. Returns the warnings. */
   List<String> run() throws SQLException {
-    MatchContext context = MatchContext.shared(runner.stop()::check);
+    MatchContext context = MatchContext.shared(runner.cancellation()::check);
     try (MatchResult result = result(context)) {
-      delivery.send(result);
+      upload.send(result);
       return result.warnings();
     } catch (MatchException e) {
       throw match.locate().apply(e);
@@ -202,7 +111,10 @@ final class ServerMatch implements AutoCloseable {
     return read(context, new MatchOperator(plan, context)::run, MatchResult::close);
   }
 
-  /** Hands both inputs to a taker, whose product is discarded if a later master cannot be read. */
+  /**
+   * Reads both inputs into something that {@code taker} makes of them, and then the masters of
+   * later matches. If that fails, what was made is discarded.
+   */
   private <T> T read(
       MatchContext context, BiFunction<RowSource, RowSource, T> taker, Consumer<T> discard)
       throws SQLException {
@@ -241,13 +153,13 @@ final class ServerMatch implements AutoCloseable {
     early.ifPresent(EarlyMaster::close);
   }
 
-  /** Serves the pairs as if they were the result, and asks which of them pass. */
+  /** Uploads the pairs as if they were the result, and asks which of them pass. */
   private boolean[] judge(List<BatchedPairTest.Pair> pairs) throws SQLException {
-    delivery.send(pairs);
+    upload.send(pairs);
     // A new name keeps H2 from reusing a plan that was made for other arrays.
-    String number = delivery.rowNumber() + " AS " + Select.newName();
+    String number = upload.rowNumber() + " AS " + Select.newName();
     return runner.query(
-        delivered().query(List.of(number), List.of(match.pairTest().orElseThrow())),
+        output().query(List.of(number), List.of(match.pairTest().orElseThrow())),
         rows -> {
           boolean[] passed = new boolean[pairs.size()];
           while (rows.next()) {

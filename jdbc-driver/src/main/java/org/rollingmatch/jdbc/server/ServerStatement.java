@@ -8,7 +8,6 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
-import java.sql.SQLSyntaxErrorException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,15 +15,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
-import org.h2.jdbc.JdbcException;
-import org.h2.message.DbException;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
-import org.rollingmatch.jdbc.MatchStatement;
+import org.rollingmatch.jdbc.backend.Cancellation;
 import org.rollingmatch.jdbc.backend.Database;
 import org.rollingmatch.jdbc.backend.Explain;
 import org.rollingmatch.jdbc.backend.Parameters;
-import org.rollingmatch.jdbc.embedded.EmbeddedStatement;
+import org.rollingmatch.jdbc.backend.SqlAction;
 import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 
 /** A statement with a match on a {@link ServerDatabase}. Each execution plans it anew. */
@@ -45,7 +42,10 @@ final class ServerStatement implements Database.Prepared {
   private @Nullable ParameterMetaData parameterTypes;
   private @Nullable PreparedStatement statement;
   private @Nullable Execution executing;
-  private volatile @Nullable Cancellation stop;
+
+  /** Stops a look at the metadata, which has no deadline. */
+  private volatile @Nullable Cancellation describing;
+
   private List<String> warnings = List.of();
 
   ServerStatement(
@@ -57,15 +57,16 @@ final class ServerStatement implements Database.Prepared {
   }
 
   /**
-   * Does work with H2's own objects, which fail in ways of their own once the connection is gone.
+   * Does work with the inner driver, which may fail in unchecked ways once the connection is gone.
    */
-  static <T> T onOpenConnection(ServerDialect server, MatchStatement.Action<T> work)
-      throws SQLException {
+  static <T> T onOpenConnection(ServerDialect server, SqlAction<T> work) throws SQLException {
     try {
       return work.run();
-    } catch (DbException e) {
-      throw e.getSQLException();
     } catch (RuntimeException e) {
+      Optional<SQLException> checked = server.checked(e);
+      if (checked.isPresent()) {
+        throw checked.get();
+      }
       if (server.connection().isClosed()) {
         throw new SQLNonTransientConnectionException("The connection is closed.", "08003", e);
       }
@@ -73,27 +74,32 @@ final class ServerStatement implements Database.Prepared {
     }
   }
 
-  private <T> T run(Parameters parameters, int timeoutSeconds, Step<T> step) throws SQLException {
-    return onOpenConnection(server, () -> runLocked(parameters, timeoutSeconds, step));
+  private <T> T describe(Parameters parameters, Step<T> step) throws SQLException {
+    try (Cancellation cancellation = new Cancellation(0)) {
+      describing = cancellation;
+      return run(parameters, cancellation, step);
+    }
   }
 
-  private <T> T runLocked(Parameters parameters, int timeoutSeconds, Step<T> step)
+  private <T> T run(Parameters parameters, Cancellation cancellation, Step<T> step)
+      throws SQLException {
+    return onOpenConnection(server, () -> runLocked(parameters, cancellation, step));
+  }
+
+  private <T> T runLocked(Parameters parameters, Cancellation cancellation, Step<T> step)
       throws SQLException {
     Map<Integer, Argument> arguments = new HashMap<>();
     parameters.setters().forEach((number, setter) -> arguments.put(number, setter::set));
-    try (Cancellation current = new Cancellation(server, timeoutSeconds)) {
-      stop = current;
-      lock.lock();
-      try (Execution execution = new Execution(server, text, arguments, current)) {
-        return step.in(execution, execution.rewrite());
-      } catch (SQLException e) {
-        throw current.reason().orElseGet(() -> reword(e));
-      } catch (MatchException e) {
-        throw current.reason().orElseGet(e::toSqlException);
-      } finally {
-        executing = null;
-        lock.unlock();
-      }
+    lock.lock();
+    try (Execution execution = new Execution(server, text, arguments, cancellation)) {
+      return step.in(execution, execution.rewrite());
+    } catch (SQLException e) {
+      throw cancellation.reason().orElseGet(() -> reword(e));
+    } catch (MatchException e) {
+      throw cancellation.reason().orElseGet(e::toSqlException);
+    } finally {
+      executing = null;
+      lock.unlock();
     }
   }
 
@@ -109,9 +115,8 @@ final class ServerStatement implements Database.Prepared {
   public @Nullable ResultSetMetaData columns(Parameters parameters) throws SQLException {
     if (columns == null) {
       columns =
-          run(
+          describe(
                   parameters,
-                  0,
                   (execution, rewritten) -> {
                     PreparedStatement prepared = prepare(execution, rewritten);
                     described.add(prepared);
@@ -126,22 +131,21 @@ final class ServerStatement implements Database.Prepared {
   public ParameterMetaData parameters(Parameters parameters) throws SQLException {
     if (parameterTypes == null) {
       parameterTypes =
-          run(
+          describe(
               parameters,
-              0,
               (execution, rewritten) -> execution.parameters(rewritten.sql(), described));
     }
     return parameterTypes;
   }
 
   @Override
-  public <T> T execute(Parameters parameters, int timeoutSeconds, Database.Call<T> call)
+  public <T> T execute(Parameters parameters, Cancellation cancellation, Database.Call<T> call)
       throws SQLException {
     closeStatement();
     warnings = List.of();
     return run(
         parameters,
-        timeoutSeconds,
+        cancellation,
         (execution, rewritten) -> {
           if (rewritten.plan().isEmpty()) {
             warnings = execution.runMatches();
@@ -165,7 +169,7 @@ final class ServerStatement implements Database.Prepared {
 
   @Override
   public void cancel() {
-    Cancellation current = stop;
+    Cancellation current = describing;
     if (current != null) {
       current.cancel();
     }
@@ -175,16 +179,9 @@ final class ServerStatement implements Database.Prepared {
   @Override
   public void release() {}
 
-  /** Other errors keep their class, by which callers tell them apart. */
   @Override
   public SQLException reword(SQLException e) {
-    if (e instanceof JdbcException) {
-      return EmbeddedStatement.reword(text, e);
-    }
-    boolean aboutText = String.valueOf(e.getSQLState()).startsWith("42");
-    return aboutText && !(e instanceof SQLSyntaxErrorException)
-        ? new SQLSyntaxErrorException(text.messageOf(e), e.getSQLState(), e.getErrorCode(), e)
-        : e;
+    return server.reword(text, e);
   }
 
   private void closeStatement() throws SQLException {

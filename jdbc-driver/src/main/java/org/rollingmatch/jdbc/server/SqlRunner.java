@@ -1,11 +1,10 @@
 package org.rollingmatch.jdbc.server;
 
-import static org.rollingmatch.core.Fault.TOO_LARGE;
-
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,11 +12,13 @@ import java.util.Map;
 import java.util.Optional;
 import org.rollingmatch.core.sql.SqlLexer;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.jdbc.backend.Cancellation;
+import org.rollingmatch.jdbc.backend.SqlAction;
 
 /** Runs the SQL of one execution, in which parameters are written {@code ?1}, {@code ?2}. */
 public final class SqlRunner {
   private static final int FETCH_ROWS = 10_000;
-  private static final int MOST_PARAMETERS = 65_535;
 
   /** Takes what it needs from a result. */
   public interface Reader<T> {
@@ -33,19 +34,19 @@ public final class SqlRunner {
 
   private final ServerDialect server;
   private final Transaction transaction;
-  private final Cancellation stop;
+  private final Cancellation cancellation;
   private final Map<Integer, Argument> arguments;
   private int parameterCount;
 
   SqlRunner(
       ServerDialect server,
       Transaction transaction,
-      Cancellation stop,
+      Cancellation cancellation,
       Map<Integer, Argument> arguments,
       int parameterCount) {
     this.server = server;
     this.transaction = transaction;
-    this.stop = stop;
+    this.cancellation = cancellation;
     this.arguments = new HashMap<>(arguments);
     this.parameterCount = parameterCount;
   }
@@ -58,8 +59,17 @@ public final class SqlRunner {
     return transaction;
   }
 
-  Cancellation stop() {
-    return stop;
+  Cancellation cancellation() {
+    return cancellation;
+  }
+
+  /** Does work with a statement, which a cancel or the deadline interrupts. */
+  <T> T watch(Statement statement, SqlAction<T> work) throws SQLException {
+    return cancellation.watch(() -> server.interrupt(statement), work);
+  }
+
+  public TokenList tokenList(String sql) {
+    return new TokenList(sql, server.dialect());
   }
 
   public List<Token> tokens(String sql) {
@@ -87,9 +97,9 @@ public final class SqlRunner {
     return parameter;
   }
 
-  /** H2 takes numbered parameters, if none is left out. PostgreSQL's driver does not. */
+  /** Renumbers the parameters without gaps; or, if the server cannot number them, repeats them. */
   public Sent sent(String sql) {
-    boolean numbered = server.dialect().isH2();
+    boolean numbered = server.numbersParameters();
     StringBuilder text = new StringBuilder();
     List<Integer> parameters = new ArrayList<>();
     Map<Integer, Integer> indexes = new HashMap<>();
@@ -119,14 +129,9 @@ public final class SqlRunner {
   /** Takes what to do with a parameter that has no argument. */
   public PreparedStatement prepare(String sql, Execution.Preparer preparer, Argument missing)
       throws SQLException {
-    stop.check();
+    cancellation.check();
     Sent sent = sent(sql);
-    if (!server.dialect().isH2() && sent.parameters().size() > MOST_PARAMETERS) {
-      throw TOO_LARGE.error(
-          "PostgreSQL takes %,d parameters in a statement. This one needs %,d, since each match and"
-              + " each column that it gives take one. Pass long lists as arrays: = ANY(?).",
-          MOST_PARAMETERS, sent.parameters().size());
-    }
+    server.checkParameterCount(sent.parameters().size());
     PreparedStatement statement = preparer.prepare(sent.sql());
     try {
       for (int i = 0; i < sent.parameters().size(); i++) {
@@ -143,13 +148,13 @@ public final class SqlRunner {
   public <T> T query(String sql, Reader<T> reader) throws SQLException {
     try (PreparedStatement statement = prepare(sql)) {
       statement.setFetchSize(FETCH_ROWS);
-      return stop.watch(statement, () -> reader.read(statement.executeQuery()));
+      return watch(statement, () -> reader.read(statement.executeQuery()));
     }
   }
 
   public void execute(String sql) throws SQLException {
     try (PreparedStatement statement = prepare(sql)) {
-      stop.watch(statement, statement::execute);
+      watch(statement, statement::execute);
     }
   }
 
@@ -157,7 +162,7 @@ public final class SqlRunner {
   public List<String> labels(String sql) throws SQLException {
     // For a text that it has seen, PostgreSQL's driver would expect the columns that it had then.
     try (PreparedStatement statement = prepare("/* " + Select.newName() + " */ " + sql)) {
-      ResultSetMetaData columns = stop.watch(statement, statement::getMetaData);
+      ResultSetMetaData columns = watch(statement, statement::getMetaData);
       List<String> labels = new ArrayList<>();
       for (int column = 1; column <= columns.getColumnCount(); column++) {
         labels.add(columns.getColumnLabel(column));

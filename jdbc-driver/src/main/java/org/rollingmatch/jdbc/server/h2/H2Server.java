@@ -15,7 +15,9 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
+import org.h2.jdbc.JdbcException;
 import org.h2.jdbc.JdbcResultSet;
+import org.h2.message.DbException;
 import org.h2.value.DataType;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
@@ -28,9 +30,12 @@ import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.h2.match.H2Queries;
 import org.rollingmatch.h2.type.H2Computed;
 import org.rollingmatch.h2.type.H2Keys;
+import org.rollingmatch.jdbc.embedded.H2Errors;
+import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 import org.rollingmatch.jdbc.server.ColumnType;
 import org.rollingmatch.jdbc.server.Expression;
 import org.rollingmatch.jdbc.server.InputRows;
@@ -65,6 +70,37 @@ public final class H2Server extends ServerDialect {
   @Override
   public SqlDialect dialect() {
     return H2Queries.dialect(connection.getSession());
+  }
+
+  /** It takes them if none is left out. */
+  @Override
+  public boolean numbersParameters() {
+    return true;
+  }
+
+  @Override
+  public boolean filtersChangeViews() {
+    return true;
+  }
+
+  @Override
+  public boolean mayHaveFunction() {
+    return true;
+  }
+
+  @Override
+  public String text(Object cell) {
+    return cell instanceof Value value ? value.getString() : cell.toString();
+  }
+
+  @Override
+  public Optional<SQLException> checked(RuntimeException e) {
+    return e instanceof DbException h2 ? Optional.of(h2.getSQLException()) : Optional.empty();
+  }
+
+  @Override
+  public SQLException reword(ParsedStatement text, SQLException e) {
+    return e instanceof JdbcException ? H2Errors.reword(text, e) : super.reword(text, e);
   }
 
   @Override
@@ -133,7 +169,7 @@ public final class H2Server extends ServerDialect {
   public boolean spansRows(SqlRunner runner, Select select, List<String> expressions)
       throws SQLException {
     try {
-      return expressions.stream().map(runner::tokens).anyMatch(H2Server::hasWindow)
+      return expressions.stream().map(runner::tokenList).anyMatch(H2Server::hasWindow)
           || runner.query(select.query(expressions, List.of("FALSE")), ResultSet::next);
     } catch (SQLException e) {
       if (e.getErrorCode() != NOT_GROUPED) {
@@ -143,15 +179,12 @@ public final class H2Server extends ServerDialect {
     }
   }
 
-  private static boolean hasWindow(List<Token> tokens) {
-    int subqueryDepth = 0;
-    for (int i = 1; i + 1 < tokens.size(); i++) {
-      Token token = tokens.get(i);
-      if (subqueryDepth > 0) {
-        subqueryDepth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
-      } else if (token.is("SELECT") || (token.is("WITH") && tokens.get(i - 1).is("("))) {
-        subqueryDepth = 1;
-      } else if (token.is("OVER") && tokens.get(i + 1).is("(")) {
+  /** A window function within a subquery is that subquery's own. */
+  private static boolean hasWindow(TokenList text) {
+    for (int i = 0;
+        i < text.size();
+        i = text.is(i, "(", "SELECT") || text.is(i, "(", "WITH") ? text.after(i) : i + 1) {
+      if (text.is(i, "OVER", "(")) {
         return true;
       }
     }
@@ -175,7 +208,7 @@ public final class H2Server extends ServerDialect {
 
   /** H2 loses the row id of a table with a list of column aliases, once that is in a subquery. */
   @Override
-  public Optional<Select> standIn(SqlRunner runner, Select input, String name, String alias)
+  public Optional<Select> inStoredOrder(SqlRunner runner, Select input, String name, String alias)
       throws SQLException {
     List<Token> tokens = runner.tokens(input.from());
     List<Token> beforeList = tokens.stream().takeWhile(token -> !token.is("(")).toList();

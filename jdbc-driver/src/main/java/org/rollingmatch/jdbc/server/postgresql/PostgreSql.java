@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static org.rollingmatch.core.Fault.TOO_LARGE;
 import static org.rollingmatch.core.Fault.UNSUPPORTED;
-import static org.rollingmatch.core.Fault.WRONG_TYPE;
 
 import java.sql.Array;
 import java.sql.Connection;
@@ -27,6 +26,7 @@ import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.core.sql.SqlPlanner;
 import org.rollingmatch.core.sql.Token;
 import org.rollingmatch.jdbc.bind.InternalNames;
 import org.rollingmatch.jdbc.server.ColumnFetch;
@@ -49,6 +49,8 @@ public final class PostgreSql extends ServerDialect {
 
   private static final Pattern PLANNED_ROWS = Pattern.compile(" rows=(\\d+) width=\\d+\\)$");
 
+  private static final int MOST_PARAMETERS = 65_535;
+
   /** A message to the server holds a gigabyte, and with it all of a statement's parameters. */
   private static final long MOST_BYTES = 1_000_000_000;
 
@@ -60,6 +62,26 @@ public final class PostgreSql extends ServerDialect {
   @Override
   public SqlDialect dialect() {
     return DIALECT;
+  }
+
+  @Override
+  public boolean numbersParameters() {
+    return false;
+  }
+
+  @Override
+  public void checkParameterCount(int count) {
+    if (count > MOST_PARAMETERS) {
+      throw TOO_LARGE.error(
+          "PostgreSQL takes %,d parameters in a statement. This one needs %,d, since each match and"
+              + " each column that it gives take one. Pass long lists as arrays: = ANY(?).",
+          MOST_PARAMETERS, count);
+    }
+  }
+
+  @Override
+  public boolean filtersChangeViews() {
+    return false;
   }
 
   @Override
@@ -252,12 +274,7 @@ public final class PostgreSql extends ServerDialect {
     Optional<SQLException> refusal =
         runner.refusal("SELECT CAST(NULL AS %s) = CAST(NULL AS %s)".formatted(a.name(), b.name()));
     if (refusal.isPresent()) {
-      throw WRONG_TYPE
-          .error(
-              "The key %s is %s on the left and %s in the master, which cannot be compared. CAST"
-                  + " one of them.",
-              key.name(), a.name(), b.name())
-          .causedBy(refusal.get());
+      throw SqlPlanner.incomparableKey(key.name(), a.name(), b.name()).causedBy(refusal.get());
     } else if (!a.name().equals(b.name())) {
       first = promoted(runner, left, first, b);
       second = promoted(runner, master, second, a);

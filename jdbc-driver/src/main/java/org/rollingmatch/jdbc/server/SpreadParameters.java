@@ -1,4 +1,4 @@
-package org.rollingmatch.jdbc.server.postgresql;
+package org.rollingmatch.jdbc.server;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,7 +13,6 @@ import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.rollingmatch.jdbc.server.SqlRunner;
 
 /** The metadata of parameters that are spread over several inner statements. */
 public record SpreadParameters(int count, Map<Integer, Place> places) implements InvocationHandler {

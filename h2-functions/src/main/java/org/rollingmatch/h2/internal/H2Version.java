@@ -1,4 +1,4 @@
-package org.rollingmatch.jdbc.embedded;
+package org.rollingmatch.h2.internal;
 
 import java.security.CodeSource;
 import java.sql.SQLException;

@@ -1,0 +1,159 @@
+package org.rollingmatch.core.sql;
+
+import static org.rollingmatch.core.Fault.UNSUPPORTED;
+import static org.rollingmatch.core.Fault.WRONG_TYPE;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.MatchOptions.Side;
+import org.rollingmatch.core.plan.Field;
+import org.rollingmatch.core.plan.Limit;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.OutputRows;
+import org.rollingmatch.core.type.CellType;
+
+/**
+ * Turns a {@link SqlMatch} into the operator's plan, for a database that gives the inputs' rows.
+ *
+ * <p>The constructor settles the keys. {@link #bindTerms} then settles what may depend on
+ * parameters, and is called again when they change. {@link #plan} comes last, once the caller has
+ * added any further cells that it wants to read.
+ *
+ * @param <E> what the database throws
+ */
+public final class SqlPlanner<E extends Exception> {
+  /** The rows of one input, as a database lays them out. */
+  public interface Cells {
+    /** The index of a cell that holds an expression. It is added if there is none. */
+    int cell(String sql);
+
+    /** The types of the cells so far. */
+    List<? extends CellType> types();
+
+    default Field field(SqlMatch.Term term) {
+      return new Field(cell(term.sql()), term.name());
+    }
+  }
+
+  /** What depends on how the database compares and computes. */
+  public interface Database<E extends Exception> {
+    /** Whether the master is one table, whose stored order no filter can change. */
+    boolean masterIsTable();
+
+    /** Whether a test of the left key is safe on every master key, and means the same there. */
+    boolean testsAlike(SqlMatch.Key key, SqlMatch.KeyTest test) throws E;
+
+    void filterMaster(String condition);
+
+    /** Adds a cell to each input, which are equal exactly where the two keys are. */
+    MatchPlan.Key keyCells(SqlMatch.Key key) throws E;
+
+    /** A limit: its value if that is constant, and otherwise a cell of the left row. */
+    Limit limit(SqlMatch.Term term, Side side) throws E;
+
+    /** The index of a master cell that sorts as an expression does. */
+    int sortCell(String sql) throws E;
+
+    /** The master cells that sort its rows into stored order; none if they arrive in it. */
+    List<Integer> storedOrderCells();
+  }
+
+  private final SqlMatch match;
+  private final Cells left;
+  private final Cells master;
+  private final Database<E> database;
+  private final List<MatchPlan.Key> keys = new ArrayList<>();
+  private final List<MatchPlan.SortItem> order = new ArrayList<>();
+  private Limit back = Limit.NONE;
+  private Limit forward = Limit.NONE;
+
+  public SqlPlanner(SqlMatch match, Cells left, Cells master, Database<E> database) throws E {
+    this.match = match;
+    this.left = left;
+    this.master = master;
+    this.database = database;
+    for (SqlMatch.Key key : match.keys()) {
+      keys.add(database.keyCells(key));
+      skipUnwantedKeys(key);
+    }
+  }
+
+  /** Leaves unread the master rows of keys that the statement's WHERE rules out on the left. */
+  private void skipUnwantedKeys(SqlMatch.Key key) throws E {
+    boolean needsUnusedRows =
+        switch (OutputRows.of(match.options())) {
+          case EACH_LEFT_ROW, MATCHED_LEFT_ROWS -> false;
+        };
+    if (needsUnusedRows || !database.masterIsTable()) {
+      return;
+    }
+    for (SqlMatch.KeyTest test : key.tests()) {
+      if (database.testsAlike(key, test)) {
+        database.filterMaster("(" + key.master() + ") " + test.sql());
+      }
+    }
+  }
+
+  /** Settles the limits and the order of duplicates. */
+  public void bindTerms() throws E {
+    back = limit(match.backLimit(), Side.BACK);
+    forward = limit(match.forwardLimit(), Side.FORWARD);
+    order.clear();
+    for (SqlMatch.SortItem item : match.keepBy()) {
+      order.add(
+          new MatchPlan.SortItem(
+              database.sortCell(item.sql()), item.descending(), item.nullsFirst()));
+    }
+    database
+        .storedOrderCells()
+        .forEach(cell -> order.add(new MatchPlan.SortItem(cell, false, false)));
+  }
+
+  private Limit limit(SqlMatch.Bound bound, Side side) throws E {
+    return bound instanceof SqlMatch.Bound.Computed computed
+        ? database.limit(computed.term(), side)
+        : ((SqlMatch.Bound.Known) bound).limit();
+  }
+
+  /** The plan over the cells so far. Making it checks the types and the constant limits. */
+  public MatchPlan plan(Optional<BiPredicate<@Nullable Object[], @Nullable Object[]>> pairTest) {
+    Field from = left.field(match.leftRoll());
+    OptionalInt condition = match.leftConditionValue().stream().mapToInt(left::cell).findFirst();
+    Field to = master.field(match.masterRoll());
+    Optional<Field> end = match.masterEnd().map(master::field);
+    return new MatchPlan(
+        match.options(),
+        keys,
+        new MatchPlan.Left(List.copyOf(left.types()), from, back, forward, condition),
+        new MatchPlan.Master(match.master().name(), List.copyOf(master.types()), to, end, order),
+        pairTest,
+        match.spelling());
+  }
+
+  /** The error for an expression of one input that is computed from several rows. */
+  public static MatchException aggregateInInput(SqlMatch.Input input) {
+    return UNSUPPORTED.error(
+        "An aggregate or window function cannot stand in a match's expressions on %s. Compute it in"
+            + " a subquery, and match that.",
+        input.name());
+  }
+
+  /** The error for a pair test that is computed from several rows. */
+  public static MatchException aggregateInPairTest() {
+    return UNSUPPORTED.error(
+        "An aggregate or window function cannot stand in ON. Compute it in a subquery.");
+  }
+
+  /** The error for a key whose two types the database cannot compare. */
+  public static MatchException incomparableKey(String name, String leftType, String masterType) {
+    return WRONG_TYPE.error(
+        "The key %s is %s on the left and %s in the master, which cannot be compared. CAST one of"
+            + " them.",
+        name, leftType, masterType);
+  }
+}
