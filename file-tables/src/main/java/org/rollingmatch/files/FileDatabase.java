@@ -73,7 +73,7 @@ public final class FileDatabase implements AutoCloseable {
       FolderSettings settings = FolderSettings.parse(location, properties);
       try (JdbcConnection owner = new JdbcConnection(url + start, null, "OWNER", "", false)) {
         FolderSchema schema = FolderSchema.addTo((SessionLocal) owner.getSession(), settings);
-        prepare(owner);
+        setUp(owner);
         String session =
             ";SCHEMA_SEARCH_PATH=PUBLIC,FILES;LAZY_QUERY_EXECUTION=TRUE;NON_KEYWORDS="
                 + NON_KEYWORDS;
@@ -87,7 +87,7 @@ public final class FileDatabase implements AutoCloseable {
   }
 
   /** Makes a user who is no administrator: only those can reach files or Java code through SQL. */
-  private static void prepare(Connection owner) throws SQLException {
+  private static void setUp(Connection owner) throws SQLException {
     long rows = Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_SORTED_ROW;
     try (Statement statement = owner.createStatement()) {
       statement.execute("SET MAX_MEMORY_ROWS " + Math.min(rows, Integer.MAX_VALUE));
@@ -110,7 +110,7 @@ public final class FileDatabase implements AutoCloseable {
   public synchronized void refresh(String sql) throws SQLException {
     StatementText text = new StatementText(sql);
     try {
-      update(text);
+      refreshTables(text);
       refuseHiddenCtes(text);
       if (text.readsCatalog()) {
         schema.openAll(name -> true);
@@ -131,11 +131,11 @@ public final class FileDatabase implements AutoCloseable {
       String method, @Nullable Object @Nullable [] arguments) throws SQLException {
     try {
       switch (method) {
-        case "getTables" -> update(new StatementText(""));
+        case "getTables" -> refreshTables(new StatementText(""));
         case "getColumns", "getPseudoColumns", "getColumnPrivileges" -> {
-          update(new StatementText(""));
+          refreshTables(new StatementText(""));
           Object pattern = arguments == null ? null : arguments[2];
-          schema.openAll(pattern instanceof String like ? matcher(like) : name -> true);
+          schema.openAll(pattern instanceof String like ? likePredicate(like) : name -> true);
         }
         default -> {}
       }
@@ -156,7 +156,7 @@ public final class FileDatabase implements AutoCloseable {
     return schema.takeWarnings();
   }
 
-  private static Predicate<String> matcher(String like) {
+  private static Predicate<String> likePredicate(String like) {
     String regex =
         Pattern.compile("(?s)\\\\?(.)")
             .matcher(like)
@@ -170,7 +170,7 @@ public final class FileDatabase implements AutoCloseable {
     return Pattern.compile(regex, Pattern.CASE_INSENSITIVE).asMatchPredicate();
   }
 
-  private void update(StatementText text) throws SQLException {
+  private void refreshTables(StatementText text) throws SQLException {
     if (connection.isClosed()) {
       throw new SQLException("The connection is closed.", "08003");
     }

@@ -18,19 +18,19 @@ import org.rollingmatch.core.memory.SpillFile;
  */
 public final class ColumnLoad implements AutoCloseable {
   /** Spill files are mapped in windows that start this far apart, and overlap by half as much. */
-  private static final int WINDOW = 1 << 30;
+  private static final int MAPPING_STEP = 1 << 30;
 
   /** A segment on the heap, or else at an offset of the spill file. */
-  private record Part(
+  private record PendingSegment(
       int rows, boolean hasTimes, int size, @Nullable ByteBuffer heap, long offset) {}
 
   private final ColumnMemory memory;
   private final Runnable checkCanceled;
-  private final Map<Integer, Map<Long, Part>> columns = new HashMap<>();
-  private final Map<Long, ByteBuffer> windows = new HashMap<>();
+  private final Map<Integer, Map<Long, PendingSegment>> columns = new HashMap<>();
+  private final Map<Long, ByteBuffer> mappings = new HashMap<>();
   private @Nullable SpillFile spill;
-  private long spilled;
-  private long reserved;
+  private long spilledBytes;
+  private long reservedBytes;
 
   public ColumnLoad(ColumnMemory memory, Runnable checkCanceled) {
     this.memory = memory;
@@ -42,13 +42,13 @@ public final class ColumnLoad implements AutoCloseable {
   }
 
   /** Makes a column part of this load. */
-  public synchronized void expect(int column) {
+  public synchronized void addColumn(int column) {
     columns.put(column, new TreeMap<>());
   }
 
   /** Gives a column a free position, or with -1 takes it out of this load. */
   public synchronized void renumber(int column, int position) {
-    Map<Long, Part> parts = columns.remove(column);
+    Map<Long, PendingSegment> parts = columns.remove(column);
     if (parts != null && position >= 0) {
       columns.put(position, parts);
     }
@@ -62,14 +62,15 @@ public final class ColumnLoad implements AutoCloseable {
     ByteBuffer bytes = builder.toBytes();
     int size = bytes.capacity();
     synchronized (this) {
-      Part part;
+      PendingSegment part;
       if (memory.tryReserve(size)) {
-        reserved += size;
-        part = new Part(builder.rows(), builder.hasTimes(), size, bytes, 0);
+        reservedBytes += size;
+        part = new PendingSegment(builder.rows(), builder.hasTimes(), size, bytes, 0);
       } else {
         spill = spill == null ? SpillFile.create() : spill;
-        part = new Part(builder.rows(), builder.hasTimes(), size, null, spill.append(bytes));
-        spilled += size;
+        part =
+            new PendingSegment(builder.rows(), builder.hasTimes(), size, null, spill.append(bytes));
+        spilledBytes += size;
       }
       requireNonNull(columns.get(column)).put(order, part);
     }
@@ -78,10 +79,10 @@ public final class ColumnLoad implements AutoCloseable {
   public synchronized Map<Integer, ColumnValues> finish(TableReader source) {
     Map<Integer, ColumnValues> finished = new HashMap<>();
     long kept = 0;
-    for (Map.Entry<Integer, Map<Long, Part>> column : columns.entrySet()) {
+    for (Map.Entry<Integer, Map<Long, PendingSegment>> column : columns.entrySet()) {
       List<Segment> segments = new ArrayList<>();
       int rows = 0;
-      for (Part part : column.getValue().values()) {
+      for (PendingSegment part : column.getValue().values()) {
         ByteBuffer bytes = part.heap == null ? mapped(part) : part.heap;
         segments.add(new Segment(rows, part.rows, part.hasTimes, bytes));
         rows += part.rows;
@@ -93,14 +94,14 @@ public final class ColumnLoad implements AutoCloseable {
       ColumnKind kind = source.columns().get(column.getKey()).kind();
       finished.put(column.getKey(), new ColumnValues(kind, segments));
     }
-    reserved -= kept;
+    reservedBytes -= kept;
     return finished;
   }
 
-  private ByteBuffer mapped(Part part) {
-    long start = part.offset / WINDOW * WINDOW;
-    int length = (int) Math.min(spilled - start, WINDOW + WINDOW / 2);
-    return windows
+  private ByteBuffer mapped(PendingSegment part) {
+    long start = part.offset / MAPPING_STEP * MAPPING_STEP;
+    int length = (int) Math.min(spilledBytes - start, MAPPING_STEP + MAPPING_STEP / 2);
+    return mappings
         .computeIfAbsent(start, from -> requireNonNull(spill).map(from, length))
         .slice((int) (part.offset - start), part.size)
         .order(ByteOrder.nativeOrder());
@@ -108,7 +109,7 @@ public final class ColumnLoad implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    memory.release(reserved);
+    memory.release(reservedBytes);
     if (spill != null) {
       spill.close();
     }

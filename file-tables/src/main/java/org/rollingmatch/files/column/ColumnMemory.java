@@ -13,16 +13,16 @@ import org.rollingmatch.core.memory.SpillFile;
  * operating system keeps as much of it in memory as it can.
  */
 public final class ColumnMemory {
-  private static final int ZEROS = 1 << 16;
+  private static final int ZERO_CHUNK_BYTES = 1 << 16;
 
   private final MemoryBudget budget = MemoryBudget.shared();
-  private final AtomicLong held = new AtomicLong();
+  private final AtomicLong heldBytes = new AtomicLong();
 
   boolean tryReserve(long bytes) {
     if (budget.reserved() + bytes > budget.limit() / 2 || !budget.tryReserve(bytes)) {
       return false;
     }
-    held.addAndGet(bytes);
+    heldBytes.addAndGet(bytes);
     return true;
   }
 
@@ -34,8 +34,8 @@ public final class ColumnMemory {
     }
     try (SpillFile spill = SpillFile.create()) {
       // Writing the zeros finds a full disk now; a write to the mapping could not report it.
-      ByteBuffer zeros = ByteBuffer.allocate(ZEROS);
-      for (long written = 0; written < bytes; written += ZEROS) {
+      ByteBuffer zeros = ByteBuffer.allocate(ZERO_CHUNK_BYTES);
+      for (long written = 0; written < bytes; written += ZERO_CHUNK_BYTES) {
         spill.append(zeros.clear());
       }
       return spill.map(0, bytes).order(ByteOrder.nativeOrder()).asIntBuffer();
@@ -43,10 +43,10 @@ public final class ColumnMemory {
   }
 
   void release(long bytes) {
-    budget.release(Math.min(bytes, held.getAndUpdate(now -> Math.max(0, now - bytes))));
+    budget.release(Math.min(bytes, heldBytes.getAndUpdate(now -> Math.max(0, now - bytes))));
   }
 
   public void release() {
-    budget.release(held.getAndSet(0));
+    budget.release(heldBytes.getAndSet(0));
   }
 }

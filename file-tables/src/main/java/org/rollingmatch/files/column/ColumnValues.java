@@ -18,7 +18,6 @@ import org.h2.value.ValueTime;
 import org.h2.value.ValueTimestampTimeZone;
 import org.h2.value.ValueVarbinary;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.files.folder.FileText;
 import org.rollingmatch.h2.internal.FreshValues;
 
 /** A loaded column, which gives H2's value for any row. */
@@ -32,7 +31,7 @@ public final class ColumnValues {
   private final int[] firstRows;
 
   /** A segment stores a repeated text once, so its place finds the value that was made for it. */
-  private final @Nullable RecentText[] recent;
+  private final @Nullable RecentText[] recentTexts;
 
   ColumnValues(ColumnKind kind, List<Segment> segments) {
     this.kind = kind;
@@ -40,11 +39,11 @@ public final class ColumnValues {
     firstRows = segments.stream().mapToInt(segment -> segment.firstRow).toArray();
     int rows = segments.isEmpty() ? 0 : segments.get(segments.size() - 1).endRow;
     int slots = Integer.highestOneBit(Math.max(1, Math.min(rows, RECENT_TEXTS)));
-    recent = new RecentText[kind == ColumnKind.TEXT ? slots : 0];
+    recentTexts = new RecentText[kind == ColumnKind.TEXT ? slots : 0];
   }
 
   /** Reads nearby rows without searching for their segment. */
-  public final class Position {
+  public final class SequentialReader {
     private Segment segment = segments[0];
 
     public Value get(int row) {
@@ -55,8 +54,8 @@ public final class ColumnValues {
     }
   }
 
-  public Position position() {
-    return new Position();
+  public SequentialReader sequentialReader() {
+    return new SequentialReader();
   }
 
   public Value get(int row) {
@@ -73,17 +72,17 @@ public final class ColumnValues {
     if (tag == Segment.NULL) {
       return ValueNull.INSTANCE;
     }
-    long value = segment.value(row);
+    long value = segment.packedValue(row);
     return switch (kind) {
       case BIGINT ->
           FreshValues.bigint(tag == 0 ? value : decimal(segment, tag, value).longValueExact());
       case INTEGER -> FreshValues.integer((int) value);
       case TEXT -> text(segment, value);
-      default -> other(segment, row, tag, value);
+      default -> lessCommonValue(segment, row, tag, value);
     };
   }
 
-  private Value other(Segment segment, int row, byte tag, long value) {
+  private Value lessCommonValue(Segment segment, int row, byte tag, long value) {
     double floating = Double.longBitsToDouble(value);
     return switch (kind) {
       case BOOLEAN -> ValueBoolean.get(value != 0);
@@ -115,17 +114,16 @@ public final class ColumnValues {
   }
 
   private Value text(Segment segment, long place) {
-    int slot = (int) ((place * 0x9E3779B97F4A7C15L) >>> 44) & (recent.length - 1);
-    RecentText known = recent[slot];
+    int slot = (int) ((place * 0x9E3779B97F4A7C15L) >>> 44) & (recentTexts.length - 1);
+    RecentText known = recentTexts[slot];
     if (known != null && known.segment == segment && known.place == place) {
       return known.value;
     }
     byte[] bytes = segment.text(place);
     String text = new String(bytes, UTF_8);
-    Value value =
-        FreshValues.varchar(text.length() == bytes.length ? text : FileText.composed(text));
+    Value value = FreshValues.varchar(text.length() == bytes.length ? text : Accents.compose(text));
     if (bytes.length <= Byte.MAX_VALUE) {
-      recent[slot] = new RecentText(segment, place, value);
+      recentTexts[slot] = new RecentText(segment, place, value);
     }
     return value;
   }

@@ -42,7 +42,7 @@ final class Segment {
     return bytes.get(tagsAt + row - firstRow);
   }
 
-  long value(int row) {
+  long packedValue(int row) {
     return bytes.getLong((row - firstRow) * Long.BYTES);
   }
 

@@ -13,16 +13,16 @@ import org.h2.util.DateTimeUtils;
 public final class SegmentBuilder {
   private static final int RECENT_TEXTS = 1 << 12;
   private static final int FULL_ROWS = 1 << 14;
-  private static final int FULL_TEXT = 1 << 18;
+  private static final int FULL_TEXT_BYTES = 1 << 18;
   private static final long NANOS_PER_DAY = DateTimeUtils.NANOS_PER_DAY;
 
-  private long[] values = new long[64];
+  private long[] packedValues = new long[64];
   private long[] times = new long[0];
   private byte[] tags = new byte[64];
   private byte[] text = new byte[0];
 
   /** Where a text with each hash was last put, so that a repeated text is stored once. */
-  private long[] recent = new long[0];
+  private long[] recentTexts = new long[0];
 
   private int rows;
   private int textSize;
@@ -33,7 +33,7 @@ public final class SegmentBuilder {
       Arrays.fill(times, 0);
     }
     if (textSize > 0) {
-      Arrays.fill(recent, 0);
+      Arrays.fill(recentTexts, 0);
     }
     rows = 0;
     textSize = 0;
@@ -50,7 +50,7 @@ public final class SegmentBuilder {
 
   /** Whether this is a good place to end the segment. */
   public boolean isFull() {
-    return rows >= FULL_ROWS || textSize >= FULL_TEXT;
+    return rows >= FULL_ROWS || textSize >= FULL_TEXT_BYTES;
   }
 
   public void addNull() {
@@ -86,8 +86,8 @@ public final class SegmentBuilder {
   public void addDateTime(long dateValue, long nanos, int offsetSeconds) {
     add(dateValue << 32 | Integer.toUnsignedLong(offsetSeconds), (byte) 0);
     if (nanos != 0) {
-      if (times.length < values.length) {
-        times = Arrays.copyOf(times, values.length);
+      if (times.length < packedValues.length) {
+        times = Arrays.copyOf(times, packedValues.length);
       }
       times[rows - 1] = nanos;
       hasTimes = true;
@@ -108,32 +108,32 @@ public final class SegmentBuilder {
 
   public void addText(byte[] bytes, int from, int to) {
     int length = to - from;
-    if (recent.length == 0) {
-      recent = new long[RECENT_TEXTS];
+    if (recentTexts.length == 0) {
+      recentTexts = new long[RECENT_TEXTS];
     }
     int hash = 0;
     for (int i = Math.max(from, to - 24); i < to; i++) {
       hash = hash * 131 + bytes[i];
     }
     int slot = (hash * 0x9E3779B9) >>> 20;
-    int start = (int) (recent[slot] >>> 32);
-    if (!Arrays.equals(text, start, start + (int) recent[slot], bytes, from, to)) {
+    int start = (int) (recentTexts[slot] >>> 32);
+    if (!Arrays.equals(text, start, start + (int) recentTexts[slot], bytes, from, to)) {
       if (textSize + length > text.length) {
         text = Arrays.copyOf(text, Math.max(textSize + length, 2 * text.length));
       }
       System.arraycopy(bytes, from, text, textSize, length);
-      recent[slot] = (long) textSize << 32 | length;
+      recentTexts[slot] = (long) textSize << 32 | length;
       textSize += length;
     }
-    add(recent[slot], Segment.TEXT);
+    add(recentTexts[slot], Segment.TEXT);
   }
 
   private void add(long value, byte tag) {
-    if (rows == values.length) {
-      values = Arrays.copyOf(values, 2 * rows);
+    if (rows == packedValues.length) {
+      packedValues = Arrays.copyOf(packedValues, 2 * rows);
       tags = Arrays.copyOf(tags, 2 * rows);
     }
-    values[rows] = value;
+    packedValues[rows] = value;
     tags[rows++] = tag;
   }
 
@@ -142,7 +142,7 @@ public final class SegmentBuilder {
     ByteBuffer bytes = ByteBuffer.allocate(longs + rows + textSize).order(ByteOrder.nativeOrder());
     bytes
         .asLongBuffer()
-        .put(values, 0, rows)
+        .put(packedValues, 0, rows)
         .put(times, 0, hasTimes ? Math.min(rows, times.length) : 0);
     return bytes.put(longs, tags, 0, rows).put(longs + rows, text, 0, textSize);
   }

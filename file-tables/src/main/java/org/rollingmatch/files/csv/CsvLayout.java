@@ -14,6 +14,10 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
+import org.rollingmatch.files.column.Accents;
+import org.rollingmatch.files.csv.split.BlockReader;
+import org.rollingmatch.files.csv.split.CsvBlock;
+import org.rollingmatch.files.csv.split.RawBlock;
 import org.rollingmatch.files.csv.type.CellFormat;
 import org.rollingmatch.files.folder.DataFile;
 import org.rollingmatch.files.folder.FileSettings;
@@ -26,7 +30,7 @@ import org.rollingmatch.files.folder.FileText;
  * @param names one for each cell of a row; empty where the header has none
  * @param dataLine the first line that may hold a row
  */
-public record CsvLayout(byte delimiter, List<String> names, long dataLine) {
+record CsvLayout(byte delimiter, List<String> names, long dataLine) {
   private static final int SAMPLE_ROWS = 200;
   private static final int SAMPLE_BYTES = 1 << 16;
 
@@ -42,8 +46,7 @@ public record CsvLayout(byte delimiter, List<String> names, long dataLine) {
   }
 
   static CsvLayout detect(DataFile file, FileSettings settings) throws IOException {
-    boolean tabs =
-        file.format() == DataFile.Format.TSV || file.format() == DataFile.Format.TSV_GZIP;
+    boolean tabs = file.extension().startsWith(".tsv");
     Sample best = sample(file, settings, settings.delimiter.orElse((byte) (tabs ? '\t' : ',')));
     for (byte delimiter : settings.delimiter.isPresent() ? new byte[0] : DELIMITERS) {
       Sample other = sample(file, settings, delimiter);
@@ -62,7 +65,7 @@ public record CsvLayout(byte delimiter, List<String> names, long dataLine) {
       List<String> none = Collections.nCopies(best.width, "");
       return new CsvLayout(best.delimiter, none, settings.dataLine.orElse(1));
     }
-    int header = header(file, settings, best);
+    int header = findHeaderRow(file, settings, best);
     List<String> names = names(file, settings, best, header);
     if (settings.dataLine.isEmpty()) {
       refuseSecondHeader(file, settings, cells, header + 1);
@@ -87,19 +90,19 @@ public record CsvLayout(byte delimiter, List<String> names, long dataLine) {
   private static Sample sample(DataFile file, FileSettings settings, byte delimiter)
       throws IOException {
     CsvBlock cells = new CsvBlock(file.name(), delimiter);
-    BlockReader.Block block = new BlockReader.Block();
+    RawBlock block = new RawBlock();
     MatchException failure = null;
     long lines = Math.max(settings.headerLine.orElse(0), settings.dataLine.orElse(0));
     int wanted = (int) lines + SAMPLE_ROWS;
     for (int size = SAMPLE_BYTES; size <= BlockReader.MAX_ROW_BYTES; size *= 4) {
       try (BlockReader reader = new BlockReader(file, settings, delimiter, size)) {
         reader.next(block);
-        checkText(file, settings, block);
+        refuseBinaryFile(file, settings, block);
         cells.split(block, wanted);
       } catch (MatchException e) {
         failure = e;
       }
-      if (failure != null || block.last || cells.rows() > lines + SAMPLE_ROWS / 10) {
+      if (failure != null || block.isLast() || cells.rows() > lines + SAMPLE_ROWS / 10) {
         break;
       }
     }
@@ -117,18 +120,18 @@ public record CsvLayout(byte delimiter, List<String> names, long dataLine) {
   }
 
   /** Text has no NUL in its first characters, but UTF-16 and workbooks do. */
-  private static void checkText(DataFile file, FileSettings settings, BlockReader.Block block) {
-    int start = Math.min(block.length, Long.BYTES);
-    if (block.bytes[0] == 'P' && block.bytes[1] == 'K' && block.bytes[2] == 3) {
+  private static void refuseBinaryFile(DataFile file, FileSettings settings, RawBlock block) {
+
+    if (block.startsLikeZip()) {
       throw BAD_FILE.error("%s is a workbook or a zip archive. Save it as CSV.", file.name());
     }
-    if (ByteSearch.indexOf(block.bytes, 0, start, 0) < start) {
+    if (block.hasEarlyZeroByte()) {
       throw FileText.wrongEncoding(
           file.name() + ", line 1", settings.encoding.orElse(UTF_8), settings);
     }
   }
 
-  private static int header(DataFile file, FileSettings settings, Sample sample) {
+  private static int findHeaderRow(DataFile file, FileSettings settings, Sample sample) {
     CsvBlock cells = sample.cells;
     if (settings.headerLine.isPresent()) {
       int line = settings.headerLine.get();
@@ -140,14 +143,14 @@ public record CsvLayout(byte delimiter, List<String> names, long dataLine) {
                   BAD_FILE.error("%s has no names in line %d, the headerLine.", file.name(), line));
     }
     int header = afterComments(file, settings, cells, afterTitles(sample));
-    if (holdsValues(cells, header)) {
+    if (looksLikeData(cells, header)) {
       throw BAD_FILE.error(
           "%s, line %d: this looks like a row of values, not column names. After the folder, add %s"
               + " if they are names, or %s if the file has none.",
           file.name(),
           cells.line(header),
-          settings.spell("headerLine=" + cells.line(header)),
-          settings.spell("headerLine=0"));
+          settings.urlSuffix("headerLine=" + cells.line(header)),
+          settings.urlSuffix("headerLine=0"));
     }
     return header;
   }
@@ -162,15 +165,17 @@ public record CsvLayout(byte delimiter, List<String> names, long dataLine) {
     while (next < cells.rows() && cells.text(next, 0).startsWith("#")) {
       next++;
     }
-    if (next == first || next == cells.rows() || (next == first + 1 && hasValue(cells, next))) {
+    if (next == first
+        || next == cells.rows()
+        || (next == first + 1 && hasNumberOrDate(cells, next))) {
       return first;
     }
     int names = next;
     long named =
-        Arrays.stream(typedColumns(cells, names + 1))
+        Arrays.stream(numberOrDateColumns(cells, names + 1))
             .filter(i -> i < cells.width(names) && !CellFormat.isMissing(cells, names, i))
             .count();
-    if (named >= 2 && !hasValue(cells, names)) {
+    if (named >= 2 && !hasNumberOrDate(cells, names)) {
       return names;
     }
     throw BAD_FILE.error(
@@ -178,12 +183,14 @@ public record CsvLayout(byte delimiter, List<String> names, long dataLine) {
             + " of the names, such as %s or %s.",
         file.name(),
         cells.line(first),
-        settings.spell("headerLine=" + cells.line(first)),
-        settings.spell("headerLine=" + cells.line(hasValue(cells, next) ? next - 1 : next)));
+        settings.urlSuffix("headerLine=" + cells.line(first)),
+        settings.urlSuffix(
+            "headerLine=" + cells.line(hasNumberOrDate(cells, next) ? next - 1 : next)));
   }
 
-  private static boolean hasValue(CsvBlock cells, int row) {
-    return IntStream.range(0, cells.width(row)).anyMatch(i -> CellFormat.isValue(cells, row, i));
+  private static boolean hasNumberOrDate(CsvBlock cells, int row) {
+    return IntStream.range(0, cells.width(row))
+        .anyMatch(i -> CellFormat.isNumberOrDate(cells, row, i));
   }
 
   /** The first full row of names, if only titles, comments and details stand above it; else 0. */
@@ -192,20 +199,20 @@ public record CsvLayout(byte delimiter, List<String> names, long dataLine) {
     int full =
         IntStream.range(0, cells.rows())
             .filter(row -> cells.width(row) == sample.width)
-            .map(cells::filled)
+            .map(cells::filledCells)
             .max()
             .orElse(0);
     int widestAbove = 0;
     boolean padded = false;
     for (int row = 0; row < cells.rows(); row++) {
       // Data frames leave the name of their index blank.
-      int filled = cells.filled(row) + (cells.isEmpty(row, 0) ? 1 : 0);
+      int filled = cells.filledCells(row) + (cells.isEmpty(row, 0) ? 1 : 0);
       String first = cells.text(row, 0);
       boolean remark = first.startsWith("#") || first.startsWith("sep=");
       if (filled >= full && cells.width(row) == sample.width && !first.startsWith("sep=")) {
         return isHeader(cells, row, widestAbove, padded) ? row : 0;
       }
-      widestAbove = Math.max(widestAbove, remark ? 0 : cells.filled(row));
+      widestAbove = Math.max(widestAbove, remark ? 0 : cells.filledCells(row));
       padded |= !remark && cells.width(row) == sample.width;
     }
     return 0;
@@ -216,28 +223,28 @@ public record CsvLayout(byte delimiter, List<String> names, long dataLine) {
    * one of those is padded to the table's width and so could itself be a header with blank names.
    */
   private static boolean isHeader(CsvBlock cells, int row, int widestAbove, boolean padded) {
-    if (hasValue(cells, row)) {
+    if (hasNumberOrDate(cells, row)) {
       return false;
     }
     if (row > 0 && cells.line(row) > cells.line(row - 1) + 1) {
-      return widestAbove < cells.filled(row);
+      return widestAbove < cells.filledCells(row);
     }
     boolean namesValues =
-        Arrays.stream(typedColumns(cells, row + 1))
+        Arrays.stream(numberOrDateColumns(cells, row + 1))
             .anyMatch(i -> i < cells.width(row) && !CellFormat.isMissing(cells, row, i));
-    return 2 * widestAbove <= cells.filled(row) && (!padded || namesValues);
+    return 2 * widestAbove <= cells.filledCells(row) && (!padded || namesValues);
   }
 
   /** Whether the row has a number or date wherever the rows below it do. */
-  private static boolean holdsValues(CsvBlock cells, int row) {
-    int[] typed = typedColumns(cells, row + 1);
+  private static boolean looksLikeData(CsvBlock cells, int row) {
+    int[] typed = numberOrDateColumns(cells, row + 1);
     return typed.length > 0
         && typed[typed.length - 1] < cells.width(row)
-        && Arrays.stream(typed).allMatch(column -> CellFormat.isValue(cells, row, column));
+        && Arrays.stream(typed).allMatch(column -> CellFormat.isNumberOrDate(cells, row, column));
   }
 
   /** The columns that hold only numbers or dates, and some, from a row on. */
-  private static int[] typedColumns(CsvBlock cells, int first) {
+  private static int[] numberOrDateColumns(CsvBlock cells, int first) {
     if (first >= cells.rows()) {
       return new int[0];
     }
@@ -249,13 +256,14 @@ public record CsvLayout(byte delimiter, List<String> names, long dataLine) {
             .toArray();
     return IntStream.range(0, width)
         .filter(
-            column -> Arrays.stream(rows).anyMatch(row -> CellFormat.isValue(cells, row, column)))
+            column ->
+                Arrays.stream(rows).anyMatch(row -> CellFormat.isNumberOrDate(cells, row, column)))
         .filter(
             column ->
                 Arrays.stream(rows)
                     .allMatch(
                         row ->
-                            CellFormat.isValue(cells, row, column)
+                            CellFormat.isNumberOrDate(cells, row, column)
                                 || CellFormat.isMissing(cells, row, column)))
         .toArray();
   }
@@ -272,7 +280,7 @@ public record CsvLayout(byte delimiter, List<String> names, long dataLine) {
         String place = file.name() + ", line " + cells.line(header) + ", column " + (column + 1);
         throw FileText.wrongEncoding(place, settings.encoding.orElse(UTF_8), settings);
       }
-      names.add(FileText.composed(name));
+      names.add(Accents.compose(name));
     }
     // Some programs end every row with a delimiter, but not the header; some only the header.
     int width = names.size();
@@ -288,24 +296,29 @@ public record CsvLayout(byte delimiter, List<String> names, long dataLine) {
 
   private static void refuseSecondHeader(
       DataFile file, FileSettings settings, CsvBlock cells, int row) {
-    int[] typed = typedColumns(cells, row + 1);
+    int[] typed = numberOrDateColumns(cells, row + 1);
     if (typed.length >= 2
         && cells.width(row) == cells.width(row + 1)
-        && Arrays.stream(typed).noneMatch(column -> CellFormat.isValue(cells, row, column))
+        && Arrays.stream(typed).noneMatch(column -> CellFormat.isNumberOrDate(cells, row, column))
         && !Arrays.stream(typed).allMatch(column -> CellFormat.isMissing(cells, row, column))) {
       throw BAD_FILE.error(
           "%s, line %d: this looks like units or a second header, not values. After the folder, add"
               + " %s to skip it, %s to take it as the header, or %s to keep it.",
           file.name(),
           cells.line(row),
-          settings.spell("dataLine=" + cells.line(row + 1)),
-          settings.spell("headerLine=" + cells.line(row)),
-          settings.spell("dataLine=" + cells.line(row)));
+          settings.urlSuffix("dataLine=" + cells.line(row + 1)),
+          settings.urlSuffix("headerLine=" + cells.line(row)),
+          settings.urlSuffix("dataLine=" + cells.line(row)));
     }
   }
 
+  /** The {@link #name} of each column. */
+  List<String> columnNames() {
+    return IntStream.range(0, names.size()).mapToObj(this::name).toList();
+  }
+
   /** The name of a column, made up if the header has none. */
-  public String name(int column) {
+  String name(int column) {
     return names.get(column).isEmpty() ? "COLUMN_" + (column + 1) : names.get(column);
   }
 }

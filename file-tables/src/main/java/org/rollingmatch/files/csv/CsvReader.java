@@ -17,6 +17,11 @@ import org.rollingmatch.files.column.ColumnLoad;
 import org.rollingmatch.files.column.FileColumn;
 import org.rollingmatch.files.column.SegmentBuilder;
 import org.rollingmatch.files.column.TableReader;
+import org.rollingmatch.files.column.Workers;
+import org.rollingmatch.files.csv.split.BlockReader;
+import org.rollingmatch.files.csv.split.CsvBlock;
+import org.rollingmatch.files.csv.split.RawBlock;
+import org.rollingmatch.files.csv.split.RowRange;
 import org.rollingmatch.files.csv.type.CellFormat;
 import org.rollingmatch.files.csv.type.CellReader;
 import org.rollingmatch.files.csv.type.TypeEvidence;
@@ -24,7 +29,6 @@ import org.rollingmatch.files.csv.type.TypeInference;
 import org.rollingmatch.files.folder.DataFile;
 import org.rollingmatch.files.folder.FileSettings;
 import org.rollingmatch.files.folder.FileText;
-import org.rollingmatch.files.folder.Workers;
 
 /**
  * A CSV or TSV file. Opening it reads every row, since any row can change a column's type.
@@ -46,7 +50,7 @@ public final class CsvReader implements TableReader {
   private final FileSettings settings;
   private final CsvLayout layout;
   private final List<FileColumn> columns = new ArrayList<>();
-  private final List<CellFormat> readings = new ArrayList<>();
+  private final List<CellFormat> formats = new ArrayList<>();
 
   /** For each column, its position in a row. */
   private final List<Integer> positions = new ArrayList<>();
@@ -59,18 +63,19 @@ public final class CsvReader implements TableReader {
     this.settings = settings;
     layout = CsvLayout.detect(file, settings);
     int width = layout.names().size();
-    TypeInference types = new TypeInference(file.name(), settings, layout);
+    TypeInference types =
+        new TypeInference(file.name(), settings, layout.columnNames(), layout.delimiter());
     // Columns without a name vanish if they are empty, so they are not loaded by this pass.
     BitSet keep = new BitSet();
     for (int i = 0; i < width; i++) {
       if (!layout.names().get(i).isEmpty() && wanted.test(layout.name(i))) {
         keep.set(i);
-        load.expect(i);
+        load.addColumn(i);
       }
     }
     rows =
-        file.checkRows(
-            scan(
+        file.checkRowCount(
+            forEachBlock(
                 load,
                 (range, reader) -> {
                   for (int i = 0; i < width; i++) {
@@ -81,12 +86,13 @@ public final class CsvReader implements TableReader {
                 }));
     for (int i = 0; i < width; i++) {
       TypeEvidence evidence = types.evidence(i);
-      if (evidence.hasCells() || !layout.names().get(i).isEmpty()) {
-        TypeInference.Chosen chosen = types.choose(i);
-        boolean usable = evidence.isKept(chosen.reading()) && chosen.column().problem().isEmpty();
+      if (evidence.hasNonBlankCell() || !layout.names().get(i).isEmpty()) {
+        TypeInference.InferredColumn chosen = types.infer(i);
+        boolean usable =
+            evidence.storedValuesAreIn(chosen.reading()) && chosen.column().problem().isEmpty();
         load.renumber(i, usable ? columns.size() : -1);
         columns.add(chosen.column());
-        readings.add(chosen.reading());
+        formats.add(chosen.reading());
         positions.add(i);
       }
     }
@@ -104,14 +110,14 @@ public final class CsvReader implements TableReader {
 
   @Override
   public void load(int[] wanted, ColumnLoad load) throws IOException {
-    scan(
+    forEachBlock(
         load,
         (range, reader) -> {
           reader.allowLeadingZeros(true);
           for (int column : wanted) {
             int position = positions.get(column);
             if (reader.read(
-                    readings.get(column), range.cells(), position, range.first(), range.end())
+                    formats.get(column), range.cells(), position, range.first(), range.end())
                 >= 0) {
               throw file.damaged("it no longer reads as it did");
             }
@@ -121,7 +127,7 @@ public final class CsvReader implements TableReader {
   }
 
   /** Does the work for each block that has rows, and counts them. */
-  private long scan(ColumnLoad load, BlockWork work) throws IOException {
+  private long forEachBlock(ColumnLoad load, BlockWork work) throws IOException {
     AtomicLong count = new AtomicLong();
     int size = Math.max(BlockReader.BLOCK_BYTES, BLOCK_BYTES_PER_COLUMN * layout.names().size());
     try (BlockReader blocks = new BlockReader(file, settings, layout.delimiter(), size)) {
@@ -130,7 +136,7 @@ public final class CsvReader implements TableReader {
           load,
           () ->
               new Workers.Worker() {
-                private final BlockReader.Block block = new BlockReader.Block();
+                private final RawBlock block = new RawBlock();
                 private final CsvBlock cells = new CsvBlock(file.name(), layout.delimiter());
                 private final CellReader reader = new CellReader(settings.dateFormat);
 
@@ -139,7 +145,7 @@ public final class CsvReader implements TableReader {
                   if (!blocks.next(block)) {
                     return false;
                   }
-                  RowRange range = split(block, cells);
+                  RowRange range = tableRows(block, cells);
                   if (range.first() < range.end()) {
                     count.addAndGet(range.end() - range.first());
                     work.accept(range, reader);
@@ -149,33 +155,31 @@ public final class CsvReader implements TableReader {
 
                 @Override
                 public int piece() {
-                  return block.number;
+                  return block.number();
                 }
               });
     }
     return count.get();
   }
 
-  private RowRange split(BlockReader.Block block, CsvBlock cells) {
-    boolean text =
-        ByteSearch.isAscii(block.bytes, block.length)
-            || FileText.decode(block.bytes, 0, block.length, UTF_8) != null;
+  private RowRange tableRows(RawBlock block, CsvBlock cells) {
+    boolean validUtf8 = block.isValidUtf8();
     cells.split(block, Integer.MAX_VALUE);
     int first = 0;
     while (first < cells.rows() && cells.line(first) < layout.dataLine()) {
       first++;
     }
-    int end = block.last && endsWithTotals(cells, first) ? cells.rows() - 1 : cells.rows();
+    int end = block.isLast() && endsWithTotals(cells, first) ? cells.rows() - 1 : cells.rows();
     int width = layout.names().size();
     for (int row = first; row < end; row++) {
       if (cells.width(row) != width) {
-        throw ragged(cells, row);
+        throw wrongWidth(cells, row);
       }
-      if (!text) {
+      if (!validUtf8) {
         checkEncoding(cells, row);
       }
     }
-    return new RowRange(block.number, cells, first, end);
+    return new RowRange(block.number(), cells, first, end);
   }
 
   /** Whether the last row is a totals row that the user asked to skip. */
@@ -191,11 +195,11 @@ public final class CsvReader implements TableReader {
         "%s, line %d: this looks like a row of totals. After the folder, add %s or %s.",
         file.name(),
         cells.line(row),
-        settings.spell("totalsRow=skip"),
-        settings.spell("totalsRow=keep"));
+        settings.urlSuffix("totalsRow=skip"),
+        settings.urlSuffix("totalsRow=keep"));
   }
 
-  private MatchException ragged(CsvBlock cells, int row) {
+  private MatchException wrongWidth(CsvBlock cells, int row) {
     int width = layout.names().size();
     return BAD_FILE.error(
         "%s, line %d: the row that starts with %s has %d cells, but the header has %d. %s",
@@ -208,7 +212,7 @@ public final class CsvReader implements TableReader {
             ? "The file may be cut short, or the line may be a note; mend or delete it."
             : "Put quotes around a value that holds the delimiter. If the header is further down,"
                 + " add "
-                + settings.spell("headerLine=N")
+                + settings.urlSuffix("headerLine=N")
                 + " after the folder.");
   }
 

@@ -12,8 +12,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import org.rollingmatch.files.column.ColumnKind;
-import org.rollingmatch.files.csv.type.CellFormat;
-import org.rollingmatch.files.csv.type.DatePattern;
 
 /** How to read one file. Each setting settles something that a file can leave open. */
 public final class FileSettings {
@@ -27,6 +25,12 @@ public final class FileSettings {
           "dataLine",
           "totalsRow",
           "types");
+
+  /** What separates a number's whole part from its fraction. */
+  public enum DecimalMark {
+    POINT,
+    COMMA
+  }
 
   /** What to do with a last row that begins with "Total". */
   public enum TotalsRow {
@@ -49,7 +53,7 @@ public final class FileSettings {
 
   public final Optional<Charset> encoding;
   public final Optional<DatePattern> dateFormat;
-  public final Optional<CellFormat> decimal;
+  public final Optional<DecimalMark> decimal;
   public final Optional<Byte> delimiter;
   public final Optional<Integer> headerLine;
   public final Optional<Integer> dataLine;
@@ -65,7 +69,7 @@ public final class FileSettings {
       Function<String, Optional<String>> folder) {
     Function<String, Optional<String>> setting =
         name -> own.apply(name).or(() -> folder.apply(name));
-    Map<String, CellFormat> marks = Map.of("point", CellFormat.POINT, "comma", CellFormat.COMMA);
+    Map<String, DecimalMark> marks = Map.of("point", DecimalMark.POINT, "comma", DecimalMark.COMMA);
     Map<String, TotalsRow> totals = Map.of("skip", TotalsRow.SKIP, "keep", TotalsRow.KEEP);
     this.table = table;
     encoding = setting.apply("encoding").map(FileSettings::charset);
@@ -80,17 +84,17 @@ public final class FileSettings {
   }
 
   /** A setting for this file alone, as a message should spell it. */
-  public String spell(String setting) {
+  public String urlSuffix(String setting) {
     return ";" + table + "." + setting;
   }
 
   /** The type that the user gave a column. */
-  public Optional<ColumnKind> declared(String column) {
+  public Optional<ColumnKind> declaredType(String column) {
     return Optional.ofNullable(ownTypes.getOrDefault(column, folderTypes.get(column)));
   }
 
   /** Refuses a type that was declared for this file, for a column that it lacks. */
-  public void checkDeclared(String file, List<String> columns) {
+  public void checkDeclaredColumns(String file, List<String> columns) {
     for (String name : ownTypes.keySet()) {
       if (columns.stream().noneMatch(name::equalsIgnoreCase)) {
         throw BAD_FILE.error(

@@ -5,7 +5,6 @@ import static org.rollingmatch.core.Fault.BAD_FILE;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.text.Normalizer;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 
@@ -32,17 +31,6 @@ public final class FileText {
     return bits >= 0;
   }
 
-  /** Joins accents that were stored apart from their letters, so that equal keys are equal. */
-  public static String composed(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (text.charAt(i) >= 0x300
-          && Character.getType(text.charAt(i)) == Character.NON_SPACING_MARK) {
-        return Normalizer.normalize(text, Normalizer.Form.NFC);
-      }
-    }
-    return text;
-  }
-
   /** A value in quotes, short and on one line. */
   public static String quote(String text) {
     String start = text.length() > QUOTED_LENGTH ? text.substring(0, QUOTED_LENGTH) + "..." : text;
@@ -56,7 +44,7 @@ public final class FileText {
         "%s: the text is not %s. Name the file's encoding after the folder, such as %s or %s.",
         place,
         encoding,
-        settings.spell("encoding=windows-1252"),
-        settings.spell("encoding=UTF-16"));
+        settings.urlSuffix("encoding=windows-1252"),
+        settings.urlSuffix("encoding=UTF-16"));
   }
 }

@@ -27,7 +27,7 @@ public record FileVersion(Map<String, Object> attributes) {
    * The version of a file that is about to be read. Two writes within one tick of the file system's
    * clock have the same times, so this waits for the tick of the last write to pass.
    */
-  public static FileVersion settled(Path path) {
+  public static FileVersion beforeReading(Path path) {
     FileVersion version = of(path);
     if (version.attributes.get("lastModifiedTime") instanceof FileTime time) {
       Instant written = time.toInstant();

@@ -50,7 +50,7 @@ public final class FolderSettings {
     // A wrong value is reported now, not when a file is first read.
     values
         .keySet()
-        .forEach(key -> settings.of(key.substring(0, Math.max(0, key.lastIndexOf('.')))));
+        .forEach(key -> settings.forTable(key.substring(0, Math.max(0, key.lastIndexOf('.')))));
     return settings;
   }
 
@@ -81,7 +81,7 @@ public final class FolderSettings {
   }
 
   /** The settings of one table: its own, then the folder's. */
-  public FileSettings of(String table) {
+  public FileSettings forTable(String table) {
     return new FileSettings(
         table,
         name -> Optional.ofNullable(values.get(table + "." + name)),

@@ -87,7 +87,7 @@ record ParquetColumn(FileColumn column, Converter converter) {
       return of(name, ColumnKind.DATE, (in, out) -> out.addEpochDay(in.getInteger(), 0));
     }
     if (logical instanceof TimeLogicalTypeAnnotation time) {
-      long unit = nanos(time.getUnit());
+      long unit = nanosPer(time.getUnit());
       return of(name, ColumnKind.TIME, (in, out) -> out.addLong(in.getInteger() * unit));
     }
     if (logical instanceof IntLogicalTypeAnnotation integer && !integer.isSigned()) {
@@ -101,7 +101,7 @@ record ParquetColumn(FileColumn column, Converter converter) {
 
   private static ParquetColumn int64(String name, @Nullable LogicalTypeAnnotation logical) {
     if (logical instanceof TimestampLogicalTypeAnnotation timestamp) {
-      long unit = nanos(timestamp.getUnit());
+      long unit = nanosPer(timestamp.getUnit());
       long perDay = DateTimeUtils.NANOS_PER_DAY / unit;
       return of(
           name,
@@ -112,7 +112,7 @@ record ParquetColumn(FileColumn column, Converter converter) {
           });
     }
     if (logical instanceof TimeLogicalTypeAnnotation time) {
-      long unit = nanos(time.getUnit());
+      long unit = nanosPer(time.getUnit());
       return of(name, ColumnKind.TIME, (in, out) -> out.addLong(in.getLong() * unit));
     }
     if (logical instanceof IntLogicalTypeAnnotation integer && !integer.isSigned()) {
@@ -123,7 +123,7 @@ record ParquetColumn(FileColumn column, Converter converter) {
     return of(name, ColumnKind.BIGINT, (in, out) -> out.addLong(in.getLong()));
   }
 
-  private static long nanos(TimeUnit unit) {
+  private static long nanosPer(TimeUnit unit) {
     return switch (unit) {
       case MILLIS -> 1_000_000;
       case MICROS -> 1_000;

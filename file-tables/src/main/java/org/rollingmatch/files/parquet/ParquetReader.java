@@ -21,8 +21,8 @@ import org.rollingmatch.files.column.ColumnLoad;
 import org.rollingmatch.files.column.FileColumn;
 import org.rollingmatch.files.column.SegmentBuilder;
 import org.rollingmatch.files.column.TableReader;
+import org.rollingmatch.files.column.Workers;
 import org.rollingmatch.files.folder.DataFile;
-import org.rollingmatch.files.folder.Workers;
 
 /** A Parquet file. Each core decodes one column of one row group at a time. */
 public final class ParquetReader implements TableReader {
@@ -48,7 +48,8 @@ public final class ParquetReader implements TableReader {
         schema.getFields().stream().map(field -> ParquetColumn.of(file.name(), field)).toList();
     columns = fields.stream().map(ParquetColumn::column).toList();
     rows =
-        file.checkRows(footer.getBlocks().stream().mapToLong(group -> group.getRowCount()).sum());
+        file.checkRowCount(
+            footer.getBlocks().stream().mapToLong(group -> group.getRowCount()).sum());
   }
 
   private ParquetReadOptions options() {

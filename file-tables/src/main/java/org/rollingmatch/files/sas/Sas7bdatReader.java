@@ -31,7 +31,7 @@ import org.rollingmatch.files.folder.FileSettings;
  * also replaces bytes that it cannot decode, so it is asked for Latin-1, which keeps them all.
  */
 public final class Sas7bdatReader implements TableReader {
-  private static final int SHORTEST_NUMBER = 3;
+  private static final int MIN_NUMBER_BYTES = 3;
 
   private final DataFile file;
   private final List<SasVariable> variables = new ArrayList<>();
@@ -40,8 +40,8 @@ public final class Sas7bdatReader implements TableReader {
 
   public Sas7bdatReader(DataFile file, FileSettings settings, ColumnLoad load) throws IOException {
     this.file = file;
-    try (Pages in = new Pages(file)) {
-      SasFileReader reader = reader(file, in);
+    try (EndTrackingStream in = new EndTrackingStream(file)) {
+      SasFileReader reader = openParso(file, in);
       SasFileProperties properties = reader.getSasFileProperties();
       if (reader.getColumns().isEmpty()
           || reader.getColumns().size() != properties.getColumnsCount()) {
@@ -54,7 +54,7 @@ public final class Sas7bdatReader implements TableReader {
       Charset encoding = encoding(settings, properties);
       for (Column column : reader.getColumns()) {
         boolean numeric = column.getType() == Number.class;
-        if (numeric && column.getLength() < SHORTEST_NUMBER) {
+        if (numeric && column.getLength() < MIN_NUMBER_BYTES) {
           throw BAD_FILE.error(
               "%s has numbers of two bytes, as on z/OS. Export it as XPT.", file.name());
         }
@@ -69,15 +69,15 @@ public final class Sas7bdatReader implements TableReader {
         variables.add(variable);
         columns.add(variable.column());
       }
-      rows = file.checkRows(countRows(reader, in, load));
+      rows = file.checkRowCount(countRows(reader, in, load));
     }
   }
 
   /** The file's bytes. It notes when Parso runs off their end, which Parso keeps to itself. */
-  private static final class Pages extends BufferedInputStream {
+  private static final class EndTrackingStream extends BufferedInputStream {
     private boolean ended;
 
-    Pages(DataFile file) throws IOException {
+    EndTrackingStream(DataFile file) throws IOException {
       super(Files.newInputStream(file.path()));
     }
 
@@ -93,7 +93,8 @@ public final class Sas7bdatReader implements TableReader {
    * The header's count includes deleted rows, and Parso's count of those is wrong. A compressed
    * file no longer stores them, but any other must have a place for each.
    */
-  private long countRows(SasFileReader reader, Pages in, ColumnLoad load) throws IOException {
+  private long countRows(SasFileReader reader, EndTrackingStream in, ColumnLoad load)
+      throws IOException {
     SasFileProperties properties = reader.getSasFileProperties();
     long count = 0;
     for (long row = 0;
@@ -109,7 +110,7 @@ public final class Sas7bdatReader implements TableReader {
     return count;
   }
 
-  private static SasFileReader reader(DataFile file, InputStream in) {
+  private static SasFileReader openParso(DataFile file, InputStream in) {
     try {
       return new SasFileReaderImpl(in, ISO_8859_1.name(), OutputDateType.SAS_VALUE);
     } catch (RuntimeException e) {
@@ -128,8 +129,8 @@ public final class Sas7bdatReader implements TableReader {
   }
 
   public static String label(DataFile file, FileSettings settings) throws IOException {
-    try (Pages in = new Pages(file)) {
-      SasFileProperties properties = reader(file, in).getSasFileProperties();
+    try (EndTrackingStream in = new EndTrackingStream(file)) {
+      SasFileProperties properties = openParso(file, in).getSasFileProperties();
       return text(properties.getFileLabel(), encoding(settings, properties));
     }
   }
@@ -150,8 +151,8 @@ public final class Sas7bdatReader implements TableReader {
     Arrays.setAll(builders, i -> new SegmentBuilder());
     int blockRows = Math.max(64, Math.min(1 << 14, (1 << 18) / wanted.length));
     int row = 0;
-    try (Pages in = new Pages(file)) {
-      SasFileReader reader = reader(file, in);
+    try (EndTrackingStream in = new EndTrackingStream(file)) {
+      SasFileReader reader = openParso(file, in);
       // Parso rounds a plain number that is within 1e-14 of an integer, but leaves a date alone.
       reader.getColumns().forEach(column -> column.setFormat(new ColumnFormat("DATE")));
       for (long left = reader.getSasFileProperties().getRowCount(); left > 0; left--) {

@@ -59,7 +59,7 @@ final class SasVariable {
     Set<ColumnKind> numeric =
         EnumSet.of(ColumnKind.DOUBLE, ColumnKind.DATE, ColumnKind.TIME, ColumnKind.TIMESTAMP);
     ColumnKind kind =
-        settings.declared(name).filter(k -> format != null && numeric.contains(k)).orElse(own);
+        settings.declaredType(name).filter(k -> format != null && numeric.contains(k)).orElse(own);
     column = new FileColumn(name, kind).withLabel(label);
   }
 
@@ -107,13 +107,16 @@ final class SasVariable {
     if (!inRange) {
       throw BAD_FILE.error(
           "%s: %s is out of range for a %s. To read the numbers, add %s after the folder.",
-          place(row), value, column.kind(), settings.spell("types=" + column.name() + " DOUBLE"));
+          place(row),
+          value,
+          column.kind(),
+          settings.urlSuffix("types=" + column.name() + " DOUBLE"));
     }
   }
 
   /** Adds text, less the blanks that SAS pads it with. */
   void addText(byte[] bytes, int from, int end, long row, SegmentBuilder out) {
-    int to = trimmed(bytes, from, end);
+    int to = endWithoutPadding(bytes, from, end);
     if (to == from) {
       out.addNull();
     } else if (FileText.isAscii(bytes, from, to)) {
@@ -128,7 +131,7 @@ final class SasVariable {
   }
 
   /** The end of padded text. */
-  static int trimmed(byte[] bytes, int from, int end) {
+  static int endWithoutPadding(byte[] bytes, int from, int end) {
     int to = end;
     while (to > from && (bytes[to - 1] == ' ' || bytes[to - 1] == 0)) {
       to--;

@@ -30,14 +30,14 @@ import org.rollingmatch.files.folder.FileText;
  * @param dataAt where the rows start
  * @param statedRows the row count that version 8 may give, or 0
  */
-public record XptHeader(String label, List<Field> fields, long dataAt, long statedRows) {
-  static final int CARD = 80;
-  static final String MARK = "HEADER RECORD*******";
+record XptHeader(String label, List<Field> fields, long dataAt, long statedRows) {
+  static final int CARD_BYTES = 80;
+  static final String HEADER_PREFIX = "HEADER RECORD*******";
 
   /** A variable and its place in a row. */
   record Field(SasVariable variable, int offset, int length) {}
 
-  public static XptHeader read(DataFile file, FileSettings settings) throws IOException {
+  static XptHeader read(DataFile file, FileSettings settings) throws IOException {
     try (InputStream in = new BufferedInputStream(Files.newInputStream(file.path()))) {
       return new Parser(file, settings, in).header();
     }
@@ -68,14 +68,14 @@ public record XptHeader(String label, List<Field> fields, long dataAt, long stat
             "%s was written by PROC CPORT, which only SAS reads. Export it with the XPORT engine.",
             file.name());
       }
-      boolean longNames = library.startsWith(MARK + "LIBV8");
-      if (!longNames && !library.startsWith(MARK + "LIBRARY")) {
+      boolean longNames = library.startsWith(HEADER_PREFIX + "LIBV8");
+      if (!longNames && !library.startsWith(HEADER_PREFIX + "LIBRARY")) {
         throw file.damaged("it does not start as a SAS transport file does");
       }
-      read(2 * CARD);
+      read(2 * CARD_BYTES);
       int size = (int) number(expect(card(), "MEMB"), 74, 78);
-      read(2 * CARD);
-      String label = text(read(CARD), 32, 40);
+      read(2 * CARD_BYTES);
+      String label = text(read(CARD_BYTES), 32, 40);
       int count = (int) number(expect(card(), "NAM"), 48, 58);
       if (count < 1 || count > TableReader.MAX_COLUMNS || (size != 140 && size != 136)) {
         throw file.damaged("it has " + count + " variables, described in " + size + " bytes each");
@@ -86,7 +86,7 @@ public record XptHeader(String label, List<Field> fields, long dataAt, long stat
       }
       Map<Integer, String[]> longTexts = new HashMap<>();
       String next = card();
-      if (next.startsWith(MARK + "LABELV")) {
+      if (next.startsWith(HEADER_PREFIX + "LABELV")) {
         longTexts = longTexts(next);
         next = card();
       }
@@ -122,7 +122,7 @@ public record XptHeader(String label, List<Field> fields, long dataAt, long stat
 
     /** By variable number: its name and label, and in LABELV9 its format and informat. */
     private Map<Integer, String[]> longTexts(String header) throws IOException {
-      int parts = header.startsWith(MARK + "LABELV9") ? 4 : 2;
+      int parts = header.startsWith(HEADER_PREFIX + "LABELV9") ? 4 : 2;
       Map<Integer, String[]> texts = new HashMap<>();
       Matcher count =
           Pattern.compile("\\d{1,5}").matcher(header.substring(48).replaceFirst("^[ 0]+", ""));
@@ -140,13 +140,13 @@ public record XptHeader(String label, List<Field> fields, long dataAt, long stat
 
     /** The next whole card. */
     private String card() throws IOException {
-      read(Math.floorMod(-position, CARD));
-      return new String(read(CARD), ISO_8859_1);
+      read(Math.floorMod(-position, CARD_BYTES));
+      return new String(read(CARD_BYTES), ISO_8859_1);
     }
 
     private String expect(String card, String name) {
-      if (!card.startsWith(MARK + name)) {
-        throw file.damaged("a header is missing at byte " + (position - CARD));
+      if (!card.startsWith(HEADER_PREFIX + name)) {
+        throw file.damaged("a header is missing at byte " + (position - CARD_BYTES));
       }
       return card;
     }
@@ -158,7 +158,7 @@ public record XptHeader(String label, List<Field> fields, long dataAt, long stat
 
     private String text(byte[] bytes, int from, int length) {
       return new String(
-          bytes, from, SasVariable.trimmed(bytes, from, from + length) - from, encoding);
+          bytes, from, SasVariable.endWithoutPadding(bytes, from, from + length) - from, encoding);
     }
 
     private byte[] read(int length) throws IOException {

@@ -20,10 +20,11 @@ import org.rollingmatch.files.folder.FileSettings;
 
 /** A SAS transport file with one data set. */
 public final class XptReader implements TableReader {
-  private static final int CARD = XptHeader.CARD;
+  private static final int CARD_BYTES = XptHeader.CARD_BYTES;
   private static final int BLOCK_BYTES = 4 << 20;
   private static final int BLOCK_ROWS = 1 << 14;
-  private static final byte[] MEMBER = (XptHeader.MARK + "MEMB").getBytes(US_ASCII);
+  private static final byte[] DATA_SET_HEADER =
+      (XptHeader.HEADER_PREFIX + "MEMB").getBytes(US_ASCII);
 
   private final DataFile file;
   private final XptHeader header;
@@ -35,16 +36,22 @@ public final class XptReader implements TableReader {
     header = XptHeader.read(file, settings);
     columns = header.fields().stream().map(field -> field.variable().column()).toList();
     refuseMoreDataSets();
-    rows = file.checkRows(countRows());
+    rows = file.checkRowCount(countRows());
+  }
+
+  /** The label of the data set, for which only the header is read. */
+  public static String label(DataFile file, FileSettings settings) throws IOException {
+    return XptHeader.read(file, settings).label();
   }
 
   /** Nothing marks the end of the rows but the header of the next data set. */
   private void refuseMoreDataSets() throws IOException {
-    byte[] cards = new byte[1024 * CARD];
+    byte[] cards = new byte[1024 * CARD_BYTES];
     try (InputStream in = openAt(header.dataAt())) {
       for (int size; (size = in.readNBytes(cards, 0, cards.length)) > 0; ) {
-        for (int at = 0; at + CARD <= size; at += CARD) {
-          if (Arrays.equals(cards, at, at + MEMBER.length, MEMBER, 0, MEMBER.length)) {
+        for (int at = 0; at + CARD_BYTES <= size; at += CARD_BYTES) {
+          if (Arrays.equals(
+              cards, at, at + DATA_SET_HEADER.length, DATA_SET_HEADER, 0, DATA_SET_HEADER.length)) {
             throw BAD_FILE.error(
                 "%s holds several data sets. Export each to a file of its own.", file.name());
           }
@@ -57,7 +64,7 @@ public final class XptReader implements TableReader {
   private long countRows() throws IOException {
     long size = Files.size(file.path()) - header.dataAt();
     int length = header.rowLength();
-    int tail = (int) Math.min(size, CARD - 1);
+    int tail = (int) Math.min(size, CARD_BYTES - 1);
     long filled;
     try (InputStream in = openAt(header.dataAt() + size - tail)) {
       byte[] bytes = in.readNBytes(tail);
@@ -68,7 +75,7 @@ public final class XptReader implements TableReader {
       filled = size - tail + end;
     }
     long count = Math.max((filled + length - 1) / length, header.statedRows());
-    if (size % CARD != 0 || count > size / length) {
+    if (size % CARD_BYTES != 0 || count > size / length) {
       throw file.damaged("it ends at row " + (size / length + 1));
     }
     return count;
@@ -110,7 +117,7 @@ public final class XptReader implements TableReader {
             if (text) {
               field.variable().addText(block, from, from + field.length(), first + row, out);
             } else {
-              field.variable().addNumber(number(block, from, field.length()), first + row, out);
+              field.variable().addNumber(ibmFloat(block, from, field.length()), first + row, out);
             }
           }
           load.add(column, first, out);
@@ -123,7 +130,7 @@ public final class XptReader implements TableReader {
    * An IBM hexadecimal float: a sign, a power of 16 in excess 64, and up to 56 bits of fraction.
    * With no fraction, a first byte of '.', '_' or a letter is a missing value.
    */
-  private static double number(byte[] bytes, int from, int length) {
+  private static double ibmFloat(byte[] bytes, int from, int length) {
     long fraction = 0;
     for (int i = 1; i < Long.BYTES; i++) {
       fraction = fraction << Byte.SIZE | (i < length ? Byte.toUnsignedInt(bytes[from + i]) : 0);

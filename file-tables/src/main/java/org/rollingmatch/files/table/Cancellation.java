@@ -9,7 +9,7 @@ import org.h2.message.DbException;
  * while the statement is prepared, when the session still has the last statement's deadline.
  */
 public final class Cancellation {
-  private final long start = System.nanoTime();
+  private final long startNanos = System.nanoTime();
   private final long timeoutNanos;
   private volatile boolean canceled;
 
@@ -23,7 +23,7 @@ public final class Cancellation {
   }
 
   public void check() {
-    if (canceled || (timeoutNanos > 0 && System.nanoTime() - start > timeoutNanos)) {
+    if (canceled || (timeoutNanos > 0 && System.nanoTime() - startNanos > timeoutNanos)) {
       throw DbException.get(ErrorCode.STATEMENT_WAS_CANCELED);
     }
   }

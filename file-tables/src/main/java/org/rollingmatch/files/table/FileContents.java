@@ -38,7 +38,7 @@ final class FileContents {
   private final FileVersion version;
   private final ColumnMemory memory = new ColumnMemory();
   private final Map<Integer, ColumnValues> loaded = new HashMap<>();
-  private final TableReader source;
+  private final TableReader reader;
 
   FileContents(
       DataFile file,
@@ -48,7 +48,10 @@ final class FileContents {
       Runnable checkCanceled) {
     this.file = file;
     this.version = version;
-    source = pass(checkCanceled, load -> checkNames(file.open(settings, wanted, load), settings));
+    reader =
+        runPass(
+            checkCanceled,
+            load -> checkNames(FileFormats.open(file, settings, wanted, load), settings));
   }
 
   private TableReader checkNames(TableReader opened, FileSettings settings) {
@@ -66,7 +69,7 @@ final class FileContents {
             file.name(), first + 1, i + 1, FileText.quote(names.get(i)));
       }
     }
-    settings.checkDeclared(file.name(), names);
+    settings.checkDeclaredColumns(file.name(), names);
     return opened;
   }
 
@@ -75,11 +78,11 @@ final class FileContents {
   }
 
   List<FileColumn> columns() {
-    return source.columns();
+    return reader.columns();
   }
 
   int rows() {
-    return source.rows();
+    return reader.rows();
   }
 
   ColumnMemory memory() {
@@ -102,13 +105,13 @@ final class FileContents {
             .filter(i -> !loaded.containsKey(i) && columns().get(i).problem().isEmpty())
             .toArray();
     try {
-      pass(
+      runPass(
           checkCanceled,
           load -> {
             checkUnchanged();
-            Arrays.stream(all).forEach(load::expect);
-            source.load(all, load);
-            return source;
+            Arrays.stream(all).forEach(load::addColumn);
+            reader.load(all, load);
+            return reader;
           });
     } catch (MatchException e) {
       if (all.length == 1 || e.fault() != BAD_FILE) {
@@ -119,7 +122,7 @@ final class FileContents {
     return requireNonNull(loaded.get(column));
   }
 
-  private TableReader pass(Runnable checkCanceled, Pass pass) {
+  private TableReader runPass(Runnable checkCanceled, Pass pass) {
     try (ColumnLoad load = new ColumnLoad(memory, checkCanceled)) {
       TableReader read = pass.run(load);
       checkUnchanged();

@@ -12,8 +12,8 @@ import org.rollingmatch.files.column.ColumnValues;
 /** Walks rows of a file. It makes a value only when H2 asks for that column of the current row. */
 final class FileCursor implements Cursor {
   private final FileTable table;
-  private final @Nullable IntBuffer rows;
-  private final ColumnValues.@Nullable Position[] positions;
+  private final @Nullable IntBuffer rowNumbers;
+  private final ColumnValues.@Nullable SequentialReader[] readers;
   private final CurrentRow current = new CurrentRow();
   private final int step;
   private int next;
@@ -23,8 +23,8 @@ final class FileCursor implements Cursor {
   /** Visits {@code from} to {@code to}, exclusive: row numbers, or else positions in rows. */
   FileCursor(FileTable table, @Nullable IntBuffer rows, int from, int to, boolean reverse) {
     this.table = table;
-    this.rows = rows;
-    positions = new ColumnValues.Position[table.getColumns().length];
+    this.rowNumbers = rows;
+    readers = new ColumnValues.SequentialReader[table.getColumns().length];
     step = reverse ? -1 : 1;
     next = reverse ? to - 1 : from;
     remaining = to - from;
@@ -36,7 +36,7 @@ final class FileCursor implements Cursor {
       return false;
     }
     remaining--;
-    row = rows == null ? next : rows.get(next);
+    row = rowNumbers == null ? next : rowNumbers.get(next);
     next += step;
     return true;
   }
@@ -48,7 +48,7 @@ final class FileCursor implements Cursor {
 
   @Override
   public Row get() {
-    Value[] values = new Value[positions.length];
+    Value[] values = new Value[readers.length];
     Arrays.setAll(values, current::getValue);
     return Row.get(values, SearchRow.MEMORY_CALCULATE, current.getKey());
   }
@@ -61,10 +61,10 @@ final class FileCursor implements Cursor {
   private final class CurrentRow extends SearchRow {
     @Override
     public Value getValue(int column) {
-      ColumnValues.Position position = positions[column];
+      ColumnValues.SequentialReader position = readers[column];
       if (position == null) {
-        position = table.values(column).position();
-        positions[column] = position;
+        position = table.values(column).sequentialReader();
+        readers[column] = position;
       }
       return position.get(row);
     }
@@ -76,7 +76,7 @@ final class FileCursor implements Cursor {
 
     @Override
     public int getColumnCount() {
-      return positions.length;
+      return readers.length;
     }
 
     @Override

@@ -38,44 +38,44 @@ final class FileIndex extends VirtualTableIndex {
 
   private static final int SAMPLE_ROWS = 2000;
 
-  private final FileTable file;
+  private final FileTable fileTable;
   private final FileContents contents;
-  private final Map<BitSet, Integer> scans;
+  private final Map<BitSet, Integer> scanCounts;
   private final Map<BitSet, KeyLookup> lookups;
-  private final double[] distinct;
+  private final double[] distinctEstimates;
 
   /** The columns in which a search for NULL finds nothing. */
-  private final BitSet strict;
+  private final BitSet nullRejecting;
 
   /** For each column, the kinds of condition that the plan has on it. */
-  private final int[] masks;
+  private final int[] conditionMasks;
 
   FileIndex(FileTable file, FileContents contents) {
     super(file, file.getName(), null);
-    this.file = file;
+    this.fileTable = file;
     this.contents = contents;
     Column dummy = new Column("_FILE_", TypeInfo.TYPE_BIGINT);
     columns = Stream.concat(Stream.of(dummy), Stream.of(file.getColumns())).toArray(Column[]::new);
     indexColumns = IndexColumn.wrap(columns);
-    distinct = new double[file.getColumns().length];
-    scans = new HashMap<>();
+    distinctEstimates = new double[file.getColumns().length];
+    scanCounts = new HashMap<>();
     lookups = new HashMap<>();
-    strict = new BitSet();
-    masks = new int[0];
+    nullRejecting = new BitSet();
+    conditionMasks = new int[0];
   }
 
   /** The same index for one plan. */
   FileIndex(FileIndex shared, int[] masks, BitSet strict) {
-    super(shared.file, shared.getName(), null);
-    file = shared.file;
+    super(shared.fileTable, shared.getName(), null);
+    fileTable = shared.fileTable;
     contents = shared.contents;
     columns = shared.columns;
     indexColumns = shared.indexColumns;
-    distinct = shared.distinct;
-    scans = shared.scans;
+    distinctEstimates = shared.distinctEstimates;
+    scanCounts = shared.scanCounts;
     lookups = shared.lookups;
-    this.masks = masks;
-    this.strict = strict;
+    this.conditionMasks = masks;
+    this.nullRejecting = strict;
   }
 
   @Override
@@ -103,8 +103,8 @@ final class FileIndex extends VirtualTableIndex {
       @Nullable AllColumnsForPlan used,
       boolean select) {
     double rows = contents.rows();
-    for (int i = 0; i < masks.length; i++) {
-      if ((masks[i] & IndexCondition.EQUALITY) != 0) {
+    for (int i = 0; i < conditionMasks.length; i++) {
+      if ((conditionMasks[i] & IndexCondition.EQUALITY) != 0) {
         // Only the order of a join depends on the estimate, and making one loads the column.
         rows /= filters != null && filters.length > 2 ? distinctValues(i) : Math.max(rows, 1);
       }
@@ -114,8 +114,8 @@ final class FileIndex extends VirtualTableIndex {
 
   /** Estimates from the values that a sample holds once and twice (Chao's estimator). */
   private double distinctValues(int column) {
-    if (distinct[column] == 0) {
-      ColumnValues values = file.values(column);
+    if (distinctEstimates[column] == 0) {
+      ColumnValues values = fileTable.values(column);
       int rows = contents.rows();
       Map<Value, Integer> counts = new HashMap<>();
       Random random = new Random(0);
@@ -124,9 +124,10 @@ final class FileIndex extends VirtualTableIndex {
       }
       double once = Collections.frequency(counts.values(), 1);
       double twice = Collections.frequency(counts.values(), 2);
-      distinct[column] = Math.max(1, Math.min(rows, counts.size() + once * once / (2 * twice + 1)));
+      distinctEstimates[column] =
+          Math.max(1, Math.min(rows, counts.size() + once * once / (2 * twice + 1)));
     }
-    return distinct[column];
+    return distinctEstimates[column];
   }
 
   @Override
@@ -134,9 +135,11 @@ final class FileIndex extends VirtualTableIndex {
       SessionLocal session, @Nullable SearchRow first, @Nullable SearchRow last, boolean reverse) {
     SearchRow low = reverse ? last : first;
     SearchRow high = reverse ? first : last;
-    for (int i = strict.nextSetBit(0); low != null && i >= 0; i = strict.nextSetBit(i + 1)) {
+    for (int i = nullRejecting.nextSetBit(0);
+        low != null && i >= 0;
+        i = nullRejecting.nextSetBit(i + 1)) {
       if (ValueNull.INSTANCE.equals(low.getValue(i))) {
-        return new FileCursor(file, null, 0, 0, reverse);
+        return new FileCursor(fileTable, null, 0, 0, reverse);
       }
     }
     // _ROWID_ counts from 1, and a key of 0 sets no bound.
@@ -147,24 +150,24 @@ final class FileIndex extends VirtualTableIndex {
       KeyLookup lookup = lookup(session, low, high);
       KeyLookup.Bucket bucket = lookup == null ? null : lookup.find(session, low);
       if (bucket != null) {
-        return new FileCursor(file, bucket.rows(), bucket.from(), bucket.to(), reverse);
+        return new FileCursor(fileTable, bucket.rows(), bucket.from(), bucket.to(), reverse);
       }
     }
-    return new FileCursor(file, null, from, to, reverse);
+    return new FileCursor(fileTable, null, from, to, reverse);
   }
 
   private @Nullable KeyLookup lookup(SessionLocal session, SearchRow low, SearchRow high) {
     BitSet pinned = new BitSet();
-    for (int i = 0; i < distinct.length; i++) {
+    for (int i = 0; i < distinctEstimates.length; i++) {
       Value value = low.getValue(i);
       pinned.set(i, value != null && value.equals(high.getValue(i)));
     }
     KeyLookup lookup = lookups.get(pinned);
     if (lookup == null
         && !pinned.isEmpty()
-        && scans.merge(pinned, 1, Integer::sum) > SCANS_BEFORE_LOOKUP) {
+        && scanCounts.merge(pinned, 1, Integer::sum) > SCANS_BEFORE_LOOKUP) {
       try {
-        lookup = new KeyLookup(session, file, contents, pinned.stream().toArray());
+        lookup = new KeyLookup(session, fileTable, contents, pinned.stream().toArray());
       } catch (MatchException e) {
         throw DbException.convert(e.toSqlException());
       }

@@ -41,9 +41,9 @@ final class FileTable extends VirtualTable implements ColumnarTable {
   private final long modificationId;
 
   /** The columns of plans made since the last load. */
-  private final BitSet planned = new BitSet();
+  private final BitSet plannedColumns = new BitSet();
 
-  private final BitSet warned = new BitSet();
+  private final BitSet warnedColumns = new BitSet();
   private @Nullable FileVersion version;
   private @Nullable MatchException failure;
   private @Nullable FileContents contents;
@@ -75,7 +75,7 @@ final class FileTable extends VirtualTable implements ColumnarTable {
     if (contents != null) {
       return;
     }
-    version = FileVersion.settled(file.path());
+    version = FileVersion.beforeReading(file.path());
     try {
       contents = new FileContents(file, version, settings, wanted, checkCanceled);
     } catch (MatchException e) {
@@ -98,8 +98,8 @@ final class FileTable extends VirtualTable implements ColumnarTable {
     try {
       ColumnValues values = open.loaded(column);
       if (values == null) {
-        BitSet others = (BitSet) planned.clone();
-        planned.clear();
+        BitSet others = (BitSet) plannedColumns.clone();
+        plannedColumns.clear();
         StatementText statement = folder.statement();
         for (int i = 0; i < columns.length; i++) {
           others.set(i, others.get(i) || statement.mayRead(columns[i].getName()));
@@ -124,7 +124,7 @@ final class FileTable extends VirtualTable implements ColumnarTable {
   @Override
   public IntFunction<@Nullable Object> column(int column) {
     ColumnValues values = values(column);
-    ColumnValues.Position position = rows() == 0 ? null : values.position();
+    ColumnValues.SequentialReader position = rows() == 0 ? null : values.sequentialReader();
     return row -> {
       Value value = requireNonNull(position).get(row);
       return value instanceof ValueNull ? null : value;
@@ -150,10 +150,10 @@ final class FileTable extends VirtualTable implements ColumnarTable {
     for (Column column : read == null ? List.<Column>of() : read) {
       int id = column.getColumnId();
       if (id >= 0) {
-        planned.set(id);
+        plannedColumns.set(id);
         String warning = requireNonNull(contents).columns().get(id).warning();
-        if (!warning.isEmpty() && !warned.get(id)) {
-          warned.set(id);
+        if (!warning.isEmpty() && !warnedColumns.get(id)) {
+          warnedColumns.set(id);
           folder.warn(warning);
         }
       }
@@ -180,7 +180,7 @@ final class FileTable extends VirtualTable implements ColumnarTable {
     if (comment == null) {
       version = version == null ? FileVersion.of(file.path()) : version;
       try {
-        comment = file.label(settings);
+        comment = FileFormats.label(file, settings);
       } catch (IOException | MatchException e) {
         comment = String.valueOf(e.getMessage());
       }

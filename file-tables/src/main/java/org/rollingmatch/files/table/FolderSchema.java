@@ -67,7 +67,7 @@ public final class FolderSchema extends Schema {
     listing = paths;
     filesByStem = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (Path path : paths) {
-      DataFile.of(path)
+      FileFormats.recognize(path)
           .ifPresent(
               file -> filesByStem.computeIfAbsent(file.stem(), k -> new ArrayList<>()).add(file));
     }
@@ -83,7 +83,7 @@ public final class FolderSchema extends Schema {
         if (table != null && table.file().equals(file) && table.isCurrent()) {
           old.remove(name);
         } else {
-          table = new FileTable(this, nextTableId--, name, file, settings.of(file.stem()));
+          table = new FileTable(this, nextTableId--, name, file, settings.forTable(file.stem()));
         }
         tables.put(name, table);
       }

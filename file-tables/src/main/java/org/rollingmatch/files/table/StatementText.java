@@ -1,9 +1,6 @@
 package org.rollingmatch.files.table;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -13,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlLexer;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.core.sql.TokenList;
 
 /** What the words of a statement tell before H2 has parsed it. */
 public final class StatementText {
@@ -21,7 +19,7 @@ public final class StatementText {
   private static final Set<String> BEFORE_WILDCARD = Set.of("SELECT", "DISTINCT", "ALL", ".", ",");
 
   private final String sql;
-  private @Nullable Predicate<String> names;
+  private @Nullable Predicate<String> mayReadName;
 
   public StatementText(String sql) {
     this.sql = sql.toUpperCase(Locale.ROOT);
@@ -29,7 +27,7 @@ public final class StatementText {
 
   /** Whether the statement probably reads a column of this name. A wrong guess only costs time. */
   boolean mayRead(String column) {
-    if (names == null) {
+    if (mayReadName == null) {
       List<Token> tokens = SqlLexer.tokens(sql, H2);
       Set<String> words =
           tokens.stream().filter(Token::isName).map(t -> t.name(H2)).collect(Collectors.toSet());
@@ -37,9 +35,9 @@ public final class StatementText {
       for (int i = 1; i < tokens.size(); i++) {
         all |= tokens.get(i).is("*") && tokens.get(i - 1).in(BEFORE_WILDCARD);
       }
-      names = all ? name -> true : words::contains;
+      mayReadName = all ? name -> true : words::contains;
     }
-    return names.test(column.toUpperCase(Locale.ROOT));
+    return mayReadName.test(column.toUpperCase(Locale.ROOT));
   }
 
   /** Whether the statement may list columns from H2's catalog. */
@@ -49,44 +47,37 @@ public final class StatementText {
 
   /** The names that WITH defines, also in a query that a function takes as text. */
   public List<String> cteNames() {
+    if (!sql.contains("WITH")) {
+      return List.of();
+    }
     List<String> found = new ArrayList<>();
-    List<Token> tokens = sql.contains("WITH") ? SqlLexer.tokens(sql, H2) : List.of();
-    int[] after = afterParentheses(tokens);
+    TokenList tokens = new TokenList(sql, H2);
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
       if (token.text().startsWith("'(")) {
-        found.addAll(new StatementText(token.text().substring(1).replace("''", "'")).cteNames());
+        String quotedQuery = token.text().substring(1).replace("''", "'");
+        found.addAll(new StatementText(quotedQuery).cteNames());
       } else if (token.is("WITH")) {
-        int name = is(tokens, i + 1, "RECURSIVE") ? i + 2 : i + 1;
-        while (true) {
-          int as = is(tokens, name + 1, "(") ? after[name + 1] : name + 1;
-          if (!is(tokens, as, "AS") || !is(tokens, as + 1, "(")) {
-            break;
-          }
-          found.add(tokens.get(name).name(H2));
-          name = is(tokens, after[as + 1], ",") ? after[as + 1] + 1 : tokens.size();
-        }
+        addCteNames(tokens, tokens.is(i + 1, "RECURSIVE") ? i + 2 : i + 1, found);
       }
     }
     return found;
   }
 
-  /** For each opening parenthesis, the position after the one that closes it. */
-  private static int[] afterParentheses(List<Token> tokens) {
-    int[] after = new int[tokens.size()];
-    Arrays.fill(after, tokens.size());
-    Deque<Integer> open = new ArrayDeque<>();
-    for (int i = 0; i < tokens.size(); i++) {
-      if (is(tokens, i, "(")) {
-        open.push(i);
-      } else if (is(tokens, i, ")") && !open.isEmpty()) {
-        after[open.pop()] = i + 1;
+  /** Reads {@code name [(columns)] AS (query), ...} from the token {@code first} on. */
+  private static void addCteNames(TokenList tokens, int first, List<String> found) {
+    int name = first;
+    while (true) {
+      int as = tokens.is(name + 1, "(") ? tokens.after(name + 1) : name + 1;
+      if (!tokens.is(as, "AS", "(")) {
+        return;
       }
+      found.add(tokens.name(name));
+      int afterQuery = tokens.after(as + 1);
+      if (!tokens.is(afterQuery, ",")) {
+        return;
+      }
+      name = afterQuery + 1;
     }
-    return after;
-  }
-
-  private static boolean is(List<Token> tokens, int position, String token) {
-    return position < tokens.size() && tokens.get(position).is(token);
   }
 }

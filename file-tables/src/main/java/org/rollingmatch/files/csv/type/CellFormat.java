@@ -4,7 +4,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.rollingmatch.files.csv.CsvBlock;
+import org.rollingmatch.files.csv.split.CsvBlock;
 
 /** The ways in which the cells of a column can be read, best first. */
 public enum CellFormat {
@@ -22,9 +22,9 @@ public enum CellFormat {
   TIME,
   TEXT;
 
-  private static final Set<String> MISSING =
+  private static final Set<String> MISSING_MARKS =
       Set.of(".", "NA", "N/A", "#N/A", "NAN", "NAT", "NULL", "\\N");
-  private static final int LONGEST_MISSING = 4;
+  private static final int LONGEST_MISSING_MARK = 4;
 
   /** The reading that differs from this one only in cells that are {@link ValueTraits#TWO_WAY}. */
   CellFormat twin() {
@@ -41,7 +41,7 @@ public enum CellFormat {
   public static boolean isMissing(CsvBlock cells, int row, int column) {
     int from = cells.from(row, column);
     int length = cells.to(row, column) - from;
-    if (length == 0 || length > LONGEST_MISSING) {
+    if (length == 0 || length > LONGEST_MISSING_MARK) {
       return length == 0;
     }
     String text = cells.text(row, column).toUpperCase(Locale.ROOT);
@@ -49,11 +49,11 @@ public enum CellFormat {
         length == 2
             && text.charAt(0) == '.'
             && (Character.isLetter(text.charAt(1)) || text.charAt(1) == '_');
-    return special || MISSING.contains(text);
+    return special || MISSING_MARKS.contains(text);
   }
 
   /** Whether a cell is a number or a date. */
-  public static boolean isValue(CsvBlock cells, int row, int column) {
+  public static boolean isNumberOrDate(CsvBlock cells, int row, int column) {
     CellReader reader = new CellReader(Optional.empty());
     return !isMissing(cells, row, column)
         && Stream.of(POINT, COMMA, DAY_FIRST, MONTH_FIRST)

@@ -4,18 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Optional;
 import org.rollingmatch.files.column.SegmentBuilder;
-import org.rollingmatch.files.csv.CsvBlock;
+import org.rollingmatch.files.csv.split.CsvBlock;
+import org.rollingmatch.files.folder.DatePattern;
 
 /** Reads a column of a block in one way. One thread uses it again and again. */
 public final class CellReader {
   private final SegmentBuilder out = new SegmentBuilder();
   private final NumberParser numbers = new NumberParser(out);
   private final DateParser dates = new DateParser(out);
-  private final Optional<DatePattern> pattern;
+  private final Optional<PatternParser> patternDates;
   private ValueTraits traits = new ValueTraits();
 
-  public CellReader(Optional<DatePattern> pattern) {
-    this.pattern = pattern;
+  public CellReader(Optional<DatePattern> dateFormat) {
+    patternDates = dateFormat.map(pattern -> new PatternParser(pattern, out));
   }
 
   /** The values of the last {@link #read}. */
@@ -44,10 +45,10 @@ public final class CellReader {
       if (from == to) {
         out.addNull();
       } else if (read(reading, bytes, from, to)) {
-        traits.flags |= ValueTraits.VALUE;
+        traits.flags |= ValueTraits.HAS_VALUE;
       } else if (CellFormat.isMissing(cells, row, column)) {
         boolean word = to - from == 2 && bytes[from] != '.' && bytes[from] != '\\';
-        traits.flags |= ValueTraits.MISSING_MARK | (word ? ValueTraits.WORD_MARK : 0);
+        traits.flags |= ValueTraits.MISSING_MARK | (word ? ValueTraits.NA_MARK : 0);
         out.addNull();
       } else {
         return row;
@@ -62,7 +63,7 @@ public final class CellReader {
       case COMMA -> numbers.parse(bytes, from, to, (byte) ',', traits);
       case DAY_FIRST, MONTH_FIRST, TIME -> dates.parse(bytes, from, to, reading, traits);
       case PATTERN ->
-          pattern.orElseThrow().parse(new String(bytes, from, to - from, UTF_8), out, traits);
+          patternDates.orElseThrow().parse(new String(bytes, from, to - from, UTF_8), traits);
       case BOOLEAN -> readBoolean(bytes, from, to);
       case TEXT -> {
         out.addText(bytes, from, to);

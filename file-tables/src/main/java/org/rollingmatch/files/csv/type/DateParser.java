@@ -77,7 +77,7 @@ final class DateParser {
       flags |= ValueTraits.HAS_TIME;
     }
     flags |= at < end ? ValueTraits.ZONED : ValueTraits.UNZONED;
-    int offset = at < end ? offset() : 0;
+    int offset = at < end ? zoneOffset() : 0;
     if (nanos < 0 || offset == INVALID || at < end) {
       return false;
     }
@@ -111,7 +111,7 @@ final class DateParser {
     if (firstDigits > 2) {
       return firstDigits == 4 ? dateValue(first, second, number(2)) : -1;
     }
-    flags |= first == second ? 0 : ValueTraits.TWO_WAY;
+    flags |= first == second ? 0 : ValueTraits.TWIN_DIFFERS;
     // 01-02-03 and 10.11.12 are more often codes than dates.
     int year = year(separator == '/');
     return order == CellFormat.DAY_FIRST
@@ -142,7 +142,7 @@ final class DateParser {
     }
     for (int month = 0; month < MONTHS.size() && at - start >= 3; month++) {
       if (at - start <= MONTHS.get(month).length()
-          && spells(start, MONTHS.get(month), at - start)) {
+          && matchesIgnoringCase(start, MONTHS.get(month), at - start)) {
         return month + 1;
       }
     }
@@ -152,23 +152,23 @@ final class DateParser {
   /** Nanoseconds of the day, or -1. */
   private long time() {
     int hour = number(2);
-    flags |= digits == 2 ? ValueTraits.SURE_TIME : 0;
-    int minute = skip(':') ? sixtieths() : -1;
+    flags |= digits == 2 ? ValueTraits.CERTAINLY_TIME : 0;
+    int minute = skip(':') ? twoDigitsBelow60() : -1;
     int second = 0;
     long fraction = 0;
     if (skip(':')) {
-      flags |= ValueTraits.SURE_TIME;
-      second = sixtieths();
+      flags |= ValueTraits.CERTAINLY_TIME;
+      second = twoDigitsBelow60();
       fraction = skip('.') || skip(',') ? fraction() : 0;
     }
-    hour = at < end ? halfOfDay(hour) : hour;
+    hour = at < end ? applyAmOrPm(hour) : hour;
     if ((hour | minute | second | fraction) < 0 || hour > 23) {
       return -1;
     }
     return ((hour * 60L + minute) * 60 + second) * DateTimeUtils.NANOS_PER_SECOND + fraction;
   }
 
-  private int sixtieths() {
+  private int twoDigitsBelow60() {
     int value = number(2);
     return digits == 2 && value < 60 ? value : -1;
   }
@@ -181,25 +181,25 @@ final class DateParser {
     return nanos;
   }
 
-  private int halfOfDay(int hour) {
+  private int applyAmOrPm(int hour) {
     skipAny(" ");
     boolean afternoon = skipWord("pm");
     if (!afternoon && !skipWord("am")) {
       return hour;
     }
-    flags |= ValueTraits.SURE_TIME;
+    flags |= ValueTraits.CERTAINLY_TIME;
     skipAny(" ");
     return hour < 1 || hour > 12 ? -1 : hour % 12 + (afternoon ? 12 : 0);
   }
 
   /** Seconds east of UTC. */
-  private int offset() {
+  private int zoneOffset() {
     if (skipWord("z") || skipWord("utc") || skipWord("gmt")) {
       return 0;
     }
     boolean west = skip('-');
-    int hours = west || skip('+') ? sixtieths() : -1;
-    int minutes = skip(':') || at < end ? sixtieths() : 0;
+    int hours = west || skip('+') ? twoDigitsBelow60() : -1;
+    int minutes = skip(':') || at < end ? twoDigitsBelow60() : 0;
     if (hours < 0 || minutes < 0 || hours * 60 + minutes > 18 * 60) {
       return INVALID;
     }
@@ -235,12 +235,12 @@ final class DateParser {
   }
 
   private boolean skipWord(String word) {
-    boolean found = at + word.length() <= end && spells(at, word, word.length());
+    boolean found = at + word.length() <= end && matchesIgnoringCase(at, word, word.length());
     at += found ? word.length() : 0;
     return found;
   }
 
-  private boolean spells(int start, String word, int length) {
+  private boolean matchesIgnoringCase(int start, String word, int length) {
     for (int i = 0; i < length; i++) {
       if ((bytes[start + i] | ' ') != word.charAt(i)) {
         return false;

@@ -12,12 +12,12 @@ final class NumberParser {
   private static final int LONG_DIGITS = 19;
 
   /** A longer cell is text, and a number that would be longer written out is DECFLOAT. */
-  private static final int MAX_DIGITS = 400;
+  private static final int MAX_LENGTH = 400;
 
-  private static final int PLAIN_DIGITS = 60;
+  private static final int MAX_NUMERIC_DIGITS = 60;
   private static final char MINUS_SIGN = 0x2212;
-  private static final Pattern POINT_FORM = form("\\.", ",");
-  private static final Pattern COMMA_FORM = form(",", "\\.");
+  private static final Pattern POINT_NUMBER = numberPattern("\\.", ",");
+  private static final Pattern COMMA_NUMBER = numberPattern(",", "\\.");
 
   private final SegmentBuilder out;
   private boolean leadingZeros;
@@ -26,7 +26,7 @@ final class NumberParser {
     this.out = out;
   }
 
-  private static Pattern form(String mark, String group) {
+  private static Pattern numberPattern(String mark, String group) {
     return Pattern.compile(
         "[-+]?(?="
             + mark
@@ -77,7 +77,7 @@ final class NumberParser {
 
   private static void noteMark(int mark, ValueTraits traits) {
     traits.flags |=
-        ValueTraits.TWO_WAY | (mark == '.' ? ValueTraits.HAS_POINT : ValueTraits.HAS_COMMA);
+        ValueTraits.TWIN_DIFFERS | (mark == '.' ? ValueTraits.HAS_POINT : ValueTraits.HAS_COMMA);
   }
 
   private static void noteScale(int scale, ValueTraits traits) {
@@ -87,31 +87,32 @@ final class NumberParser {
 
   /** Exponents, thousands marks, infinities and long numbers. */
   private boolean parseUnusual(byte[] bytes, int from, int to, byte mark, ValueTraits traits) {
-    if (to - from > MAX_DIGITS) {
+    if (to - from > MAX_LENGTH) {
       return false;
     }
     String text = new String(bytes, from, to - from, UTF_8).replace(MINUS_SIGN, '-');
     String unsigned = text.charAt(0) == '-' || text.charAt(0) == '+' ? text.substring(1) : text;
     if (unsigned.equalsIgnoreCase("inf") || unsigned.equalsIgnoreCase("infinity")) {
-      traits.flags |= ValueTraits.EXTREME | ValueTraits.NOT_LONG;
+      traits.flags |= ValueTraits.NEEDS_DECFLOAT | ValueTraits.NOT_LONG;
       out.addDouble(text.charAt(0) == '-' ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY);
       return true;
     }
-    if (!(mark == '.' ? POINT_FORM : COMMA_FORM).matcher(text).matches() || isCode(unsigned)) {
+    if (!(mark == '.' ? POINT_NUMBER : COMMA_NUMBER).matcher(text).matches()
+        || hasForbiddenLeadingZero(unsigned)) {
       return false;
     }
-    add(plain(text, mark, traits), traits);
+    add(toDecimal(text, mark, traits), traits);
     return true;
   }
 
-  private boolean isCode(String digits) {
+  private boolean hasForbiddenLeadingZero(String digits) {
     return !leadingZeros
         && digits.length() > 1
         && digits.charAt(0) == '0'
         && Character.isDigit(digits.charAt(1));
   }
 
-  private static BigDecimal plain(String text, byte mark, ValueTraits traits) {
+  private static BigDecimal toDecimal(String text, byte mark, ValueTraits traits) {
     StringBuilder plain = new StringBuilder();
     boolean exponent = false;
     for (int i = 0; i < text.length(); i++) {
@@ -130,8 +131,8 @@ final class NumberParser {
 
   private void add(BigDecimal number, ValueTraits traits) {
     int whole = number.precision() - number.scale();
-    if (number.scale() > PLAIN_DIGITS || whole > PLAIN_DIGITS) {
-      traits.flags |= ValueTraits.EXTREME;
+    if (number.scale() > MAX_NUMERIC_DIGITS || whole > MAX_NUMERIC_DIGITS) {
+      traits.flags |= ValueTraits.NEEDS_DECFLOAT;
     }
     BigDecimal value = number.scale() < 0 ? number.setScale(0) : number;
     traits.flags |= value.unscaledValue().bitLength() >= Long.SIZE ? ValueTraits.NOT_LONG : 0;

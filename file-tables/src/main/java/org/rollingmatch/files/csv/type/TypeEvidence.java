@@ -12,8 +12,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.files.column.SegmentBuilder;
-import org.rollingmatch.files.csv.CsvBlock;
-import org.rollingmatch.files.csv.RowRange;
+import org.rollingmatch.files.csv.split.CsvBlock;
+import org.rollingmatch.files.csv.split.RowRange;
 import org.rollingmatch.files.folder.FileText;
 
 /**
@@ -27,12 +27,12 @@ public final class TypeEvidence {
   private static final int SAMPLE_ROWS = 40;
 
   /** A cell to show in a message. */
-  record Cell(long line, String text) {
-    static Cell of(CsvBlock cells, int row, int column) {
-      return new Cell(cells.line(row), FileText.quote(cells.text(row, column)));
+  record QuotedCell(long line, String text) {
+    static QuotedCell of(CsvBlock cells, int row, int column) {
+      return new QuotedCell(cells.line(row), FileText.quote(cells.text(row, column)));
     }
 
-    Cell earlier(@Nullable Cell other) {
+    QuotedCell earlier(@Nullable QuotedCell other) {
       return other != null && other.line < line ? other : this;
     }
   }
@@ -42,14 +42,14 @@ public final class TypeEvidence {
   private final boolean pointsAreDecimal;
   private final List<CellFormat> candidates;
   private final Map<CellFormat, ValueTraits> traits = new EnumMap<>(CellFormat.class);
-  private final Map<CellFormat, Cell> failures = new EnumMap<>(CellFormat.class);
-  private final Map<CellFormat, Cell> doubts = new EnumMap<>(CellFormat.class);
+  private final Map<CellFormat, QuotedCell> failures = new EnumMap<>(CellFormat.class);
+  private final Map<CellFormat, QuotedCell> ambiguousCells = new EnumMap<>(CellFormat.class);
 
   /** The readings under which the kept values of every block are right. */
-  private final Set<CellFormat> kept = EnumSet.allOf(CellFormat.class);
+  private final Set<CellFormat> formatsOfStoredValues = EnumSet.allOf(CellFormat.class);
 
-  private boolean hasCells;
-  private boolean startsTyped;
+  private boolean hasNonBlankCell;
+  private boolean startsWithNumbersOrDates;
 
   /**
    * Candidates are in the order of {@link CellFormat}, and do not include TEXT. With {@code
@@ -75,11 +75,11 @@ public final class TypeEvidence {
       }
       int failed = reader.read(reading, rows.cells(), column, rows.first(), rows.end());
       if (failed >= 0) {
-        fail(reading, Cell.of(rows.cells(), failed, column));
+        recordFailure(reading, QuotedCell.of(rows.cells(), failed, column));
         continue;
       }
       ValueTraits seen = reader.traits();
-      Set<CellFormat> alike = alike(reading, seen);
+      Set<CellFormat> alike = equivalentFormats(reading, seen);
       if (stored.isEmpty()) {
         stored.addAll(alike);
         if (keep != null) {
@@ -89,11 +89,11 @@ public final class TypeEvidence {
       tried.addAll(alike);
       if (reading == CellFormat.POINT && isPlainlyDecimal(seen)) {
         tried.add(CellFormat.COMMA);
-        fail(CellFormat.COMMA, Cell.of(rows.cells(), rows.first(), column));
+        recordFailure(CellFormat.COMMA, QuotedCell.of(rows.cells(), rows.first(), column));
       }
-      succeed(alike, seen);
-      if (seen.has(ValueTraits.TWO_WAY | ValueTraits.SHORT_YEAR | ValueTraits.ZONED)) {
-        findDoubt(reading, rows, reader);
+      recordSuccess(alike, seen);
+      if (seen.has(ValueTraits.TWIN_DIFFERS | ValueTraits.SHORT_YEAR | ValueTraits.ZONED)) {
+        findAmbiguousCell(reading, rows, reader);
       }
     }
     if (stored.isEmpty() && keep != null) {
@@ -101,7 +101,7 @@ public final class TypeEvidence {
       keep.accept(reader.values());
       stored.add(CellFormat.TEXT);
     }
-    finish(rows, stored);
+    finishBlock(rows, stored);
   }
 
   private boolean isPlainlyDecimal(ValueTraits seen) {
@@ -109,67 +109,69 @@ public final class TypeEvidence {
   }
 
   /** The readings that give the same values as one that succeeded. */
-  private static Set<CellFormat> alike(CellFormat reading, ValueTraits seen) {
-    if (!seen.has(ValueTraits.VALUE)) {
+  private static Set<CellFormat> equivalentFormats(CellFormat reading, ValueTraits seen) {
+    if (!seen.has(ValueTraits.HAS_VALUE)) {
       return EnumSet.range(
           CellFormat.PATTERN,
           seen.has(ValueTraits.MISSING_MARK) ? CellFormat.TIME : CellFormat.TEXT);
     }
-    return EnumSet.of(reading, seen.has(ValueTraits.TWO_WAY) ? reading : reading.twin());
+    return EnumSet.of(reading, seen.has(ValueTraits.TWIN_DIFFERS) ? reading : reading.twin());
   }
 
-  private void findDoubt(CellFormat reading, RowRange rows, CellReader reader) {
+  private void findAmbiguousCell(CellFormat reading, RowRange rows, CellReader reader) {
     for (int row = rows.first();
-        row < rows.end() && !doubtedBefore(reading, rows.firstLine());
+        row < rows.end() && !ambiguousBefore(reading, rows.firstLine());
         row++) {
       reader.read(reading, rows.cells(), column, row, row + 1);
-      if (reader.traits().has(ValueTraits.TWO_WAY | ValueTraits.SHORT_YEAR | ValueTraits.ZONED)) {
-        doubt(reading, Cell.of(rows.cells(), row, column));
+      if (reader
+          .traits()
+          .has(ValueTraits.TWIN_DIFFERS | ValueTraits.SHORT_YEAR | ValueTraits.ZONED)) {
+        recordAmbiguous(reading, QuotedCell.of(rows.cells(), row, column));
         return;
       }
     }
   }
 
   private synchronized boolean failedBefore(CellFormat reading, long line) {
-    Cell failure = failures.get(reading);
+    QuotedCell failure = failures.get(reading);
     return failure != null && failure.line < line;
   }
 
-  private synchronized boolean doubtedBefore(CellFormat reading, long line) {
-    Cell doubt = doubts.get(reading);
+  private synchronized boolean ambiguousBefore(CellFormat reading, long line) {
+    QuotedCell doubt = ambiguousCells.get(reading);
     return doubt != null && doubt.line < line;
   }
 
-  private synchronized void fail(CellFormat reading, Cell cell) {
+  private synchronized void recordFailure(CellFormat reading, QuotedCell cell) {
     failures.put(reading, cell.earlier(failures.get(reading)));
   }
 
-  private synchronized void doubt(CellFormat reading, Cell cell) {
-    doubts.put(reading, cell.earlier(doubts.get(reading)));
+  private synchronized void recordAmbiguous(CellFormat reading, QuotedCell cell) {
+    ambiguousCells.put(reading, cell.earlier(ambiguousCells.get(reading)));
   }
 
-  private synchronized void succeed(Set<CellFormat> readings, ValueTraits seen) {
+  private synchronized void recordSuccess(Set<CellFormat> readings, ValueTraits seen) {
     readings.stream().filter(traits::containsKey).forEach(reading -> traits(reading).add(seen));
   }
 
-  private synchronized void finish(RowRange rows, Set<CellFormat> stored) {
-    kept.retainAll(stored);
-    for (int row = rows.first(); row < rows.end() && !hasCells; row++) {
-      hasCells = !rows.cells().isEmpty(row, column);
+  private synchronized void finishBlock(RowRange rows, Set<CellFormat> stored) {
+    formatsOfStoredValues.retainAll(stored);
+    for (int row = rows.first(); row < rows.end() && !hasNonBlankCell; row++) {
+      hasNonBlankCell = !rows.cells().isEmpty(row, column);
     }
     if (rows.block() == 0) {
       int lead = 0;
       for (int row = rows.first(); row < Math.min(rows.end(), rows.first() + SAMPLE_ROWS); row++) {
         if (!CellFormat.isMissing(rows.cells(), row, column)) {
-          lead += CellFormat.isValue(rows.cells(), row, column) ? 1 : -1;
+          lead += CellFormat.isNumberOrDate(rows.cells(), row, column) ? 1 : -1;
         }
       }
-      startsTyped = lead > 0;
+      startsWithNumbersOrDates = lead > 0;
     }
   }
 
   /** The readings that fit every cell, best first. */
-  synchronized List<CellFormat> possible() {
+  synchronized List<CellFormat> fittingFormats() {
     return candidates.stream().filter(reading -> !failures.containsKey(reading)).toList();
   }
 
@@ -178,30 +180,30 @@ public final class TypeEvidence {
   }
 
   /** Whether this reading fits, and some cell rules out its twin. */
-  synchronized boolean proves(CellFormat reading) {
-    return possible().contains(reading) && failures.containsKey(reading.twin());
+  synchronized boolean fitsUnlikeTwin(CellFormat reading) {
+    return fittingFormats().contains(reading) && failures.containsKey(reading.twin());
   }
 
   /** The cell that ended the reading which held longest. */
-  synchronized Cell lastFailure() {
-    return Collections.max(failures.values(), Comparator.comparingLong(Cell::line));
+  synchronized QuotedCell lastFailure() {
+    return Collections.max(failures.values(), Comparator.comparingLong(QuotedCell::line));
   }
 
   /** The first cell that could mean something else. */
-  synchronized Cell firstDoubt(CellFormat reading) {
-    return requireNonNull(doubts.getOrDefault(reading, doubts.get(reading.twin())));
+  synchronized QuotedCell firstAmbiguousCell(CellFormat reading) {
+    return requireNonNull(ambiguousCells.getOrDefault(reading, ambiguousCells.get(reading.twin())));
   }
 
-  public synchronized boolean isKept(CellFormat reading) {
-    return kept.contains(reading);
+  public synchronized boolean storedValuesAreIn(CellFormat reading) {
+    return formatsOfStoredValues.contains(reading);
   }
 
-  public synchronized boolean hasCells() {
-    return hasCells;
+  public synchronized boolean hasNonBlankCell() {
+    return hasNonBlankCell;
   }
 
   /** Whether most of the first cells are numbers or dates. */
-  synchronized boolean startsTyped() {
-    return startsTyped;
+  synchronized boolean startsWithNumbersOrDates() {
+    return startsWithNumbersOrDates;
   }
 }

@@ -1,4 +1,4 @@
-package org.rollingmatch.files.folder;
+package org.rollingmatch.files.column;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.files.column.ColumnLoad;
 
 /** Runs the pieces of one pass over a file on all cores, the caller's included. */
 public final class Workers {

@@ -1,4 +1,4 @@
-package org.rollingmatch.files.csv;
+package org.rollingmatch.files.csv.split;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

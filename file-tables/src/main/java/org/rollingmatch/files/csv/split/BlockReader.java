@@ -1,4 +1,4 @@
-package org.rollingmatch.files.csv;
+package org.rollingmatch.files.csv.split;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.rollingmatch.core.Fault.TOO_LARGE;
@@ -19,38 +19,29 @@ import org.rollingmatch.files.folder.FileSettings;
  * the only serial step: it looks at quotes, since a quoted cell may hold a line end, and counts
  * lines.
  */
-final class BlockReader implements Closeable {
-  static final int BLOCK_BYTES = 1 << 18;
-  static final int MAX_ROW_BYTES = 16 << 20;
+public final class BlockReader implements Closeable {
+  public static final int BLOCK_BYTES = 1 << 18;
+  public static final int MAX_ROW_BYTES = 16 << 20;
 
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
-
-  /** Whole rows in UTF-8, the last with its line end. One thread fills it again and again. */
-  static final class Block {
-    byte[] bytes = new byte[ByteSearch.SPARE];
-    int length;
-    int number;
-    long firstLine;
-    boolean last;
-  }
 
   private final DataFile file;
   private final byte delimiter;
   private final int blockBytes;
   private final PushbackInputStream in;
-  private byte[] rest = new byte[0];
-  private int blocks;
+  private byte[] partialRow = new byte[0];
+  private int nextBlockNumber;
   private long line = 1;
   private boolean ended;
 
-  BlockReader(DataFile file, FileSettings settings, byte delimiter, int blockBytes)
+  public BlockReader(DataFile file, FileSettings settings, byte delimiter, int blockBytes)
       throws IOException {
     this.file = file;
     this.delimiter = delimiter;
     this.blockBytes = blockBytes;
     InputStream bytes = Files.newInputStream(file.path());
     try {
-      if (file.format() == DataFile.Format.CSV_GZIP || file.format() == DataFile.Format.TSV_GZIP) {
+      if (file.extension().endsWith(".gz")) {
         bytes = new GZIPInputStream(bytes, 1 << 16);
       }
       Charset encoding = settings.encoding.orElse(UTF_8);
@@ -68,17 +59,17 @@ final class BlockReader implements Closeable {
   }
 
   /** Fills the block, or returns false after the last one or a failure. */
-  synchronized boolean next(Block block) throws IOException {
+  public synchronized boolean next(RawBlock block) throws IOException {
     if (ended) {
       return false;
     }
     ended = true;
-    block.number = blocks++;
+    block.number = nextBlockNumber++;
     block.firstLine = line;
-    int filled = rest.length;
+    int filled = partialRow.length;
     int size = filled + blockBytes;
-    reserve(block, size);
-    System.arraycopy(rest, 0, block.bytes, 0, filled);
+    ensureCapacity(block, size);
+    System.arraycopy(partialRow, 0, block.bytes, 0, filled);
     while (true) {
       filled += in.readNBytes(block.bytes, filled, size - filled);
       block.last = filled < size;
@@ -96,17 +87,17 @@ final class BlockReader implements Closeable {
             file.name(), line);
       }
       size = Math.min(2 * size, MAX_ROW_BYTES + 1);
-      reserve(block, size);
+      ensureCapacity(block, size);
     }
-    rest = Arrays.copyOfRange(block.bytes, block.length, filled);
+    partialRow = Arrays.copyOfRange(block.bytes, block.length, filled);
     line += ByteSearch.countLines(block.bytes, block.length);
     ended = block.last;
     return true;
   }
 
-  private static void reserve(Block block, int size) {
-    if (block.bytes.length < size + ByteSearch.SPARE) {
-      block.bytes = Arrays.copyOf(block.bytes, size + size / 16 + ByteSearch.SPARE);
+  private static void ensureCapacity(RawBlock block, int size) {
+    if (block.bytes.length < size + ByteSearch.SPARE_BYTES) {
+      block.bytes = Arrays.copyOf(block.bytes, size + size / 16 + ByteSearch.SPARE_BYTES);
     }
   }
 
@@ -124,7 +115,10 @@ final class BlockReader implements Closeable {
           break;
         }
       }
-      from = quote < limit && opensCell(bytes, quote) ? afterCell(bytes, quote, limit) : quote + 1;
+      from =
+          quote < limit && opensCell(bytes, quote)
+              ? afterQuotedCell(bytes, quote, limit)
+              : quote + 1;
     }
     return end;
   }
@@ -137,7 +131,7 @@ final class BlockReader implements Closeable {
     return at < 0 || bytes[at] == delimiter || bytes[at] == '\n' || bytes[at] == '\r';
   }
 
-  private static int afterCell(byte[] bytes, int quote, int limit) {
+  private static int afterQuotedCell(byte[] bytes, int quote, int limit) {
     int at = quote;
     do {
       at = ByteSearch.indexOf(bytes, at + 1, limit, '"') + 1;

@@ -1,4 +1,4 @@
-package org.rollingmatch.files.csv;
+package org.rollingmatch.files.csv.split;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -6,7 +6,7 @@ import java.nio.ByteOrder;
 
 /** Searches eight bytes at a time. An array must have eight spare bytes after the last searched. */
 final class ByteSearch {
-  static final int SPARE = 2 * Long.BYTES;
+  static final int SPARE_BYTES = 2 * Long.BYTES;
 
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);

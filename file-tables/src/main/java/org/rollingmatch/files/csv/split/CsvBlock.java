@@ -1,4 +1,4 @@
-package org.rollingmatch.files.csv;
+package org.rollingmatch.files.csv.split;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.rollingmatch.core.Fault.BAD_FILE;
@@ -14,7 +14,7 @@ import org.rollingmatch.files.column.TableReader;
  * are left out, and so are rows with no value at all.
  */
 public final class CsvBlock {
-  static final int MAX_CELL_BYTES = 1 << 20;
+  private static final int MAX_CELL_BYTES = 1 << 20;
 
   private static final byte END_OF_DOS_FILE = 0x1A;
 
@@ -33,7 +33,7 @@ public final class CsvBlock {
   private int cells;
   private long line;
 
-  CsvBlock(String file, byte delimiter) {
+  public CsvBlock(String file, byte delimiter) {
     this.file = file;
     this.delimiter = delimiter;
   }
@@ -44,7 +44,7 @@ public final class CsvBlock {
   }
 
   /** Splits the block, up to a number of rows. After an error, the rows before it remain. */
-  void split(BlockReader.Block block, int maxRows) {
+  public void split(RawBlock block, int maxRows) {
     bytes = block.bytes;
     rows = 0;
     cells = 0;
@@ -66,11 +66,11 @@ public final class CsvBlock {
         at++;
       }
       if (text[at] == '"') {
-        at = quoted(at, end);
+        at = addQuotedCell(at, end);
       } else {
         int from = at;
         at = endOfCell(text, at);
-        add(from, at);
+        addCell(from, at);
       }
       size |= bounds[2 * cells - 1] - bounds[2 * cells - 2];
     } while (text[at++] == delimiter);
@@ -113,7 +113,7 @@ public final class CsvBlock {
   }
 
   /** Adds the cell that opens at a quote, and returns the position of what ends it. */
-  private int quoted(int quote, int end) {
+  private int addQuotedCell(int quote, int end) {
     long opened = line;
     int to = quote + 1;
     int at = to;
@@ -143,11 +143,11 @@ public final class CsvBlock {
               + " write a quote twice.",
           file, opened, cells - firstCells[rows] + 1);
     }
-    add(quote + 1, to);
+    addCell(quote + 1, to);
     return at;
   }
 
-  private void add(int from, int to) {
+  private void addCell(int from, int to) {
     if (2 * cells == bounds.length) {
       if (cells - firstCells[rows] > TableReader.MAX_COLUMNS) {
         throw tooLarge(firstCells[rows]);
@@ -202,11 +202,11 @@ public final class CsvBlock {
     return bytes;
   }
 
-  int rows() {
+  public int rows() {
     return rows;
   }
 
-  int width(int row) {
+  public int width(int row) {
     return firstCells[row + 1] - firstCells[row];
   }
 
@@ -227,7 +227,7 @@ public final class CsvBlock {
   }
 
   /** The number of cells of a row that hold something. */
-  int filled(int row) {
+  public int filledCells(int row) {
     return (int) IntStream.range(0, width(row)).filter(column -> !isEmpty(row, column)).count();
   }
 

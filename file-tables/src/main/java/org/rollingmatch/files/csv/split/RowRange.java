@@ -1,4 +1,4 @@
-package org.rollingmatch.files.csv;
+package org.rollingmatch.files.csv.split;
 
 /** The rows of the table in one block: {@code first} to {@code end}, exclusive. */
 public record RowRange(int block, CsvBlock cells, int first, int end) {

@@ -1,0 +1,41 @@
+package org.rollingmatch.files.csv.split;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.rollingmatch.files.folder.FileText;
+
+/**
+ * The bytes of a block before they are split into cells: whole rows in UTF-8, the last with its
+ * line end. Each thread has one, which {@link BlockReader#next} fills again and again.
+ */
+public final class RawBlock {
+  byte[] bytes = new byte[ByteSearch.SPARE_BYTES];
+  int length;
+  int number;
+  long firstLine;
+  boolean last;
+
+  /** The block's position in the file, counted from 0. */
+  public int number() {
+    return number;
+  }
+
+  public boolean isLast() {
+    return last;
+  }
+
+  public boolean isValidUtf8() {
+    return ByteSearch.isAscii(bytes, length) || FileText.decode(bytes, 0, length, UTF_8) != null;
+  }
+
+  /** Whether the block starts as a zip archive does, and so as an Excel workbook does. */
+  public boolean startsLikeZip() {
+    return bytes[0] == 'P' && bytes[1] == 'K' && bytes[2] == 3;
+  }
+
+  /** Whether one of the first eight bytes is zero, as in UTF-16 and never in UTF-8 text. */
+  public boolean hasEarlyZeroByte() {
+    int end = Math.min(length, Long.BYTES);
+    return ByteSearch.indexOf(bytes, 0, end, 0) < end;
+  }
+}
