@@ -37,11 +37,19 @@ import org.rollingmatch.files.table.StatementText;
  * sees one version of each.
  */
 public final class FileDatabase implements AutoCloseable {
+  /** Keywords of H2 that are common as column names, and are allowed here without quotes. */
   private static final String NON_KEYWORDS = "VALUE,KEY,YEAR,MONTH,DAY,HOUR,MINUTE,SECOND";
+
+  /**
+   * The heap's size divided by this is how many rows of a result H2 holds before it uses the disk.
+   */
   private static final int HEAP_BYTES_PER_SORTED_ROW = 600;
+
   private static final AtomicLong NEXT_ID = new AtomicLong();
 
+  /** The database's directory in memFS, which is H2's file system in memory. */
   private final String home;
+
   private final JdbcConnection connection;
   private final SessionLocal session;
   private final FolderSchema schema;
@@ -64,21 +72,22 @@ public final class FileDatabase implements AutoCloseable {
     // H2 sorts on disk only for a database that it takes to be a file, so this one is in memFS.
     String home = "memFS:/rolling-match-" + NEXT_ID.incrementAndGet();
     String url = "jdbc:h2:" + home + "/folder;CASE_INSENSITIVE_IDENTIFIERS=TRUE";
-    String start =
+    String databaseSettings =
         ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;MAX_COMPACT_TIME=0"
             + ";JAVA_OBJECT_SERIALIZER='"
             + NoJavaObjects.class.getName()
             + "'";
     try {
       FolderSettings settings = FolderSettings.parse(location, properties);
-      try (JdbcConnection owner = new JdbcConnection(url + start, null, "OWNER", "", false)) {
+      try (JdbcConnection owner =
+          new JdbcConnection(url + databaseSettings, null, "OWNER", "", false)) {
         FolderSchema schema = FolderSchema.addTo((SessionLocal) owner.getSession(), settings);
         setUp(owner);
-        String session =
+        String sessionSettings =
             ";SCHEMA_SEARCH_PATH=PUBLIC,FILES;LAZY_QUERY_EXECUTION=TRUE;NON_KEYWORDS="
                 + NON_KEYWORDS;
         return new FileDatabase(
-            home, new JdbcConnection(url + session, null, "READER", "", false), schema);
+            home, new JdbcConnection(url + sessionSettings, null, "READER", "", false), schema);
       }
     } catch (MatchException e) {
       FileUtils.deleteRecursive(home, true);
@@ -86,7 +95,10 @@ public final class FileDatabase implements AutoCloseable {
     }
   }
 
-  /** Makes a user who is no administrator: only those can reach files or Java code through SQL. */
+  /**
+   * Installs the functions, and makes the user that runs all statements. That user is not an
+   * administrator, since an administrator can reach other files and Java code through SQL.
+   */
   private static void setUp(Connection owner) throws SQLException {
     long rows = Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_SORTED_ROW;
     try (Statement statement = owner.createStatement()) {
@@ -126,6 +138,9 @@ public final class FileDatabase implements AutoCloseable {
    * Takes note of new, changed and deleted files before a call of {@link
    * java.sql.DatabaseMetaData}. A file that cannot be read is listed without columns, and its
    * remarks say why.
+   *
+   * @param method the name of the method that is about to be called
+   * @param arguments its arguments
    */
   public synchronized void refreshForMetadata(
       String method, @Nullable Object @Nullable [] arguments) throws SQLException {
@@ -134,8 +149,9 @@ public final class FileDatabase implements AutoCloseable {
         case "getTables" -> refreshTables(new StatementText(""));
         case "getColumns", "getPseudoColumns", "getColumnPrivileges" -> {
           refreshTables(new StatementText(""));
-          Object pattern = arguments == null ? null : arguments[2];
-          schema.openAll(pattern instanceof String like ? likePredicate(like) : name -> true);
+          Object tableNamePattern = arguments == null ? null : arguments[2];
+          schema.openAll(
+              tableNamePattern instanceof String like ? likePredicate(like) : name -> true);
         }
         default -> {}
       }
@@ -151,11 +167,12 @@ public final class FileDatabase implements AutoCloseable {
     schema.cancellation().cancel();
   }
 
-  /** What the user should know of the columns that were read since the last call. */
+  /** The warnings about the types of the columns that statements have used since the last call. */
   public List<String> takeWarnings() {
     return schema.takeWarnings();
   }
 
+  /** Tests names against a LIKE pattern of JDBC metadata, in any letter case. */
   private static Predicate<String> likePredicate(String like) {
     String regex =
         Pattern.compile("(?s)\\\\?(.)")
@@ -177,15 +194,20 @@ public final class FileDatabase implements AutoCloseable {
     schema.startClock(session.getQueryTimeout());
     viewsAreStale |= schema.refresh(text);
     if (viewsAreStale) {
+      // This makes H2 prepare its cached and prepared statements again.
       session.getDatabase().getNextModificationMetaId();
       recompileViews();
-      // A view whose file was not read to the end is invalid until it is compiled again.
+      // A cancel during the above leaves a view invalid. Throwing here keeps the views marked
+      // stale, so the next statement compiles them again.
       schema.cancellation().check();
       viewsAreStale = false;
     }
   }
 
-  /** A view holds its tables and their types. One that fails is tried again after the others. */
+  /**
+   * A compiled view keeps the tables and types that it saw, so all views are compiled again. One
+   * that fails may depend on another, and is tried again while any other succeeds.
+   */
   private void recompileViews() {
     List<TableView> views = new ArrayList<>();
     for (Table table : session.getDatabase().getAllTablesAndViews()) {
@@ -199,6 +221,10 @@ public final class FileDatabase implements AutoCloseable {
     }
   }
 
+  /**
+   * Throws if a CTE has the name of a table in the current schema, which H2 would read in its
+   * place.
+   */
   private void refuseHiddenCtes(StatementText text) {
     for (String name : text.cteNames()) {
       Schema current = session.getDatabase().findSchema(session.getCurrentSchemaName());

@@ -6,8 +6,9 @@ import java.sql.SQLException;
 import org.h2.api.JavaObjectSerializer;
 
 /**
- * Stands in for Java's serialization, which would run the code of any class that a statement's
- * bytes name. Not part of the API: it is public because H2 makes it from its name.
+ * Refuses to serialize or deserialize Java objects. H2's default would run the code of any class
+ * that a statement's bytes name. This is not part of the API: it is public because H2 creates it
+ * from its name.
  */
 public final class NoJavaObjects implements JavaObjectSerializer {
   @Override

@@ -5,7 +5,7 @@ import org.h2.value.Value;
 
 /** The SQL types that a file's column can have. */
 public enum ColumnKind {
-  /** No row has a value, so the column goes with any type. */
+  /** No row has a value. The SQL type is NULL, which can be compared with any other. */
   EMPTY(Value.NULL),
   BOOLEAN(Value.BOOLEAN),
   INTEGER(Value.INTEGER),

@@ -8,9 +8,10 @@ import org.rollingmatch.core.memory.MemoryBudget;
 import org.rollingmatch.core.memory.SpillFile;
 
 /**
- * The heap that one file's columns and lookups hold. Files take at most half of the shared budget,
- * which leaves the rest to matches. What does not fit is written to a spill file and mapped, so the
- * operating system keeps as much of it in memory as it can.
+ * Accounts for the heap that one file's columns and key lookups hold. Files reserve memory only
+ * while at most half of the shared budget is in use, which leaves the rest to matches. What does
+ * not fit is written to a spill file and mapped, so the operating system keeps as much of it in
+ * memory as it can.
  */
 public final class ColumnMemory {
   private static final int ZERO_CHUNK_BYTES = 1 << 16;
@@ -26,7 +27,7 @@ public final class ColumnMemory {
     return true;
   }
 
-  /** Zeros, on the heap or in a mapped file. */
+  /** A buffer of zeros: on the heap if the budget allows, and otherwise in a mapped file. */
   public IntBuffer allocateInts(int count) {
     int bytes = count * Integer.BYTES;
     if (tryReserve(bytes)) {
@@ -42,11 +43,14 @@ public final class ColumnMemory {
     }
   }
 
+  /** Gives back some bytes, but no more than are held: {@link #releaseAll} may have come first. */
   void release(long bytes) {
-    budget.release(Math.min(bytes, heldBytes.getAndUpdate(now -> Math.max(0, now - bytes))));
+    long heldBefore = heldBytes.getAndUpdate(held -> Math.max(0, held - bytes));
+    budget.release(Math.min(bytes, heldBefore));
   }
 
-  public void release() {
+  /** Gives back all that the file has reserved. */
+  public void releaseAll() {
     budget.release(heldBytes.getAndSet(0));
   }
 }

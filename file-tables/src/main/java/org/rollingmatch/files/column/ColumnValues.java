@@ -24,13 +24,16 @@ import org.rollingmatch.h2.internal.FreshValues;
 public final class ColumnValues {
   private static final int RECENT_TEXTS = 1 << 12;
 
-  private record RecentText(Segment segment, long place, Value value) {}
+  private record RecentText(Segment segment, long packed, Value value) {}
 
   private final ColumnKind kind;
   private final Segment[] segments;
   private final int[] firstRows;
 
-  /** A segment stores a repeated text once, so its place finds the value that was made for it. */
+  /**
+   * A cache of the values lately made for short texts. A segment usually stores a repeated text
+   * once, so its rows have the same packed value and can share one of H2's values.
+   */
   private final @Nullable RecentText[] recentTexts;
 
   ColumnValues(ColumnKind kind, List<Segment> segments) {
@@ -42,7 +45,10 @@ public final class ColumnValues {
     recentTexts = new RecentText[kind == ColumnKind.TEXT ? slots : 0];
   }
 
-  /** Reads nearby rows without searching for their segment. */
+  /**
+   * Remembers the last segment, so that nearby rows need no search. One thread at a time may use
+   * it.
+   */
   public final class SequentialReader {
     private Segment segment = segments[0];
 
@@ -54,6 +60,7 @@ public final class ColumnValues {
     }
   }
 
+  /** A new reader. The column must have at least one row. */
   public SequentialReader sequentialReader() {
     return new SequentialReader();
   }
@@ -64,66 +71,69 @@ public final class ColumnValues {
 
   private Segment segmentOf(int row) {
     int found = Arrays.binarySearch(firstRows, row);
+    // A row that starts no segment lies in the one before its insertion point.
     return segments[found >= 0 ? found : -found - 2];
   }
 
+  /** The commonest types are here and the rest in another method, which keeps this one small. */
   private Value value(Segment segment, int row) {
     byte tag = segment.tag(row);
     if (tag == Segment.NULL) {
       return ValueNull.INSTANCE;
     }
-    long value = segment.packedValue(row);
+    long packed = segment.packedValue(row);
     return switch (kind) {
       case BIGINT ->
-          FreshValues.bigint(tag == 0 ? value : decimal(segment, tag, value).longValueExact());
-      case INTEGER -> FreshValues.integer((int) value);
-      case TEXT -> text(segment, value);
-      default -> lessCommonValue(segment, row, tag, value);
+          FreshValues.bigint(tag == 0 ? packed : decimal(segment, tag, packed).longValueExact());
+      case INTEGER -> FreshValues.integer((int) packed);
+      case TEXT -> text(segment, packed);
+      default -> lessCommonValue(segment, row, tag, packed);
     };
   }
 
-  private Value lessCommonValue(Segment segment, int row, byte tag, long value) {
-    double floating = Double.longBitsToDouble(value);
+  private Value lessCommonValue(Segment segment, int row, byte tag, long packed) {
+    double floating = Double.longBitsToDouble(packed);
     return switch (kind) {
-      case BOOLEAN -> ValueBoolean.get(value != 0);
-      case NUMERIC -> FreshValues.numeric(decimal(segment, tag, value));
+      case BOOLEAN -> ValueBoolean.get(packed != 0);
+      case NUMERIC -> FreshValues.numeric(decimal(segment, tag, packed));
       case DECFLOAT ->
           tag == Segment.FLOATING
               ? ValueDouble.get(floating).convertTo(TypeInfo.TYPE_DECFLOAT)
-              : ValueDecfloat.get(decimal(segment, tag, value));
+              : ValueDecfloat.get(decimal(segment, tag, packed));
       case REAL -> ValueReal.get((float) floating);
       case DOUBLE ->
           ValueDouble.get(
-              tag == Segment.FLOATING ? floating : decimal(segment, tag, value).doubleValue());
-      case DATE -> ValueDate.fromDateValue(value >> 32);
-      case TIME -> ValueTime.fromNanos(value);
-      case TIMESTAMP -> FreshValues.timestamp(value >> 32, segment.nanos(row));
+              tag == Segment.FLOATING ? floating : decimal(segment, tag, packed).doubleValue());
+      case DATE -> ValueDate.fromDateValue(packed >> 32);
+      case TIME -> ValueTime.fromNanos(packed);
+      case TIMESTAMP -> FreshValues.timestamp(packed >> 32, segment.nanos(row));
       case ZONED_TIMESTAMP ->
           ValueTimestampTimeZone.fromDateValueAndNanos(
-              value >> 32, segment.nanos(row), (int) value);
-      case BINARY -> ValueVarbinary.getNoCopy(segment.text(value));
+              packed >> 32, segment.nanos(row), (int) packed);
+      case BINARY -> ValueVarbinary.getNoCopy(segment.text(packed));
       case EMPTY, INTEGER, BIGINT, TEXT ->
           throw new IllegalStateException("no other value in " + kind);
     };
   }
 
-  private static BigDecimal decimal(Segment segment, byte tag, long value) {
+  private static BigDecimal decimal(Segment segment, byte tag, long packed) {
     return tag == Segment.TEXT
-        ? new BigDecimal(new String(segment.text(value), US_ASCII))
-        : BigDecimal.valueOf(value, tag);
+        ? new BigDecimal(new String(segment.text(packed), US_ASCII))
+        : BigDecimal.valueOf(packed, tag);
   }
 
-  private Value text(Segment segment, long place) {
-    int slot = (int) ((place * 0x9E3779B97F4A7C15L) >>> 44) & (recentTexts.length - 1);
+  private Value text(Segment segment, long packed) {
+    int slot = (int) ((packed * 0x9E3779B97F4A7C15L) >>> 44) & (recentTexts.length - 1);
     RecentText known = recentTexts[slot];
-    if (known != null && known.segment == segment && known.place == place) {
+    if (known != null && known.segment == segment && known.packed == packed) {
       return known.value;
     }
-    byte[] bytes = segment.text(place);
+    byte[] bytes = segment.text(packed);
     String text = new String(bytes, UTF_8);
+    // Text with one byte for each character has no accents.
     Value value = FreshValues.varchar(text.length() == bytes.length ? text : Accents.compose(text));
     if (bytes.length <= Byte.MAX_VALUE) {
-      recentTexts[slot] = new RecentText(segment, place, value);
+      recentTexts[slot] = new RecentText(segment, packed, value);
     }
     return value;
   }

@@ -6,11 +6,13 @@ import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 
 /**
- * A column as its file describes it. The last three parts may be empty.
+ * A column as its file describes it. The label, the warning and the problem are empty if there is
+ * none.
  *
- * @param label what the file says that the column holds
- * @param warning what the user should know of its type
- * @param problem why it cannot be read; that fails only the statements that read it
+ * @param type the SQL type of the kind, with its precision and scale
+ * @param label the description that the file gives the column
+ * @param warning what the user should know about the type that was inferred
+ * @param problem why the column cannot be read, which fails only the statements that read it
  */
 public record FileColumn(
     String name, ColumnKind kind, TypeInfo type, String label, String warning, String problem) {
@@ -45,7 +47,9 @@ public record FileColumn(
         name, kind, type, label, warning, String.format(Locale.ROOT, format, arguments));
   }
 
-  /** At most one of the three texts is ever set. */
+  /**
+   * The column's remarks in JDBC metadata: its label, warning or problem. It never has two of them.
+   */
   public String remarks() {
     return label + warning + problem;
   }

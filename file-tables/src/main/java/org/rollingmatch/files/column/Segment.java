@@ -3,22 +3,39 @@ package org.rollingmatch.files.column;
 import java.nio.ByteBuffer;
 
 /**
- * Consecutive rows of one column.
+ * Consecutive rows of one column, in one buffer of four parts:
  *
  * <pre>
- * | a long for each row | nanos of the day for each, if hasTimes | a tag for each | text |
+ * | packed values | nanoseconds of the day | tags         | text bytes |
+ * | 8 bytes a row | 8 a row, if hasTimes   | 1 byte a row |            |
  * </pre>
  *
- * <p>A tag that is not negative is the scale of a decimal. For a date, the long holds H2's date
- * value above the zone's offset; for text, its start above its length.
+ * <p>The tag and the column's kind say what a packed value holds:
+ *
+ * <pre>
+ * tag        kind                  packed value
+ * NULL       any                   nothing
+ * FLOATING   a number              the bits of a double
+ * TEXT       text, bytes, a number high 32 bits: start in the text bytes; low 32: length
+ * 0 or more  a number              the unscaled value; the tag is the scale
+ * 0          BOOLEAN               0 or 1
+ * 0          TIME                  nanoseconds of the day
+ * 0          a date or timestamp   high 32 bits: H2's date value; low 32: zone offset in seconds
+ * </pre>
+ *
+ * <p>H2's <em>date value</em> is a year, month and day in one number. Methods take the number of a
+ * row in the file, not in the segment.
  */
 final class Segment {
   static final byte NULL = -1;
 
-  /** The long holds a double. */
+  /** The packed value is the bits of a double. */
   static final byte FLOATING = -2;
 
-  /** The value is in the text: a string, or a number that is too wide for a long. */
+  /**
+   * The value is in the text bytes: a string, binary data, or a number that a long and a tag cannot
+   * hold.
+   */
   static final byte TEXT = -3;
 
   final int firstRow;
@@ -46,13 +63,15 @@ final class Segment {
     return bytes.getLong((row - firstRow) * Long.BYTES);
   }
 
+  /** A timestamp's time of day. A segment in which all are midnight does not store them. */
   long nanos(int row) {
     return timesAt < 0 ? 0 : bytes.getLong(timesAt + (row - firstRow) * Long.BYTES);
   }
 
-  byte[] text(long value) {
-    byte[] text = new byte[(int) value];
-    bytes.get(textAt + (int) (value >>> 32), text);
+  /** A copy of the bytes that a packed value with the tag {@link #TEXT} points to. */
+  byte[] text(long packed) {
+    byte[] text = new byte[(int) packed];
+    bytes.get(textAt + (int) (packed >>> 32), text);
     return text;
   }
 }

@@ -9,7 +9,10 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.h2.util.DateTimeUtils;
 
-/** Gathers the rows of one {@link Segment}. One thread uses it again and again. */
+/**
+ * Gathers the rows of one {@link Segment}. Add the rows in order, pass the builder to {@link
+ * ColumnLoad#add}, and {@link #clear} it for the next segment. One thread uses it.
+ */
 public final class SegmentBuilder {
   private static final int RECENT_TEXTS = 1 << 12;
   private static final int FULL_ROWS = 1 << 14;
@@ -21,7 +24,10 @@ public final class SegmentBuilder {
   private byte[] tags = new byte[64];
   private byte[] text = new byte[0];
 
-  /** Where a text with each hash was last put, so that a repeated text is stored once. */
+  /**
+   * For each hash, the packed value of the last text that had it, so that a repeat is not stored
+   * again.
+   */
   private long[] recentTexts = new long[0];
 
   private int rows;
@@ -48,7 +54,7 @@ public final class SegmentBuilder {
     return hasTimes;
   }
 
-  /** Whether this is a good place to end the segment. */
+  /** Whether the segment has reached a good size. More rows may still be added. */
   public boolean isFull() {
     return rows >= FULL_ROWS || textSize >= FULL_TEXT_BYTES;
   }
@@ -57,6 +63,7 @@ public final class SegmentBuilder {
     add(0, Segment.NULL);
   }
 
+  /** Adds an integer, a boolean as 0 or 1, or a time as nanoseconds of the day. */
   public void addLong(long value) {
     add(value, (byte) 0);
   }
@@ -94,7 +101,10 @@ public final class SegmentBuilder {
     }
   }
 
-  /** Adds a date or timestamp, given as days since 1970 and any nanoseconds after that midnight. */
+  /**
+   * Adds a date or timestamp, given as days since 1970 and nanoseconds since that midnight, which
+   * may exceed a day.
+   */
   public void addEpochDay(long day, long nanos) {
     long dateValue =
         DateTimeUtils.dateValueFromAbsoluteDay(day + Math.floorDiv(nanos, NANOS_PER_DAY));
@@ -106,11 +116,13 @@ public final class SegmentBuilder {
     addText(bytes, 0, bytes.length);
   }
 
+  /** Adds UTF-8 text or binary data. */
   public void addText(byte[] bytes, int from, int to) {
     int length = to - from;
     if (recentTexts.length == 0) {
       recentTexts = new long[RECENT_TEXTS];
     }
+    // The last 24 bytes choose one of the 4,096 slots.
     int hash = 0;
     for (int i = Math.max(from, to - 24); i < to; i++) {
       hash = hash * 131 + bytes[i];
@@ -128,22 +140,23 @@ public final class SegmentBuilder {
     add(recentTexts[slot], Segment.TEXT);
   }
 
-  private void add(long value, byte tag) {
+  private void add(long packed, byte tag) {
     if (rows == packedValues.length) {
       packedValues = Arrays.copyOf(packedValues, 2 * rows);
       tags = Arrays.copyOf(tags, 2 * rows);
     }
-    packedValues[rows] = value;
+    packedValues[rows] = packed;
     tags[rows++] = tag;
   }
 
+  /** The rows, laid out as {@link Segment} describes. */
   ByteBuffer toBytes() {
-    int longs = rows * Long.BYTES * (hasTimes ? 2 : 1);
-    ByteBuffer bytes = ByteBuffer.allocate(longs + rows + textSize).order(ByteOrder.nativeOrder());
+    int tagsAt = rows * Long.BYTES * (hasTimes ? 2 : 1);
+    ByteBuffer bytes = ByteBuffer.allocate(tagsAt + rows + textSize).order(ByteOrder.nativeOrder());
     bytes
         .asLongBuffer()
         .put(packedValues, 0, rows)
         .put(times, 0, hasTimes ? Math.min(rows, times.length) : 0);
-    return bytes.put(longs, tags, 0, rows).put(longs + rows, text, 0, textSize);
+    return bytes.put(tagsAt, tags, 0, rows).put(tagsAt + rows, text, 0, textSize);
   }
 }

@@ -7,14 +7,20 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the pieces of one pass over a file on all cores, the caller's included. */
+/**
+ * Runs one pass over a file on all cores. The pass is cut into numbered pieces, such as the blocks
+ * of a CSV file, and each thread takes the next piece until none is left or one fails.
+ */
 public final class Workers {
-  /** One thread's share. Pieces are taken in ascending order. */
+  /** The state of one thread. Between them, the workers must take the pieces in ascending order. */
   public interface Worker {
     /** Takes the next piece and does it, or returns false if none is left. */
     boolean work() throws IOException;
 
-    /** The number of the piece last taken. Of several failures, the earliest is reported. */
+    /**
+     * The number of the piece last taken. If several fail, the one with the lowest number is
+     * reported.
+     */
     int piece();
   }
 
@@ -23,16 +29,23 @@ public final class Workers {
 
   private Workers() {}
 
-  /** Returns once every thread has stopped. */
+  /**
+   * Returns once every thread has stopped. The calling thread works too, and only it checks for a
+   * cancel.
+   *
+   * @param pieces about how many pieces there are, which limits the number of threads
+   * @param workers makes the worker of each thread
+   */
   public static void run(long pieces, ColumnLoad load, Supplier<Worker> workers)
       throws IOException {
     Workers run = new Workers();
     List<CompletableFuture<Void>> others = new ArrayList<>();
     for (int i = 1; i < Math.min(pieces, Runtime.getRuntime().availableProcessors()); i++) {
       Worker worker = workers.get();
-      others.add(CompletableFuture.runAsync(() -> run.drain(worker, () -> {}), Workers::start));
+      others.add(
+          CompletableFuture.runAsync(() -> run.workUntilDone(worker, () -> {}), Workers::start));
     }
-    run.drain(workers.get(), load::checkCanceled);
+    run.workUntilDone(workers.get(), load::checkCanceled);
     others.forEach(CompletableFuture::join);
     Throwable failure = run.failure;
     if (failure instanceof IOException io) {
@@ -50,7 +63,7 @@ public final class Workers {
     thread.start();
   }
 
-  private void drain(Worker worker, Runnable checkCanceled) {
+  private void workUntilDone(Worker worker, Runnable checkCanceled) {
     try {
       while (failure == null && worker.work()) {
         checkCanceled.run();

@@ -24,34 +24,51 @@ import org.rollingmatch.files.folder.FileSettings;
 import org.rollingmatch.files.folder.FileText;
 
 /**
- * Where the table is in a delimited file, as its first rows show. A line is passed over only if it
- * cannot be a row of the table; where it could be, the user is asked.
+ * Where the table is in a delimited file, as its first rows show. A line is skipped only if it
+ * cannot be a row of the table. If it could be, the error asks the user for a setting.
  *
- * @param names one for each cell of a row; empty where the header has none
+ * @param headerNames one for each cell of a row; empty where the header has none
  * @param dataLine the first line that may hold a row
  */
-record CsvLayout(byte delimiter, List<String> names, long dataLine) {
+record CsvLayout(byte delimiter, List<String> headerNames, long dataLine) {
   private static final int SAMPLE_ROWS = 200;
   private static final int SAMPLE_BYTES = 1 << 16;
 
-  /** Of two that fit equally, the earlier is less likely to be part of a value. */
+  /**
+   * The delimiters to try. Of two that fit equally well, the earlier is less likely to be part of a
+   * value.
+   */
   private static final byte[] DELIMITERS = {'\t', ';', ',', '|'};
 
-  /** The first rows under one delimiter, their commonest width, and how many have it. */
+  /**
+   * The first rows of the file, split at one delimiter.
+   *
+   * @param width the commonest number of cells in a row
+   * @param agreeing how many rows have that width
+   * @param failure the error that stopped the splitting, if any
+   */
   private record Sample(
       byte delimiter, CsvBlock cells, int width, int agreeing, @Nullable MatchException failure) {
+    /** The higher, the better the delimiter fits. One that splits nothing scores 0. */
     int score() {
       return width > 1 ? agreeing : 0;
     }
   }
 
+  /**
+   * Finds the delimiter, then the header, then the first line of data, unless the settings give
+   * them.
+   */
   static CsvLayout detect(DataFile file, FileSettings settings) throws IOException {
     boolean tabs = file.extension().startsWith(".tsv");
-    Sample best = sample(file, settings, settings.delimiter.orElse((byte) (tabs ? '\t' : ',')));
-    for (byte delimiter : settings.delimiter.isPresent() ? new byte[0] : DELIMITERS) {
-      Sample other = sample(file, settings, delimiter);
-      if (isBetter(other, best)) {
-        best = other;
+    byte usual = (byte) (tabs ? '\t' : ',');
+    Sample best = sample(file, settings, settings.delimiter.orElse(usual));
+    if (settings.delimiter.isEmpty()) {
+      for (byte delimiter : DELIMITERS) {
+        Sample other = sample(file, settings, delimiter);
+        if (isBetter(other, best)) {
+          best = other;
+        }
       }
     }
     CsvBlock cells = best.cells;
@@ -66,7 +83,7 @@ record CsvLayout(byte delimiter, List<String> names, long dataLine) {
       return new CsvLayout(best.delimiter, none, settings.dataLine.orElse(1));
     }
     int header = findHeaderRow(file, settings, best);
-    List<String> names = names(file, settings, best, header);
+    List<String> names = readHeaderNames(file, settings, best, header);
     if (settings.dataLine.isEmpty()) {
       refuseSecondHeader(file, settings, cells, header + 1);
     }
@@ -75,25 +92,31 @@ record CsvLayout(byte delimiter, List<String> names, long dataLine) {
   }
 
   private static boolean isBetter(Sample other, Sample best) {
-    // A delimiter that splits only some rows must at least split the first one alike.
+    // The commonest width must be that of most rows, or at least that of the first.
     boolean credible =
         2 * other.agreeing > other.cells.rows() || other.cells.width(0) == other.width;
     if (other.score() == 0 || !credible) {
       return false;
     }
-    return other.score() == best.score()
-        ? other.width > best.width
-            || (other.width == best.width && best.delimiter == ',' && other.delimiter != '|')
-        : other.score() > best.score();
+    if (other.score() != best.score()) {
+      return other.score() > best.score();
+    }
+    if (other.width != best.width) {
+      return other.width > best.width;
+    }
+    // In a tie, a tab or a semicolon beats the comma, since values often hold a comma.
+    return best.delimiter == ',' && other.delimiter != '|';
   }
 
+  /** Splits the start of the file, and reads more of it while that gives too few rows. */
   private static Sample sample(DataFile file, FileSettings settings, byte delimiter)
       throws IOException {
     CsvBlock cells = new CsvBlock(file.name(), delimiter);
     RawBlock block = new RawBlock();
     MatchException failure = null;
-    long lines = Math.max(settings.headerLine.orElse(0), settings.dataLine.orElse(0));
-    int wanted = (int) lines + SAMPLE_ROWS;
+    // Lines above one that the settings name do not count towards the commonest width.
+    long firstLine = Math.max(settings.headerLine.orElse(0), settings.dataLine.orElse(0));
+    int wanted = (int) firstLine + SAMPLE_ROWS;
     for (int size = SAMPLE_BYTES; size <= BlockReader.MAX_ROW_BYTES; size *= 4) {
       try (BlockReader reader = new BlockReader(file, settings, delimiter, size)) {
         reader.next(block);
@@ -102,7 +125,7 @@ record CsvLayout(byte delimiter, List<String> names, long dataLine) {
       } catch (MatchException e) {
         failure = e;
       }
-      if (failure != null || block.isLast() || cells.rows() > lines + SAMPLE_ROWS / 10) {
+      if (failure != null || block.isLast() || cells.rows() > firstLine + SAMPLE_ROWS / 10) {
         break;
       }
     }
@@ -110,7 +133,7 @@ record CsvLayout(byte delimiter, List<String> names, long dataLine) {
     int width = 0;
     int agreeing = 0;
     for (int row = 0; row < cells.rows(); row++) {
-      int count = cells.line(row) < lines ? 0 : counts.merge(cells.width(row), 1, Integer::sum);
+      int count = cells.line(row) < firstLine ? 0 : counts.merge(cells.width(row), 1, Integer::sum);
       if (count > agreeing || (count == agreeing && cells.width(row) > width)) {
         width = cells.width(row);
         agreeing = count;
@@ -119,7 +142,10 @@ record CsvLayout(byte delimiter, List<String> names, long dataLine) {
     return new Sample(delimiter, cells, width, agreeing, failure);
   }
 
-  /** Text has no NUL in its first characters, but UTF-16 and workbooks do. */
+  /**
+   * Throws for a workbook or for UTF-16 that was not declared, which would otherwise give a
+   * puzzling error.
+   */
   private static void refuseBinaryFile(DataFile file, FileSettings settings, RawBlock block) {
 
     if (block.startsLikeZip()) {
@@ -156,8 +182,9 @@ record CsvLayout(byte delimiter, List<String> names, long dataLine) {
   }
 
   /**
-   * A line that starts with # and is as wide as the table is the header if values follow it, and a
-   * comment if names for columns of values do.
+   * The header's row, given that the row {@code first} may start a run of lines that begin with #.
+   * One such line is itself the header if the next row has a number or date. The run is a comment
+   * if the next row names at least two columns of numbers or dates. Otherwise the user is asked.
    */
   private static int afterComments(
       DataFile file, FileSettings settings, CsvBlock cells, int first) {
@@ -193,7 +220,11 @@ record CsvLayout(byte delimiter, List<String> names, long dataLine) {
         .anyMatch(i -> CellFormat.isNumberOrDate(cells, row, i));
   }
 
-  /** The first full row of names, if only titles, comments and details stand above it; else 0. */
+  /**
+   * The row of the header if only titles, comments and export details stand above it, and otherwise
+   * 0. The one candidate is the first <em>full</em> row: it has the table's width, and no row of
+   * that width has more cells filled.
+   */
   private static int afterTitles(Sample sample) {
     CsvBlock cells = sample.cells;
     int full =
@@ -202,37 +233,43 @@ record CsvLayout(byte delimiter, List<String> names, long dataLine) {
             .map(cells::filledCells)
             .max()
             .orElse(0);
-    int widestAbove = 0;
-    boolean padded = false;
+    int mostFilledAbove = 0;
+    boolean paddedAbove = false;
     for (int row = 0; row < cells.rows(); row++) {
-      // Data frames leave the name of their index blank.
+      // R and pandas leave the name of the first column blank if it holds row labels.
       int filled = cells.filledCells(row) + (cells.isEmpty(row, 0) ? 1 : 0);
       String first = cells.text(row, 0);
+      // Excel takes a first line such as sep=; to name the delimiter.
       boolean remark = first.startsWith("#") || first.startsWith("sep=");
       if (filled >= full && cells.width(row) == sample.width && !first.startsWith("sep=")) {
-        return isHeader(cells, row, widestAbove, padded) ? row : 0;
+        return isHeader(cells, row, mostFilledAbove, paddedAbove) ? row : 0;
       }
-      widestAbove = Math.max(widestAbove, remark ? 0 : cells.filledCells(row));
-      padded |= !remark && cells.width(row) == sample.width;
+      mostFilledAbove = Math.max(mostFilledAbove, remark ? 0 : cells.filledCells(row));
+      paddedAbove |= !remark && cells.width(row) == sample.width;
     }
     return 0;
   }
 
   /**
-   * Whether a full row is the header, given the most cells filled in a row above it, and whether
-   * one of those is padded to the table's width and so could itself be a header with blank names.
+   * Whether a full row is the header. It must have no number or date, and the rows above it must be
+   * sparser: by any amount if a blank line sets it apart, and otherwise by half.
+   *
+   * @param mostFilledAbove the most cells filled in a row above it, comments aside
+   * @param paddedAbove whether such a row has the table's width, and so could itself be a header
+   *     with blank names
    */
-  private static boolean isHeader(CsvBlock cells, int row, int widestAbove, boolean padded) {
+  private static boolean isHeader(
+      CsvBlock cells, int row, int mostFilledAbove, boolean paddedAbove) {
     if (hasNumberOrDate(cells, row)) {
       return false;
     }
     if (row > 0 && cells.line(row) > cells.line(row - 1) + 1) {
-      return widestAbove < cells.filledCells(row);
+      return mostFilledAbove < cells.filledCells(row);
     }
     boolean namesValues =
         Arrays.stream(numberOrDateColumns(cells, row + 1))
             .anyMatch(i -> i < cells.width(row) && !CellFormat.isMissing(cells, row, i));
-    return 2 * widestAbove <= cells.filledCells(row) && (!padded || namesValues);
+    return 2 * mostFilledAbove <= cells.filledCells(row) && (!paddedAbove || namesValues);
   }
 
   /** Whether the row has a number or date wherever the rows below it do. */
@@ -243,7 +280,10 @@ record CsvLayout(byte delimiter, List<String> names, long dataLine) {
         && Arrays.stream(typed).allMatch(column -> CellFormat.isNumberOrDate(cells, row, column));
   }
 
-  /** The columns that hold only numbers or dates, and some, from a row on. */
+  /**
+   * The columns that hold a number or date, and otherwise only missing values, in up to 20 rows
+   * from {@code first} on.
+   */
   private static int[] numberOrDateColumns(CsvBlock cells, int first) {
     if (first >= cells.rows()) {
       return new int[0];
@@ -268,7 +308,8 @@ record CsvLayout(byte delimiter, List<String> names, long dataLine) {
         .toArray();
   }
 
-  private static List<String> names(
+  /** The header's cells, one for each cell of a row of data. */
+  private static List<String> readHeaderNames(
       DataFile file, FileSettings settings, Sample sample, int header) {
     CsvBlock cells = sample.cells;
     List<String> names = new ArrayList<>();
@@ -294,6 +335,10 @@ record CsvLayout(byte delimiter, List<String> names, long dataLine) {
     return names;
   }
 
+  /**
+   * Throws if the row after the header has text, and no number or date, over the columns of numbers
+   * or dates.
+   */
   private static void refuseSecondHeader(
       DataFile file, FileSettings settings, CsvBlock cells, int row) {
     int[] typed = numberOrDateColumns(cells, row + 1);
@@ -314,11 +359,11 @@ record CsvLayout(byte delimiter, List<String> names, long dataLine) {
 
   /** The {@link #name} of each column. */
   List<String> columnNames() {
-    return IntStream.range(0, names.size()).mapToObj(this::name).toList();
+    return IntStream.range(0, headerNames.size()).mapToObj(this::name).toList();
   }
 
   /** The name of a column, made up if the header has none. */
   String name(int column) {
-    return names.get(column).isEmpty() ? "COLUMN_" + (column + 1) : names.get(column);
+    return headerNames.get(column).isEmpty() ? "COLUMN_" + (column + 1) : headerNames.get(column);
   }
 }

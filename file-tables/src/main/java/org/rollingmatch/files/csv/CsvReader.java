@@ -31,15 +31,17 @@ import org.rollingmatch.files.folder.FileSettings;
 import org.rollingmatch.files.folder.FileText;
 
 /**
- * A CSV or TSV file. Opening it reads every row, since any row can change a column's type.
+ * Reads a CSV or TSV file. Opening it parses every row, since any row can change a column's type.
  *
  * <pre>
- * BlockReader (serial) --+-- Cells -- Evidence for each column --+-- TypeChoice
- *                        +-- Cells -- ...      (on all cores)  --+
+ * BlockReader --+-- CsvBlock -- TypeEvidence of each column --+-- TypeInference
+ *  (serial)     +-- CsvBlock -- ...       (on all cores)    --+
  * </pre>
  */
 public final class CsvReader implements TableReader {
   private static final Pattern TOTAL = Pattern.compile("(?i)(grand )?(totals?|sum):?");
+
+  /** A wide file gets larger blocks, so that each still holds a fair number of rows. */
   private static final int BLOCK_BYTES_PER_COLUMN = 512;
 
   private interface BlockWork {
@@ -52,47 +54,56 @@ public final class CsvReader implements TableReader {
   private final List<FileColumn> columns = new ArrayList<>();
   private final List<CellFormat> formats = new ArrayList<>();
 
-  /** For each column, its position in a row. */
+  /**
+   * For each column of the table, the position of its cell in a row. They differ if a column was
+   * dropped.
+   */
   private final List<Integer> positions = new ArrayList<>();
 
   private final int rows;
 
+  /**
+   * Opens the file, and in the same pass tries to load the columns whose names are {@code wanted}.
+   */
   public CsvReader(DataFile file, FileSettings settings, Predicate<String> wanted, ColumnLoad load)
       throws IOException {
     this.file = file;
     this.settings = settings;
     layout = CsvLayout.detect(file, settings);
-    int width = layout.names().size();
+    int width = layout.headerNames().size();
     TypeInference types =
         new TypeInference(file.name(), settings, layout.columnNames(), layout.delimiter());
-    // Columns without a name vanish if they are empty, so they are not loaded by this pass.
-    BitSet keep = new BitSet();
+    // A column without a name is dropped if it proves empty, so this pass does not load it.
+    BitSet toLoad = new BitSet();
     for (int i = 0; i < width; i++) {
-      if (!layout.names().get(i).isEmpty() && wanted.test(layout.name(i))) {
-        keep.set(i);
+      if (!layout.headerNames().get(i).isEmpty() && wanted.test(layout.name(i))) {
+        toLoad.set(i);
         load.addColumn(i);
       }
     }
-    rows =
-        file.checkRowCount(
-            forEachBlock(
-                load,
-                (range, reader) -> {
-                  for (int i = 0; i < width; i++) {
-                    int at = i;
-                    Consumer<SegmentBuilder> store = values -> load.add(at, range.block(), values);
-                    types.evidence(i).add(range, reader, keep.get(i) ? store : null);
-                  }
-                }));
+    BlockWork gatherEvidence =
+        (range, reader) -> {
+          for (int i = 0; i < width; i++) {
+            int position = i;
+            Consumer<SegmentBuilder> store =
+                values -> load.add(position, range.blockNumber(), values);
+            types.evidence(i).add(range, reader, toLoad.get(i) ? store : null);
+          }
+        };
+    rows = file.checkRowCount(forEachBlock(load, gatherEvidence));
     for (int i = 0; i < width; i++) {
       TypeEvidence evidence = types.evidence(i);
-      if (evidence.hasNonBlankCell() || !layout.names().get(i).isEmpty()) {
-        TypeInference.InferredColumn chosen = types.infer(i);
+      if (evidence.hasNonBlankCell() || !layout.headerNames().get(i).isEmpty()) {
+        TypeInference.InferredColumn inferred = types.infer(i);
         boolean usable =
-            evidence.storedValuesAreIn(chosen.reading()) && chosen.column().problem().isEmpty();
-        load.renumber(i, usable ? columns.size() : -1);
-        columns.add(chosen.column());
-        formats.add(chosen.reading());
+            evidence.storedValuesAreIn(inferred.format()) && inferred.column().problem().isEmpty();
+        if (usable) {
+          load.moveColumn(i, columns.size());
+        } else {
+          load.dropColumn(i);
+        }
+        columns.add(inferred.column());
+        formats.add(inferred.format());
         positions.add(i);
       }
     }
@@ -113,23 +124,29 @@ public final class CsvReader implements TableReader {
     forEachBlock(
         load,
         (range, reader) -> {
+          // The formats are chosen, so a number with leading zeros is in a declared column.
           reader.allowLeadingZeros(true);
           for (int column : wanted) {
             int position = positions.get(column);
-            if (reader.read(
-                    formats.get(column), range.cells(), position, range.first(), range.end())
-                >= 0) {
+            int badRow =
+                reader.read(
+                    formats.get(column), range.cells(), position, range.first(), range.end());
+            if (badRow >= 0) {
               throw file.damaged("it no longer reads as it did");
             }
-            load.add(column, range.block(), reader.values());
+            load.add(column, range.blockNumber(), reader.values());
           }
         });
   }
 
-  /** Does the work for each block that has rows, and counts them. */
+  /**
+   * Makes one pass: does the work for each block that has rows of data, on all cores. Returns the
+   * number of those rows.
+   */
   private long forEachBlock(ColumnLoad load, BlockWork work) throws IOException {
     AtomicLong count = new AtomicLong();
-    int size = Math.max(BlockReader.BLOCK_BYTES, BLOCK_BYTES_PER_COLUMN * layout.names().size());
+    int size =
+        Math.max(BlockReader.BLOCK_BYTES, BLOCK_BYTES_PER_COLUMN * layout.headerNames().size());
     try (BlockReader blocks = new BlockReader(file, settings, layout.delimiter(), size)) {
       Workers.run(
           Files.size(file.path()) / size + 1,
@@ -162,6 +179,7 @@ public final class CsvReader implements TableReader {
     return count.get();
   }
 
+  /** Splits a block, finds its rows of data, and checks their width and encoding. */
   private RowRange tableRows(RawBlock block, CsvBlock cells) {
     boolean validUtf8 = block.isValidUtf8();
     cells.split(block, Integer.MAX_VALUE);
@@ -170,7 +188,7 @@ public final class CsvReader implements TableReader {
       first++;
     }
     int end = block.isLast() && endsWithTotals(cells, first) ? cells.rows() - 1 : cells.rows();
-    int width = layout.names().size();
+    int width = layout.headerNames().size();
     for (int row = first; row < end; row++) {
       if (cells.width(row) != width) {
         throw wrongWidth(cells, row);
@@ -182,7 +200,10 @@ public final class CsvReader implements TableReader {
     return new RowRange(block.number(), cells, first, end);
   }
 
-  /** Whether the last row is a totals row that the user asked to skip. */
+  /**
+   * Whether the last row is a row of totals that the user asked to skip. Throws if it looks like
+   * one and no setting says what to do.
+   */
   private boolean endsWithTotals(CsvBlock cells, int first) {
     int row = cells.rows() - 1;
     if (row < first || !TOTAL.matcher(cells.text(row, 0)).matches()) {
@@ -200,7 +221,7 @@ public final class CsvReader implements TableReader {
   }
 
   private MatchException wrongWidth(CsvBlock cells, int row) {
-    int width = layout.names().size();
+    int width = layout.headerNames().size();
     return BAD_FILE.error(
         "%s, line %d: the row that starts with %s has %d cells, but the header has %d. %s",
         file.name(),

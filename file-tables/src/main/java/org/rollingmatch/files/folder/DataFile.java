@@ -6,14 +6,20 @@ import static org.rollingmatch.core.Fault.TOO_LARGE;
 import java.nio.file.Path;
 import org.rollingmatch.core.MatchException;
 
-/** A file of a format that can be read. {@code stem} is its name without the extension. */
+/**
+ * A file in a format that can be read.
+ *
+ * @param name the file's name, as messages show it
+ * @param extension the end of the name that tells the format, in lower case, such as {@code
+ *     .csv.gz}
+ */
 public record DataFile(Path path, String name, String extension) {
   /** The name without its extension. */
   public String stem() {
     return name.substring(0, name.length() - extension.length());
   }
 
-  /** A row count that fits a table. */
+  /** Returns the count as an int, or throws if a table cannot have so many rows. */
   public int checkRowCount(long rows) {
     if (rows >= Integer.MAX_VALUE) {
       throw TOO_LARGE.error("%s has over 2,147,483,646 rows, the most allowed. Split it.", name);

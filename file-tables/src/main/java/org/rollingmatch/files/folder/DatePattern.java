@@ -14,7 +14,8 @@ import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
 
 /**
- * The setting dateFormat: a pattern of {@link DateTimeFormatter}, after which a time may follow.
+ * The setting dateFormat: a pattern of {@link DateTimeFormatter}. If it has no hour, a time of day
+ * may follow the date.
  */
 public final class DatePattern {
   private final DateTimeFormatter formatter;

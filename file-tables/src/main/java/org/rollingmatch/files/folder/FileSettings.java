@@ -13,7 +13,10 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import org.rollingmatch.files.column.ColumnKind;
 
-/** How to read one file. Each setting settles something that a file can leave open. */
+/**
+ * How to read one file. Each setting answers a question that a file can leave open, and is empty if
+ * the user did not give it. A setting for the file overrides one for its folder.
+ */
 public final class FileSettings {
   static final List<String> NAMES =
       List.of(
@@ -55,8 +58,13 @@ public final class FileSettings {
   public final Optional<DatePattern> dateFormat;
   public final Optional<DecimalMark> decimal;
   public final Optional<Byte> delimiter;
+
+  /** The line of the column names, counted from 1; or 0 if the file has none. */
   public final Optional<Integer> headerLine;
+
+  /** The first line that may hold a row. */
   public final Optional<Integer> dataLine;
+
   public final Optional<TotalsRow> totalsRow;
 
   private final String table;
@@ -83,17 +91,23 @@ public final class FileSettings {
     folderTypes = types(folder.apply("types").orElse(""));
   }
 
-  /** A setting for this file alone, as a message should spell it. */
+  /**
+   * What a message tells the user to add after the folder, to give this file a setting: {@code
+   * ;ae.decimal=comma}.
+   */
   public String urlSuffix(String setting) {
     return ";" + table + "." + setting;
   }
 
-  /** The type that the user gave a column. */
+  /** The type that the setting {@code types} gives a column. */
   public Optional<ColumnKind> declaredType(String column) {
     return Optional.ofNullable(ownTypes.getOrDefault(column, folderTypes.get(column)));
   }
 
-  /** Refuses a type that was declared for this file, for a column that it lacks. */
+  /**
+   * Throws if the file's own setting {@code types} names a column that it lacks. The folder's may,
+   * since it applies to every file.
+   */
   public void checkDeclaredColumns(String file, List<String> columns) {
     for (String name : ownTypes.keySet()) {
       if (columns.stream().noneMatch(name::equalsIgnoreCase)) {
@@ -130,6 +144,7 @@ public final class FileSettings {
     return Integer.parseInt(number.strip());
   }
 
+  /** Parses a list such as {@code subjid VARCHAR, day DATE}. */
   private static Map<String, ColumnKind> types(String list) {
     Map<String, ColumnKind> types = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (String item : list.isBlank() ? new String[0] : list.split(",", -1)) {

@@ -8,7 +8,7 @@ import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 
-/** Turns a file's bytes into text, and text into part of a message. */
+/** Decodes a file's text, and words the messages about it. */
 public final class FileText {
   private static final int QUOTED_LENGTH = 60;
 
@@ -31,13 +31,16 @@ public final class FileText {
     return bits >= 0;
   }
 
-  /** A value in quotes, short and on one line. */
+  /** A value for a message: in quotes, shortened, and on one line. */
   public static String quote(String text) {
     String start = text.length() > QUOTED_LENGTH ? text.substring(0, QUOTED_LENGTH) + "..." : text;
     return "'" + start.replaceAll("\\p{Cc}", " ") + "'";
   }
 
-  /** The error for bytes that are not text. */
+  /**
+   * The error for bytes that are not valid in the encoding. {@code place} names the file and where
+   * in it they are.
+   */
   public static MatchException wrongEncoding(
       String place, Charset encoding, FileSettings settings) {
     return BAD_FILE.error(

@@ -10,7 +10,10 @@ import java.time.temporal.ChronoField;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 
-/** What changes whenever a file's bytes do. It is empty for a file that is gone. */
+/**
+ * The attributes of a file that change when its bytes do: its size and times, and on Unix its
+ * inode. Equal versions are taken to have equal contents. A file that is gone has no attributes.
+ */
 public record FileVersion(Map<String, Object> attributes) {
   public static FileVersion of(Path path) {
     boolean unix = path.getFileSystem().supportedFileAttributeViews().contains("unix");
@@ -31,9 +34,12 @@ public record FileVersion(Map<String, Object> attributes) {
     FileVersion version = of(path);
     if (version.attributes.get("lastModifiedTime") instanceof FileTime time) {
       Instant written = time.toInstant();
-      Duration tick = Duration.ofMillis(written.get(ChronoField.NANO_OF_SECOND) == 0 ? 2000 : 20);
+      // A time with no fraction suggests a coarse clock: that of FAT ticks every two seconds.
+      boolean coarse = written.get(ChronoField.NANO_OF_SECOND) == 0;
+      Duration tick = Duration.ofMillis(coarse ? 2000 : 20);
       Instant end = written.plus(tick);
       Duration wait = Duration.between(Instant.now(), end);
+      // A wait of more than a tick means that the time is in the future, so it is not waited for.
       while (!wait.isNegative() && wait.compareTo(tick) <= 0) {
         LockSupport.parkNanos(wait.toNanos());
         wait = Duration.between(Instant.now(), end);

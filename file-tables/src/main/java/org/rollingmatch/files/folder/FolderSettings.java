@@ -14,11 +14,15 @@ import java.util.regex.Pattern;
 
 /** A folder, and the settings that say how to read its files. */
 public final class FolderSettings {
+  /**
+   * A semicolon before {@code name=} or at the end. Any other is part of the folder's name or of a
+   * value.
+   */
   private static final Pattern SEPARATOR = Pattern.compile(";(?=[^;=/\\\\]+=|$)");
 
   private final Path folder;
 
-  /** By {@code setting} or {@code table.setting}. */
+  /** The text of each setting, by its key: {@code setting} or {@code table.setting}. */
   private final Map<String, String> values;
 
   private FolderSettings(Path folder, Map<String, String> values) {
@@ -26,6 +30,12 @@ public final class FolderSettings {
     this.values = values;
   }
 
+  /**
+   * Checks that the folder exists and that every setting is valid.
+   *
+   * @param location the folder, then any settings: {@code data;encoding=windows-1252}
+   * @param properties more settings, which those of the location override; unknown keys are ignored
+   */
   public static FolderSettings parse(String location, Properties properties) {
     Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (String key : properties.stringPropertyNames()) {
@@ -48,9 +58,10 @@ public final class FolderSettings {
     values.values().removeIf(String::isEmpty);
     FolderSettings settings = new FolderSettings(folder(parts[0]), values);
     // A wrong value is reported now, not when a file is first read.
-    values
-        .keySet()
-        .forEach(key -> settings.forTable(key.substring(0, Math.max(0, key.lastIndexOf('.')))));
+    for (String key : values.keySet()) {
+      String table = key.substring(0, Math.max(0, key.lastIndexOf('.')));
+      settings.forTable(table);
+    }
     return settings;
   }
 

@@ -17,7 +17,10 @@ import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.brotli.dec.BrotliInputStream;
 
-/** Parquet's codecs in plain Java. Its own factory needs Hadoop and native libraries. */
+/**
+ * Decompresses Parquet's pages in plain Java. The library's own factory needs Hadoop and native
+ * code.
+ */
 final class ParquetCodecs implements CompressionCodecFactory {
   private final String file;
 

@@ -32,7 +32,7 @@ record ParquetColumn(FileColumn column, Converter converter) {
           LogicalTypeAnnotation.enumType(),
           LogicalTypeAnnotation.jsonType());
 
-  /** Adds the reader's current value, which is not null. */
+  /** Adds the current value of {@code in}, which is not null, to {@code out}. */
   interface Converter {
     void add(ColumnReader in, SegmentBuilder out);
   }
@@ -48,12 +48,12 @@ record ParquetColumn(FileColumn column, Converter converter) {
                   file, name);
       return new ParquetColumn(nested, (in, out) -> out.addNull());
     }
-    PrimitiveTypeName stored = field.asPrimitiveType().getPrimitiveTypeName();
+    PrimitiveTypeName physical = field.asPrimitiveType().getPrimitiveTypeName();
     LogicalTypeAnnotation logical = field.getLogicalTypeAnnotation();
     if (logical instanceof DecimalLogicalTypeAnnotation decimal) {
-      return decimal(name, stored, decimal.getPrecision(), decimal.getScale());
+      return decimal(name, physical, decimal.getPrecision(), decimal.getScale());
     }
-    return switch (stored) {
+    return switch (physical) {
       case BOOLEAN ->
           of(name, ColumnKind.BOOLEAN, (in, out) -> out.addLong(in.getBoolean() ? 1 : 0));
       case FLOAT -> of(name, ColumnKind.REAL, (in, out) -> out.addDouble(in.getFloat()));
@@ -70,9 +70,9 @@ record ParquetColumn(FileColumn column, Converter converter) {
   }
 
   private static ParquetColumn decimal(
-      String name, PrimitiveTypeName stored, int precision, int scale) {
+      String name, PrimitiveTypeName physical, int precision, int scale) {
     Converter converter =
-        switch (stored) {
+        switch (physical) {
           case INT32 -> (in, out) -> out.addDecimal(in.getInteger(), scale);
           case INT64 -> (in, out) -> out.addDecimal(in.getLong(), scale);
           default ->
@@ -131,6 +131,9 @@ record ParquetColumn(FileColumn column, Converter converter) {
     };
   }
 
+  /**
+   * The older form of timestamp: eight bytes of nanoseconds of the day, then four of Julian day.
+   */
   private static void addInt96(ColumnReader in, SegmentBuilder out) {
     ByteBuffer bytes = ByteBuffer.wrap(in.getBinary().getBytes()).order(ByteOrder.LITTLE_ENDIAN);
     out.addEpochDay(bytes.getInt(Long.BYTES) - JULIAN_DAY_OF_1970, bytes.getLong(0));

@@ -24,7 +24,10 @@ import org.rollingmatch.files.column.TableReader;
 import org.rollingmatch.files.column.Workers;
 import org.rollingmatch.files.folder.DataFile;
 
-/** A Parquet file. Each core decodes one column of one row group at a time. */
+/**
+ * Reads a Parquet file. A piece of a pass is one column of one row group, and the pieces run on all
+ * cores.
+ */
 public final class ParquetReader implements TableReader {
   private final DataFile file;
   private final ParquetMetadata footer;
@@ -86,7 +89,7 @@ public final class ParquetReader implements TableReader {
               public boolean work() {
                 piece = next.getAndIncrement();
                 if (piece < pieces) {
-                  load(piece / wanted.length, wanted[piece % wanted.length], out, load);
+                  loadPiece(piece / wanted.length, wanted[piece % wanted.length], out, load);
                 }
                 return piece < pieces;
               }
@@ -98,7 +101,7 @@ public final class ParquetReader implements TableReader {
             });
   }
 
-  private void load(int group, int column, SegmentBuilder out, ColumnLoad load) {
+  private void loadPiece(int group, int column, SegmentBuilder out, ColumnLoad load) {
     long count = footer.getBlocks().get(group).getRowCount();
     if (count == 0) {
       return;
@@ -123,7 +126,8 @@ public final class ParquetReader implements TableReader {
           }
           in.consume();
           if (out.isFull() || row == count) {
-            load.add(column, (long) group << 32 | row, out);
+            long sortKey = (long) group << 32 | row;
+            load.add(column, sortKey, out);
             out.clear();
           }
         }

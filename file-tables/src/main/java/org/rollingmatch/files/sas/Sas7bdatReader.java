@@ -27,8 +27,11 @@ import org.rollingmatch.files.folder.DataFile;
 import org.rollingmatch.files.folder.FileSettings;
 
 /**
- * A SAS data set, read by Parso. Parso logs most damage and reads on, so its counts are checked. It
- * also replaces bytes that it cannot decode, so it is asked for Latin-1, which keeps them all.
+ * Reads a SAS data set through the library Parso.
+ *
+ * <p>Parso logs most damage and reads on, so its counts of pages, columns and rows are checked
+ * here. It also replaces bytes that it cannot decode. So it is asked for Latin-1, which keeps every
+ * byte, and the text is decoded afterwards.
  */
 public final class Sas7bdatReader implements TableReader {
   private static final int MIN_NUMBER_BYTES = 3;
@@ -38,6 +41,7 @@ public final class Sas7bdatReader implements TableReader {
   private final List<FileColumn> columns = new ArrayList<>();
   private final int rows;
 
+  /** Opens the file. It loads no column, and uses {@code load} only to check for a cancel. */
   public Sas7bdatReader(DataFile file, FileSettings settings, ColumnLoad load) throws IOException {
     this.file = file;
     try (EndTrackingStream in = new EndTrackingStream(file)) {
@@ -73,7 +77,7 @@ public final class Sas7bdatReader implements TableReader {
     }
   }
 
-  /** The file's bytes. It notes when Parso runs off their end, which Parso keeps to itself. */
+  /** The file's bytes. It notes when Parso reads past their end, which Parso does not report. */
   private static final class EndTrackingStream extends BufferedInputStream {
     private boolean ended;
 
@@ -90,8 +94,9 @@ public final class Sas7bdatReader implements TableReader {
   }
 
   /**
-   * The header's count includes deleted rows, and Parso's count of those is wrong. A compressed
-   * file no longer stores them, but any other must have a place for each.
+   * Counts the rows by reading them: the header's count includes deleted rows, and Parso's count of
+   * those is wrong. A compressed file does not store its deleted rows, so it may end early. Any
+   * other file that does is damaged.
    */
   private long countRows(SasFileReader reader, EndTrackingStream in, ColumnLoad load)
       throws IOException {
@@ -124,10 +129,12 @@ public final class Sas7bdatReader implements TableReader {
         name != null && Charset.isSupported(name) ? Charset.forName(name) : UTF_8);
   }
 
+  /** Decodes a name or label that Parso read as Latin-1. */
   private static String text(@Nullable String latin, Charset encoding) {
     return latin == null ? "" : new String(latin.getBytes(ISO_8859_1), encoding).strip();
   }
 
+  /** The label of the data set, for which no row is read. */
   public static String label(DataFile file, FileSettings settings) throws IOException {
     try (EndTrackingStream in = new EndTrackingStream(file)) {
       SasFileProperties properties = openParso(file, in).getSasFileProperties();
@@ -149,19 +156,23 @@ public final class Sas7bdatReader implements TableReader {
   public void load(int[] wanted, ColumnLoad load) throws IOException {
     SegmentBuilder[] builders = new SegmentBuilder[wanted.length];
     Arrays.setAll(builders, i -> new SegmentBuilder());
-    int blockRows = Math.max(64, Math.min(1 << 14, (1 << 18) / wanted.length));
+    // The more columns, the fewer rows to a segment, which bounds what the builders hold together.
+    int segmentRows = Math.max(64, Math.min(1 << 14, (1 << 18) / wanted.length));
     int row = 0;
     try (EndTrackingStream in = new EndTrackingStream(file)) {
       SasFileReader reader = openParso(file, in);
-      // Parso rounds a plain number that is within 1e-14 of an integer, but leaves a date alone.
+      // Parso rounds a number that is within 1e-14 of an integer, unless it is a date. Calling
+      // every column a date gets the exact numbers.
       reader.getColumns().forEach(column -> column.setFormat(new ColumnFormat("DATE")));
-      for (long left = reader.getSasFileProperties().getRowCount(); left > 0; left--) {
+      for (long remaining = reader.getSasFileProperties().getRowCount();
+          remaining > 0;
+          remaining--) {
         Object[] values = next(reader, null, row);
         if (values != null) {
           for (int i = 0; i < wanted.length; i++) {
             add(variables.get(wanted[i]), values[wanted[i]], row, builders[i]);
           }
-          if (++row % blockRows == 0) {
+          if (++row % segmentRows == 0) {
             flush(wanted, builders, row - 1, load);
           }
         }
@@ -197,10 +208,10 @@ public final class Sas7bdatReader implements TableReader {
     }
   }
 
-  private static void flush(int[] wanted, SegmentBuilder[] builders, int order, ColumnLoad load) {
+  private static void flush(int[] wanted, SegmentBuilder[] builders, int sortKey, ColumnLoad load) {
     load.checkCanceled();
     for (int i = 0; i < wanted.length; i++) {
-      load.add(wanted[i], order, builders[i]);
+      load.add(wanted[i], sortKey, builders[i]);
       builders[i].clear();
     }
   }

@@ -17,7 +17,7 @@ import org.rollingmatch.files.folder.DataFile;
 import org.rollingmatch.files.folder.FileSettings;
 import org.rollingmatch.files.folder.FileText;
 
-/** A column of a SAS data set, in either of its file formats. */
+/** A column of either kind of SAS file. It chooses the SQL type, and converts each value to it. */
 final class SasVariable {
   private static final Pattern TIMESTAMP_FORMATS =
       Pattern.compile(
@@ -31,10 +31,12 @@ final class SasVariable {
               + "|JUL(DAY|IAN)|MON(NAME|TH|YY)|QTRR?|WEEK(DATE|DATX|DAY|[UVW])|WORDDAT[EX]|YEAR"
               + "|YYMON|YYWEEK[UVW]|NLDATE.*|MINGUO|NENGO|[A-Z]{3}DF(DD|DE|DN|DWN|MN|MY|WDX|WKX)");
 
-  /** SAS counts from 1 January 1960. */
+  /** SAS counts days and seconds from 1 January 1960. */
   private static final long EPOCH_DAY = LocalDate.of(1960, 1, 1).toEpochDay();
 
+  /** The years 1 to 9999 are allowed: from this SAS day up to {@link #END_DAY}. */
   private static final double FIRST_DAY = (double) (LocalDate.of(1, 1, 1).toEpochDay() - EPOCH_DAY);
+
   private static final double END_DAY =
       (double) (LocalDate.of(10_000, 1, 1).toEpochDay() - EPOCH_DAY);
   private static final int DAY_SECONDS = 86_400;
@@ -44,7 +46,12 @@ final class SasVariable {
   private final Charset encoding;
   private final FileColumn column;
 
-  /** The format is null for a character variable. */
+  /**
+   * The setting {@code types} can change the type of a numeric variable only.
+   *
+   * @param format the name of the display format without its width, or null for a character
+   *     variable
+   */
   SasVariable(
       DataFile file,
       FileSettings settings,
@@ -55,11 +62,14 @@ final class SasVariable {
     this.file = file;
     this.settings = settings;
     this.encoding = encoding;
-    ColumnKind own = format == null ? ColumnKind.TEXT : kind(format.toUpperCase(Locale.ROOT));
-    Set<ColumnKind> numeric =
+    ColumnKind ofFormat = format == null ? ColumnKind.TEXT : kind(format.toUpperCase(Locale.ROOT));
+    Set<ColumnKind> numericKinds =
         EnumSet.of(ColumnKind.DOUBLE, ColumnKind.DATE, ColumnKind.TIME, ColumnKind.TIMESTAMP);
     ColumnKind kind =
-        settings.declaredType(name).filter(k -> format != null && numeric.contains(k)).orElse(own);
+        settings
+            .declaredType(name)
+            .filter(k -> format != null && numericKinds.contains(k))
+            .orElse(ofFormat);
     column = new FileColumn(name, kind).withLabel(label);
   }
 
@@ -85,25 +95,26 @@ final class SasVariable {
     } else if (kind == ColumnKind.DOUBLE) {
       out.addDouble(value);
     } else if (kind == ColumnKind.DATE) {
-      check(value >= FIRST_DAY && value < END_DAY, value, row);
+      checkRange(value >= FIRST_DAY && value < END_DAY, value, row);
       out.addEpochDay((long) Math.floor(value) + EPOCH_DAY, 0);
     } else {
-      // A double holds the seconds since 1960 to a microsecond, and the rest is noise.
+      // A double holds the seconds since 1960 only to about a microsecond, so it is rounded to one.
       long seconds = (long) Math.floor(value);
       long nanos =
           Math.floorMod(seconds, DAY_SECONDS) * DateTimeUtils.NANOS_PER_SECOND
               + Math.round((value - Math.floor(value)) * 1e6) * 1000;
       if (kind == ColumnKind.TIME) {
-        check(value >= 0 && value < DAY_SECONDS && nanos < DateTimeUtils.NANOS_PER_DAY, value, row);
+        checkRange(
+            value >= 0 && value < DAY_SECONDS && nanos < DateTimeUtils.NANOS_PER_DAY, value, row);
         out.addLong(nanos);
       } else {
-        check(value >= FIRST_DAY * DAY_SECONDS && value < END_DAY * DAY_SECONDS, value, row);
+        checkRange(value >= FIRST_DAY * DAY_SECONDS && value < END_DAY * DAY_SECONDS, value, row);
         out.addEpochDay(Math.floorDiv(seconds, DAY_SECONDS) + EPOCH_DAY, nanos);
       }
     }
   }
 
-  private void check(boolean inRange, double value, long row) {
+  private void checkRange(boolean inRange, double value, long row) {
     if (!inRange) {
       throw BAD_FILE.error(
           "%s: %s is out of range for a %s. To read the numbers, add %s after the folder.",
@@ -114,7 +125,7 @@ final class SasVariable {
     }
   }
 
-  /** Adds text, less the blanks that SAS pads it with. */
+  /** Adds text without the blanks that SAS pads it with. Blank text is NULL. */
   void addText(byte[] bytes, int from, int end, long row, SegmentBuilder out) {
     int to = endWithoutPadding(bytes, from, end);
     if (to == from) {
@@ -130,7 +141,7 @@ final class SasVariable {
     }
   }
 
-  /** The end of padded text. */
+  /** The position after the last byte that is not a space or zero. */
   static int endWithoutPadding(byte[] bytes, int from, int end) {
     int to = end;
     while (to > from && (bytes[to - 1] == ' ' || bytes[to - 1] == 0)) {

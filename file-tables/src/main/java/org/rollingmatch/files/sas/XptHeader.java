@@ -23,11 +23,12 @@ import org.rollingmatch.files.folder.FileSettings;
 import org.rollingmatch.files.folder.FileText;
 
 /**
- * The header of a SAS transport file, version 5 or 8. The file is a run of 80-byte cards: headers
- * for the library and its first data set, 140 bytes for each variable, in version 8 any long
- * labels, and then the rows, end to end.
+ * The header of a SAS transport file, version 5 or 8. The file is a run of 80-byte records, called
+ * <em>cards</em>. They hold the headers of the library and of its first data set, 140 or 136 bytes
+ * that describe each variable, in version 8 any long labels, and then the rows, end to end.
  *
- * @param dataAt where the rows start
+ * @param label the description of the data set
+ * @param dataAt the position in the file of the first row
  * @param statedRows the row count that version 8 may give, or 0
  */
 record XptHeader(String label, List<Field> fields, long dataAt, long statedRows) {
@@ -73,16 +74,19 @@ record XptHeader(String label, List<Field> fields, long dataAt, long statedRows)
         throw file.damaged("it does not start as a SAS transport file does");
       }
       read(2 * CARD_BYTES);
-      int size = (int) number(expect(card(), "MEMB"), 74, 78);
+      int descriptionBytes = (int) number(expect(card(), "MEMB"), 74, 78);
       read(2 * CARD_BYTES);
       String label = text(read(CARD_BYTES), 32, 40);
       int count = (int) number(expect(card(), "NAM"), 48, 58);
-      if (count < 1 || count > TableReader.MAX_COLUMNS || (size != 140 && size != 136)) {
-        throw file.damaged("it has " + count + " variables, described in " + size + " bytes each");
+      if (count < 1
+          || count > TableReader.MAX_COLUMNS
+          || (descriptionBytes != 140 && descriptionBytes != 136)) {
+        throw file.damaged(
+            "it has " + count + " variables, described in " + descriptionBytes + " bytes each");
       }
       List<byte[]> variables = new ArrayList<>();
       for (int i = 0; i < count; i++) {
-        variables.add(read(size));
+        variables.add(read(descriptionBytes));
       }
       Map<Integer, String[]> longTexts = new HashMap<>();
       String next = card();
@@ -101,32 +105,45 @@ record XptHeader(String label, List<Field> fields, long dataAt, long statedRows)
       return new XptHeader(label, fields, position, longNames ? number(next, 48, 63) : 0);
     }
 
-    private Field field(byte[] bytes, boolean longNames, String @Nullable [] longer, int offset) {
+    /**
+     * Parses the description of one variable.
+     *
+     * @param longTexts the variable's entry in {@link #longTexts}, if it has one, which overrides
+     *     the description
+     */
+    private Field field(
+        byte[] bytes, boolean longNames, String @Nullable [] longTexts, int offset) {
       ByteBuffer variable = ByteBuffer.wrap(bytes);
       boolean numeric = variable.getShort(0) == 1;
       int length = variable.getShort(4);
       String name =
           longNames && !text(bytes, 88, 32).isEmpty() ? text(bytes, 88, 32) : text(bytes, 8, 8);
-      String label = longer == null || longer[1].isEmpty() ? text(bytes, 16, 40) : longer[1];
+      String label =
+          longTexts == null || longTexts[1].isEmpty() ? text(bytes, 16, 40) : longTexts[1];
       String format =
-          longer == null || longer.length < 3 || longer[2].isEmpty()
+          longTexts == null || longTexts.length < 3 || longTexts[2].isEmpty()
               ? text(bytes, 56, 8)
-              : longer[2];
+              : longTexts[2];
       if (name.isEmpty() || length < (numeric ? 2 : 1) || (numeric && length > Long.BYTES)) {
         throw file.damaged("the variable " + FileText.quote(name) + " has a length of " + length);
       }
-      String bare = numeric ? format.replaceAll("[0-9.]+$", "") : null;
+      String formatName = numeric ? format.replaceAll("[0-9.]+$", "") : null;
       return new Field(
-          new SasVariable(file, settings, encoding, name, label, bare), offset, length);
+          new SasVariable(file, settings, encoding, name, label, formatName), offset, length);
     }
 
-    /** By variable number: its name and label, and in LABELV9 its format and informat. */
+    /**
+     * Reads the texts that are too long for the descriptions. For each variable, by its number from
+     * 1: its name and label, and after a LABELV9 header also its display format and input format.
+     */
     private Map<Integer, String[]> longTexts(String header) throws IOException {
       int parts = header.startsWith(HEADER_PREFIX + "LABELV9") ? 4 : 2;
       Map<Integer, String[]> texts = new HashMap<>();
       Matcher count =
           Pattern.compile("\\d{1,5}").matcher(header.substring(48).replaceFirst("^[ 0]+", ""));
-      for (int left = count.lookingAt() ? Integer.parseInt(count.group()) : 0; left > 0; left--) {
+      for (int remaining = count.lookingAt() ? Integer.parseInt(count.group()) : 0;
+          remaining > 0;
+          remaining--) {
         ByteBuffer lengths = ByteBuffer.wrap(read(Short.BYTES * (1 + parts)));
         String[] entry = new String[parts];
         texts.put((int) lengths.getShort(), entry);
@@ -138,7 +155,7 @@ record XptHeader(String label, List<Field> fields, long dataAt, long statedRows)
       return texts;
     }
 
-    /** The next whole card. */
+    /** Skips to the start of the next card, and reads it. */
     private String card() throws IOException {
       read(Math.floorMod(-position, CARD_BYTES));
       return new String(read(CARD_BYTES), ISO_8859_1);

@@ -18,7 +18,10 @@ import org.rollingmatch.files.column.TableReader;
 import org.rollingmatch.files.folder.DataFile;
 import org.rollingmatch.files.folder.FileSettings;
 
-/** A SAS transport file with one data set. */
+/**
+ * Reads a SAS transport file that holds one data set. Its rows have a fixed length and follow the
+ * {@link XptHeader}.
+ */
 public final class XptReader implements TableReader {
   private static final int CARD_BYTES = XptHeader.CARD_BYTES;
   private static final int BLOCK_BYTES = 4 << 20;
@@ -44,7 +47,10 @@ public final class XptReader implements TableReader {
     return XptHeader.read(file, settings).label();
   }
 
-  /** Nothing marks the end of the rows but the header of the next data set. */
+  /**
+   * Throws if a second data set follows. Only its header would mark where the first one's rows end,
+   * so every card is looked at.
+   */
   private void refuseMoreDataSets() throws IOException {
     byte[] cards = new byte[1024 * CARD_BYTES];
     try (InputStream in = openAt(header.dataAt())) {
@@ -60,7 +66,10 @@ public final class XptReader implements TableReader {
     }
   }
 
-  /** Blanks pad the last card, so blank rows that lie within it are not rows. */
+  /**
+   * Counts the rows from the file's size. The last card is padded with blanks, so blank rows that
+   * lie wholly in that padding are not counted, unless the header's count includes them.
+   */
   private long countRows() throws IOException {
     long size = Files.size(file.path()) - header.dataAt();
     int length = header.rowLength();
@@ -127,8 +136,9 @@ public final class XptReader implements TableReader {
   }
 
   /**
-   * An IBM hexadecimal float: a sign, a power of 16 in excess 64, and up to 56 bits of fraction.
-   * With no fraction, a first byte of '.', '_' or a letter is a missing value.
+   * Converts an IBM hexadecimal float: a sign bit, seven bits that hold a power of 16 plus 64, and
+   * up to 56 bits of fraction. With no fraction, a first byte of '.', '_' or a letter is a missing
+   * value, returned as NaN.
    */
   private static double ibmFloat(byte[] bytes, int from, int length) {
     long fraction = 0;
@@ -139,7 +149,7 @@ public final class XptReader implements TableReader {
     if (fraction == 0) {
       return first == '.' || first == '_' || (first >= 'A' && first <= 'Z') ? Double.NaN : 0;
     }
-    double size = Math.scalb((double) fraction, 4 * ((first & 0x7F) - 64) - 56);
-    return first < 0 ? -size : size;
+    double magnitude = Math.scalb((double) fraction, 4 * ((first & 0x7F) - 64) - 56);
+    return first < 0 ? -magnitude : magnitude;
   }
 }

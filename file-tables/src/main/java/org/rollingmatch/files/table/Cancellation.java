@@ -5,8 +5,9 @@ import org.h2.api.ErrorCode;
 import org.h2.message.DbException;
 
 /**
- * Stops the reading of files for the current statement. H2's own marks cannot: a file is opened
- * while the statement is prepared, when the session still has the last statement's deadline.
+ * Stops the reading of files when the current statement is canceled or times out. H2's own check
+ * cannot do that: a file is opened while the statement is prepared, when H2's session still has the
+ * deadline of the statement before.
  */
 public final class Cancellation {
   private final long startNanos = System.nanoTime();
@@ -18,10 +19,12 @@ public final class Cancellation {
     timeoutNanos = TimeUnit.MILLISECONDS.toNanos(timeoutMillis);
   }
 
+  /** May be called from any thread. */
   public void cancel() {
     canceled = true;
   }
 
+  /** Throws H2's error for a canceled statement, if it is time to stop. */
   public void check() {
     if (canceled || (timeoutNanos > 0 && System.nanoTime() - startNanos > timeoutNanos)) {
       throw DbException.get(ErrorCode.STATEMENT_WAS_CANCELED);

@@ -28,8 +28,12 @@ import org.rollingmatch.files.folder.FileSettings;
 import org.rollingmatch.files.folder.FileText;
 import org.rollingmatch.files.folder.FileVersion;
 
-/** The loaded columns of one version of a file, and the means to load the rest. */
+/**
+ * One version of an opened file: its reader, and the columns loaded so far. Every pass ends by
+ * checking that the file still has that version, so columns of two versions are never mixed.
+ */
 final class FileContents {
+  /** One read through the file, which returns the reader that made it. */
   private interface Pass {
     TableReader run(ColumnLoad load) throws IOException;
   }
@@ -40,6 +44,7 @@ final class FileContents {
   private final Map<Integer, ColumnValues> loaded = new HashMap<>();
   private final TableReader reader;
 
+  /** Opens the file. That may also load the columns whose names are {@code wanted}. */
   FileContents(
       DataFile file,
       FileVersion version,
@@ -89,11 +94,15 @@ final class FileContents {
     return memory;
   }
 
+  /** A column's values, or null if it has not been loaded. */
   @Nullable ColumnValues loaded(int column) {
     return loaded.get(column);
   }
 
-  /** Loads a column, and in the same pass the others, unless one of those is at fault. */
+  /**
+   * Loads a column, and the {@code others} in the same pass. If the pass meets bad data, the column
+   * is tried again alone, since the fault may lie in one that the statement does not read.
+   */
   ColumnValues load(int column, BitSet others, Runnable checkCanceled) {
     String problem = columns().get(column).problem();
     if (!problem.isEmpty()) {
@@ -122,6 +131,10 @@ final class FileContents {
     return requireNonNull(loaded.get(column));
   }
 
+  /**
+   * Runs a pass and keeps the columns that it loaded. If it fails and the file has changed, the
+   * change is reported as the cause.
+   */
   private TableReader runPass(Runnable checkCanceled, Pass pass) {
     try (ColumnLoad load = new ColumnLoad(memory, checkCanceled)) {
       TableReader read = pass.run(load);
@@ -150,6 +163,6 @@ final class FileContents {
   }
 
   void release() {
-    memory.release();
+    memory.releaseAll();
   }
 }

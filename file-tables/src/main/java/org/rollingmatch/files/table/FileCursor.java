@@ -9,7 +9,10 @@ import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.files.column.ColumnValues;
 
-/** Walks rows of a file. It makes a value only when H2 asks for that column of the current row. */
+/**
+ * Steps through rows of a file. It makes a value only when H2 asks for that column of the current
+ * row, so a column that nothing reads is not loaded.
+ */
 final class FileCursor implements Cursor {
   private final FileTable table;
   private final @Nullable IntBuffer rowNumbers;
@@ -20,10 +23,14 @@ final class FileCursor implements Cursor {
   private int remaining;
   private int row;
 
-  /** Visits {@code from} to {@code to}, exclusive: row numbers, or else positions in rows. */
-  FileCursor(FileTable table, @Nullable IntBuffer rows, int from, int to, boolean reverse) {
+  /**
+   * Visits the rows from {@code from} up to but not including {@code to}. Those are row numbers if
+   * {@code rowNumbers} is null, and otherwise positions in {@code rowNumbers}, which holds the row
+   * numbers.
+   */
+  FileCursor(FileTable table, @Nullable IntBuffer rowNumbers, int from, int to, boolean reverse) {
     this.table = table;
-    this.rowNumbers = rows;
+    this.rowNumbers = rowNumbers;
     readers = new ColumnValues.SequentialReader[table.getColumns().length];
     step = reverse ? -1 : 1;
     next = reverse ? to - 1 : from;
@@ -58,15 +65,18 @@ final class FileCursor implements Cursor {
     throw new IllegalStateException("H2 moves this cursor only forward");
   }
 
+  /**
+   * A view of whichever row the cursor is on. Its key is the row's _ROWID_, which counts from 1.
+   */
   private final class CurrentRow extends SearchRow {
     @Override
     public Value getValue(int column) {
-      ColumnValues.SequentialReader position = readers[column];
-      if (position == null) {
-        position = table.values(column).sequentialReader();
-        readers[column] = position;
+      ColumnValues.SequentialReader reader = readers[column];
+      if (reader == null) {
+        reader = table.values(column).sequentialReader();
+        readers[column] = reader;
       }
-      return position.get(row);
+      return reader.get(row);
     }
 
     @Override

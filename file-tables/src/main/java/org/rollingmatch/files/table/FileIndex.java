@@ -25,47 +25,65 @@ import org.rollingmatch.core.MatchException;
 import org.rollingmatch.files.column.ColumnValues;
 
 /**
- * The only way into a file table: its rows in file order, narrowed by any equalities that H2
- * offers.
+ * The only index of a file table. It gives the rows in file order, narrowed by a range of _ROWID_
+ * or by the equalities that H2 passes in.
  *
  * <p>H2 tests every condition again on each row, so a cursor may give more rows than were asked
- * for. The first index column is a dummy. That keeps H2 from running IN as one search for each
- * value, which would change the order of rows, and with it the winner among duplicates.
+ * for.
+ *
+ * <p>The index claims to cover every column, so that H2 passes in the conditions on all of them.
+ * Before them it lists a dummy column. H2 runs IN on an index's first column as one search for each
+ * value, which would change the order of the rows, and with it the winner among duplicates.
  */
 final class FileIndex extends VirtualTableIndex {
-  /** A set of columns is scanned this often before a lookup is worth building. */
+  /**
+   * Searches on one set of columns scan the file this many times before a {@link KeyLookup} is
+   * built for them.
+   */
   private static final int SCANS_BEFORE_LOOKUP = 2;
 
   private static final int SAMPLE_ROWS = 2000;
 
   private final FileTable fileTable;
   private final FileContents contents;
+
+  /** For each set of columns, how often it was searched without a lookup. */
   private final Map<BitSet, Integer> scanCounts;
+
   private final Map<BitSet, KeyLookup> lookups;
+
+  /** For each column, about how many distinct values it has, or 0 until that is needed. */
   private final double[] distinctEstimates;
 
-  /** The columns in which a search for NULL finds nothing. */
+  /** The columns that the plan compares with {@code =}, so that a search for NULL finds nothing. */
   private final BitSet nullRejecting;
 
-  /** For each column, the kinds of condition that the plan has on it. */
+  /**
+   * For each column, the kinds of condition that the plan has on it, as bits of {@link
+   * IndexCondition}.
+   */
   private final int[] conditionMasks;
 
-  FileIndex(FileTable file, FileContents contents) {
-    super(file, file.getName(), null);
-    this.fileTable = file;
+  FileIndex(FileTable fileTable, FileContents contents) {
+    super(fileTable, fileTable.getName(), null);
+    this.fileTable = fileTable;
     this.contents = contents;
     Column dummy = new Column("_FILE_", TypeInfo.TYPE_BIGINT);
-    columns = Stream.concat(Stream.of(dummy), Stream.of(file.getColumns())).toArray(Column[]::new);
+    columns =
+        Stream.concat(Stream.of(dummy), Stream.of(fileTable.getColumns())).toArray(Column[]::new);
     indexColumns = IndexColumn.wrap(columns);
-    distinctEstimates = new double[file.getColumns().length];
+    distinctEstimates = new double[fileTable.getColumns().length];
     scanCounts = new HashMap<>();
     lookups = new HashMap<>();
     nullRejecting = new BitSet();
     conditionMasks = new int[0];
   }
 
-  /** The same index for one plan. */
-  FileIndex(FileIndex shared, int[] masks, BitSet strict) {
+  /**
+   * A copy for one query plan. It knows that plan's conditions, and shares the lookups and
+   * estimates with the original.
+   */
+  FileIndex(FileIndex shared, int[] conditionMasks, BitSet nullRejecting) {
     super(shared.fileTable, shared.getName(), null);
     fileTable = shared.fileTable;
     contents = shared.contents;
@@ -74,8 +92,8 @@ final class FileIndex extends VirtualTableIndex {
     distinctEstimates = shared.distinctEstimates;
     scanCounts = shared.scanCounts;
     lookups = shared.lookups;
-    this.conditionMasks = masks;
-    this.nullRejecting = strict;
+    this.conditionMasks = conditionMasks;
+    this.nullRejecting = nullRejecting;
   }
 
   @Override
@@ -88,6 +106,7 @@ final class FileIndex extends VirtualTableIndex {
     return true;
   }
 
+  /** EXPLAIN prints this inside a comment, which the file's name must not close. */
   @Override
   public String getPlanSQL() {
     return contents.fileName().replace("*/", "* /");
@@ -105,14 +124,18 @@ final class FileIndex extends VirtualTableIndex {
     double rows = contents.rows();
     for (int i = 0; i < conditionMasks.length; i++) {
       if ((conditionMasks[i] & IndexCondition.EQUALITY) != 0) {
-        // Only the order of a join depends on the estimate, and making one loads the column.
+        // An estimate loads the column, so it is made only to order a join of three or more tables.
+        // Otherwise an equality is taken to leave one row.
         rows /= filters != null && filters.length > 2 ? distinctValues(i) : Math.max(rows, 1);
       }
     }
     return 2 + rows;
   }
 
-  /** Estimates from the values that a sample holds once and twice (Chao's estimator). */
+  /**
+   * Estimates a column's distinct values from how many occur once and twice in a sample (Chao's
+   * estimator).
+   */
   private double distinctValues(int column) {
     if (distinctEstimates[column] == 0) {
       ColumnValues values = fileTable.values(column);
@@ -156,22 +179,26 @@ final class FileIndex extends VirtualTableIndex {
     return new FileCursor(fileTable, null, from, to, reverse);
   }
 
+  /**
+   * The lookup on the columns whose two bounds are equal. Null if there are no such columns, or
+   * while it is not yet worth building.
+   */
   private @Nullable KeyLookup lookup(SessionLocal session, SearchRow low, SearchRow high) {
-    BitSet pinned = new BitSet();
+    BitSet keyColumns = new BitSet();
     for (int i = 0; i < distinctEstimates.length; i++) {
       Value value = low.getValue(i);
-      pinned.set(i, value != null && value.equals(high.getValue(i)));
+      keyColumns.set(i, value != null && value.equals(high.getValue(i)));
     }
-    KeyLookup lookup = lookups.get(pinned);
+    KeyLookup lookup = lookups.get(keyColumns);
     if (lookup == null
-        && !pinned.isEmpty()
-        && scanCounts.merge(pinned, 1, Integer::sum) > SCANS_BEFORE_LOOKUP) {
+        && !keyColumns.isEmpty()
+        && scanCounts.merge(keyColumns, 1, Integer::sum) > SCANS_BEFORE_LOOKUP) {
       try {
-        lookup = new KeyLookup(session, fileTable, contents, pinned.stream().toArray());
+        lookup = new KeyLookup(session, fileTable, contents, keyColumns.stream().toArray());
       } catch (MatchException e) {
         throw DbException.convert(e.toSqlException());
       }
-      lookups.put(pinned, lookup);
+      lookups.put(keyColumns, lookup);
     }
     return lookup;
   }

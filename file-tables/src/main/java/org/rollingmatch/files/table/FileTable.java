@@ -32,7 +32,10 @@ import org.rollingmatch.files.folder.FileVersion;
 import org.rollingmatch.h2.internal.Equalities;
 import org.rollingmatch.h2.match.ColumnarTable;
 
-/** One version of one file, as H2 sees it. It has no columns until it is opened. */
+/**
+ * One version of one file, as an H2 table. It has no columns until it is opened, so listing the
+ * tables of a folder opens no file.
+ */
 final class FileTable extends VirtualTable implements ColumnarTable {
   private final FolderSchema folder;
   private final DataFile file;
@@ -40,12 +43,18 @@ final class FileTable extends VirtualTable implements ColumnarTable {
   private final Column rowId = new Column(Column.ROWID, TypeInfo.TYPE_BIGINT, this, -1);
   private final long modificationId;
 
-  /** The columns of plans made since the last load. */
+  /** The columns that query plans have used since the last load. The next load includes them. */
   private final BitSet plannedColumns = new BitSet();
 
+  /** The columns whose warning has been given. Each is given once. */
   private final BitSet warnedColumns = new BitSet();
+
+  /** The version that was read, or null if nothing has been. */
   private @Nullable FileVersion version;
+
+  /** Why this version cannot be opened. An I/O error is not kept, since it may not recur. */
   private @Nullable MatchException failure;
+
   private @Nullable FileContents contents;
   private @Nullable FileIndex index;
 
@@ -63,11 +72,15 @@ final class FileTable extends VirtualTable implements ColumnarTable {
     return file;
   }
 
-  /** Whether all that was read of the file still holds. */
+  /** Whether the file is unchanged since it was first read. */
   boolean isCurrent() {
     return version == null || version.equals(FileVersion.of(file.path()));
   }
 
+  /**
+   * Gives the table its columns, unless it has them. That may also load those whose names are
+   * {@code wanted}.
+   */
   void open(Predicate<String> wanted, Runnable checkCanceled) {
     if (failure != null) {
       throw failure;
@@ -92,7 +105,10 @@ final class FileTable extends VirtualTable implements ColumnarTable {
     return column;
   }
 
-  /** A column's values. One pass over the file also loads the others that look to be needed. */
+  /**
+   * A column's values, loaded if need be. The same pass loads the other columns that the statement
+   * seems to need.
+   */
   ColumnValues values(int column) {
     FileContents open = requireNonNull(contents);
     try {
@@ -112,7 +128,7 @@ final class FileTable extends VirtualTable implements ColumnarTable {
     }
   }
 
-  void checkCanceled() {
+  private void checkCanceled() {
     folder.cancellation().check();
   }
 
@@ -124,9 +140,9 @@ final class FileTable extends VirtualTable implements ColumnarTable {
   @Override
   public IntFunction<@Nullable Object> column(int column) {
     ColumnValues values = values(column);
-    ColumnValues.SequentialReader position = rows() == 0 ? null : values.sequentialReader();
+    ColumnValues.SequentialReader reader = rows() == 0 ? null : values.sequentialReader();
     return row -> {
-      Value value = requireNonNull(position).get(row);
+      Value value = requireNonNull(reader).get(row);
       return value instanceof ValueNull ? null : value;
     };
   }
@@ -147,18 +163,11 @@ final class FileTable extends VirtualTable implements ColumnarTable {
       @Nullable AllColumnsForPlan used,
       boolean select) {
     List<Column> read = used == null || masks == null ? null : used.get(this);
-    for (Column column : read == null ? List.<Column>of() : read) {
-      int id = column.getColumnId();
-      if (id >= 0) {
-        plannedColumns.set(id);
-        String warning = requireNonNull(contents).columns().get(id).warning();
-        if (!warning.isEmpty() && !warnedColumns.get(id)) {
-          warnedColumns.set(id);
-          folder.warn(warning);
-        }
-      }
+    if (read != null) {
+      notePlannedColumns(read);
     }
-    // H2 prices a scan index without the conditions, and a PlanItem cannot be set from here.
+    // H2 does not show a scan index the conditions when it asks for the cost, and a PlanItem cannot
+    // be changed from here. So getScanIndex returns, for this call, a copy that knows them.
     FileIndex shared = requireNonNull(index);
     if (masks != null && filters != null) {
       index = new FileIndex(shared, masks, Equalities.strict(this, filters));
@@ -170,11 +179,27 @@ final class FileTable extends VirtualTable implements ColumnarTable {
     }
   }
 
+  /** Marks columns for the next load, and passes on their warnings. */
+  private void notePlannedColumns(List<Column> read) {
+    for (Column column : read) {
+      int id = column.getColumnId();
+      if (id >= 0) {
+        plannedColumns.set(id);
+        String warning = requireNonNull(contents).columns().get(id).warning();
+        if (!warning.isEmpty() && !warnedColumns.get(id)) {
+          warnedColumns.set(id);
+          folder.warn(warning);
+        }
+      }
+    }
+  }
+
   @Override
   public Index getScanIndex(SessionLocal session) {
     return requireNonNull(index, "the file is not open");
   }
 
+  /** The table's remarks in JDBC metadata: the file's label, or why the file cannot be read. */
   @Override
   public @Nullable String getComment() {
     if (comment == null) {
@@ -193,7 +218,10 @@ final class FileTable extends VirtualTable implements ColumnarTable {
     return super.getSQL(folder.getSQL(builder, flags).append('.'), flags);
   }
 
-  /** H2 tells the user that a database is empty unless some table has this. It is never run. */
+  /**
+   * Never run. If no table has such a statement, H2 adds "this database is empty" to its error for
+   * an unknown table.
+   */
   @Override
   public String getCreateSQL() {
     return "CREATE TABLE " + getTraceSQL();

@@ -28,9 +28,15 @@ import org.rollingmatch.core.MatchException;
 import org.rollingmatch.files.folder.DataFile;
 import org.rollingmatch.files.folder.FolderSettings;
 
-/** The schema of the files. H2 asks it for a table by name, and only then is the file opened. */
+/**
+ * The schema FILES, which has a table for each file of the folder. A file is opened only when H2
+ * asks for its table by name.
+ */
 public final class FolderSchema extends Schema {
-  /** H2 tells its objects apart by id, and stores those whose id is positive. */
+  /**
+   * H2 tells its objects apart by id, and stores those whose id is positive. So the schema and its
+   * tables have negative ids.
+   */
   private static final int ID = -2;
 
   private static final int FIRST_TABLE_ID = -1_000_000;
@@ -49,6 +55,7 @@ public final class FolderSchema extends Schema {
     this.settings = settings;
   }
 
+  /** Adds the schema to the database of an administrator's session. */
   public static FolderSchema addTo(SessionLocal owner, FolderSettings settings) {
     FolderSchema schema = new FolderSchema(owner, settings);
     schema.refresh(new StatementText(""));
@@ -57,7 +64,10 @@ public final class FolderSchema extends Schema {
     return schema;
   }
 
-  /** Brings the tables up to date with the folder, and returns whether any changed. */
+  /**
+   * Brings the tables up to date with the folder before a statement. Returns false if no file was
+   * added, changed or removed.
+   */
   public synchronized boolean refresh(StatementText next) {
     statement = next;
     List<Path> paths = list();
@@ -75,6 +85,8 @@ public final class FolderSchema extends Schema {
     tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (List<DataFile> files : filesByStem.values()) {
       for (DataFile file : files) {
+        // Files that share a stem go by their whole names. If those differ only in letter case,
+        // neither gets a table.
         String name = files.size() == 1 ? file.stem() : file.name();
         if (files.stream().filter(other -> other.name().equalsIgnoreCase(name)).count() > 1) {
           continue;
@@ -102,7 +114,10 @@ public final class FolderSchema extends Schema {
     }
   }
 
-  /** Opens files so that their columns can be listed. A bad one stops nothing. */
+  /**
+   * Opens the tables with these names, so that their columns can be listed. If one cannot be
+   * opened, its error becomes its remarks.
+   */
   public synchronized void openAll(Predicate<String> names) {
     for (FileTable table : tables.values()) {
       if (names.test(table.getName())) {
@@ -115,6 +130,7 @@ public final class FolderSchema extends Schema {
     }
   }
 
+  /** Whether there is a table of this name. No file is opened. */
   public synchronized boolean contains(String name) {
     return tables.containsKey(name);
   }
@@ -123,11 +139,17 @@ public final class FolderSchema extends Schema {
     return statement;
   }
 
+  /**
+   * Starts the timeout of a new statement, and forgets any earlier cancel. A timeout of 0 is none.
+   */
   public void startClock(int timeoutMillis) {
     cancellation = new Cancellation(timeoutMillis);
   }
 
-  /** Takes no lock, since the statement to be stopped holds it. */
+  /**
+   * The current statement's cancellation. This takes no lock, since the statement to be stopped may
+   * hold it.
+   */
   public Cancellation cancellation() {
     return cancellation;
   }
@@ -136,12 +158,14 @@ public final class FolderSchema extends Schema {
     warnings.add(warning);
   }
 
+  /** The warnings about columns since the last call. */
   public synchronized List<String> takeWarnings() {
     List<String> taken = List.copyOf(warnings);
     warnings.clear();
     return taken;
   }
 
+  /** Drops every table and gives back its memory. */
   public synchronized void release() {
     tables.values().forEach(FileTable::release);
     tables = Map.of();

@@ -15,15 +15,29 @@ import org.h2.value.ValueTimestampTimeZone;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.files.column.ColumnValues;
 
-/** The rows of a file, grouped by a hash of some columns. Each group is in file order. */
+/**
+ * A hash index on some columns of a file, so that a join need not scan the file for each row of its
+ * other input. It holds row numbers and no keys, so a bucket may also have rows with other keys,
+ * which H2 filters out.
+ *
+ * <pre>
+ * starts  0  2  2  5      bucket b is rows[starts[b]] up to rows[starts[b + 1]]
+ * rows    1  4  0  2  3   each bucket is in file order
+ * </pre>
+ */
 final class KeyLookup {
   private static final int MAX_ROWS = 500_000_000;
 
-  /** The rows at positions {@code from} to {@code to}, exclusive. */
+  /**
+   * The row numbers in {@code rows}, from position {@code from} up to but not including {@code to}.
+   */
   record Bucket(IntBuffer rows, int from, int to) {}
 
   private final int[] columns;
+
+  /** For each column, the type to which a value is converted before it is hashed. */
   private final TypeInfo[] types;
+
   private final int buckets;
   private final IntBuffer starts;
   private final IntBuffer rows;
@@ -40,13 +54,14 @@ final class KeyLookup {
     ColumnValues[] values = new ColumnValues[columns.length];
     for (int i = 0; i < columns.length; i++) {
       values[i] = table.values(columns[i]);
-      // 1.0 equals 1.00, and DECFLOAT has one form for both.
+      // 1.0 equals 1.00, but they hash alike only as DECFLOAT.
       int type = table.getColumn(columns[i]).getType().getValueType();
       types[i] = TypeInfo.getTypeInfo(type == Value.NUMERIC ? Value.DECFLOAT : type);
     }
     buckets = Math.max(count, 1);
     starts = contents.memory().allocateInts(buckets + 1);
     rows = contents.memory().allocateInts(count);
+    // A counting sort of the row numbers by bucket.
     for (int row = 0; row < count; row++) {
       int bucket = bucket(session, values, row);
       starts.put(bucket, starts.get(bucket) + 1);
@@ -62,7 +77,10 @@ final class KeyLookup {
     }
   }
 
-  /** Every row that may equal the key, or null if only a scan can tell. */
+  /**
+   * Every row that may equal the key. Null if the key cannot be converted to the columns' types, so
+   * that only a scan can tell.
+   */
   @Nullable Bucket find(SessionLocal session, SearchRow key) {
     long hash = 0;
     for (int i = 0; i < columns.length; i++) {
@@ -87,19 +105,24 @@ final class KeyLookup {
     return bucket(hash);
   }
 
+  /** Scales the high half of the hash to the number of buckets, which avoids a division. */
   private int bucket(long hash) {
     return (int) (((hash >>> 32) * buckets) >>> 32);
   }
 
+  /**
+   * Adds a value to a hash. Values that SQL takes to be equal must add the same, so a timestamp
+   * with a zone counts as its instant.
+   */
   private static long mix(long hash, SessionLocal session, Value value, TypeInfo type) {
-    Value same =
+    Value converted =
         type.getValueType() == Value.NULL ? ValueNull.INSTANCE : value.convertTo(type, session);
     long code;
-    if (same instanceof ValueTimestampTimeZone zoned) {
+    if (converted instanceof ValueTimestampTimeZone zoned) {
       long seconds = DateTimeUtils.absoluteDayFromDateValue(zoned.getDateValue()) * 86_400;
       code = (seconds - zoned.getTimeZoneOffsetSeconds()) * 1_000_000_000 + zoned.getTimeNanos();
     } else {
-      code = same instanceof ValueBigint ? same.getLong() : same.hashCode();
+      code = converted instanceof ValueBigint ? converted.getLong() : converted.hashCode();
     }
     long mixed = (hash + code) * 0x9E3779B97F4A7C15L;
     return (mixed ^ (mixed >>> 32)) * 0x9E3779B97F4A7C15L;

@@ -12,13 +12,18 @@ import org.rollingmatch.core.sql.SqlLexer;
 import org.rollingmatch.core.sql.Token;
 import org.rollingmatch.core.sql.TokenList;
 
-/** What the words of a statement tell before H2 has parsed it. */
+/**
+ * What can be learnt from a statement's tokens before H2 has parsed it. A file is opened during
+ * parsing, so this is the only guide to the columns that its first pass should load.
+ */
 public final class StatementText {
   private static final SqlDialect H2 =
       new SqlDialect(SqlDialect.Family.H2, SqlDialect.Fold.UPPER, true);
   private static final Set<String> BEFORE_WILDCARD = Set.of("SELECT", "DISTINCT", "ALL", ".", ",");
 
   private final String sql;
+
+  /** The test of {@link #mayRead}, made at its first call. */
   private @Nullable Predicate<String> mayReadName;
 
   public StatementText(String sql) {
@@ -31,11 +36,12 @@ public final class StatementText {
       List<Token> tokens = SqlLexer.tokens(sql, H2);
       Set<String> words =
           tokens.stream().filter(Token::isName).map(t -> t.name(H2)).collect(Collectors.toSet());
-      boolean all = words.contains("ROLLING_MATCH");
+      // The function ROLLING_MATCH, like a wildcard, reads columns that the text does not name.
+      boolean readsAll = words.contains("ROLLING_MATCH");
       for (int i = 1; i < tokens.size(); i++) {
-        all |= tokens.get(i).is("*") && tokens.get(i - 1).in(BEFORE_WILDCARD);
+        readsAll |= tokens.get(i).is("*") && tokens.get(i - 1).in(BEFORE_WILDCARD);
       }
-      mayReadName = all ? name -> true : words::contains;
+      mayReadName = readsAll ? name -> true : words::contains;
     }
     return mayReadName.test(column.toUpperCase(Locale.ROOT));
   }
@@ -45,7 +51,10 @@ public final class StatementText {
     return sql.contains("COLUMNS") && (sql.contains("INFORMATION_SCHEMA") || sql.contains("SHOW"));
   }
 
-  /** The names that WITH defines, also in a query that a function takes as text. */
+  /**
+   * The names of the CTEs that the statement defines. That includes those in a string that starts
+   * with a parenthesis, which is how a function is given a query.
+   */
   public List<String> cteNames() {
     if (!sql.contains("WITH")) {
       return List.of();

@@ -15,12 +15,14 @@ import org.rollingmatch.files.folder.DataFile;
 import org.rollingmatch.files.folder.FileSettings;
 
 /**
- * Cuts a delimited file into blocks of whole rows, so that any thread can split any block. This is
- * the only serial step: it looks at quotes, since a quoted cell may hold a line end, and counts
- * lines.
+ * Cuts a delimited file into blocks of whole rows, so that any thread can split any block into
+ * cells. Only this step of a pass is serial. It follows the quotes, since a quoted cell may hold a
+ * line end, and counts the lines.
  */
 public final class BlockReader implements Closeable {
+  /** The usual size of a block. One grows if it must, to hold a whole row. */
   public static final int BLOCK_BYTES = 1 << 18;
+
   public static final int MAX_ROW_BYTES = 16 << 20;
 
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
@@ -29,7 +31,10 @@ public final class BlockReader implements Closeable {
   private final byte delimiter;
   private final int blockBytes;
   private final PushbackInputStream in;
+
+  /** The bytes that were read beyond the last whole row. They start the next block. */
   private byte[] partialRow = new byte[0];
+
   private int nextBlockNumber;
   private long line = 1;
   private boolean ended;
@@ -58,11 +63,15 @@ public final class BlockReader implements Closeable {
     }
   }
 
-  /** Fills the block, or returns false after the last one or a failure. */
+  /**
+   * Fills the block with the next rows. Returns false if the file has ended or an earlier call
+   * failed.
+   */
   public synchronized boolean next(RawBlock block) throws IOException {
     if (ended) {
       return false;
     }
+    // This stays set if the read fails, which stops the other threads.
     ended = true;
     block.number = nextBlockNumber++;
     block.firstLine = line;
@@ -123,6 +132,7 @@ public final class BlockReader implements Closeable {
     return end;
   }
 
+  /** Whether a quote is the first thing in its cell. Anywhere else it is an ordinary character. */
   private boolean opensCell(byte[] bytes, int quote) {
     int at = quote - 1;
     while (at >= 0 && CsvBlock.isPadding(bytes[at], delimiter)) {
@@ -131,6 +141,10 @@ public final class BlockReader implements Closeable {
     return at < 0 || bytes[at] == delimiter || bytes[at] == '\n' || bytes[at] == '\r';
   }
 
+  /**
+   * The position after the closing quote, or past the limit if there is none. A doubled quote does
+   * not close the cell.
+   */
   private static int afterQuotedCell(byte[] bytes, int quote, int limit) {
     int at = quote;
     do {

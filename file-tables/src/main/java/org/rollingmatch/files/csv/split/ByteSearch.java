@@ -4,7 +4,10 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Searches eight bytes at a time. An array must have eight spare bytes after the last searched. */
+/**
+ * Searches bytes eight at a time, as one long that is called a word. A search reads past the end of
+ * its range, so the array must have {@link #SPARE_BYTES} after it.
+ */
 final class ByteSearch {
   static final int SPARE_BYTES = 2 * Long.BYTES;
 
@@ -15,17 +18,21 @@ final class ByteSearch {
 
   private ByteSearch() {}
 
+  /** The eight bytes from a position on, the first in the lowest bits. */
   static long word(byte[] bytes, int at) {
     return (long) WORDS.get(bytes, at);
   }
 
-  /** The high bit of each byte of the word that equals {@code value}. */
+  /**
+   * A word with the high bit set in each byte where {@code word} has {@code value}, and no other
+   * bit.
+   */
   static long matches(long word, int value) {
     long difference = word ^ (value * ONES);
     return ~(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS);
   }
 
-  /** The first position of a byte, or {@code to}. */
+  /** The first position of a byte in the range, or {@code to} if it is not there. */
   static int indexOf(byte[] bytes, int from, int to, int value) {
     for (int at = from; at < to; at += Long.BYTES) {
       long found = matches(word(bytes, at), value);
@@ -53,7 +60,10 @@ final class ByteSearch {
     return lines;
   }
 
-  /** Whether the bytes before {@code to} are surely ASCII. Spare bytes may make it say no. */
+  /**
+   * True only if the bytes before {@code to} are all ASCII. The few bytes after them can also make
+   * it false.
+   */
   static boolean isAscii(byte[] bytes, int to) {
     long bits = 0;
     for (int at = 0; at < to; at += Long.BYTES) {

@@ -10,8 +10,9 @@ import org.rollingmatch.core.MatchException;
 import org.rollingmatch.files.column.TableReader;
 
 /**
- * The cells of one block, as ranges of its bytes. Quotes are undone in place, spaces around a value
- * are left out, and so are rows with no value at all.
+ * The cells of one block, as ranges of its bytes. Splitting removes the quoting in place, trims the
+ * spaces around each value, and drops rows whose cells are all blank. Each thread has one, and
+ * splits one block after another into it.
  */
 public final class CsvBlock {
   private static final int MAX_CELL_BYTES = 1 << 20;
@@ -22,13 +23,15 @@ public final class CsvBlock {
   private final byte delimiter;
   private byte[] bytes = new byte[0];
 
-  /** The start and the end of each cell. */
+  /** Two entries for each cell, row after row: where it starts and where it ends in the bytes. */
   private int[] bounds = new int[1024];
 
-  /** The first cell of each row, and then the number of cells. */
+  /** For each row, the number of its first cell; after the last row, the number of cells. */
   private int[] firstCells = new int[256];
 
+  /** For each row, the line of the file on which it starts. */
   private long[] lines = new long[256];
+
   private int rows;
   private int cells;
   private long line;
@@ -38,12 +41,15 @@ public final class CsvBlock {
     this.delimiter = delimiter;
   }
 
-  /** Whether a byte may stand between a delimiter and a quote. */
+  /** Whether a byte is white space that may stand between a delimiter and a quote. */
   static boolean isPadding(byte value, byte delimiter) {
     return value == ' ' || (value == '\t' && delimiter != '\t');
   }
 
-  /** Splits the block, up to a number of rows. After an error, the rows before it remain. */
+  /**
+   * Splits at most {@code maxRows} rows of the block. After an error, the rows before the bad one
+   * can still be read.
+   */
   public void split(RawBlock block, int maxRows) {
     bytes = block.bytes;
     rows = 0;
@@ -55,12 +61,15 @@ public final class CsvBlock {
     }
   }
 
+  /** Adds the row at {@code start}, and returns the position of the next. */
   private int splitRow(int start, int end) {
     byte[] text = bytes;
     int first = cells;
     lines[rows] = line;
     int at = start;
-    int size = 0;
+    // The lengths of the cells, ORed: zero if all are blank. As MAX_CELL_BYTES is a power of two,
+    // this reaches it only if some cell does.
+    int lengthBits = 0;
     do {
       while (isPadding(text[at], delimiter)) {
         at++;
@@ -72,13 +81,13 @@ public final class CsvBlock {
         at = endOfCell(text, at);
         addCell(from, at);
       }
-      size |= bounds[2 * cells - 1] - bounds[2 * cells - 2];
+      lengthBits |= bounds[2 * cells - 1] - bounds[2 * cells - 2];
     } while (text[at++] == delimiter);
-    if (size >= MAX_CELL_BYTES || cells - first > TableReader.MAX_COLUMNS) {
+    if (lengthBits >= MAX_CELL_BYTES || cells - first > TableReader.MAX_COLUMNS) {
       throw tooLarge(first);
     }
     // A lone "" is how a file of one column writes a missing value.
-    if (size != 0 || (cells - first == 1 && text[start] == '"' && isOneColumn())) {
+    if (lengthBits != 0 || (cells - first == 1 && text[start] == '"' && isOneColumn())) {
       endRow();
     } else {
       cells = first;
@@ -99,6 +108,9 @@ public final class CsvBlock {
     firstCells[rows] = cells;
   }
 
+  /**
+   * The position of the next delimiter or line end. A block ends with a line end, so there is one.
+   */
   private int endOfCell(byte[] text, int from) {
     for (int at = from; ; at += Long.BYTES) {
       long word = ByteSearch.word(text, at);
@@ -112,7 +124,10 @@ public final class CsvBlock {
     }
   }
 
-  /** Adds the cell that opens at a quote, and returns the position of what ends it. */
+  /**
+   * Adds the cell that opens at a quote, with each doubled quote made single and each CRLF made LF.
+   * Returns the position of the delimiter or line end after it.
+   */
   private int addQuotedCell(int quote, int end) {
     long opened = line;
     int to = quote + 1;
@@ -198,6 +213,7 @@ public final class CsvBlock {
         file, lines[rows], TableReader.MAX_COLUMNS);
   }
 
+  /** The bytes that {@link #from} and {@link #to} point into. */
   public byte[] bytes() {
     return bytes;
   }
@@ -206,18 +222,22 @@ public final class CsvBlock {
     return rows;
   }
 
+  /** The number of cells in a row. */
   public int width(int row) {
     return firstCells[row + 1] - firstCells[row];
   }
 
+  /** The line of the file on which a row starts. */
   public long line(int row) {
     return lines[row];
   }
 
+  /** The position of a cell's first byte. */
   public int from(int row, int column) {
     return bounds[2 * (firstCells[row] + column)];
   }
 
+  /** The position after a cell's last byte. */
   public int to(int row, int column) {
     return bounds[2 * (firstCells[row] + column) + 1];
   }
@@ -226,7 +246,7 @@ public final class CsvBlock {
     return from(row, column) == to(row, column);
   }
 
-  /** The number of cells of a row that hold something. */
+  /** The number of cells in a row that are not blank. */
   public int filledCells(int row) {
     return (int) IntStream.range(0, width(row)).filter(column -> !isEmpty(row, column)).count();
   }

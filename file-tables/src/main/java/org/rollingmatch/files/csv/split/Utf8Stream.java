@@ -10,7 +10,10 @@ import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 
-/** Text in any encoding as UTF-8. What cannot be decoded becomes a byte that UTF-8 never has. */
+/**
+ * Converts text in any encoding to UTF-8. What cannot be decoded becomes the byte 0xFF, which UTF-8
+ * never has, so the later check of the cells can name its line and column.
+ */
 final class Utf8Stream extends InputStream {
   private static final char UNDECODABLE = 0xFFFF;
 

@@ -6,13 +6,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.rollingmatch.files.csv.split.CsvBlock;
 
-/** The ways in which the cells of a column can be read, best first. */
+/** The ways to parse the cells of a column, in order of preference. */
 public enum CellFormat {
-  /** As the setting dateFormat says. */
+  /** Dates and timestamps as the setting dateFormat says. */
   PATTERN,
-  /** Numbers like 1,234.5. */
+  /** Numbers with a decimal point, like 1,234.5. */
   POINT,
-  /** Numbers like 1.234,5. */
+  /** Numbers with a decimal comma, like 1.234,5. */
   COMMA,
   BOOLEAN,
   /** Dates and timestamps, with 02/03/2024 in March. */
@@ -26,7 +26,7 @@ public enum CellFormat {
       Set.of(".", "NA", "N/A", "#N/A", "NAN", "NAT", "NULL", "\\N");
   private static final int LONGEST_MISSING_MARK = 4;
 
-  /** The reading that differs from this one only in cells that are {@link ValueTraits#TWO_WAY}. */
+  /** The format that may parse the same text to another value, or this format if there is none. */
   CellFormat twin() {
     return switch (this) {
       case POINT -> COMMA;
@@ -37,7 +37,7 @@ public enum CellFormat {
     };
   }
 
-  /** Whether a cell is blank, or one of the marks that programs write for a missing number. */
+  /** Whether a cell is blank or a missing mark: what some program writes for NULL, such as NA. */
   public static boolean isMissing(CsvBlock cells, int row, int column) {
     int from = cells.from(row, column);
     int length = cells.to(row, column) - from;
@@ -45,11 +45,12 @@ public enum CellFormat {
       return length == 0;
     }
     String text = cells.text(row, column).toUpperCase(Locale.ROOT);
-    boolean special =
+    // SAS has the special missing values .A to .Z and ._
+    boolean sasMissing =
         length == 2
             && text.charAt(0) == '.'
             && (Character.isLetter(text.charAt(1)) || text.charAt(1) == '_');
-    return special || MISSING_MARKS.contains(text);
+    return sasMissing || MISSING_MARKS.contains(text);
   }
 
   /** Whether a cell is a number or a date. */
@@ -57,6 +58,6 @@ public enum CellFormat {
     CellReader reader = new CellReader(Optional.empty());
     return !isMissing(cells, row, column)
         && Stream.of(POINT, COMMA, DAY_FIRST, MONTH_FIRST)
-            .anyMatch(reading -> reader.read(reading, cells, column, row, row + 1) < 0);
+            .anyMatch(format -> reader.read(format, cells, column, row, row + 1) < 0);
   }
 }

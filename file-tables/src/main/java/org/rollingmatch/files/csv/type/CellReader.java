@@ -7,7 +7,10 @@ import org.rollingmatch.files.column.SegmentBuilder;
 import org.rollingmatch.files.csv.split.CsvBlock;
 import org.rollingmatch.files.folder.DatePattern;
 
-/** Reads a column of a block in one way. One thread uses it again and again. */
+/**
+ * Parses one column of a block in a given format. Each thread has one, and each call of {@link
+ * #read} replaces the values and traits of the last.
+ */
 public final class CellReader {
   private final SegmentBuilder out = new SegmentBuilder();
   private final NumberParser numbers = new NumberParser(out);
@@ -24,7 +27,7 @@ public final class CellReader {
     return out;
   }
 
-  /** What the last {@link #read} saw. */
+  /** The traits of the cells of the last {@link #read}. */
   ValueTraits traits() {
     return traits;
   }
@@ -34,8 +37,11 @@ public final class CellReader {
     numbers.allowLeadingZeros(allow);
   }
 
-  /** Returns the first row that cannot be read in this way, or -1. */
-  public int read(CellFormat reading, CsvBlock cells, int column, int firstRow, int endRow) {
+  /**
+   * Parses the rows from {@code firstRow} up to {@code endRow}. Returns the first that does not fit
+   * the format, or -1 if all do.
+   */
+  public int read(CellFormat format, CsvBlock cells, int column, int firstRow, int endRow) {
     out.clear();
     traits = new ValueTraits();
     byte[] bytes = cells.bytes();
@@ -44,11 +50,12 @@ public final class CellReader {
       int to = cells.to(row, column);
       if (from == to) {
         out.addNull();
-      } else if (read(reading, bytes, from, to)) {
+      } else if (parseCell(format, bytes, from, to)) {
         traits.flags |= ValueTraits.HAS_VALUE;
       } else if (CellFormat.isMissing(cells, row, column)) {
-        boolean word = to - from == 2 && bytes[from] != '.' && bytes[from] != '\\';
-        traits.flags |= ValueTraits.MISSING_MARK | (word ? ValueTraits.NA_MARK : 0);
+        // Of the missing marks of two characters, NA alone starts with a letter.
+        boolean isNa = to - from == 2 && bytes[from] != '.' && bytes[from] != '\\';
+        traits.flags |= ValueTraits.MISSING_MARK | (isNa ? ValueTraits.NA_MARK : 0);
         out.addNull();
       } else {
         return row;
@@ -57,14 +64,14 @@ public final class CellReader {
     return -1;
   }
 
-  private boolean read(CellFormat reading, byte[] bytes, int from, int to) {
-    return switch (reading) {
+  private boolean parseCell(CellFormat format, byte[] bytes, int from, int to) {
+    return switch (format) {
       case POINT -> numbers.parse(bytes, from, to, (byte) '.', traits);
       case COMMA -> numbers.parse(bytes, from, to, (byte) ',', traits);
-      case DAY_FIRST, MONTH_FIRST, TIME -> dates.parse(bytes, from, to, reading, traits);
+      case DAY_FIRST, MONTH_FIRST, TIME -> dates.parse(bytes, from, to, format, traits);
       case PATTERN ->
           patternDates.orElseThrow().parse(new String(bytes, from, to - from, UTF_8), traits);
-      case BOOLEAN -> readBoolean(bytes, from, to);
+      case BOOLEAN -> parseBoolean(bytes, from, to);
       case TEXT -> {
         out.addText(bytes, from, to);
         yield true;
@@ -72,10 +79,11 @@ public final class CellReader {
     };
   }
 
-  private boolean readBoolean(byte[] bytes, int from, int to) {
+  private boolean parseBoolean(byte[] bytes, int from, int to) {
     String word = to - from == "true".length() ? "true" : "false";
     boolean same = to - from == word.length();
     for (int i = 0; same && i < word.length(); i++) {
+      // Setting the bit of a space puts an ASCII letter in lower case.
       same = (bytes[from + i] | ' ') == word.charAt(i);
     }
     if (same) {

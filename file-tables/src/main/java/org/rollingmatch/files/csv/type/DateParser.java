@@ -5,7 +5,7 @@ import org.h2.util.DateTimeUtils;
 import org.rollingmatch.files.column.SegmentBuilder;
 
 /**
- * Reads dates, times and timestamps without allocating.
+ * Parses dates, times and timestamps without allocating.
  *
  * <pre>
  * date:  2024-01-31   2024/1/31   31.01.2024   1/31/2024   31JAN2024   31 Jan 2024   Jan 31, 2024
@@ -32,6 +32,8 @@ final class DateParser {
   private static final int NANO_DIGITS = 9;
 
   private final SegmentBuilder out;
+
+  // The cell being parsed. Each method consumes what it recognises, by moving "at" towards "end".
   private byte[] bytes = new byte[0];
   private int at;
   private int end;
@@ -39,21 +41,22 @@ final class DateParser {
   /** The number of digits that {@link #number} last read. */
   private int digits;
 
+  /** The {@link ValueTraits} of this cell, which count only if all of it can be parsed. */
   private int flags;
 
   DateParser(SegmentBuilder out) {
     this.out = out;
   }
 
-  /** Adds the value and returns true, if the cell is one under this reading. */
-  boolean parse(byte[] text, int from, int to, CellFormat reading, ValueTraits traits) {
+  /** If the cell fits the format, adds its value to the output and returns true. */
+  boolean parse(byte[] text, int from, int to, CellFormat format, ValueTraits traits) {
     bytes = text;
     at = from;
     end = to;
     flags = 0;
-    boolean read = reading == CellFormat.TIME ? timeAlone() : dateAndTime(reading);
-    traits.flags |= read ? flags : 0;
-    return read;
+    boolean parsed = format == CellFormat.TIME ? timeAlone() : dateAndTime(format);
+    traits.flags |= parsed ? flags : 0;
+    return parsed;
   }
 
   private boolean timeAlone() {
@@ -72,8 +75,8 @@ final class DateParser {
     }
     long nanos = 0;
     if (at < end) {
-      boolean parted = skip('T') || skip(':') || skipAny(", ");
-      nanos = parted ? time() : -1;
+      boolean separated = skip('T') || skip(':') || skipAny(", ");
+      nanos = separated ? time() : -1;
       flags |= ValueTraits.HAS_TIME;
     }
     flags |= at < end ? ValueTraits.ZONED : ValueTraits.UNZONED;
@@ -85,7 +88,7 @@ final class DateParser {
     return true;
   }
 
-  /** H2's date value, or -1. */
+  /** Consumes a date, and returns H2's date value or -1. */
   private long date(CellFormat order) {
     int first = number(4);
     if (digits == 0) {
@@ -106,6 +109,7 @@ final class DateParser {
     return skip(separator) ? numericDate(first, firstDigits, second, separator, order) : -1;
   }
 
+  /** Consumes the third number of a date such as 2024-01-31 or 31.01.2024. */
   private long numericDate(
       int first, int firstDigits, int second, byte separator, CellFormat order) {
     if (firstDigits > 2) {
@@ -149,7 +153,7 @@ final class DateParser {
     return -1;
   }
 
-  /** Nanoseconds of the day, or -1. */
+  /** Consumes a time, and returns the nanoseconds of the day or -1. */
   private long time() {
     int hour = number(2);
     flags |= digits == 2 ? ValueTraits.CERTAINLY_TIME : 0;
@@ -162,6 +166,7 @@ final class DateParser {
       fraction = skip('.') || skip(',') ? fraction() : 0;
     }
     hour = at < end ? applyAmOrPm(hour) : hour;
+    // The OR is negative if any part is.
     if ((hour | minute | second | fraction) < 0 || hour > 23) {
       return -1;
     }
@@ -181,6 +186,7 @@ final class DateParser {
     return nanos;
   }
 
+  /** Consumes any AM or PM, and returns the hour on the 24-hour clock or -1. */
   private int applyAmOrPm(int hour) {
     skipAny(" ");
     boolean afternoon = skipWord("pm");
@@ -192,7 +198,7 @@ final class DateParser {
     return hour < 1 || hour > 12 ? -1 : hour % 12 + (afternoon ? 12 : 0);
   }
 
-  /** Seconds east of UTC. */
+  /** Consumes a zone, and returns its seconds east of UTC or {@link #INVALID}. */
   private int zoneOffset() {
     if (skipWord("z") || skipWord("utc") || skipWord("gmt")) {
       return 0;
@@ -206,7 +212,7 @@ final class DateParser {
     return (hours * 3600 + minutes * 60) * (west ? -1 : 1);
   }
 
-  /** The next digits, up to a number of them, or -1 if there is none. */
+  /** Consumes at most {@code most} digits, and returns their value or -1 if there is none. */
   private int number(int most) {
     int start = at;
     int limit = Math.min(end, start + most);

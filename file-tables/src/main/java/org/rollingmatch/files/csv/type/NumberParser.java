@@ -6,15 +6,21 @@ import java.math.BigDecimal;
 import java.util.regex.Pattern;
 import org.rollingmatch.files.column.SegmentBuilder;
 
-/** Reads a number with every digit that it has. */
+/**
+ * Parses numbers without losing a digit. Plain ones that fit a long are parsed without allocating.
+ */
 final class NumberParser {
   /** Any number of this many digits fits 64 bits, if unsigned. */
   private static final int LONG_DIGITS = 19;
 
-  /** A longer cell is text, and a number that would be longer written out is DECFLOAT. */
+  /** A cell of more bytes than this is not a number. */
   private static final int MAX_LENGTH = 400;
 
+  /**
+   * A number with more digits than this on one side of the decimal mark makes its column DECFLOAT.
+   */
   private static final int MAX_NUMERIC_DIGITS = 60;
+
   private static final char MINUS_SIGN = 0x2212;
   private static final Pattern POINT_NUMBER = numberPattern("\\.", ",");
   private static final Pattern COMMA_NUMBER = numberPattern(",", "\\.");
@@ -26,12 +32,16 @@ final class NumberParser {
     this.out = out;
   }
 
-  private static Pattern numberPattern(String mark, String group) {
+  /**
+   * A sign, digits with or without thousands marks, a fraction and an exponent. A no-break space is
+   * a thousands mark too.
+   */
+  private static Pattern numberPattern(String mark, String thousandsMark) {
     return Pattern.compile(
         "[-+]?(?="
             + mark
             + "?\\d)(?:[1-9]\\d{0,2}(?:["
-            + group
+            + thousandsMark
             + "\\xA0\\x{202F}]\\d{3})+|\\d*)"
             + "(?:"
             + mark
@@ -42,7 +52,7 @@ final class NumberParser {
     leadingZeros = allow;
   }
 
-  /** Adds the number and returns true, if the cell is one with this decimal mark. */
+  /** If the cell is a number with this decimal mark, adds it to the output and returns true. */
   boolean parse(byte[] bytes, int from, int to, byte mark, ValueTraits traits) {
     boolean negative = bytes[from] == '-';
     int start = negative || bytes[from] == '+' ? from + 1 : from;
@@ -85,7 +95,7 @@ final class NumberParser {
     traits.scale = Math.max(traits.scale, scale);
   }
 
-  /** Exponents, thousands marks, infinities and long numbers. */
+  /** The slow path, for exponents, thousands marks, infinities and long numbers. */
   private boolean parseUnusual(byte[] bytes, int from, int to, byte mark, ValueTraits traits) {
     if (to - from > MAX_LENGTH) {
       return false;
@@ -105,6 +115,7 @@ final class NumberParser {
     return true;
   }
 
+  /** Whether the digits are a code such as 007, whose zeros a number would lose. */
   private boolean hasForbiddenLeadingZero(String digits) {
     return !leadingZeros
         && digits.length() > 1
@@ -112,6 +123,7 @@ final class NumberParser {
         && Character.isDigit(digits.charAt(1));
   }
 
+  /** The value of text that fits {@link #numberPattern}. Thousands marks are dropped. */
   private static BigDecimal toDecimal(String text, byte mark, ValueTraits traits) {
     StringBuilder plain = new StringBuilder();
     boolean exponent = false;

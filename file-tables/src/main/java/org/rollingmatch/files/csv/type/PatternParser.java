@@ -20,7 +20,7 @@ final class PatternParser {
     this.out = out;
   }
 
-  /** Adds the value and returns true, if the text fits the pattern. */
+  /** If the text fits the pattern, adds its value to the output and returns true. */
   boolean parse(String text, ValueTraits traits) {
     try {
       TemporalAccessor parsed = pattern.formatter().parse(text);

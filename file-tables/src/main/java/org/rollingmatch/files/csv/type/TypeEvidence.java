@@ -17,16 +17,17 @@ import org.rollingmatch.files.csv.split.RowRange;
 import org.rollingmatch.files.folder.FileText;
 
 /**
- * What all the cells of one column show of its type. Blocks add to it from any thread.
+ * Records which cell formats fit one column, and the traits of its cells in each. Blocks are added
+ * from any thread, in any order.
  *
- * <p>A block is tried under each reading that is still possible, and most fail at its first cell.
- * The values of the first that succeeds are kept, so a column whose blocks agree is loaded by the
- * same pass that finds its type.
+ * <p>A block is tried in each format that no earlier line has ruled out, and most formats fail at
+ * its first cell. The values from the first format that fits the block can be stored. If every
+ * block was stored in the format that is chosen in the end, the column needs no second pass.
  */
 public final class TypeEvidence {
   private static final int SAMPLE_ROWS = 40;
 
-  /** A cell to show in a message. */
+  /** A cell for a message: its line, and its text in quotes. */
   record QuotedCell(long line, String text) {
     static QuotedCell of(CsvBlock cells, int row, int column) {
       return new QuotedCell(cells.line(row), FileText.quote(cells.text(row, column)));
@@ -42,18 +43,27 @@ public final class TypeEvidence {
   private final boolean pointsAreDecimal;
   private final List<CellFormat> candidates;
   private final Map<CellFormat, ValueTraits> traits = new EnumMap<>(CellFormat.class);
+
+  /** For each format that is ruled out, the first cell that does not fit it. */
   private final Map<CellFormat, QuotedCell> failures = new EnumMap<>(CellFormat.class);
+
+  /** For each format, the first cell that is {@link ValueTraits#AMBIGUOUS} in it. */
   private final Map<CellFormat, QuotedCell> ambiguousCells = new EnumMap<>(CellFormat.class);
 
-  /** The readings under which the kept values of every block are right. */
+  /** The formats that give exactly the values that were stored, in every block so far. */
   private final Set<CellFormat> formatsOfStoredValues = EnumSet.allOf(CellFormat.class);
 
   private boolean hasNonBlankCell;
   private boolean startsWithNumbersOrDates;
 
   /**
-   * Candidates are in the order of {@link CellFormat}, and do not include TEXT. With {@code
-   * pointsAreDecimal}, numbers that have points and no commas are not tried as thousands.
+   * Starts with no rows.
+   *
+   * @param column the position of the column's cell in a row
+   * @param candidates the formats to try, in the order of {@link CellFormat} and without TEXT
+   * @param declared whether the column's type is given, in which case 007 may be a number
+   * @param pointsAreDecimal whether a block of numbers with points and no commas rules out the
+   *     decimal comma
    */
   TypeEvidence(
       int column, List<CellFormat> candidates, boolean declared, boolean pointsAreDecimal) {
@@ -61,44 +71,44 @@ public final class TypeEvidence {
     this.column = column;
     this.candidates = candidates;
     this.declared = declared;
-    candidates.forEach(reading -> traits.put(reading, new ValueTraits()));
+    candidates.forEach(format -> traits.put(format, new ValueTraits()));
   }
 
-  /** Examines the rows of a block, and hands their values to {@code keep} if that is not null. */
-  public void add(RowRange rows, CellReader reader, @Nullable Consumer<SegmentBuilder> keep) {
+  /** Examines the rows of a block, and hands their values to {@code store} if that is not null. */
+  public void add(RowRange rows, CellReader reader, @Nullable Consumer<SegmentBuilder> store) {
     reader.allowLeadingZeros(declared);
     Set<CellFormat> stored = EnumSet.noneOf(CellFormat.class);
     Set<CellFormat> tried = EnumSet.noneOf(CellFormat.class);
-    for (CellFormat reading : candidates) {
-      if (tried.contains(reading) || failedBefore(reading, rows.firstLine())) {
+    for (CellFormat format : candidates) {
+      if (tried.contains(format) || failedBefore(format, rows.firstLine())) {
         continue;
       }
-      int failed = reader.read(reading, rows.cells(), column, rows.first(), rows.end());
+      int failed = reader.read(format, rows.cells(), column, rows.first(), rows.end());
       if (failed >= 0) {
-        recordFailure(reading, QuotedCell.of(rows.cells(), failed, column));
+        recordFailure(format, QuotedCell.of(rows.cells(), failed, column));
         continue;
       }
       ValueTraits seen = reader.traits();
-      Set<CellFormat> alike = equivalentFormats(reading, seen);
+      Set<CellFormat> equivalent = equivalentFormats(format, seen);
       if (stored.isEmpty()) {
-        stored.addAll(alike);
-        if (keep != null) {
-          keep.accept(reader.values());
+        stored.addAll(equivalent);
+        if (store != null) {
+          store.accept(reader.values());
         }
       }
-      tried.addAll(alike);
-      if (reading == CellFormat.POINT && isPlainlyDecimal(seen)) {
+      tried.addAll(equivalent);
+      if (format == CellFormat.POINT && isPlainlyDecimal(seen)) {
         tried.add(CellFormat.COMMA);
         recordFailure(CellFormat.COMMA, QuotedCell.of(rows.cells(), rows.first(), column));
       }
-      recordSuccess(alike, seen);
-      if (seen.has(ValueTraits.TWIN_DIFFERS | ValueTraits.SHORT_YEAR | ValueTraits.ZONED)) {
-        findAmbiguousCell(reading, rows, reader);
+      recordSuccess(equivalent, seen);
+      if (seen.has(ValueTraits.AMBIGUOUS)) {
+        findAmbiguousCell(format, rows, reader);
       }
     }
-    if (stored.isEmpty() && keep != null) {
+    if (stored.isEmpty() && store != null) {
       reader.read(CellFormat.TEXT, rows.cells(), column, rows.first(), rows.end());
-      keep.accept(reader.values());
+      store.accept(reader.values());
       stored.add(CellFormat.TEXT);
     }
     finishBlock(rows, stored);
@@ -108,50 +118,51 @@ public final class TypeEvidence {
     return pointsAreDecimal && seen.has(ValueTraits.HAS_POINT) && !seen.has(ValueTraits.HAS_COMMA);
   }
 
-  /** The readings that give the same values as one that succeeded. */
-  private static Set<CellFormat> equivalentFormats(CellFormat reading, ValueTraits seen) {
+  /**
+   * The formats that give a block the same values as one that fits it, and so need not be tried.
+   */
+  private static Set<CellFormat> equivalentFormats(CellFormat format, ValueTraits seen) {
     if (!seen.has(ValueTraits.HAS_VALUE)) {
+      // Blanks are NULL in every format, and missing marks in all but TEXT.
       return EnumSet.range(
           CellFormat.PATTERN,
           seen.has(ValueTraits.MISSING_MARK) ? CellFormat.TIME : CellFormat.TEXT);
     }
-    return EnumSet.of(reading, seen.has(ValueTraits.TWIN_DIFFERS) ? reading : reading.twin());
+    return EnumSet.of(format, seen.has(ValueTraits.TWIN_DIFFERS) ? format : format.twin());
   }
 
-  private void findAmbiguousCell(CellFormat reading, RowRange rows, CellReader reader) {
+  private void findAmbiguousCell(CellFormat format, RowRange rows, CellReader reader) {
     for (int row = rows.first();
-        row < rows.end() && !ambiguousBefore(reading, rows.firstLine());
+        row < rows.end() && !ambiguousBefore(format, rows.firstLine());
         row++) {
-      reader.read(reading, rows.cells(), column, row, row + 1);
-      if (reader
-          .traits()
-          .has(ValueTraits.TWIN_DIFFERS | ValueTraits.SHORT_YEAR | ValueTraits.ZONED)) {
-        recordAmbiguous(reading, QuotedCell.of(rows.cells(), row, column));
+      reader.read(format, rows.cells(), column, row, row + 1);
+      if (reader.traits().has(ValueTraits.AMBIGUOUS)) {
+        recordAmbiguous(format, QuotedCell.of(rows.cells(), row, column));
         return;
       }
     }
   }
 
-  private synchronized boolean failedBefore(CellFormat reading, long line) {
-    QuotedCell failure = failures.get(reading);
+  private synchronized boolean failedBefore(CellFormat format, long line) {
+    QuotedCell failure = failures.get(format);
     return failure != null && failure.line < line;
   }
 
-  private synchronized boolean ambiguousBefore(CellFormat reading, long line) {
-    QuotedCell doubt = ambiguousCells.get(reading);
+  private synchronized boolean ambiguousBefore(CellFormat format, long line) {
+    QuotedCell doubt = ambiguousCells.get(format);
     return doubt != null && doubt.line < line;
   }
 
-  private synchronized void recordFailure(CellFormat reading, QuotedCell cell) {
-    failures.put(reading, cell.earlier(failures.get(reading)));
+  private synchronized void recordFailure(CellFormat format, QuotedCell cell) {
+    failures.put(format, cell.earlier(failures.get(format)));
   }
 
-  private synchronized void recordAmbiguous(CellFormat reading, QuotedCell cell) {
-    ambiguousCells.put(reading, cell.earlier(ambiguousCells.get(reading)));
+  private synchronized void recordAmbiguous(CellFormat format, QuotedCell cell) {
+    ambiguousCells.put(format, cell.earlier(ambiguousCells.get(format)));
   }
 
-  private synchronized void recordSuccess(Set<CellFormat> readings, ValueTraits seen) {
-    readings.stream().filter(traits::containsKey).forEach(reading -> traits(reading).add(seen));
+  private synchronized void recordSuccess(Set<CellFormat> formats, ValueTraits seen) {
+    formats.stream().filter(traits::containsKey).forEach(format -> traits(format).add(seen));
   }
 
   private synchronized void finishBlock(RowRange rows, Set<CellFormat> stored) {
@@ -159,43 +170,45 @@ public final class TypeEvidence {
     for (int row = rows.first(); row < rows.end() && !hasNonBlankCell; row++) {
       hasNonBlankCell = !rows.cells().isEmpty(row, column);
     }
-    if (rows.block() == 0) {
-      int lead = 0;
+    if (rows.blockNumber() == 0) {
+      // By how many the numbers and dates outnumber the other values.
+      int majority = 0;
       for (int row = rows.first(); row < Math.min(rows.end(), rows.first() + SAMPLE_ROWS); row++) {
         if (!CellFormat.isMissing(rows.cells(), row, column)) {
-          lead += CellFormat.isNumberOrDate(rows.cells(), row, column) ? 1 : -1;
+          majority += CellFormat.isNumberOrDate(rows.cells(), row, column) ? 1 : -1;
         }
       }
-      startsWithNumbersOrDates = lead > 0;
+      startsWithNumbersOrDates = majority > 0;
     }
   }
 
-  /** The readings that fit every cell, best first. */
+  /** The formats that fit every cell, in order of preference. */
   synchronized List<CellFormat> fittingFormats() {
-    return candidates.stream().filter(reading -> !failures.containsKey(reading)).toList();
+    return candidates.stream().filter(format -> !failures.containsKey(format)).toList();
   }
 
-  synchronized ValueTraits traits(CellFormat reading) {
-    return requireNonNull(traits.get(reading));
+  synchronized ValueTraits traits(CellFormat format) {
+    return requireNonNull(traits.get(format));
   }
 
-  /** Whether this reading fits, and some cell rules out its twin. */
-  synchronized boolean fitsUnlikeTwin(CellFormat reading) {
-    return fittingFormats().contains(reading) && failures.containsKey(reading.twin());
+  /** Whether this format fits, and some cell rules out its twin. */
+  synchronized boolean fitsButNotTwin(CellFormat format) {
+    return fittingFormats().contains(format) && failures.containsKey(format.twin());
   }
 
-  /** The cell that ended the reading which held longest. */
+  /** The cell that ruled out the format which fitted furthest into the file. */
   synchronized QuotedCell lastFailure() {
     return Collections.max(failures.values(), Comparator.comparingLong(QuotedCell::line));
   }
 
-  /** The first cell that could mean something else. */
-  synchronized QuotedCell firstAmbiguousCell(CellFormat reading) {
-    return requireNonNull(ambiguousCells.getOrDefault(reading, ambiguousCells.get(reading.twin())));
+  /** The first cell that is {@link ValueTraits#AMBIGUOUS} in this format, or else in its twin. */
+  synchronized QuotedCell firstAmbiguousCell(CellFormat format) {
+    return requireNonNull(ambiguousCells.getOrDefault(format, ambiguousCells.get(format.twin())));
   }
 
-  public synchronized boolean storedValuesAreIn(CellFormat reading) {
-    return formatsOfStoredValues.contains(reading);
+  /** Whether the values that {@link #add} stored are those that this format gives. */
+  public synchronized boolean storedValuesAreIn(CellFormat format) {
+    return formatsOfStoredValues.contains(format);
   }
 
   public synchronized boolean hasNonBlankCell() {

@@ -12,19 +12,27 @@ import org.rollingmatch.files.column.FileColumn;
 import org.rollingmatch.files.folder.FileSettings;
 import org.rollingmatch.files.folder.FileSettings.DecimalMark;
 
-/** Chooses the type and the reading of each column of a delimited file, from all its rows. */
+/**
+ * Chooses the SQL type and the cell format of each column of a delimited file. Add every block to
+ * the {@link #evidence} of every column, and then call {@link #infer} for each.
+ */
 public final class TypeInference {
-  /** H2 adds no BIGINT to a date, and the product of two longer INTEGERs could overflow. */
+  /**
+   * Whole numbers of up to this many digits are INTEGER, because H2 can add an INTEGER to a date
+   * but not a BIGINT. Longer ones are BIGINT, because the product of two could overflow an INTEGER.
+   */
   private static final int INTEGER_DIGITS = 4;
 
-  /** A column, and the reading that gives its values. */
-  public record InferredColumn(FileColumn column, CellFormat reading) {}
+  /** A column, and the format in which to parse its cells. */
+  public record InferredColumn(FileColumn column, CellFormat format) {}
 
   private final String file;
   private final FileSettings settings;
   private final List<String> names;
   private final byte delimiter;
   private final List<TypeEvidence> columns = new ArrayList<>();
+
+  /** The answers of {@link #someColumnNeeds} so far. */
   private final Map<CellFormat, Boolean> neededFormats = new EnumMap<>(CellFormat.class);
 
   public TypeInference(String file, FileSettings settings, List<String> names, byte delimiter) {
@@ -37,9 +45,9 @@ public final class TypeInference {
       Optional<ColumnKind> declared = declaredType(i);
       List<CellFormat> candidates =
           Stream.of(CellFormat.values())
-              .filter(reading -> reading != CellFormat.TEXT)
-              .filter(reading -> reading != CellFormat.PATTERN || settings.dateFormat.isPresent())
-              .filter(reading -> declared.isEmpty() || canProduce(reading, declared.get()))
+              .filter(format -> format != CellFormat.TEXT)
+              .filter(format -> format != CellFormat.PATTERN || settings.dateFormat.isPresent())
+              .filter(format -> declared.isEmpty() || canProduce(format, declared.get()))
               .toList();
       columns.add(new TypeEvidence(i, candidates, declared.isPresent(), pointsAreDecimal));
     }
@@ -49,7 +57,11 @@ public final class TypeInference {
     return columns.get(column);
   }
 
-  /** SDTM's dates may be partial and may lack a time, so they stay text. */
+  /**
+   * The type that the settings give a column. Failing that, a name that ends in DTC means text: in
+   * SDTM, the standard for clinical data, such a column holds dates that may be partial or lack a
+   * time.
+   */
   private Optional<ColumnKind> declaredType(int column) {
     boolean dtc = names.get(column).toUpperCase(Locale.ROOT).endsWith("DTC");
     return settings
@@ -57,8 +69,8 @@ public final class TypeInference {
         .or(() -> dtc ? Optional.of(ColumnKind.TEXT) : Optional.empty());
   }
 
-  private static boolean canProduce(CellFormat reading, ColumnKind kind) {
-    return switch (reading) {
+  private static boolean canProduce(CellFormat format, ColumnKind kind) {
+    return switch (format) {
       case POINT, COMMA ->
           kind == ColumnKind.BIGINT || kind == ColumnKind.NUMERIC || kind == ColumnKind.DOUBLE;
       case PATTERN, DAY_FIRST, MONTH_FIRST ->
@@ -69,28 +81,27 @@ public final class TypeInference {
     };
   }
 
-  /** Call this once every block has been added to the evidence. */
+  /** Decides one column. The others may bear on it, so all the evidence must be complete. */
   public InferredColumn infer(int column) {
     String name = names.get(column);
     TypeEvidence evidence = columns.get(column);
     Optional<ColumnKind> declared = declaredType(column);
-    List<CellFormat> possible = evidence.fittingFormats();
-    if (possible.isEmpty()) {
+    List<CellFormat> fitting = evidence.fittingFormats();
+    if (fitting.isEmpty()) {
       return new InferredColumn(whenNoFormatFits(name, evidence, declared), CellFormat.TEXT);
     }
-    CellFormat first = possible.get(0);
+    CellFormat first = fitting.get(0);
     ValueTraits traits = evidence.traits(first);
     if (declared.isEmpty() && (!traits.has(ValueTraits.HAS_VALUE) || mayBeRatios(first, traits))) {
       return traits.has(ValueTraits.HAS_VALUE)
           ? new InferredColumn(new FileColumn(name, ColumnKind.TEXT), CellFormat.TEXT)
           : new InferredColumn(emptyColumn(name, traits), first);
     }
-    boolean twoWay = traits.has(ValueTraits.TWIN_DIFFERS) && possible.contains(first.twin());
-    Optional<CellFormat> settled = twoWay ? chooseTwin(first, traits) : Optional.of(first);
-    CellFormat reading = settled.orElse(first);
-    FileColumn typed = typedColumn(name, reading, evidence.traits(reading), declared);
-    return new InferredColumn(
-        withAnyProblem(typed, evidence, reading, settled.isPresent()), reading);
+    boolean twinDiffers = traits.has(ValueTraits.TWIN_DIFFERS) && fitting.contains(first.twin());
+    Optional<CellFormat> decided = twinDiffers ? chooseTwin(first, traits) : Optional.of(first);
+    CellFormat format = decided.orElse(first);
+    FileColumn typed = typedColumn(name, format, evidence.traits(format), declared);
+    return new InferredColumn(withAnyProblem(typed, evidence, format, decided.isPresent()), format);
   }
 
   private FileColumn emptyColumn(String name, ValueTraits traits) {
@@ -103,10 +114,15 @@ public final class TypeInference {
         : empty;
   }
 
-  private static boolean mayBeRatios(CellFormat reading, ValueTraits traits) {
-    return reading == CellFormat.TIME && !traits.has(ValueTraits.CERTAINLY_TIME);
+  /** Whether every cell of a column that fits TIME could as well be a ratio, such as 1:20. */
+  private static boolean mayBeRatios(CellFormat format, ValueTraits traits) {
+    return format == CellFormat.TIME && !traits.has(ValueTraits.CERTAINLY_TIME);
   }
 
+  /**
+   * A text column, with a warning if it starts like one of numbers or dates; or, if another type
+   * was declared, a column with a problem.
+   */
   private FileColumn whenNoFormatFits(
       String name, TypeEvidence evidence, Optional<ColumnKind> declared) {
     FileColumn text = new FileColumn(name, ColumnKind.TEXT);
@@ -120,7 +136,9 @@ public final class TypeInference {
               "%s is not a %s, as the setting types declares. Mend the cell or the setting.",
               place(name, cell), declared.get());
     }
-    return evidence.startsWithNumbersOrDates() && !cell.text().matches("'0\\d+'")
+    // A cell such as 007 shows a column of codes, which is rightly text.
+    boolean isCode = cell.text().matches("'0\\d+'");
+    return evidence.startsWithNumbersOrDates() && !isCode
         ? text.withWarning(
             "%s is not a number or date like the others, so the whole column is text. Mend the"
                 + " cell, or add %s after the folder if text is right.",
@@ -128,9 +146,12 @@ public final class TypeInference {
         : text;
   }
 
-  /** Chooses between twins that both fit: by the settings, the other columns, and the delimiter. */
+  /**
+   * Chooses between twins that both fit: by the settings, the other columns, and the delimiter.
+   * Empty if those do not decide.
+   */
   private Optional<CellFormat> chooseTwin(CellFormat first, ValueTraits traits) {
-    Optional<CellFormat> shown =
+    Optional<CellFormat> ofOtherColumns =
         someColumnNeeds(first) == someColumnNeeds(first.twin())
             ? Optional.empty()
             : Optional.of(someColumnNeeds(first) ? first : first.twin());
@@ -138,7 +159,7 @@ public final class TypeInference {
       return settings
           .dateFormat
           .map(pattern -> pattern.isDayFirst() ? CellFormat.DAY_FIRST : CellFormat.MONTH_FIRST)
-          .or(() -> shown);
+          .or(() -> ofOtherColumns);
     }
     boolean semicolons = delimiter == ';';
     if (settings.decimal.isPresent()) {
@@ -147,33 +168,35 @@ public final class TypeInference {
     }
     if (!traits.has(ValueTraits.HAS_COMMA) && !semicolons) {
       // Another column's 1,5 is too little to turn 1.234 into a thousand.
-      boolean doubted = shown.equals(Optional.of(CellFormat.COMMA));
-      return doubted ? Optional.empty() : Optional.of(CellFormat.POINT);
+      boolean othersUseComma = ofOtherColumns.equals(Optional.of(CellFormat.COMMA));
+      return othersUseComma ? Optional.empty() : Optional.of(CellFormat.POINT);
     }
+    // Programs that write a decimal comma separate cells with semicolons.
     boolean european =
         semicolons && !traits.has(ValueTraits.HAS_POINT) && !someColumnNeeds(CellFormat.POINT);
-    return european ? Optional.of(CellFormat.COMMA) : shown;
+    return european ? Optional.of(CellFormat.COMMA) : ofOtherColumns;
   }
 
-  private boolean someColumnNeeds(CellFormat reading) {
+  /** Whether some column of the file fits this format and not its twin. */
+  private boolean someColumnNeeds(CellFormat format) {
     return neededFormats.computeIfAbsent(
-        reading, r -> columns.stream().anyMatch(column -> column.fitsUnlikeTwin(r)));
+        format, asked -> columns.stream().anyMatch(column -> column.fitsButNotTwin(asked)));
   }
 
   private static FileColumn typedColumn(
-      String name, CellFormat reading, ValueTraits traits, Optional<ColumnKind> declared) {
-    ColumnKind kind = kind(reading, traits);
+      String name, CellFormat format, ValueTraits traits, Optional<ColumnKind> declared) {
+    ColumnKind kind = kind(format, traits);
     if (declared.isPresent() && kind != ColumnKind.ZONED_TIMESTAMP) {
-      boolean extreme = declared.get() == ColumnKind.NUMERIC && kind == ColumnKind.DECFLOAT;
-      kind = extreme ? kind : declared.get();
+      boolean needsDecfloat = declared.get() == ColumnKind.NUMERIC && kind == ColumnKind.DECFLOAT;
+      kind = needsDecfloat ? kind : declared.get();
     }
     return kind == ColumnKind.NUMERIC
         ? new FileColumn(name, Math.max(1, traits.wholeDigits) + traits.scale, traits.scale)
         : new FileColumn(name, kind);
   }
 
-  private static ColumnKind kind(CellFormat reading, ValueTraits traits) {
-    return switch (reading) {
+  private static ColumnKind kind(CellFormat format, ValueTraits traits) {
+    return switch (format) {
       case POINT, COMMA -> {
         ColumnKind whole =
             traits.wholeDigits <= INTEGER_DIGITS ? ColumnKind.INTEGER : ColumnKind.BIGINT;
@@ -191,26 +214,26 @@ public final class TypeInference {
     };
   }
 
-  /** The column, with a problem if its values are open to doubt or would lose a part. */
+  /** The column, with a problem if its values are ambiguous or do not fit its declared type. */
   private FileColumn withAnyProblem(
-      FileColumn column, TypeEvidence evidence, CellFormat reading, boolean settled) {
-    ValueTraits traits = evidence.traits(reading);
+      FileColumn column, TypeEvidence evidence, CellFormat format, boolean decided) {
+    ValueTraits traits = evidence.traits(format);
     String name = column.name();
     String asText = settings.urlSuffix("types=" + name + " VARCHAR");
     if (traits.has(ValueTraits.SHORT_YEAR)) {
       return column.withProblem(
           "%s has a year of two digits. After the folder, add the format, such as %s or %s for"
               + " 2000 to 2099, or else %s.",
-          place(name, evidence.firstAmbiguousCell(reading)),
+          place(name, evidence.firstAmbiguousCell(format)),
           settings.urlSuffix("dateFormat=d/M/yy"),
           settings.urlSuffix("dateFormat=ddMMMyy"),
           asText);
     }
-    if (!settled) {
-      boolean number = reading == CellFormat.POINT;
+    if (!decided) {
+      boolean number = format == CellFormat.POINT;
       return column.withProblem(
           "%s could have %s, and no other row tells. After the folder, add %s or %s.",
-          place(name, evidence.firstAmbiguousCell(reading)),
+          place(name, evidence.firstAmbiguousCell(format)),
           number ? "a decimal mark or a thousands mark" : "the day or the month first",
           settings.urlSuffix(number ? "decimal=point" : "dateFormat=dd/MM/yyyy"),
           settings.urlSuffix(number ? "decimal=comma" : "dateFormat=MM/dd/yyyy"));
@@ -219,7 +242,7 @@ public final class TypeInference {
       return column.withProblem(
           "%s is in a column where some times have a zone and others none. Give each a zone, or add"
               + " %s after the folder.",
-          place(name, evidence.firstAmbiguousCell(reading)), asText);
+          place(name, evidence.firstAmbiguousCell(format)), asText);
     }
     if ((column.kind() == ColumnKind.BIGINT && traits.has(ValueTraits.NOT_LONG))
         || (column.kind() == ColumnKind.DATE && traits.has(ValueTraits.HAS_TIME))) {

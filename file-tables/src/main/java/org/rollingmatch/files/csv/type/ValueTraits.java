@@ -1,13 +1,18 @@
 package org.rollingmatch.files.csv.type;
 
-/** What the cells of a column showed under one {@link CellFormat}. */
+/**
+ * What some cells of a column were found to hold, when parsed in one {@link CellFormat}. A flag is
+ * set if any one cell has the trait. The traits decide the SQL type, such as INTEGER or NUMERIC(5,
+ * 2).
+ */
 final class ValueTraits {
+  /** A cell that is neither blank nor a missing mark. */
   static final int HAS_VALUE = 1;
 
-  /** A mark such as NA. */
+  /** A missing mark, such as NA. */
   static final int MISSING_MARK = 1 << 1;
 
-  /** A cell that the twin reading reads otherwise, or not at all. */
+  /** A cell that the twin format parses to another value, or cannot parse. */
   static final int TWIN_DIFFERS = 1 << 2;
 
   static final int HAS_POINT = 1 << 3;
@@ -19,23 +24,43 @@ final class ValueTraits {
   /** An infinity, or an exponent that makes a number very long. */
   static final int NEEDS_DECFLOAT = 1 << 6;
 
+  /** A date with a time of day. */
   static final int HAS_TIME = 1 << 7;
+
+  /** A timestamp with a time zone. */
   static final int ZONED = 1 << 8;
+
+  /** A date or timestamp without a time zone. */
   static final int UNZONED = 1 << 9;
+
+  /** A year of two digits. */
   static final int SHORT_YEAR = 1 << 10;
 
-  /** A time that cannot be a ratio such as 1:20. */
+  /**
+   * A time that cannot be a ratio such as 1:20: it has an hour of two digits, seconds, or AM or PM.
+   */
   static final int CERTAINLY_TIME = 1 << 11;
 
-  /** The mark NA, which in a column with no value may be sodium or Namibia. */
+  /**
+   * The missing mark NA, which in a column with no other value may be a code, as for sodium or
+   * Namibia.
+   */
   static final int NA_MARK = 1 << 12;
 
+  /** The traits that make a cell worth quoting when the user is asked about its column. */
+  static final int AMBIGUOUS = TWIN_DIFFERS | SHORT_YEAR | ZONED;
+
   int flags;
+
+  /** The most digits before the decimal mark. */
   int wholeDigits;
+
+  /** The most digits after the decimal mark. */
   int scale;
 
-  boolean has(int flag) {
-    return (flags & flag) != 0;
+  /** Whether any of the flags is set. */
+  boolean has(int anyOf) {
+    return (flags & anyOf) != 0;
   }
 
   void add(ValueTraits other) {
