@@ -12,10 +12,11 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import org.rollingmatch.files.column.ColumnKind;
-import org.rollingmatch.files.csv.type.CellFormat;
-import org.rollingmatch.files.csv.type.DatePattern;
 
-/** How to read one file. Each setting settles something that a file can leave open. */
+/**
+ * How to read one file. Each setting answers a question that a file can leave open, and is empty if
+ * the user did not give it. A setting for the file overrides one for its folder.
+ */
 public final class FileSettings {
   static final List<String> NAMES =
       List.of(
@@ -27,6 +28,12 @@ public final class FileSettings {
           "dataLine",
           "totalsRow",
           "types");
+
+  /** What separates a number's whole part from its fraction. */
+  public enum DecimalMark {
+    POINT,
+    COMMA
+  }
 
   /** What to do with a last row that begins with "Total". */
   public enum TotalsRow {
@@ -49,10 +56,15 @@ public final class FileSettings {
 
   public final Optional<Charset> encoding;
   public final Optional<DatePattern> dateFormat;
-  public final Optional<CellFormat> decimal;
+  public final Optional<DecimalMark> decimal;
   public final Optional<Byte> delimiter;
+
+  /** The line of the column names, counted from 1; or 0 if the file has none. */
   public final Optional<Integer> headerLine;
+
+  /** The first line that may hold a row. */
   public final Optional<Integer> dataLine;
+
   public final Optional<TotalsRow> totalsRow;
 
   private final String table;
@@ -65,7 +77,7 @@ public final class FileSettings {
       Function<String, Optional<String>> folder) {
     Function<String, Optional<String>> setting =
         name -> own.apply(name).or(() -> folder.apply(name));
-    Map<String, CellFormat> marks = Map.of("point", CellFormat.POINT, "comma", CellFormat.COMMA);
+    Map<String, DecimalMark> marks = Map.of("point", DecimalMark.POINT, "comma", DecimalMark.COMMA);
     Map<String, TotalsRow> totals = Map.of("skip", TotalsRow.SKIP, "keep", TotalsRow.KEEP);
     this.table = table;
     encoding = setting.apply("encoding").map(FileSettings::charset);
@@ -79,18 +91,24 @@ public final class FileSettings {
     folderTypes = types(folder.apply("types").orElse(""));
   }
 
-  /** A setting for this file alone, as a message should spell it. */
-  public String spell(String setting) {
+  /**
+   * What a message tells the user to add after the folder, to give this file a setting: {@code
+   * ;ae.decimal=comma}.
+   */
+  public String urlSuffix(String setting) {
     return ";" + table + "." + setting;
   }
 
-  /** The type that the user gave a column. */
-  public Optional<ColumnKind> declared(String column) {
+  /** The type that the setting {@code types} gives a column. */
+  public Optional<ColumnKind> declaredType(String column) {
     return Optional.ofNullable(ownTypes.getOrDefault(column, folderTypes.get(column)));
   }
 
-  /** Refuses a type that was declared for this file, for a column that it lacks. */
-  public void checkDeclared(String file, List<String> columns) {
+  /**
+   * Throws if the file's own setting {@code types} names a column that it lacks. The folder's may,
+   * since it applies to every file.
+   */
+  public void checkDeclaredColumns(String file, List<String> columns) {
     for (String name : ownTypes.keySet()) {
       if (columns.stream().noneMatch(name::equalsIgnoreCase)) {
         throw BAD_FILE.error(
@@ -126,6 +144,7 @@ public final class FileSettings {
     return Integer.parseInt(number.strip());
   }
 
+  /** Parses a list such as {@code subjid VARCHAR, day DATE}. */
   private static Map<String, ColumnKind> types(String list) {
     Map<String, ColumnKind> types = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (String item : list.isBlank() ? new String[0] : list.split(",", -1)) {

@@ -5,11 +5,10 @@ import static org.rollingmatch.core.Fault.BAD_FILE;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.text.Normalizer;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 
-/** Turns a file's bytes into text, and text into part of a message. */
+/** Decodes a file's text, and words the messages about it. */
 public final class FileText {
   private static final int QUOTED_LENGTH = 60;
 
@@ -32,31 +31,23 @@ public final class FileText {
     return bits >= 0;
   }
 
-  /** Joins accents that were stored apart from their letters, so that equal keys are equal. */
-  public static String composed(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (text.charAt(i) >= 0x300
-          && Character.getType(text.charAt(i)) == Character.NON_SPACING_MARK) {
-        return Normalizer.normalize(text, Normalizer.Form.NFC);
-      }
-    }
-    return text;
-  }
-
-  /** A value in quotes, short and on one line. */
+  /** A value for a message: in quotes, shortened, and on one line. */
   public static String quote(String text) {
     String start = text.length() > QUOTED_LENGTH ? text.substring(0, QUOTED_LENGTH) + "..." : text;
     return "'" + start.replaceAll("\\p{Cc}", " ") + "'";
   }
 
-  /** The error for bytes that are not text. */
+  /**
+   * The error for bytes that are not valid in the encoding. {@code place} names the file and where
+   * in it they are.
+   */
   public static MatchException wrongEncoding(
       String place, Charset encoding, FileSettings settings) {
     return BAD_FILE.error(
         "%s: the text is not %s. Name the file's encoding after the folder, such as %s or %s.",
         place,
         encoding,
-        settings.spell("encoding=windows-1252"),
-        settings.spell("encoding=UTF-16"));
+        settings.urlSuffix("encoding=windows-1252"),
+        settings.urlSuffix("encoding=UTF-16"));
   }
 }

@@ -28,8 +28,12 @@ import org.rollingmatch.files.folder.FileSettings;
 import org.rollingmatch.files.folder.FileText;
 import org.rollingmatch.files.folder.FileVersion;
 
-/** The loaded columns of one version of a file, and the means to load the rest. */
+/**
+ * One version of an opened file: its reader, and the columns loaded so far. Every pass ends by
+ * checking that the file still has that version, so columns of two versions are never mixed.
+ */
 final class FileContents {
+  /** One read through the file, which returns the reader that made it. */
   private interface Pass {
     TableReader run(ColumnLoad load) throws IOException;
   }
@@ -38,8 +42,9 @@ final class FileContents {
   private final FileVersion version;
   private final ColumnMemory memory = new ColumnMemory();
   private final Map<Integer, ColumnValues> loaded = new HashMap<>();
-  private final TableReader source;
+  private final TableReader reader;
 
+  /** Opens the file. That may also load the columns whose names are {@code wanted}. */
   FileContents(
       DataFile file,
       FileVersion version,
@@ -48,7 +53,10 @@ final class FileContents {
       Runnable checkCanceled) {
     this.file = file;
     this.version = version;
-    source = pass(checkCanceled, load -> checkNames(file.open(settings, wanted, load), settings));
+    reader =
+        runPass(
+            checkCanceled,
+            load -> checkNames(FileFormats.open(file, settings, wanted, load), settings));
   }
 
   private TableReader checkNames(TableReader opened, FileSettings settings) {
@@ -66,7 +74,7 @@ final class FileContents {
             file.name(), first + 1, i + 1, FileText.quote(names.get(i)));
       }
     }
-    settings.checkDeclared(file.name(), names);
+    settings.checkDeclaredColumns(file.name(), names);
     return opened;
   }
 
@@ -75,22 +83,26 @@ final class FileContents {
   }
 
   List<FileColumn> columns() {
-    return source.columns();
+    return reader.columns();
   }
 
   int rows() {
-    return source.rows();
+    return reader.rows();
   }
 
   ColumnMemory memory() {
     return memory;
   }
 
+  /** A column's values, or null if it has not been loaded. */
   @Nullable ColumnValues loaded(int column) {
     return loaded.get(column);
   }
 
-  /** Loads a column, and in the same pass the others, unless one of those is at fault. */
+  /**
+   * Loads a column, and the {@code others} in the same pass. If the pass meets bad data, the column
+   * is tried again alone, since the fault may lie in one that the statement does not read.
+   */
   ColumnValues load(int column, BitSet others, Runnable checkCanceled) {
     String problem = columns().get(column).problem();
     if (!problem.isEmpty()) {
@@ -102,13 +114,13 @@ final class FileContents {
             .filter(i -> !loaded.containsKey(i) && columns().get(i).problem().isEmpty())
             .toArray();
     try {
-      pass(
+      runPass(
           checkCanceled,
           load -> {
             checkUnchanged();
-            Arrays.stream(all).forEach(load::expect);
-            source.load(all, load);
-            return source;
+            Arrays.stream(all).forEach(load::addColumn);
+            reader.load(all, load);
+            return reader;
           });
     } catch (MatchException e) {
       if (all.length == 1 || e.fault() != BAD_FILE) {
@@ -119,7 +131,11 @@ final class FileContents {
     return requireNonNull(loaded.get(column));
   }
 
-  private TableReader pass(Runnable checkCanceled, Pass pass) {
+  /**
+   * Runs a pass and keeps the columns that it loaded. If it fails and the file has changed, the
+   * change is reported as the cause.
+   */
+  private TableReader runPass(Runnable checkCanceled, Pass pass) {
     try (ColumnLoad load = new ColumnLoad(memory, checkCanceled)) {
       TableReader read = pass.run(load);
       checkUnchanged();
@@ -147,6 +163,6 @@ final class FileContents {
   }
 
   void release() {
-    memory.release();
+    memory.releaseAll();
   }
 }

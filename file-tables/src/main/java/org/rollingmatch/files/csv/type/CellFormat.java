@@ -4,15 +4,15 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.rollingmatch.files.csv.CsvBlock;
+import org.rollingmatch.files.csv.split.CsvBlock;
 
-/** The ways in which the cells of a column can be read, best first. */
+/** The ways to parse the cells of a column, in order of preference. */
 public enum CellFormat {
-  /** As the setting dateFormat says. */
+  /** Dates and timestamps as the setting dateFormat says. */
   PATTERN,
-  /** Numbers like 1,234.5. */
+  /** Numbers with a decimal point, like 1,234.5. */
   POINT,
-  /** Numbers like 1.234,5. */
+  /** Numbers with a decimal comma, like 1.234,5. */
   COMMA,
   BOOLEAN,
   /** Dates and timestamps, with 02/03/2024 in March. */
@@ -22,11 +22,11 @@ public enum CellFormat {
   TIME,
   TEXT;
 
-  private static final Set<String> MISSING =
+  private static final Set<String> MISSING_MARKS =
       Set.of(".", "NA", "N/A", "#N/A", "NAN", "NAT", "NULL", "\\N");
-  private static final int LONGEST_MISSING = 4;
+  private static final int LONGEST_MISSING_MARK = 4;
 
-  /** The reading that differs from this one only in cells that are {@link ValueTraits#TWO_WAY}. */
+  /** The format that may parse the same text to another value, or this format if there is none. */
   CellFormat twin() {
     return switch (this) {
       case POINT -> COMMA;
@@ -37,26 +37,27 @@ public enum CellFormat {
     };
   }
 
-  /** Whether a cell is blank, or one of the marks that programs write for a missing number. */
+  /** Whether a cell is blank or a missing mark: what some program writes for NULL, such as NA. */
   public static boolean isMissing(CsvBlock cells, int row, int column) {
     int from = cells.from(row, column);
     int length = cells.to(row, column) - from;
-    if (length == 0 || length > LONGEST_MISSING) {
+    if (length == 0 || length > LONGEST_MISSING_MARK) {
       return length == 0;
     }
     String text = cells.text(row, column).toUpperCase(Locale.ROOT);
-    boolean special =
+    // SAS has the special missing values .A to .Z and ._
+    boolean sasMissing =
         length == 2
             && text.charAt(0) == '.'
             && (Character.isLetter(text.charAt(1)) || text.charAt(1) == '_');
-    return special || MISSING.contains(text);
+    return sasMissing || MISSING_MARKS.contains(text);
   }
 
   /** Whether a cell is a number or a date. */
-  public static boolean isValue(CsvBlock cells, int row, int column) {
+  public static boolean isNumberOrDate(CsvBlock cells, int row, int column) {
     CellReader reader = new CellReader(Optional.empty());
     return !isMissing(cells, row, column)
         && Stream.of(POINT, COMMA, DAY_FIRST, MONTH_FIRST)
-            .anyMatch(reading -> reader.read(reading, cells, column, row, row + 1) < 0);
+            .anyMatch(format -> reader.read(format, cells, column, row, row + 1) < 0);
   }
 }

@@ -5,7 +5,7 @@ import org.h2.util.DateTimeUtils;
 import org.rollingmatch.files.column.SegmentBuilder;
 
 /**
- * Reads dates, times and timestamps without allocating.
+ * Parses dates, times and timestamps without allocating.
  *
  * <pre>
  * date:  2024-01-31   2024/1/31   31.01.2024   1/31/2024   31JAN2024   31 Jan 2024   Jan 31, 2024
@@ -32,6 +32,8 @@ final class DateParser {
   private static final int NANO_DIGITS = 9;
 
   private final SegmentBuilder out;
+
+  // The cell being parsed. Each method consumes what it recognises, by moving "at" towards "end".
   private byte[] bytes = new byte[0];
   private int at;
   private int end;
@@ -39,21 +41,22 @@ final class DateParser {
   /** The number of digits that {@link #number} last read. */
   private int digits;
 
+  /** The {@link ValueTraits} of this cell, which count only if all of it can be parsed. */
   private int flags;
 
   DateParser(SegmentBuilder out) {
     this.out = out;
   }
 
-  /** Adds the value and returns true, if the cell is one under this reading. */
-  boolean parse(byte[] text, int from, int to, CellFormat reading, ValueTraits traits) {
+  /** If the cell fits the format, adds its value to the output and returns true. */
+  boolean parse(byte[] text, int from, int to, CellFormat format, ValueTraits traits) {
     bytes = text;
     at = from;
     end = to;
     flags = 0;
-    boolean read = reading == CellFormat.TIME ? timeAlone() : dateAndTime(reading);
-    traits.flags |= read ? flags : 0;
-    return read;
+    boolean parsed = format == CellFormat.TIME ? timeAlone() : dateAndTime(format);
+    traits.flags |= parsed ? flags : 0;
+    return parsed;
   }
 
   private boolean timeAlone() {
@@ -72,12 +75,12 @@ final class DateParser {
     }
     long nanos = 0;
     if (at < end) {
-      boolean parted = skip('T') || skip(':') || skipAny(", ");
-      nanos = parted ? time() : -1;
+      boolean separated = skip('T') || skip(':') || skipAny(", ");
+      nanos = separated ? time() : -1;
       flags |= ValueTraits.HAS_TIME;
     }
     flags |= at < end ? ValueTraits.ZONED : ValueTraits.UNZONED;
-    int offset = at < end ? offset() : 0;
+    int offset = at < end ? zoneOffset() : 0;
     if (nanos < 0 || offset == INVALID || at < end) {
       return false;
     }
@@ -85,7 +88,7 @@ final class DateParser {
     return true;
   }
 
-  /** H2's date value, or -1. */
+  /** Consumes a date, and returns H2's date value or -1. */
   private long date(CellFormat order) {
     int first = number(4);
     if (digits == 0) {
@@ -106,12 +109,13 @@ final class DateParser {
     return skip(separator) ? numericDate(first, firstDigits, second, separator, order) : -1;
   }
 
+  /** Consumes the third number of a date such as 2024-01-31 or 31.01.2024. */
   private long numericDate(
       int first, int firstDigits, int second, byte separator, CellFormat order) {
     if (firstDigits > 2) {
       return firstDigits == 4 ? dateValue(first, second, number(2)) : -1;
     }
-    flags |= first == second ? 0 : ValueTraits.TWO_WAY;
+    flags |= first == second ? 0 : ValueTraits.TWIN_DIFFERS;
     // 01-02-03 and 10.11.12 are more often codes than dates.
     int year = year(separator == '/');
     return order == CellFormat.DAY_FIRST
@@ -142,33 +146,34 @@ final class DateParser {
     }
     for (int month = 0; month < MONTHS.size() && at - start >= 3; month++) {
       if (at - start <= MONTHS.get(month).length()
-          && spells(start, MONTHS.get(month), at - start)) {
+          && matchesIgnoringCase(start, MONTHS.get(month), at - start)) {
         return month + 1;
       }
     }
     return -1;
   }
 
-  /** Nanoseconds of the day, or -1. */
+  /** Consumes a time, and returns the nanoseconds of the day or -1. */
   private long time() {
     int hour = number(2);
-    flags |= digits == 2 ? ValueTraits.SURE_TIME : 0;
-    int minute = skip(':') ? sixtieths() : -1;
+    flags |= digits == 2 ? ValueTraits.CERTAINLY_TIME : 0;
+    int minute = skip(':') ? twoDigitsBelow60() : -1;
     int second = 0;
     long fraction = 0;
     if (skip(':')) {
-      flags |= ValueTraits.SURE_TIME;
-      second = sixtieths();
+      flags |= ValueTraits.CERTAINLY_TIME;
+      second = twoDigitsBelow60();
       fraction = skip('.') || skip(',') ? fraction() : 0;
     }
-    hour = at < end ? halfOfDay(hour) : hour;
+    hour = at < end ? applyAmOrPm(hour) : hour;
+    // The OR is negative if any part is.
     if ((hour | minute | second | fraction) < 0 || hour > 23) {
       return -1;
     }
     return ((hour * 60L + minute) * 60 + second) * DateTimeUtils.NANOS_PER_SECOND + fraction;
   }
 
-  private int sixtieths() {
+  private int twoDigitsBelow60() {
     int value = number(2);
     return digits == 2 && value < 60 ? value : -1;
   }
@@ -181,32 +186,33 @@ final class DateParser {
     return nanos;
   }
 
-  private int halfOfDay(int hour) {
+  /** Consumes any AM or PM, and returns the hour on the 24-hour clock or -1. */
+  private int applyAmOrPm(int hour) {
     skipAny(" ");
     boolean afternoon = skipWord("pm");
     if (!afternoon && !skipWord("am")) {
       return hour;
     }
-    flags |= ValueTraits.SURE_TIME;
+    flags |= ValueTraits.CERTAINLY_TIME;
     skipAny(" ");
     return hour < 1 || hour > 12 ? -1 : hour % 12 + (afternoon ? 12 : 0);
   }
 
-  /** Seconds east of UTC. */
-  private int offset() {
+  /** Consumes a zone, and returns its seconds east of UTC or {@link #INVALID}. */
+  private int zoneOffset() {
     if (skipWord("z") || skipWord("utc") || skipWord("gmt")) {
       return 0;
     }
     boolean west = skip('-');
-    int hours = west || skip('+') ? sixtieths() : -1;
-    int minutes = skip(':') || at < end ? sixtieths() : 0;
+    int hours = west || skip('+') ? twoDigitsBelow60() : -1;
+    int minutes = skip(':') || at < end ? twoDigitsBelow60() : 0;
     if (hours < 0 || minutes < 0 || hours * 60 + minutes > 18 * 60) {
       return INVALID;
     }
     return (hours * 3600 + minutes * 60) * (west ? -1 : 1);
   }
 
-  /** The next digits, up to a number of them, or -1 if there is none. */
+  /** Consumes at most {@code most} digits, and returns their value or -1 if there is none. */
   private int number(int most) {
     int start = at;
     int limit = Math.min(end, start + most);
@@ -235,12 +241,12 @@ final class DateParser {
   }
 
   private boolean skipWord(String word) {
-    boolean found = at + word.length() <= end && spells(at, word, word.length());
+    boolean found = at + word.length() <= end && matchesIgnoringCase(at, word, word.length());
     at += found ? word.length() : 0;
     return found;
   }
 
-  private boolean spells(int start, String word, int length) {
+  private boolean matchesIgnoringCase(int start, String word, int length) {
     for (int i = 0; i < length; i++) {
       if ((bytes[start + i] | ' ') != word.charAt(i)) {
         return false;
