@@ -21,10 +21,13 @@ import org.rollingmatch.files.column.ColumnLoad;
 import org.rollingmatch.files.column.FileColumn;
 import org.rollingmatch.files.column.SegmentBuilder;
 import org.rollingmatch.files.column.TableReader;
+import org.rollingmatch.files.column.Workers;
 import org.rollingmatch.files.folder.DataFile;
-import org.rollingmatch.files.folder.Workers;
 
-/** A Parquet file. Each core decodes one column of one row group at a time. */
+/**
+ * Reads a Parquet file. A piece of a pass is one column of one row group, and the pieces run on all
+ * cores.
+ */
 public final class ParquetReader implements TableReader {
   private final DataFile file;
   private final ParquetMetadata footer;
@@ -48,7 +51,8 @@ public final class ParquetReader implements TableReader {
         schema.getFields().stream().map(field -> ParquetColumn.of(file.name(), field)).toList();
     columns = fields.stream().map(ParquetColumn::column).toList();
     rows =
-        file.checkRows(footer.getBlocks().stream().mapToLong(group -> group.getRowCount()).sum());
+        file.checkRowCount(
+            footer.getBlocks().stream().mapToLong(group -> group.getRowCount()).sum());
   }
 
   private ParquetReadOptions options() {
@@ -85,7 +89,7 @@ public final class ParquetReader implements TableReader {
               public boolean work() {
                 piece = next.getAndIncrement();
                 if (piece < pieces) {
-                  load(piece / wanted.length, wanted[piece % wanted.length], out, load);
+                  loadPiece(piece / wanted.length, wanted[piece % wanted.length], out, load);
                 }
                 return piece < pieces;
               }
@@ -97,7 +101,7 @@ public final class ParquetReader implements TableReader {
             });
   }
 
-  private void load(int group, int column, SegmentBuilder out, ColumnLoad load) {
+  private void loadPiece(int group, int column, SegmentBuilder out, ColumnLoad load) {
     long count = footer.getBlocks().get(group).getRowCount();
     if (count == 0) {
       return;
@@ -122,7 +126,8 @@ public final class ParquetReader implements TableReader {
           }
           in.consume();
           if (out.isFull() || row == count) {
-            load.add(column, (long) group << 32 | row, out);
+            long sortKey = (long) group << 32 | row;
+            load.add(column, sortKey, out);
             out.clear();
           }
         }

@@ -9,22 +9,29 @@ import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.files.column.ColumnValues;
 
-/** Walks rows of a file. It makes a value only when H2 asks for that column of the current row. */
+/**
+ * Steps through rows of a file. It makes a value only when H2 asks for that column of the current
+ * row, so a column that nothing reads is not loaded.
+ */
 final class FileCursor implements Cursor {
   private final FileTable table;
-  private final @Nullable IntBuffer rows;
-  private final ColumnValues.@Nullable Position[] positions;
+  private final @Nullable IntBuffer rowNumbers;
+  private final ColumnValues.@Nullable SequentialReader[] readers;
   private final CurrentRow current = new CurrentRow();
   private final int step;
   private int next;
   private int remaining;
   private int row;
 
-  /** Visits {@code from} to {@code to}, exclusive: row numbers, or else positions in rows. */
-  FileCursor(FileTable table, @Nullable IntBuffer rows, int from, int to, boolean reverse) {
+  /**
+   * Visits the rows from {@code from} up to but not including {@code to}. Those are row numbers if
+   * {@code rowNumbers} is null, and otherwise positions in {@code rowNumbers}, which holds the row
+   * numbers.
+   */
+  FileCursor(FileTable table, @Nullable IntBuffer rowNumbers, int from, int to, boolean reverse) {
     this.table = table;
-    this.rows = rows;
-    positions = new ColumnValues.Position[table.getColumns().length];
+    this.rowNumbers = rowNumbers;
+    readers = new ColumnValues.SequentialReader[table.getColumns().length];
     step = reverse ? -1 : 1;
     next = reverse ? to - 1 : from;
     remaining = to - from;
@@ -36,7 +43,7 @@ final class FileCursor implements Cursor {
       return false;
     }
     remaining--;
-    row = rows == null ? next : rows.get(next);
+    row = rowNumbers == null ? next : rowNumbers.get(next);
     next += step;
     return true;
   }
@@ -48,7 +55,7 @@ final class FileCursor implements Cursor {
 
   @Override
   public Row get() {
-    Value[] values = new Value[positions.length];
+    Value[] values = new Value[readers.length];
     Arrays.setAll(values, current::getValue);
     return Row.get(values, SearchRow.MEMORY_CALCULATE, current.getKey());
   }
@@ -58,15 +65,18 @@ final class FileCursor implements Cursor {
     throw new IllegalStateException("H2 moves this cursor only forward");
   }
 
+  /**
+   * A view of whichever row the cursor is on. Its key is the row's _ROWID_, which counts from 1.
+   */
   private final class CurrentRow extends SearchRow {
     @Override
     public Value getValue(int column) {
-      ColumnValues.Position position = positions[column];
-      if (position == null) {
-        position = table.values(column).position();
-        positions[column] = position;
+      ColumnValues.SequentialReader reader = readers[column];
+      if (reader == null) {
+        reader = table.values(column).sequentialReader();
+        readers[column] = reader;
       }
-      return position.get(row);
+      return reader.get(row);
     }
 
     @Override
@@ -76,7 +86,7 @@ final class FileCursor implements Cursor {
 
     @Override
     public int getColumnCount() {
-      return positions.length;
+      return readers.length;
     }
 
     @Override

@@ -6,18 +6,24 @@ import java.math.BigDecimal;
 import java.util.regex.Pattern;
 import org.rollingmatch.files.column.SegmentBuilder;
 
-/** Reads a number with every digit that it has. */
+/**
+ * Parses numbers without losing a digit. Plain ones that fit a long are parsed without allocating.
+ */
 final class NumberParser {
   /** Any number of this many digits fits 64 bits, if unsigned. */
   private static final int LONG_DIGITS = 19;
 
-  /** A longer cell is text, and a number that would be longer written out is DECFLOAT. */
-  private static final int MAX_DIGITS = 400;
+  /** A cell of more bytes than this is not a number. */
+  private static final int MAX_LENGTH = 400;
 
-  private static final int PLAIN_DIGITS = 60;
+  /**
+   * A number with more digits than this on one side of the decimal mark makes its column DECFLOAT.
+   */
+  private static final int MAX_NUMERIC_DIGITS = 60;
+
   private static final char MINUS_SIGN = 0x2212;
-  private static final Pattern POINT_FORM = form("\\.", ",");
-  private static final Pattern COMMA_FORM = form(",", "\\.");
+  private static final Pattern POINT_NUMBER = numberPattern("\\.", ",");
+  private static final Pattern COMMA_NUMBER = numberPattern(",", "\\.");
 
   private final SegmentBuilder out;
   private boolean leadingZeros;
@@ -26,12 +32,16 @@ final class NumberParser {
     this.out = out;
   }
 
-  private static Pattern form(String mark, String group) {
+  /**
+   * A sign, digits with or without thousands marks, a fraction and an exponent. A no-break space is
+   * a thousands mark too.
+   */
+  private static Pattern numberPattern(String mark, String thousandsMark) {
     return Pattern.compile(
         "[-+]?(?="
             + mark
             + "?\\d)(?:[1-9]\\d{0,2}(?:["
-            + group
+            + thousandsMark
             + "\\xA0\\x{202F}]\\d{3})+|\\d*)"
             + "(?:"
             + mark
@@ -42,7 +52,7 @@ final class NumberParser {
     leadingZeros = allow;
   }
 
-  /** Adds the number and returns true, if the cell is one with this decimal mark. */
+  /** If the cell is a number with this decimal mark, adds it to the output and returns true. */
   boolean parse(byte[] bytes, int from, int to, byte mark, ValueTraits traits) {
     boolean negative = bytes[from] == '-';
     int start = negative || bytes[from] == '+' ? from + 1 : from;
@@ -77,7 +87,7 @@ final class NumberParser {
 
   private static void noteMark(int mark, ValueTraits traits) {
     traits.flags |=
-        ValueTraits.TWO_WAY | (mark == '.' ? ValueTraits.HAS_POINT : ValueTraits.HAS_COMMA);
+        ValueTraits.TWIN_DIFFERS | (mark == '.' ? ValueTraits.HAS_POINT : ValueTraits.HAS_COMMA);
   }
 
   private static void noteScale(int scale, ValueTraits traits) {
@@ -85,33 +95,36 @@ final class NumberParser {
     traits.scale = Math.max(traits.scale, scale);
   }
 
-  /** Exponents, thousands marks, infinities and long numbers. */
+  /** The slow path, for exponents, thousands marks, infinities and long numbers. */
   private boolean parseUnusual(byte[] bytes, int from, int to, byte mark, ValueTraits traits) {
-    if (to - from > MAX_DIGITS) {
+    if (to - from > MAX_LENGTH) {
       return false;
     }
     String text = new String(bytes, from, to - from, UTF_8).replace(MINUS_SIGN, '-');
     String unsigned = text.charAt(0) == '-' || text.charAt(0) == '+' ? text.substring(1) : text;
     if (unsigned.equalsIgnoreCase("inf") || unsigned.equalsIgnoreCase("infinity")) {
-      traits.flags |= ValueTraits.EXTREME | ValueTraits.NOT_LONG;
+      traits.flags |= ValueTraits.NEEDS_DECFLOAT | ValueTraits.NOT_LONG;
       out.addDouble(text.charAt(0) == '-' ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY);
       return true;
     }
-    if (!(mark == '.' ? POINT_FORM : COMMA_FORM).matcher(text).matches() || isCode(unsigned)) {
+    if (!(mark == '.' ? POINT_NUMBER : COMMA_NUMBER).matcher(text).matches()
+        || hasForbiddenLeadingZero(unsigned)) {
       return false;
     }
-    add(plain(text, mark, traits), traits);
+    add(toDecimal(text, mark, traits), traits);
     return true;
   }
 
-  private boolean isCode(String digits) {
+  /** Whether the digits are a code such as 007, whose zeros a number would lose. */
+  private boolean hasForbiddenLeadingZero(String digits) {
     return !leadingZeros
         && digits.length() > 1
         && digits.charAt(0) == '0'
         && Character.isDigit(digits.charAt(1));
   }
 
-  private static BigDecimal plain(String text, byte mark, ValueTraits traits) {
+  /** The value of text that fits {@link #numberPattern}. Thousands marks are dropped. */
+  private static BigDecimal toDecimal(String text, byte mark, ValueTraits traits) {
     StringBuilder plain = new StringBuilder();
     boolean exponent = false;
     for (int i = 0; i < text.length(); i++) {
@@ -130,8 +143,8 @@ final class NumberParser {
 
   private void add(BigDecimal number, ValueTraits traits) {
     int whole = number.precision() - number.scale();
-    if (number.scale() > PLAIN_DIGITS || whole > PLAIN_DIGITS) {
-      traits.flags |= ValueTraits.EXTREME;
+    if (number.scale() > MAX_NUMERIC_DIGITS || whole > MAX_NUMERIC_DIGITS) {
+      traits.flags |= ValueTraits.NEEDS_DECFLOAT;
     }
     BigDecimal value = number.scale() < 0 ? number.setScale(0) : number;
     traits.flags |= value.unscaledValue().bitLength() >= Long.SIZE ? ValueTraits.NOT_LONG : 0;
