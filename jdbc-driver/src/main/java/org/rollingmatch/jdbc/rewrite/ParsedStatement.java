@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.SqlLexer;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.jdbc.bind.BlockContext;
@@ -19,6 +20,7 @@ import org.rollingmatch.jdbc.bind.Ctes;
 import org.rollingmatch.jdbc.bind.DatabaseErrors;
 import org.rollingmatch.jdbc.bind.Edits;
 import org.rollingmatch.jdbc.bind.MatchTarget;
+import org.rollingmatch.jdbc.syntax.EmptyQuery;
 import org.rollingmatch.jdbc.syntax.ExpressionScanner;
 import org.rollingmatch.jdbc.syntax.FromItem;
 import org.rollingmatch.jdbc.syntax.MatchWords;
@@ -167,6 +169,11 @@ public final class ParsedStatement {
   /** Whether the statement asks for its plan, and is not to be run. */
   public boolean isExplain() {
     return statement.from() > 0;
+  }
+
+  /** Whether the statement does the same whatever rows its matches give, as with {@code LIMIT 0}. */
+  public boolean needsNoRow() {
+    return new EmptyQuery(SqlLexer.tokens(text.sql(), text.dialect())).needsNoRow();
   }
 
   /** Tells whether a variable of an H2 session was never set. */

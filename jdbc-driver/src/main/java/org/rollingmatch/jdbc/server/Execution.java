@@ -15,7 +15,6 @@ import org.rollingmatch.jdbc.backend.Cancellation;
 import org.rollingmatch.jdbc.backend.SqlAction;
 import org.rollingmatch.jdbc.bind.MatchTarget;
 import org.rollingmatch.jdbc.rewrite.ParsedStatement;
-import org.rollingmatch.jdbc.syntax.EmptyQuery;
 
 /**
  * One execution of a statement with matches, or one look at its metadata. The calls are {@link
@@ -43,7 +42,7 @@ public final class Execution implements AutoCloseable {
       throws SQLException {
     List<Token> tokens = SqlLexer.tokens(text.sql(), server.dialect());
     this.text = text;
-    this.givesNoRow = new EmptyQuery(tokens).needsNoRow();
+    this.givesNoRow = text.needsNoRow();
     Transaction transaction = server.begin(tokens);
     this.runner =
         new SqlRunner(server, transaction, cancellation, arguments, text.parameterCount());
