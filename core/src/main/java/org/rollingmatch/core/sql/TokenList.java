@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import org.rollingmatch.core.MatchException;
 
 /** A statement's tokens, with its brackets paired and its parameters numbered. */
@@ -21,7 +22,10 @@ public final class TokenList {
   private final List<Token> tokens;
   private final Token end;
 
-  /** For an opening bracket, its closing one; for a parameter, its number. */
+  /**
+   * For a bracket, the index of its partner; for a parameter, its number. An opening bracket
+   * without a partner has the size of the list, and a closing one 0.
+   */
   private final int[] links;
 
   private int depth;
@@ -42,7 +46,8 @@ public final class TokenList {
         links[i] = links.length;
         depth = Math.max(depth, open.size());
       } else if (closes(i) && !open.isEmpty()) {
-        links[open.pop()] = i;
+        links[i] = open.pop();
+        links[links[i]] = i;
       } else if (token.kind() == Token.Kind.PARAMETER) {
         String digits = token.text().substring(1);
         links[i] = digits.isEmpty() ? ++unnumbered : number(digits);
@@ -108,6 +113,30 @@ public final class TokenList {
     return opens(index) ? Math.min(links[index] + 1, size()) : index + 1;
   }
 
+  /** The index before a token, or before the whole group that it closes. */
+  public int before(int index) {
+    return (closes(index) ? links[index] : index) - 1;
+  }
+
+  /** The opening bracket of the innermost group around a token, or -1. */
+  public int enclosing(int index) {
+    int i = before(index);
+    while (i >= 0 && !opens(i)) {
+      i = before(i);
+    }
+    return i;
+  }
+
+  /** The first token of a range, outside brackets, that passes a test; or the range's end. */
+  public int first(TokenRange range, IntPredicate test) {
+    int i = range.from();
+    while (i < range.to() && !test.test(i)) {
+      i = after(i);
+    }
+    return Math.min(i, range.to());
+  }
+
+  /** The tokens between an opening bracket and its partner. */
   public TokenRange inside(int opening) {
     return new TokenRange(opening + 1, links[opening]);
   }

@@ -131,12 +131,11 @@ public final class Ctes {
 
   private boolean changesData(Cte cte) {
     TokenRange body = text.inside(cte.body());
-    for (int i = body.from(); i < body.to() && !text.is(i, "SELECT"); i = text.after(i)) {
-      if (text.get(i).in(CHANGES_DATA) && !text.is(i + 1, "AS")) {
-        return true;
-      }
-    }
-    return false;
+    int verb =
+        text.first(
+            body,
+            i -> text.is(i, "SELECT") || (text.get(i).in(CHANGES_DATA) && !text.is(i + 1, "AS")));
+    return verb < body.to() && !text.is(verb, "SELECT");
   }
 
   /** The copies stand in one list, where no name may come to mean something else. */

@@ -76,10 +76,7 @@ record WholeRows(BlockContext context, ColumnReferences mentions) {
       return context.names().isSelectItem(star.from())
           && !text.get(star.to()).in(Set.of("::", "IS", "="));
     }
-    int open = star.from() - 1;
-    while (open >= 0 && !(text.opens(open) && text.after(open) > star.from())) {
-      open--;
-    }
+    int open = text.enclosing(star.from());
     if (open < 0 || text.opensQuery(open)) {
       return context.names().isSelectItem(star.from());
     }

@@ -35,22 +35,18 @@ final class GroupBy {
     this.text = context.text();
     this.selected = context.block().items();
     TokenRange block = context.block().range();
-    int start = block.from();
-    while (start < block.to()
-        && !(text.isKeyword(start, Set.of("GROUP")) && text.is(start + 1, "BY"))) {
-      start = text.after(start);
-    }
-    int end = start + 1;
-    while (end < block.to()
-        && !ExpressionScanner.endsClause(text, end)
-        && !text.is(end, "WITH", "DATA")
-        && !text.is(end, "WITH", "NO")) {
-      end = text.after(end);
-    }
+    int start = text.first(block, i -> text.isKeyword(i, Set.of("GROUP")) && text.is(i + 1, "BY"));
+    int end = text.first(new TokenRange(start + 1, block.to()), this::endsGroupBy);
     this.items =
         start < block.to() && !text.dialect().isH2()
             ? text.items(new TokenRange(start + 2, end))
             : List.of();
+  }
+
+  private boolean endsGroupBy(int token) {
+    return ExpressionScanner.endsClause(text, token)
+        || text.is(token, "WITH", "DATA")
+        || text.is(token, "WITH", "NO");
   }
 
   /** A bare ROLL name means the output column of that name, if there is one. */

@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.rollingmatch.core.sql.SqlDialect;
-import org.rollingmatch.core.sql.SqlLexer;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.jdbc.bind.BlockContext;
@@ -151,10 +150,7 @@ public final class ParsedStatement {
       i++;
     }
     boolean table = text.is(statement.from(), "CREATE") && text.is(i, "TABLE");
-    while (i < text.size() && !text.is(i, "AS")) {
-      i = text.after(i);
-    }
-    int as = i;
+    int as = text.first(new TokenRange(i, text.size()), token -> text.is(token, "AS"));
     return table && blocks.stream().allMatch(block -> block.range().from() > as);
   }
 
@@ -171,9 +167,11 @@ public final class ParsedStatement {
     return statement.from() > 0;
   }
 
-  /** Whether the statement does the same whatever rows its matches give, as with {@code LIMIT 0}. */
+  /**
+   * Whether the statement does the same whatever rows its matches give, as with {@code LIMIT 0}.
+   */
   public boolean needsNoRow() {
-    return new EmptyQuery(SqlLexer.tokens(text.sql(), text.dialect())).needsNoRow();
+    return new EmptyQuery(text).needsNoRow();
   }
 
   /** Tells whether a variable of an H2 session was never set. */

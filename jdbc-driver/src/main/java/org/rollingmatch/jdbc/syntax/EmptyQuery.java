@@ -2,14 +2,12 @@ package org.rollingmatch.jdbc.syntax;
 
 import static java.util.stream.Collectors.joining;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /**
  * Recognises the statements with which tools ask for columns alone: {@code WHERE 1 = 0}, {@code
@@ -29,46 +27,43 @@ public final class EmptyQuery {
       Pattern.compile(
           "(?i)(?:\\( )*+(?:FALSE|1 = [02]|0 = 1|1 (?:<>|!=) 1|0 (?:<>|!=) 0)(?: \\))*+");
 
-  private final List<Token> tokens;
+  private final TokenList text;
 
-  /** The indexes of the tokens outside parentheses, from the outermost SELECT on. */
-  private final List<Integer> outer = new ArrayList<>();
+  /** The first SELECT outside brackets; or the end, if there is none. */
+  private final int select;
 
-  public EmptyQuery(List<Token> tokens) {
-    this.tokens = tokens;
-    int depth = 0;
-    for (int i = 0; i < tokens.size(); i++) {
-      Token token = tokens.get(i);
-      if (depth == 0 && (!outer.isEmpty() || token.is("SELECT"))) {
-        outer.add(i);
-      }
-      depth += token.is("(") || token.is("[") ? 1 : token.is(")") || token.is("]") ? -1 : 0;
-    }
+  public EmptyQuery(TokenList text) {
+    this.text = text;
+    this.select = text.first(new TokenRange(0, text.size()), i -> text.is(i, "SELECT"));
   }
 
   /** Whether the statement does the same whatever rows its matches give. */
   public boolean needsNoRow() {
-    if (outer.isEmpty()
-        || tokens.stream().skip(1).anyMatch(token -> token.in(CHANGES))
-        || !Stream.of("SELECT", "WITH").anyMatch(tokens.get(0)::is)
-        || next(0, SET_OPERATORS) < tokens.size()) {
-      return false;
-    }
-    return NO_ROWS.matcher(text(outer.stream())).find() || hasFalseWhere();
+    boolean oneSelect =
+        select < text.size()
+            && (text.is(0, "SELECT") || text.is(0, "WITH"))
+            && !hasAny(CHANGES, 1, text.size())
+            && next(select, SET_OPERATORS) == text.size();
+    return oneSelect && (NO_ROWS.matcher(spelt(outsideBrackets())).find() || hasFalseWhere());
   }
 
+  private IntStream outsideBrackets() {
+    return IntStream.iterate(select, i -> i < text.size(), text::after);
+  }
+
+  /** Whether a term of WHERE is plainly false. */
   private boolean hasFalseWhere() {
-    int where = next(0, Set.of("WHERE"));
+    int where = next(select, Set.of("WHERE"));
     int end = next(where, AFTER_WHERE);
     // An aggregate gives a row even so, and a subquery beside it may hold a match.
     if (next(where, HIDE_AND) < end
-        || hasQuery(outer.get(0) + 1, next(0, Set.of("FROM")))
-        || hasQuery(end, tokens.size())) {
+        || hasAny(QUERIES, select + 1, next(select, Set.of("FROM")))
+        || hasAny(QUERIES, end, text.size())) {
       return false;
     }
     for (int start = where; start < end; ) {
       int and = Math.min(end, next(start + 1, Set.of("AND")));
-      if (FALSE.matcher(text(IntStream.range(start + 1, and).boxed())).matches()) {
+      if (FALSE.matcher(spelt(IntStream.range(start + 1, and))).matches()) {
         return true;
       }
       start = and;
@@ -76,31 +71,28 @@ public final class EmptyQuery {
     return false;
   }
 
-  /** The first of some words outside parentheses, from an index on; or the end. */
+  /** The first of some key words outside brackets, from an index on; or the end. */
   private int next(int from, Set<String> words) {
-    int found = Collections.binarySearch(outer, from);
-    return outer.subList(found < 0 ? -found - 1 : found, outer.size()).stream()
-        .filter(i -> tokens.get(i).in(words) && !follows(i, ".") && !follows(i, "DISTINCT"))
-        .findFirst()
-        .orElse(tokens.size());
+    return text.first(
+        new TokenRange(from, text.size()),
+        i -> text.get(i).in(words) && !text.is(i - 1, ".") && !text.is(i - 1, "DISTINCT"));
   }
 
-  private boolean follows(int index, String word) {
-    return index > 0 && tokens.get(index - 1).is(word);
+  private boolean hasAny(Set<String> words, int from, int to) {
+    return IntStream.range(from, to).anyMatch(i -> text.get(i).in(words));
   }
 
-  private boolean hasQuery(int from, int to) {
-    return tokens.subList(from, to).stream().anyMatch(token -> token.in(QUERIES));
-  }
-
-  private String text(Stream<Integer> indexes) {
-    return indexes
-        .map(tokens::get)
+  /**
+   * Tokens with single spaces between them, for the patterns. Whatever is quoted becomes one mark.
+   */
+  private String spelt(IntStream tokens) {
+    return tokens
+        .mapToObj(text::get)
         .map(
-            t ->
-                t.kind() == Token.Kind.STRING || t.kind() == Token.Kind.QUOTED_NAME
+            token ->
+                token.kind() == Token.Kind.STRING || token.kind() == Token.Kind.QUOTED_NAME
                     ? "'"
-                    : t.text())
+                    : token.text())
         .collect(joining(" "));
   }
 }

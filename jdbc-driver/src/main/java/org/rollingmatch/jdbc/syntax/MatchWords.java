@@ -92,20 +92,17 @@ public final class MatchWords {
 
   /** Whether a name stands where tables are listed, as the words before it show. */
   private static boolean mayNameTable(TokenList text, int index) {
-    int depth = 0;
+    // Walks back over whole groups, and out of those that the name stands in.
     boolean afterComma = false;
-    for (int i = index - 1; i >= 0; i--) {
+    for (int i = index - 1; i >= 0; i = text.before(i)) {
       if (text.opens(i)) {
-        afterComma &= depth > 0;
-        depth = Math.max(0, depth - 1);
-      } else if (text.closes(i)) {
-        depth++;
-      } else if (depth == 0 && text.isKeyword(i, BEFORE_VALUES)) {
-        return afterComma && text.is(i, "ON");
-      } else if (depth == 0 && text.isKeyword(i, BEFORE_TABLES) && !text.is(i - 1, "DISTINCT")) {
+        afterComma = false;
+      } else if (text.isKeyword(i, BEFORE_VALUES)) {
+        return afterComma && text.is(i, "ON"); // A comma ends ON, and the list of tables goes on.
+      } else if (text.isKeyword(i, BEFORE_TABLES) && !text.is(i - 1, "DISTINCT")) {
         return true;
       } else {
-        afterComma |= depth == 0 && text.is(i, ",");
+        afterComma |= text.is(i, ",");
       }
     }
     return true;

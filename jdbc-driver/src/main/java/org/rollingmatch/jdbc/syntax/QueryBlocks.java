@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.IntPredicate;
 import org.rollingmatch.core.sql.Token;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
@@ -94,7 +93,7 @@ public final class QueryBlocks {
   private void readCtes(int with, TokenRange level) {
     boolean recursive = text.is(with + 1, "RECURSIVE");
     int name = recursive ? with + 2 : with + 1;
-    int statementEnd = first(new TokenRange(with, level.to()), i -> text.is(i, ";"));
+    int statementEnd = text.first(new TokenRange(with, level.to()), i -> text.is(i, ";"));
     for (boolean more = true; more; ) {
       int body = bodyOf(name);
       int end = afterTraversal(afterTraversal(text.after(body), "SEARCH", "SET"), "CYCLE", "USING");
@@ -114,24 +113,16 @@ public final class QueryBlocks {
   /** Skips a SEARCH or CYCLE clause, which ends with a word and a column's name. */
   private int afterTraversal(int index, String firstWord, String lastWord) {
     return text.is(index, firstWord)
-        ? first(new TokenRange(index, text.size()), i -> text.is(i, lastWord)) + 2
+        ? text.first(new TokenRange(index, text.size()), i -> text.is(i, lastWord)) + 2
         : index;
-  }
-
-  /** The first token of a range, outside brackets, that passes a test; or the range's end. */
-  private int first(TokenRange range, IntPredicate test) {
-    int i = range.from();
-    while (i < range.to() && !test.test(i)) {
-      i = text.after(i);
-    }
-    return Math.min(i, range.to());
   }
 
   /** Returns where the block ends. */
   private int readSelect(int select, TokenRange level) {
     TokenRange range =
-        new TokenRange(select, first(new TokenRange(select + 1, level.to()), this::endsSelect));
-    int listEnd = first(range, i -> beginsFrom(i) || endsFrom(i));
+        new TokenRange(
+            select, text.first(new TokenRange(select + 1, level.to()), this::endsSelect));
+    int listEnd = text.first(range, i -> beginsFrom(i) || endsFrom(i));
     List<TokenRange> items =
         text.items(new TokenRange(Math.min(afterModifiers(select + 1), listEnd), listEnd));
     FromParser parser = new FromParser(text, listEnd + 1);
@@ -169,16 +160,16 @@ public final class QueryBlocks {
   private int readChange(int start, TokenRange level) {
     QueryBlock.Kind kind = QueryBlock.Kind.valueOf(text.get(start).text().toUpperCase(Locale.ROOT));
     TokenRange range =
-        new TokenRange(start, first(new TokenRange(start, level.to()), i -> text.is(i, ";")));
+        new TokenRange(start, text.first(new TokenRange(start, level.to()), i -> text.is(i, ";")));
     int table = start + (kind == QueryBlock.Kind.UPDATE ? 1 : 2);
     int word =
-        first(
+        text.first(
             new TokenRange(table, range.to()),
             i -> kind == QueryBlock.Kind.UPDATE ? beginsFrom(i) : text.is(i, "USING"));
     if (word < range.to()) {
       FromParser parser = new FromParser(text, word + 1);
       List<FromItem> from = kind == QueryBlock.Kind.MERGE ? List.of(parser.chain()) : parser.list();
-      int returning = first(range, i -> text.isKeyword(i, Set.of("RETURNING")));
+      int returning = text.first(range, i -> text.isKeyword(i, Set.of("RETURNING")));
       add(
           new QueryBlock(
               kind,
