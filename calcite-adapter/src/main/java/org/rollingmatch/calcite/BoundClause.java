@@ -139,7 +139,6 @@ final class BoundClause extends SqlSpecialOperator {
             .findFirst()
             .orElse(otherwise)
             .getParserPosition();
-    MatchException located = error.at(place.getLineNum(), place.getColumnNum());
-    return error.getCause() == null ? located : located.causedBy(error.getCause());
+    return error.at(place.getLineNum(), place.getColumnNum());
   }
 }

@@ -24,7 +24,7 @@ public final class DatabaseErrors {
   private DatabaseErrors() {}
 
   /** What went wrong, without our SQL. */
-  static String cause(SQLException e) {
+  static String reason(SQLException e) {
     String message =
         InternalNames.hide(TAIL.matcher(String.valueOf(e.getMessage())).replaceAll(""));
     Matcher syntax = H2_SYNTAX.matcher(message);
@@ -38,13 +38,16 @@ public final class DatabaseErrors {
         + Objects.toString(syntax.group(3), "");
   }
 
-  /** The cause, with its place in the statement where that can be told. */
-  public static String located(SQLException e, TokenList text) {
-    MatchException error = SYNTAX.error("%s", cause(e));
+  /**
+   * A database's error in the user's terms, with its place in the statement where that can be told.
+   */
+  public static MatchException located(SQLException e, TokenList text) {
+    MatchException error = SYNTAX.error("%s", reason(e)).causedBy(e);
     int offset = String.valueOf(e.getSQLState()).startsWith("42") ? offset(e, text) : -1;
-    return (offset < 0 ? error : text.atOffset(offset, error)).getMessage();
+    return offset < 0 ? error : text.atOffset(offset, error);
   }
 
+  /** Where the text or name that a message quotes stands in the user's SQL, or -1. */
   private static int offset(SQLException e, TokenList text) {
     Matcher syntax = H2_SYNTAX.matcher(TAIL.matcher(String.valueOf(e.getMessage())).replaceAll(""));
     if (syntax.find()) {
@@ -54,7 +57,7 @@ public final class DatabaseErrors {
           ? start + before.length()
           : text.sql().lastIndexOf(unescape(syntax.group(2)));
     }
-    Matcher name = NAME.matcher(cause(e));
+    Matcher name = NAME.matcher(reason(e));
     if (!name.find()) {
       return -1;
     }

@@ -118,10 +118,10 @@ public final class NameLookup {
             ? ". A match cannot use the columns of an outer query: put that condition in the WHERE"
                 + " after the match."
             : "";
-    String message =
-        text.at(token, SYNTAX.error("%s%s", DatabaseErrors.cause(e), hint)).getMessage();
+    MatchException placed =
+        text.at(token, SYNTAX.error("%s%s", DatabaseErrors.reason(e), hint).causedBy(e));
     return state.startsWith("42")
-        ? new SQLSyntaxErrorException(message, state, e.getErrorCode(), e)
-        : new SQLException(message, e.getSQLState(), e.getErrorCode(), e);
+        ? new SQLSyntaxErrorException(placed.getMessage(), state, e.getErrorCode(), placed)
+        : new SQLException(placed.getMessage(), e.getSQLState(), e.getErrorCode(), placed);
   }
 }

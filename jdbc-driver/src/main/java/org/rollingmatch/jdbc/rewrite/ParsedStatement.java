@@ -11,6 +11,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
@@ -219,6 +220,14 @@ public final class ParsedStatement {
 
   /** The message of a database's error about the rewritten SQL, in terms of the user's own. */
   public String messageOf(SQLException e) {
+    return errorOf(e).getMessage();
+  }
+
+  /**
+   * A database's error about the rewritten SQL, in terms of the user's own. Its cause is the
+   * original, and it has a place if that can be told.
+   */
+  public MatchException errorOf(SQLException e) {
     return DatabaseErrors.located(e, text);
   }
 }
