@@ -45,4 +45,10 @@ class ErrorPlaceTest {
     assertColumnNotFound(
         failure("SELECT val FROM a ROLLING MATCH b\nON a.id = b.nosuch ROLL time"), 2, 4);
   }
+
+  @Test
+  void aMistakeThatTheDatabaseFindsInTheRewrittenStatement() throws SQLException {
+    assertColumnNotFound(
+        failure("SELECT val,\n nosuch FROM a ROLLING MATCH b USING (id) ROLL time"), 2, 2);
+  }
 }

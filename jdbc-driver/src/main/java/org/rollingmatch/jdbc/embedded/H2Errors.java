@@ -17,9 +17,12 @@ public final class H2Errors {
         return ours.toSqlException();
       }
     }
-    return e instanceof JdbcException
-        ? DbException.getJdbcSQLException(
-            text.messageOf(e), text.sql(), e.getSQLState(), e.getErrorCode(), e.getCause(), null)
-        : e;
+    if (!(e instanceof JdbcException)) {
+      return e;
+    }
+    MatchException error = text.errorOf(e);
+    Throwable cause = error.place().isPresent() ? error : e.getCause();
+    return DbException.getJdbcSQLException(
+        error.getMessage(), text.sql(), e.getSQLState(), e.getErrorCode(), cause, null);
   }
 }

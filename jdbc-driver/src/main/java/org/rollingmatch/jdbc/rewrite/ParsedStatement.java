@@ -218,11 +218,6 @@ public final class ParsedStatement {
         edits.render(statement), Optional.of(String.join("\n", plans)).filter(plan -> isExplain()));
   }
 
-  /** The message of a database's error about the rewritten SQL, in terms of the user's own. */
-  public String messageOf(SQLException e) {
-    return errorOf(e).getMessage();
-  }
-
   /**
    * A database's error about the rewritten SQL, in terms of the user's own. Its cause is the
    * original, and it has a place if that can be told.

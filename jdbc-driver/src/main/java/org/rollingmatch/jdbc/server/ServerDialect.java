@@ -7,6 +7,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.sql.SqlDialect;
@@ -78,9 +79,13 @@ public abstract class ServerDialect implements AutoCloseable {
    */
   public SQLException reword(ParsedStatement text, SQLException e) {
     boolean aboutText = String.valueOf(e.getSQLState()).startsWith("42");
-    return aboutText && !(e instanceof SQLSyntaxErrorException)
-        ? new SQLSyntaxErrorException(text.messageOf(e), e.getSQLState(), e.getErrorCode(), e)
-        : e;
+    if (!aboutText || e instanceof SQLSyntaxErrorException) {
+      return e;
+    }
+    MatchException error = text.errorOf(e);
+    Throwable cause = error.place().isPresent() ? error : e;
+    return new SQLSyntaxErrorException(
+        error.getMessage(), e.getSQLState(), e.getErrorCode(), cause);
   }
 
   /**
