@@ -46,26 +46,28 @@ final class BoundClause extends SqlSpecialOperator {
     KEEP
   }
 
-  /** An expression, and its text for messages. */
-  record Term(Role role, SqlNode value, String text) {}
+  /** One expression of the clause, and its text for messages. */
+  record Expression(Role role, SqlNode value, String text) {}
 
   private final SqlRollingMatch match;
   private final MatchOptions options;
-  private final List<Term> terms;
+  private final List<Expression> expressions;
 
-  BoundClause(SqlRollingMatch match, MatchOptions options, List<Term> terms) {
+  BoundClause(SqlRollingMatch match, MatchOptions options, List<Expression> expressions) {
     super("ROLLING MATCH", SqlKind.OTHER);
     this.match = match;
     this.options = options;
-    this.terms = List.copyOf(terms);
+    this.expressions = List.copyOf(expressions);
   }
 
   MatchOptions options() {
     return options;
   }
 
+  /** A call of this operator on all the expressions, to stand as the join's condition. */
   SqlCall asCondition() {
-    return createCall(match.getParserPosition(), terms.stream().map(Term::value).toList());
+    return createCall(
+        match.getParserPosition(), expressions.stream().map(Expression::value).toList());
   }
 
   /** Replaces the builder's top two nodes with the match, given the converted expressions. */
@@ -78,14 +80,16 @@ final class BoundClause extends SqlSpecialOperator {
     Iterator<ClauseWords.Order> orders = match.words().keepOrder().iterator();
     SqlNode place = match;
     try {
-      for (int i = 0; i < terms.size(); i++) {
+      for (int i = 0; i < expressions.size(); i++) {
         RexNode value = values.get(i);
-        place = terms.get(i).value();
+        place = expressions.get(i).value();
         refuseCorrelatedSubquery(value);
-        for (int j = Math.min(i + 1, terms.size() - 1); j >= i; j--) {
-          builder.name(values.get(j), terms.get(j).text());
+        // A key or ROLL takes the next expression too. If the two are equal, this one's text wins.
+        if (i + 1 < expressions.size()) {
+          builder.name(values.get(i + 1), expressions.get(i + 1).text());
         }
-        switch (terms.get(i).role()) {
+        builder.name(value, expressions.get(i).text());
+        switch (expressions.get(i).role()) {
           case KEY -> builder.key(value, values.get(i + 1));
           case NULL_SAFE_KEY -> builder.nullSafeKey(value, values.get(i + 1));
           case UNSTATED_KEY -> builder.unstatedKey(value, values.get(i + 1));
@@ -104,7 +108,7 @@ final class BoundClause extends SqlSpecialOperator {
       place = match;
       builder.push();
     } catch (MatchException e) {
-      throw locate(e, terms, place);
+      throw locate(e, expressions, place);
     }
   }
 
@@ -130,12 +134,13 @@ final class BoundClause extends SqlSpecialOperator {
   }
 
   /** The error, with the place of the part that it blames, or else of {@code otherwise}. */
-  static MatchException locate(MatchException error, List<Term> terms, SqlNode otherwise) {
+  static MatchException locate(
+      MatchException error, List<Expression> expressions, SqlNode otherwise) {
     String blamed = error.part().map(Part::name).orElse("");
     SqlParserPos place =
-        terms.stream()
-            .filter(term -> term.role().name().equals(blamed))
-            .map(Term::value)
+        expressions.stream()
+            .filter(expression -> expression.role().name().equals(blamed))
+            .map(Expression::value)
             .findFirst()
             .orElse(otherwise)
             .getParserPosition();

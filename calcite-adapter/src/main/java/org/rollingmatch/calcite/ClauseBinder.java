@@ -19,8 +19,8 @@ import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.util.Litmus;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.calcite.BoundClause.Expression;
 import org.rollingmatch.calcite.BoundClause.Role;
-import org.rollingmatch.calcite.BoundClause.Term;
 import org.rollingmatch.calcite.grammar.SqlRollingMatch;
 import org.rollingmatch.calcite.grammar.SqlRollingMatch.Slot;
 import org.rollingmatch.calcite.rel.MatchCondition;
@@ -49,12 +49,12 @@ final class ClauseBinder {
   private final FromColumns master;
   private final FromColumns both;
   private final CalciteTerms.Parsed rules = new CalciteTerms.Parsed(this::reads);
-  private final List<Term> terms = new ArrayList<>();
+  private final List<Expression> expressions = new ArrayList<>();
 
   /** Each left and master key, without the casts that Calcite adds. */
   private final List<ValuePair<SqlNode>> writtenKeys = new ArrayList<>();
 
-  /** What an error is about, unless it blames a part. */
+  /** The node that an error points at, unless it blames a part of the clause. */
   private SqlNode place;
 
   ClauseBinder(RollingMatchValidator validator, SqlRollingMatch match, SqlValidatorScope scope) {
@@ -70,9 +70,9 @@ final class ClauseBinder {
   BoundClause bind() {
     try {
       MatchOptions options = match.words().asof() ? bindAsof() : bindRolling();
-      return new BoundClause(match, options, terms);
+      return new BoundClause(match, options, expressions);
     } catch (MatchException e) {
-      throw BoundClause.locate(e, terms, place);
+      throw BoundClause.locate(e, expressions, place);
     }
   }
 
@@ -97,8 +97,8 @@ final class ClauseBinder {
     boolean number = SqlTypeUtil.isNumeric(rollType) || SqlTypeUtil.isDate(rollType);
     RelDataType limitType = types.createSqlType(number ? SqlTypeName.DOUBLE : SqlTypeName.VARCHAR);
     if (add(Role.BACK_LIMIT, match.get(Slot.LIMIT), left, limitType)) {
-      Term limit = Util.last(terms);
-      terms.add(new Term(Role.FORWARD_LIMIT, limit.value(), limit.text()));
+      Expression limit = Util.last(expressions);
+      expressions.add(new Expression(Role.FORWARD_LIMIT, limit.value(), limit.text()));
     }
     add(Role.BACK_LIMIT, match.get(Slot.BACK_LIMIT), left, limitType);
     add(Role.FORWARD_LIMIT, match.get(Slot.FORWARD_LIMIT), left, limitType);
@@ -112,9 +112,9 @@ final class ClauseBinder {
       RollDomain domain =
           RollDomain.of(
               CalciteCells.cell(leftType).kind(),
-              term(Role.ROLL).text(),
+              expression(Role.ROLL).text(),
               CalciteCells.cell(rollType).kind(),
-              term(Role.TO).text(),
+              expression(Role.TO).text(),
               Part.TO);
       validator.defineComputedColumns(
           match,
@@ -158,6 +158,10 @@ final class ClauseBinder {
     return asof.options(join);
   }
 
+  /**
+   * The terms that AND joins, with every name qualified. A bare USING or ROLL name means the
+   * left's.
+   */
   private List<SqlNode> conjuncts(@Nullable SqlNode condition) {
     List<SqlNode> conjuncts = new ArrayList<>();
     if (condition != null && condition.getKind() == SqlKind.AND) {
@@ -173,6 +177,7 @@ final class ClauseBinder {
     return Reads.of(left.areReadBy(expression), master.areReadBy(expression));
   }
 
+  /** Which operand of a key is the left value: 0 or 1. */
   private int leftOperand(SqlCall comparison) {
     return left.areReadBy(comparison.operand(0)) ? 0 : 1;
   }
@@ -207,12 +212,13 @@ final class ClauseBinder {
       key(keyRole(key.get().nullKeys()), (SqlCall) term, text(key.get().second()));
     } else {
       validator.validateCondition(scope, term);
-      terms.add(new Term(Role.CONDITION, term, text(term)));
+      expressions.add(new Expression(Role.CONDITION, term, text(term)));
     }
   }
 
   /**
-   * Calcite casts the two keys as its {@code =} needs, but exact numbers are compared as they are.
+   * Adds a key. Validating its equality makes Calcite cast the operands to a common type. Those
+   * casts are kept, except for two exact numbers or two texts, which are compared as they are.
    */
   private void key(Role role, SqlCall equality, String text) {
     List<SqlNode> operands = List.copyOf(equality.getOperandList());
@@ -228,16 +234,16 @@ final class ClauseBinder {
         operands = equality.getOperandList();
       }
     }
-    terms.add(new Term(role, operands.get(first), text));
-    terms.add(new Term(Role.MASTER_KEY, operands.get(1 - first), text));
+    expressions.add(new Expression(role, operands.get(first), text));
+    expressions.add(new Expression(Role.MASTER_KEY, operands.get(1 - first), text));
   }
 
-  private void roll(Term leftRoll, Term masterRoll) {
+  private void roll(Expression leftRoll, Expression masterRoll) {
     validator.validateValue(scope, masterRoll.value(), validator.getUnknownType());
     validator.validateValue(
         scope, leftRoll.value(), validator.deriveType(scope, masterRoll.value()));
-    terms.add(leftRoll);
-    terms.add(masterRoll);
+    expressions.add(leftRoll);
+    expressions.add(masterRoll);
     ValuePair.checkRollIsNoKey(
         new ValuePair<>(leftRoll.value(), masterRoll.value()),
         leftRoll.text(),
@@ -248,22 +254,22 @@ final class ClauseBinder {
   /** Adds an expression if there is one. A parameter or NULL takes the given type. */
   private boolean add(Role role, @Nullable SqlNode node, FromColumns side, RelDataType type) {
     if (node != null) {
-      Term term = value(role, node, side);
-      validator.validateValue(scope, term.value(), type);
-      terms.add(term);
+      Expression expression = value(role, node, side);
+      validator.validateValue(scope, expression.value(), type);
+      expressions.add(expression);
     }
     return node != null;
   }
 
-  /** An expression whose bare names are first of all those of one side. */
-  private Term value(Role role, SqlNode node, FromColumns side) {
+  /** An expression in which a bare name means a column of the given side, if that side has one. */
+  private Expression value(Role role, SqlNode node, FromColumns side) {
     String text = text(node);
     side.qualify(node, name -> true);
-    return new Term(role, validator.expand(node, scope), text);
+    return new Expression(role, validator.expand(node, scope), text);
   }
 
   /** One side's column of a name that both sides must have. */
-  private Term column(Role role, SqlNode node, FromColumns side) {
+  private Expression column(Role role, SqlNode node, FromColumns side) {
     place = node;
     String name = ((SqlIdentifier) node).getSimple();
     String where = side == left ? "left input" : "master";
@@ -278,15 +284,16 @@ final class ClauseBinder {
                     Fault.AMBIGUOUS_NAME.error(
                         "The %s has several columns named %s. Say which with ON, or ROLL ... TO.",
                         where, name));
-    return new Term(role, validator.expand(column.clone(node.getParserPosition()), scope), name);
+    return new Expression(
+        role, validator.expand(column.clone(node.getParserPosition()), scope), name);
   }
 
-  private Term term(Role role) {
-    return terms.stream().filter(term -> term.role() == role).findFirst().orElseThrow();
+  private Expression expression(Role role) {
+    return expressions.stream().filter(each -> each.role() == role).findFirst().orElseThrow();
   }
 
   private RelDataType type(Role role) {
-    return validator.deriveType(scope, term(role).value());
+    return validator.deriveType(scope, expression(role).value());
   }
 
   private static String text(SqlNode node) {

@@ -12,7 +12,10 @@ import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.rollingmatch.calcite.rel.RollingMatch;
 
-/** Steers a plan that holds a match around faults of Calcite's decorrelator. */
+/**
+ * Rewrites a plan that holds a match so that it avoids the bugs of Calcite's decorrelator, the step
+ * that turns correlated subqueries into joins.
+ */
 final class Decorrelation {
   private Decorrelation() {}
 

@@ -159,7 +159,7 @@ final class FromColumns {
     return items;
   }
 
-  /** Whether {@code table.*} takes in an audit column whose name the master has too. */
+  /** Whether {@code table.*} takes in a computed column whose name the master has too. */
   boolean hasClash(SqlIdentifier star) {
     return ofTable(star).anyMatch(column -> !validator.label(column.name).equals(column.name));
   }

@@ -33,8 +33,9 @@ import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.MatchException;
 
 /**
- * Stands before Calcite's connection, statements and result sets to report as JDBC expects. Avatica
- * has no warnings, buries an error's cause, and lets unchecked exceptions out of {@code next()}.
+ * Wraps Calcite's connection, statements and result sets, so that they report errors and warnings
+ * as JDBC expects. Avatica, Calcite's JDBC layer, has no warnings, buries an error's cause, and
+ * lets unchecked exceptions out of {@code next()}.
  */
 final class JdbcReporting implements InvocationHandler {
   private final Object target;
@@ -113,6 +114,10 @@ final class JdbcReporting implements InvocationHandler {
     }
   }
 
+  /**
+   * What to throw in place of Calcite's exception. A {@link MatchException} anywhere among its
+   * causes becomes the direct cause, with its place in the text.
+   */
   private static Throwable report(Throwable thrown, Method method) {
     if (method.getExceptionTypes().length == 0 || method.getName().equals("setClientInfo")) {
       return thrown;

@@ -14,7 +14,10 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.Util;
 
-/** One input of a match under construction, with the values computed from it for the match. */
+/**
+ * One input of a match that is being built. The operator reads only columns, so each expression
+ * that it needs is added to the input as a column.
+ */
 final class MatchInput {
   private RelNode node;
   private final int offset;
@@ -101,6 +104,7 @@ final class MatchInput {
     return values.stream().anyMatch(MatchInput::holdsSubquery);
   }
 
+  /** The number of columns, with those that were added. */
   int width() {
     return values.size();
   }

@@ -61,7 +61,8 @@ import org.rollingmatch.core.plan.MatchPlan.NullKeys;
  *     .push();
  * }</pre>
  *
- * <p>The result has the left columns, the master's, and then the audit columns if they are wanted.
+ * <p>The result has the left columns, the master's, and then any computed columns, such as those of
+ * WITH AUDIT.
  */
 public final class RollingMatchBuilder {
   private record KeyPair(RexNode left, RexNode master, NullKeys nulls) {}
@@ -242,7 +243,8 @@ public final class RollingMatchBuilder {
   }
 
   /**
-   * Applies the master's terms without a filter: a row that fails them gets no roll value.
+   * Applies the master filters without dropping rows, which might change the order of the others. A
+   * row that fails them gets NULL as its roll value, and so cannot match.
    *
    * @return the column of that roll value
    */
@@ -326,7 +328,10 @@ public final class RollingMatchBuilder {
                 SqlStdOperatorTable.CASE, holds, passed, rex.makeNullLiteral(passed.getType()))));
   }
 
-  /** The last to add left columns, because the master's are numbered after them. */
+  /**
+   * All pair tests as one, over the final numbering of both inputs. Nothing may add a left column
+   * after this, because the master's are numbered after the left's.
+   */
   private Optional<RexNode> pairTest() {
     if (pairTests.isEmpty()) {
       return Optional.empty();

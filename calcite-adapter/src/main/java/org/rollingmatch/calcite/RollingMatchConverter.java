@@ -30,9 +30,16 @@ import org.rollingmatch.calcite.rel.MatchTerms;
 import org.rollingmatch.calcite.rel.RollingMatch;
 import org.rollingmatch.core.scan.ComputedColumn;
 
-/** Calcite's converter from SQL to relational algebra, taught the clause. */
+/**
+ * Calcite's converter from SQL to relational algebra, extended with the clause.
+ *
+ * <p>A match is converted as a join whose condition is a call of its {@link BoundClause}. When
+ * Calcite comes to create that join, the match is built instead.
+ */
 public final class RollingMatchConverter extends SqlToRelConverter {
-  private static final int CONDITION = 5;
+
+  /** Where a {@code SqlJoin} keeps its condition. */
+  private static final int CONDITION_OPERAND = 5;
 
   private final RollingMatchValidator matchValidator;
 
@@ -66,44 +73,46 @@ public final class RollingMatchConverter extends SqlToRelConverter {
 
   @Override
   protected void convertFrom(
-      Blackboard board, @Nullable SqlNode from, @Nullable List<String> names) {
+      Blackboard blackboard, @Nullable SqlNode from, @Nullable List<String> names) {
     if (!(from instanceof SqlRollingMatch match)) {
-      super.convertFrom(board, from, names);
+      super.convertFrom(blackboard, from, names);
       return;
     }
     SqlNode slots = match.getCondition();
-    match.setOperand(CONDITION, matchValidator.bound(match).asCondition());
+    match.setOperand(CONDITION_OPERAND, matchValidator.bound(match).asCondition());
     try {
-      super.convertFrom(board, match, names);
+      super.convertFrom(blackboard, match, names);
     } finally {
-      match.setOperand(CONDITION, slots);
+      match.setOperand(CONDITION_OPERAND, slots);
     }
   }
 
   @Override
-  protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard board) {
+  protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard blackboard) {
     if (node instanceof SqlCall call && call.getOperator() instanceof BoundClause clause) {
-      List<RexNode> values = call.getOperandList().stream().map(board::convertExpression).toList();
+      List<RexNode> values =
+          call.getOperandList().stream().map(blackboard::convertExpression).toList();
       return rexBuilder.makeCall(typeFactory.createSqlType(SqlTypeName.BOOLEAN), clause, values);
     }
     Optional<RowComparison> rows = RowComparison.of(node);
     if (rows.isPresent() && matchValidator.hasMatch()) {
       SqlNode fields = rows.get().expand();
-      matchValidator.deriveType(board.scope, fields);
-      return board.convertExpression(fields);
+      matchValidator.deriveType(blackboard.scope, fields);
+      return blackboard.convertExpression(fields);
     }
-    return super.convertExtendedExpression(node, board);
+    return super.convertExtendedExpression(node, blackboard);
   }
 
   @Override
   protected RelNode createJoin(
-      Blackboard board, RelNode left, RelNode right, RexNode condition, JoinRelType type) {
+      Blackboard blackboard, RelNode left, RelNode right, RexNode condition, JoinRelType type) {
     if (!(condition instanceof RexCall call && call.getOperator() instanceof BoundClause clause)) {
-      return super.createJoin(board, left, right, condition, type);
+      return super.createJoin(blackboard, left, right, condition, type);
     }
     RelBuilder builder = RelFactories.LOGICAL_BUILDER.create(cluster, null).push(left).push(right);
     int computed = ComputedColumn.of(clause.options()).size();
     if (computed > 0) {
+      // Drops the validator's placeholders. The match adds the real columns.
       builder.project(Util.skipLast(builder.fields(), computed));
     }
     clause.build(builder, call.getOperands());
@@ -111,6 +120,7 @@ public final class RollingMatchConverter extends SqlToRelConverter {
 
     RelNode master = right;
     if (computed > 0) {
+      // Never run: it only lets names find the computed columns under the master's alias.
       List<RelDataTypeField> fields =
           Util.skip(output.getRowType().getFieldList(), left.getRowType().getFieldCount());
       master = LogicalValues.createEmpty(cluster, typeFactory.builder().addAll(fields).build());

@@ -15,7 +15,7 @@ import org.apache.calcite.util.mapping.Mappings;
 import org.rollingmatch.calcite.rel.LogicalRollingMatch;
 import org.rollingmatch.calcite.rel.MatchCondition;
 
-/** Calcite's trimmer of unused columns, taught to go through a match. */
+/** Calcite's trimmer of unused columns, extended to trim the inputs of a match. */
 public final class RollingMatchTrimmer extends RelFieldTrimmer {
   public RollingMatchTrimmer(RelBuilder builder) {
     super(null, builder);
@@ -44,9 +44,10 @@ public final class RollingMatchTrimmer extends RelFieldTrimmer {
     for (int i = 0; i < computedCount; i++) {
       moves.set(inputCount + i, newInputCount + i);
     }
-    MatchCondition columns = match.condition().renumber(leftCount, newLeftCount, moves::getTarget);
+    MatchCondition condition =
+        match.condition().renumber(leftCount, newLeftCount, moves::getTarget);
     return result(
-        LogicalRollingMatch.create(left.left, master.left, match.options(), columns), moves);
+        LogicalRollingMatch.create(left.left, master.left, match.options(), condition), moves);
   }
 
   /**

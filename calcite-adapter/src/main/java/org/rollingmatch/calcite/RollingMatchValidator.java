@@ -61,7 +61,7 @@ import org.rollingmatch.core.OutputNames;
 import org.rollingmatch.core.bind.StarLabels;
 import org.rollingmatch.core.scan.ComputedColumn;
 
-/** Calcite's validator, taught the clause. Use it with {@link RollingMatchConverter}. */
+/** Calcite's validator, extended with the clause. Use it with {@link RollingMatchConverter}. */
 public final class RollingMatchValidator extends CalciteSqlValidator {
   /** Makes Calcite's parser with the clause in it. */
   public static final SqlParserImplFactory PARSER_FACTORY = RollingMatchParserImpl.FACTORY;
@@ -235,7 +235,10 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
     super.validateIdentifier(name, scope);
   }
 
-  /** After its match, a name that is both the master's and the audit's means neither column. */
+  /**
+   * Refuses a name, outside the clause itself, that is both a master column's and a computed
+   * column's.
+   */
   private void refuseClash(SqlValidatorScope scope, SqlNode expression) {
     for (Clash clash : clashes) {
       if (expression instanceof SqlIdentifier name
@@ -290,7 +293,10 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
     }
   }
 
-  /** Once a FROM item is known, settles the bare names that a match in it has made its left's. */
+  /**
+   * Once the tables of a FROM item are known, qualifies each bare USING or ROLL name with the
+   * left's alias. Calcite would find such a name ambiguous.
+   */
   @Override
   protected void validateFrom(SqlNode from, RelDataType target, SqlValidatorScope scope) {
     super.validateFrom(from, target, scope);
@@ -314,7 +320,7 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
     }
   }
 
-  /** Settles the bare names by which a subquery means the columns of a match around it. */
+  /** Does the same for the names by which a subquery means the columns of a match around it. */
   private void qualifyOuterNames(SelectScope subquery) {
     SqlSelect select = subquery.getNode();
     SqlValidatorScope scope = subquery.getParent();
@@ -364,7 +370,7 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
         select.getOrderList(), name -> columns.shares(name) && output(items, name).isEmpty());
   }
 
-  /** The select list with its stars expanded and its bare names settled. */
+  /** The select list with its stars expanded and its bare USING and ROLL names qualified. */
   private SqlNodeList selectList(SqlSelect select, FromColumns columns) {
     SqlNodeList items = new SqlNodeList(select.getSelectList().getParserPosition());
     for (SqlNode item : select.getSelectList()) {
@@ -382,6 +388,7 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
     return items;
   }
 
+  /** The select item with a label. */
   private Optional<SqlNode> output(SqlNodeList items, String name) {
     SqlNameMatcher matcher = getCatalogReader().nameMatcher();
     return items.stream()
@@ -393,7 +400,10 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
         .findFirst();
   }
 
-  /** The caller took its list before {@link #validateFrom} could expand a star in it. */
+  /**
+   * Calcite passes the list that it read before {@link #validateFrom} expanded the stars, so the
+   * current one is used.
+   */
   @Override
   protected RelDataType validateSelectList(
       SqlNodeList items, SqlSelect select, RelDataType target) {
@@ -401,7 +411,8 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
   }
 
   /**
-   * Calcite lists parameters in tree order, and a match keeps BACK first whatever the text does.
+   * Lists the parameters in the order of the text. Calcite takes that of the tree, where a match's
+   * BACK limit always precedes its FORWARD limit.
    */
   @Override
   public RelDataType getParameterRowType(SqlNode query) {

@@ -20,10 +20,11 @@ import org.rollingmatch.calcite.source.ExactJdbcRead;
 import org.rollingmatch.core.plan.MatchPlan;
 
 /**
- * A master with the columns of its ORDER BY made visible, after its own.
+ * A master with the columns of its ORDER BY added after its own, if they are not among them.
  *
- * <p>A subquery's ORDER BY decides among duplicates, but the planner is free to drop or move a
- * sort. So the match does not rely on the sort: it breaks ties by these columns itself.
+ * <p>A subquery's ORDER BY is its stored order, and decides among duplicates; but the planner is
+ * free to drop or move a sort. So the match does not rely on the sort: it breaks ties by these
+ * columns itself.
  */
 record StoredOrder(RelNode master, List<RelFieldCollation> order) {
   static StoredOrder of(RelNode node) {

@@ -14,7 +14,10 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.rollingmatch.calcite.host.MatchPlanning.Input;
 import org.rollingmatch.core.plan.AccessPath;
 
-/** An input that the database holding it reads for us. The planner knows only its size. */
+/**
+ * An input that stays in the host database, which reads it for us. The planner knows only its size,
+ * and prints it as Scan or IndexProbes.
+ */
 final class HostInput extends AbstractRelNode {
   static final Convention HOST = new Convention.Impl("HOST", RelNode.class);
 

@@ -59,6 +59,7 @@ public record MatchPlanning(AccessPath path, String explain) {
     return new MatchPlanning(best.path(), explain(best));
   }
 
+  /** The match before planning, in a planner of its own. */
   public static LogicalRollingMatch logical(
       MatchOptions options, List<String> terms, Input left, Input master) {
     VolcanoPlanner planner = new VolcanoPlanner();
@@ -72,6 +73,7 @@ public record MatchPlanning(AccessPath path, String explain) {
         new Described(List.copyOf(terms)));
   }
 
+  /** One rule for each way in which this master can be read. */
   public static List<RelOptRule> rules(Input master) {
     List<RelOptRule> rules = new ArrayList<>();
     for (AccessPath path : AccessPath.values()) {
@@ -93,6 +95,7 @@ public record MatchPlanning(AccessPath path, String explain) {
     return rules;
   }
 
+  /** The cheapest plan that the rules give. */
   public static RelNode optimize(LogicalRollingMatch match, List<RelOptRule> rules) {
     RelOptPlanner planner = match.getCluster().getPlanner();
     rules.forEach(planner::addRule);
@@ -123,7 +126,7 @@ public record MatchPlanning(AccessPath path, String explain) {
       super(
           new MetadataHandlerProvider() {
             @Override
-            @SuppressWarnings("NullAway") // The methods below stand in for the handlers.
+            @SuppressWarnings("NullAway") // The methods below replace the handlers.
             public <H extends MetadataHandler<?>> H handler(Class<H> type) {
               return null;
             }

@@ -78,14 +78,18 @@ public final class EnumerableMergeScanMatch extends MergeScanMatch implements En
     if (!match.getTraitSet().simplify().isEnabled(RelCollationTraitDef.INSTANCE)) {
       return null;
     }
-    MatchCondition columns = match.condition();
+    MatchCondition condition = match.condition();
     for (RelCollation leftOrder : orders(match.getLeft(), match)) {
       for (RelCollation masterOrder : orders(match.getRight(), match)) {
-        List<MatchPlan.Key> keys = sortedKeys(columns, leftOrder, masterOrder);
+        List<MatchPlan.Key> keys = sortedKeys(condition, leftOrder, masterOrder);
         if (keys != null) {
           MatchCondition sorted =
               new MatchCondition(
-                  keys, columns.left(), columns.master(), columns.pairTest(), columns.sources());
+                  keys,
+                  condition.left(),
+                  condition.master(),
+                  condition.pairTest(),
+                  condition.sources());
           return of(match, sorted, leftOrder, masterOrder, true);
         }
       }
@@ -110,23 +114,24 @@ public final class EnumerableMergeScanMatch extends MergeScanMatch implements En
 
   /** The keys in the sequence by which both inputs ascend before their roll values, or null. */
   private static @Nullable List<MatchPlan.Key> sortedKeys(
-      MatchCondition columns, RelCollation leftOrder, RelCollation masterOrder) {
+      MatchCondition condition, RelCollation leftOrder, RelCollation masterOrder) {
     List<RelFieldCollation> left = leftOrder.getFieldCollations();
     List<RelFieldCollation> master = masterOrder.getFieldCollations();
-    List<MatchPlan.Key> rest = new ArrayList<>(columns.keys());
+    List<MatchPlan.Key> rest = new ArrayList<>(condition.keys());
     List<MatchPlan.Key> sorted = new ArrayList<>();
     for (int i = 0; i < Math.min(left.size(), master.size()); i++) {
-      RelFieldCollation l = left.get(i);
-      RelFieldCollation m = master.get(i);
-      if (l.direction.isDescending() || m.direction.isDescending()) {
+      RelFieldCollation ofLeft = left.get(i);
+      RelFieldCollation ofMaster = master.get(i);
+      if (ofLeft.direction.isDescending() || ofMaster.direction.isDescending()) {
         return null;
       } else if (rest.isEmpty()) {
         boolean rolls =
-            l.getFieldIndex() == columns.left().roll().index()
-                && m.getFieldIndex() == columns.master().roll().index();
+            ofLeft.getFieldIndex() == condition.left().roll().index()
+                && ofMaster.getFieldIndex() == condition.master().roll().index();
         return rolls ? sorted : null;
       }
-      Optional<MatchPlan.Key> key = rest.stream().filter(k -> sorts(l, m, k)).findFirst();
+      Optional<MatchPlan.Key> key =
+          rest.stream().filter(each -> sorts(ofLeft, ofMaster, each)).findFirst();
       if (key.isEmpty()) {
         return null;
       }

@@ -88,6 +88,7 @@ final class FilterIntoMatchRule extends RelOptRule implements TransformationRule
     call.transformTo(builder.push(pushed).filter(above).build());
   }
 
+  /** A term on the left value of a key as the same term on its master value, where that is safe. */
   private static Optional<RexNode> onMaster(RexNode term, MatchPlan.Key key, RollingMatch match) {
     RexNode leftKey = RexInputRef.of(key.left(), match.getLeft().getRowType());
     RexNode masterKey = RexInputRef.of(key.master(), match.getRight().getRowType());
@@ -106,17 +107,17 @@ final class FilterIntoMatchRule extends RelOptRule implements TransformationRule
 
   /** Whether dropping master rows cannot change which of the other duplicates comes first. */
   private static boolean keepsWinners(RollingMatch match, RelMetadataQuery mq) {
-    MatchCondition columns = match.condition();
+    MatchCondition condition = match.condition();
     ImmutableBitSet.Builder identifying = ImmutableBitSet.builder();
-    identifying.set(columns.master().roll().index());
-    columns.keys().forEach(key -> identifying.set(key.master()));
-    return columns.master().filterable()
+    identifying.set(condition.master().roll().index());
+    condition.keys().forEach(key -> identifying.set(key.master()));
+    return condition.master().filterable()
         || Objects.equals(mq.areColumnsUnique(match.getRight(), identifying.build()), true);
   }
 
   /**
-   * Such a term cannot fail on a master's key, and gives one answer for equal keys, whether Calcite
-   * or a source judges it.
+   * Whether a term only compares a key with constants. Such a term cannot fail on a master's key,
+   * and gives one answer for equal keys, whether Calcite or a source evaluates it.
    */
   private static boolean comparesWithConstants(RexNode term, RexNode key) {
     if (!(term instanceof RexCall call) || term instanceof RexSubQuery) {

@@ -37,7 +37,7 @@ import org.rollingmatch.core.scan.ComputedColumn;
  * The terms of a match that Calcite runs, as columns of its two inputs. The output is every left
  * column, every master column, and then any computed columns.
  *
- * @param pairTest the terms of ON that need both rows, over the left and then the master columns
+ * @param pairTest the pair tests as one condition, over the left and then the master columns
  * @param sources the columns of JDBC tables from which these terms are computed
  */
 public record MatchCondition(
@@ -49,13 +49,14 @@ public record MatchCondition(
     implements MatchTerms {
 
   /**
-   * The terms on the left input. The left condition is NULL where the left-only terms of ON do not
-   * hold.
+   * What the match reads from the left input.
+   *
+   * @param leftCondition a column that is NULL where a left condition does not hold
    */
   public record Left(Field roll, Map<Side, MatchLimit> limits, OptionalInt leftCondition) {}
 
   /**
-   * The terms on the master.
+   * What the match reads from the master.
    *
    * @param filterable whether a filter on the master leaves the winner among duplicates as it is
    */

@@ -5,7 +5,10 @@ import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.type.RelDataType;
 import org.rollingmatch.core.MatchOptions;
 
-/** The keys, roll values and limits of a match, in the form that its executor needs. */
+/**
+ * Everything that a match says besides its options: keys, roll values, limits and conditions, in
+ * the form that its executor needs.
+ */
 public interface MatchTerms {
   /** Writes every term. The planner takes two matches that print alike for the same match. */
   void explain(RelWriter writer);

@@ -42,7 +42,7 @@ public abstract class RollingMatch extends BiRel {
     return terms;
   }
 
-  /** The terms of a match that Calcite runs. */
+  /** The terms as columns of the inputs. Only a match that Calcite runs has them in this form. */
   public final MatchCondition condition() {
     return (MatchCondition) terms;
   }

@@ -133,7 +133,8 @@ public final class CalciteCells {
   /**
    * A whole number, or a count of days, months or milliseconds.
    *
-   * @param holder the usual class of a cell. A schema of Java objects has java.sql times instead
+   * @param holder the usual class of a cell. A schema of Java objects holds java.sql dates and
+   *     times instead, which are not packed
    */
   private record Whole(ValueKind kind, Class<?> holder, LongFunction<Object> box)
       implements Serialized {
@@ -147,7 +148,7 @@ public final class CalciteCells {
       };
     }
 
-    private boolean millis() {
+    private boolean countsMillis() {
       return kind != ValueKind.INTEGER
           && kind != ValueKind.DATE
           && kind != ValueKind.MONTH_INTERVAL;
@@ -155,7 +156,7 @@ public final class CalciteCells {
 
     @Override
     public Number number(Object cell) {
-      return millis() ? BigDecimal.valueOf(count(cell), 3) : (Number) count(cell);
+      return countsMillis() ? BigDecimal.valueOf(count(cell), 3) : (Number) count(cell);
     }
 
     @Override
@@ -184,12 +185,12 @@ public final class CalciteCells {
         return NOT_PACKED;
       }
       long count = ((Number) cell).longValue();
-      return millis() ? JavaCell.nanos(count / 1000, count % 1000 * NANOS_PER_MILLI) : count;
+      return countsMillis() ? JavaCell.nanos(count / 1000, count % 1000 * NANOS_PER_MILLI) : count;
     }
 
     @Override
     public Object unpack(long packed) {
-      return box.apply(millis() ? packed / NANOS_PER_MILLI : packed);
+      return box.apply(countsMillis() ? packed / NANOS_PER_MILLI : packed);
     }
 
     @Override

@@ -25,7 +25,7 @@ import org.rollingmatch.core.rule.Ties;
 import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.scan.MatchCursor;
 
-/** Feeds Calcite's rows to the operator. It is public only for generated code. */
+/** Feeds Calcite's rows to the operator. Generated code calls {@link #run}. */
 public final class MatchRunner {
   /**
    * Makes the operator's plan once the statement runs, when the values of its parameters are known.

@@ -69,8 +69,16 @@ import org.apache.calcite.util.Util;
 public final class ExactJdbcRead extends SingleRel implements EnumerableRel {
   private static final String H2_NO_SUCH_COLUMN = "42S22";
 
+  /**
+   * The columns that may affect the result. A time finer than a millisecond is refused in these.
+   */
   private final ImmutableBitSet used;
+
+  /**
+   * The columns from which a term of a match is computed. A time with a zone is refused in these.
+   */
   private final ImmutableBitSet deciding;
+
   private final boolean storedOrder;
 
   private ExactJdbcRead(
@@ -100,7 +108,7 @@ public final class ExactJdbcRead extends SingleRel implements EnumerableRel {
       RelNode query = node.getInput(0);
       ImmutableBitSet.Builder deciding = ImmutableBitSet.builder();
       IntStream.range(0, query.getRowType().getFieldCount())
-          .filter(column -> sources.feed(query, column))
+          .filter(column -> sources.include(query, column))
           .forEach(deciding::set);
       boolean ordered = storedOrder;
       if (node instanceof ExactJdbcRead forOuterMatch) {

@@ -48,7 +48,15 @@ public final class JdbcRows {
   private final Integer[] parameters;
   private final Map<Integer, SqlTypeName> parameterTypes;
   private final List<RelDataTypeField> fields;
+
+  /**
+   * The columns that may affect the result. A time finer than a millisecond is refused in these.
+   */
   private final ImmutableBitSet used;
+
+  /**
+   * The columns from which a term of a match is computed. A time with a zone is refused in these.
+   */
   private final ImmutableBitSet deciding;
 
   JdbcRows(

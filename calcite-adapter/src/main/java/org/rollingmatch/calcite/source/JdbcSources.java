@@ -31,39 +31,43 @@ import org.rollingmatch.core.MatchException;
  *
  * @see ExactJdbcRead
  */
-public record JdbcSources(Set<Source> columns) {
+public record JdbcSources(Set<TableColumn> columns) {
   public static final JdbcSources NONE = new JdbcSources(Set.of());
 
   /** A column of a JDBC table. */
-  record Source(List<String> table, int column) {}
+  record TableColumn(List<String> table, int column) {}
 
   public JdbcSources {
     columns = Set.copyOf(columns);
   }
 
-  /** The sources of some columns, which are numbered across both inputs. */
+  /** The JDBC columns behind some columns, which are numbered across both inputs. */
   public static JdbcSources of(RelNode left, RelNode master, ImmutableBitSet used) {
     int leftCount = left.getRowType().getFieldCount();
-    Set<Source> columns = new HashSet<>();
+    Set<TableColumn> columns = new HashSet<>();
     for (int column : used) {
       boolean isLeft = column < leftCount;
       origins(isLeft ? left : master, isLeft ? column : column - leftCount)
-          .forEach(origin -> columns.add(source(origin)));
+          .forEach(origin -> columns.add(tableColumn(origin)));
     }
     return new JdbcSources(columns);
   }
 
   /** Whether a column of a query that a JDBC source runs is computed from one of these. */
-  boolean feed(RelNode query, int column) {
-    return origins(query, column).stream().map(JdbcSources::source).anyMatch(columns::contains);
+  boolean include(RelNode query, int column) {
+    return origins(query, column).stream()
+        .map(JdbcSources::tableColumn)
+        .anyMatch(columns::contains);
   }
 
+  /** Whether a plan reads any JDBC table. */
   public static boolean anyBelow(RelNode node) {
     return !tables(node).isEmpty();
   }
 
-  private static Source source(RelColumnOrigin origin) {
-    return new Source(origin.getOriginTable().getQualifiedName(), origin.getOriginColumnOrdinal());
+  private static TableColumn tableColumn(RelColumnOrigin origin) {
+    return new TableColumn(
+        origin.getOriginTable().getQualifiedName(), origin.getOriginColumnOrdinal());
   }
 
   private static List<RelOptTable> tables(RelNode node) {

@@ -30,11 +30,12 @@ import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.plan.MatchPlan;
 
 /**
- * One match whose operands and expressions are masked, each by one plain name. The strings are
- * those names. Parsing it loads no class of Calcite.
+ * The parts of one masked clause. Each string is a mask: the plain name that stands for an
+ * expression. Parsing loads no class of Calcite.
  *
  * @param options for an ASOF JOIN only the join type counts; its inequality decides the rest
  * @param usingNulls how the keys of USING treat NULLs
+ * @param masterEnd the value after THROUGH
  */
 public record ClauseSyntax(
     MatchOptions options,
@@ -129,6 +130,7 @@ public record ClauseSyntax(
     return word == null ? Optional.empty() : Optional.of(Enum.valueOf(type, word));
   }
 
+  /** What could have stood where the parser failed, in words for a message. */
   private static List<String> expected(ParseException e) {
     Set<Integer> kinds = new TreeSet<>();
     for (int[] sequence : e.expectedTokenSequences) {

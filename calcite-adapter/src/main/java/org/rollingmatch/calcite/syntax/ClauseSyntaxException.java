@@ -3,7 +3,8 @@ package org.rollingmatch.calcite.syntax;
 import java.util.List;
 
 /**
- * A masked match that the grammar does not allow. The caller knows the user's text and words it.
+ * A masked clause that the grammar does not allow. The caller, which knows the user's text, writes
+ * the message.
  */
 public final class ClauseSyntaxException extends Exception {
   private final int offset;

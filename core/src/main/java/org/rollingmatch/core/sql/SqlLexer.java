@@ -157,12 +157,17 @@ public final class SqlLexer {
       // comparisons.
       do {
         offset++;
-      } while (POSTGRESQL_OPERATORS.indexOf(peek(0)) >= 2 && !at("/*"));
+      } while (continuesOperator(peek(0)) && !at("/*"));
     } else if (at("??") || LONG_SYMBOLS.stream().anyMatch(this::at)) {
       offset += 2;
     } else {
       offset += Character.charCount(sql.codePointAt(offset));
     }
+  }
+
+  /** A sign starts a new token, as in {@code <-1}. */
+  private static boolean continuesOperator(char c) {
+    return c != '+' && c != '-' && POSTGRESQL_OPERATORS.indexOf(c) >= 0;
   }
 
   private static boolean isDigit(char c) {

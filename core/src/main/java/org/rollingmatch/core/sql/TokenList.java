@@ -8,7 +8,11 @@ import java.util.Set;
 import java.util.function.IntPredicate;
 import org.rollingmatch.core.MatchException;
 
-/** A statement's tokens, with its brackets paired and its parameters numbered. */
+/**
+ * A statement's tokens, with its brackets paired and its parameters numbered. Tokens are addressed
+ * by index, and looking before the first or after the last is allowed. A <i>group</i> is a pair of
+ * brackets with all that is between them.
+ */
 public final class TokenList {
   private static final int MOST_QUOTED_CHARS = 80;
   private static final Set<String> OPENING = Set.of("(", "[", "{");
@@ -56,6 +60,7 @@ public final class TokenList {
     }
   }
 
+  /** A parameter's number. One too long to parse becomes a number that any limit refuses. */
   private static int number(String digits) {
     return digits.length() > 6 ? Integer.MAX_VALUE : Integer.parseInt(digits);
   }
@@ -96,6 +101,7 @@ public final class TokenList {
         && !(is(index - 1, "AS") && !is(index - 2, "."));
   }
 
+  /** The name that a word or quoted name stands for, as the database stores it. */
   public String name(int index) {
     return get(index).name(dialect);
   }
@@ -165,10 +171,12 @@ public final class TokenList {
     return items;
   }
 
+  /** The deepest nesting of brackets. */
   public int depth() {
     return depth;
   }
 
+  /** The number of the parameter at an index, counting from 1. */
   public int parameterNumber(int index) {
     return links[index];
   }
@@ -192,6 +200,7 @@ public final class TokenList {
     return atOffset(get(index).start(), error);
   }
 
+  /** An error, with the place of a character. */
   public MatchException atOffset(int offset, MatchException error) {
     int line = 1 + (int) sql.substring(0, offset).chars().filter(c -> c == '\n').count();
     return error.at(line, offset - sql.lastIndexOf('\n', offset - 1));

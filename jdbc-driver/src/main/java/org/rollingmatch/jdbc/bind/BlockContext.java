@@ -4,24 +4,29 @@ import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.jdbc.syntax.QueryBlock;
 import org.rollingmatch.jdbc.syntax.QueryBlocks;
 
-/** What the steps of rewriting one query block share. */
+/**
+ * What the steps of rewriting one query block share.
+ *
+ * @param text the whole statement, not just the block
+ * @param edits the changes to the whole statement so far
+ */
 public record BlockContext(
     TokenList text,
     Edits edits,
-    MatchTarget host,
+    MatchTarget target,
     Ctes ctes,
     QueryBlock block,
-    NameLookup probes,
-    NameScanner names) {
+    NameLookup lookup,
+    NameScanner scanner) {
   public static BlockContext of(
       TokenList text,
       Edits edits,
-      MatchTarget host,
-      QueryBlocks outline,
+      MatchTarget target,
+      QueryBlocks blocks,
       Ctes ctes,
       QueryBlock block) {
-    NameLookup probes = new NameLookup(text, edits, host, ctes, block);
+    NameLookup lookup = new NameLookup(text, edits, target, ctes, block);
     return new BlockContext(
-        text, edits, host, ctes, block, probes, new NameScanner(text, outline, probes));
+        text, edits, target, ctes, block, lookup, new NameScanner(text, blocks, lookup));
   }
 }

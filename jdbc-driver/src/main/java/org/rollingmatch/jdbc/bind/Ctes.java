@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
@@ -24,70 +25,70 @@ import org.rollingmatch.jdbc.syntax.QueryBlock;
 import org.rollingmatch.jdbc.syntax.QueryBlocks;
 
 /**
- * Copies CTEs into the queries that read a match's inputs, and refuses those that a copy would
- * change: one that changes data, or one that gives other rows each time and is read twice.
+ * Copies common table expressions (CTEs) into the queries that read a match's inputs, which run
+ * apart from the statement. It refuses those that a copy would change: one that changes data, or
+ * one that gives other rows each time and is read twice.
  */
 public final class Ctes {
   private static final Set<String> CHANGES_DATA = Set.of("INSERT", "UPDATE", "DELETE", "MERGE");
 
   private final TokenList text;
   private final Edits edits;
-  private final QueryBlocks outline;
-  private final MatchTarget host;
+  private final QueryBlocks blocks;
+  private final MatchTarget target;
 
   /** How many of our queries, the statement itself included, compute each CTE. */
-  private final Map<Cte, Integer> readings = new LinkedHashMap<>();
+  private final Map<Cte, Integer> timesComputed = new LinkedHashMap<>();
 
-  public Ctes(TokenList text, Edits edits, QueryBlocks outline, MatchTarget host) {
+  public Ctes(TokenList text, Edits edits, QueryBlocks blocks, MatchTarget target) {
     this.text = text;
     this.edits = edits;
-    this.outline = outline;
-    this.host = host;
-  }
-
-  /** The CTEs from outside a part that it reads, directly or not, as the part now stands. */
-  public Set<Cte> readBy(TokenRange part) {
-    return closure(
-        names(part)
-            .filter(i -> outline.cteAt(i).filter(cte -> !part.contains(cte.body())).isPresent()));
+    this.blocks = blocks;
+    this.target = target;
   }
 
   /**
-   * The WITH clause that a part needs to run by itself, also if it is an input of a replaced match.
+   * The CTEs from outside a part that it reads, directly or not. Matches that already have a
+   * stand-in do not count.
+   */
+  public Set<Cte> readBy(TokenRange part) {
+    return namedDirectlyOrNot(tableNames(part).filter(i -> namesCteOutside(i, part)));
+  }
+
+  /**
+   * The WITH clause that a part needs to run by itself, even if it lies within a replaced match.
    */
   String withFor(TokenRange part) {
-    return with(
-        closure(
-            part.tokens()
-                .filter(
-                    i -> outline.cteAt(i).filter(cte -> !part.contains(cte.body())).isPresent())));
+    return with(namedDirectlyOrNot(part.tokens().filter(i -> namesCteOutside(i, part))));
   }
 
+  /** Whether a token names a CTE that is defined outside a part. */
+  private boolean namesCteOutside(int token, TokenRange part) {
+    return blocks.cteAt(token).filter(cte -> !part.contains(cte.body())).isPresent();
+  }
+
+  /** Whether a token names a CTE, and not a table. */
   public boolean isNamedAt(int token) {
-    return outline.cteAt(token).isPresent();
+    return blocks.cteAt(token).isPresent();
   }
 
-  private IntStream names(TokenRange range) {
-    return range.tokens().filter(i -> outline.mayNameTable(i) && !edits.isInReplacedMatch(i));
+  /** The tokens that may name a table, outside the matches that have been replaced. */
+  private IntStream tableNames(TokenRange range) {
+    return range.tokens().filter(i -> blocks.mayNameTable(i) && !edits.isInReplacedMatch(i));
   }
 
-  private Set<Cte> closure(IntStream tokens) {
+  /** The CTEs that some tokens name, those that these name, and so on. */
+  private Set<Cte> namedDirectlyOrNot(IntStream tokens) {
     Set<Cte> found = new TreeSet<>(Comparator.comparingInt(Cte::body));
     Deque<Integer> unread = new ArrayDeque<>(tokens.boxed().toList());
     while (!unread.isEmpty()) {
-      outline
-          .cteAt(unread.pop())
-          .filter(found::add)
-          .ifPresent(
-              cte ->
-                  names(text.inside(cte.body()))
-                      .filter(
-                          i ->
-                              outline
-                                  .cteAt(i)
-                                  .filter(inner -> !cte.range().contains(inner.body()))
-                                  .isPresent())
-                      .forEach(unread::push));
+      Optional<Cte> named = blocks.cteAt(unread.pop());
+      if (named.isPresent() && found.add(named.get())) {
+        Cte cte = named.get();
+        tableNames(text.inside(cte.body()))
+            .filter(i -> namesCteOutside(i, cte.range()))
+            .forEach(unread::push);
+      }
     }
     return found;
   }
@@ -115,7 +116,7 @@ public final class Ctes {
           UNSUPPORTED.error(
               "A match cannot read a WITH query that changes data. Run that by itself first."));
     }
-    for (QueryBlock block : outline.blocks()) {
+    for (QueryBlock block : blocks.all()) {
       if (cte.range().contains(block.range().from())
           && block.matches().stream()
               .anyMatch(match -> !edits.isInReplacedMatch(match.clause().start()))) {
@@ -138,14 +139,14 @@ public final class Ctes {
     return verb < body.to() && !text.is(verb, "SELECT");
   }
 
-  /** The copies stand in one list, where no name may come to mean something else. */
+  /** The copies stand in one WITH list. Refuses a name that would mean something else there. */
   private void checkName(Cte cte, List<Cte> all, boolean recursive) {
     for (Cte other : all) {
       boolean hidesTable =
           recursive
               && !cte.scope().contains(other.body())
-              && names(text.inside(other.body()))
-                  .anyMatch(i -> isCalled(cte, i) && outline.cteAt(i).isEmpty());
+              && tableNames(text.inside(other.body()))
+                  .anyMatch(i -> isCalled(cte, i) && blocks.cteAt(i).isEmpty());
       if (hidesTable || (!other.equals(cte) && isCalled(cte, other.range().from()))) {
         throw text.at(
             cte.range().from(),
@@ -167,32 +168,33 @@ public final class Ctes {
 
   /** Notes that a query of ours will compute a part. */
   public void count(TokenRange part) {
-    readBy(part).forEach(cte -> readings.merge(cte, 1, Integer::sum));
+    readBy(part).forEach(cte -> timesComputed.merge(cte, 1, Integer::sum));
   }
 
-  /** Called when all matches are replaced. What is left of the statement reads CTEs too. */
+  /**
+   * Refuses a CTE that may give other rows each time, and would be computed more than once. Call it
+   * when all matches are replaced: what is left of the statement reads CTEs too.
+   */
   public void checkComputedOnce(TokenRange statement) throws SQLException {
-    if (readings.isEmpty() || text.dialect().isH2()) {
+    if (timesComputed.isEmpty() || text.dialect().isH2()) {
       return; // H2 itself computes a CTE each time it is named.
     }
-    List<Cte> ifNamed = outline.ctes().stream().filter(cte -> !changesData(cte)).toList();
-    Set<Cte> read =
-        closure(
-            names(statement)
-                .filter(
-                    i ->
-                        outline
-                            .cteAt(i)
-                            .filter(
-                                cte ->
-                                    ifNamed.stream()
-                                        .noneMatch(
-                                            other ->
-                                                other.range().contains(i)
-                                                    && !other.range().contains(cte.body())))
-                            .isPresent()));
-    read.forEach(cte -> readings.merge(cte, 1, Integer::sum));
-    for (Map.Entry<Cte, Integer> each : readings.entrySet()) {
+    List<Cte> computedOnlyIfNamed =
+        blocks.ctes().stream().filter(cte -> !changesData(cte)).toList();
+    // A name within another CTE counts only if that CTE is itself read.
+    IntStream direct =
+        tableNames(statement)
+            .filter(
+                i ->
+                    isNamedAt(i)
+                        && computedOnlyIfNamed.stream()
+                            .noneMatch(
+                                other ->
+                                    other.range().contains(i)
+                                        && namesCteOutside(i, other.range())));
+    Set<Cte> read = namedDirectlyOrNot(direct);
+    read.forEach(cte -> timesComputed.merge(cte, 1, Integer::sum));
+    for (Map.Entry<Cte, Integer> each : timesComputed.entrySet()) {
       Cte cte = each.getKey();
       if (each.getValue() > 1 && isVolatile(cte)) {
         throw text.at(
@@ -210,17 +212,17 @@ public final class Ctes {
     Set<Cte> needed = new HashSet<>(readBy(cte.range()));
     needed.add(cte);
     return cte.range().tokens().anyMatch(i -> text.is(i, "TABLESAMPLE"))
-        || host.isVolatile(with(needed) + "SELECT * FROM " + name(cte));
+        || target.isVolatile(with(needed) + "SELECT * FROM " + name(cte));
   }
 
   /** H2 silently reads a table in place of a CTE of the same name. */
   public void checkNotHidden() throws SQLException {
-    for (Cte cte : text.dialect().isH2() ? outline.ctes() : List.<Cte>of()) {
+    for (Cte cte : text.dialect().isH2() ? blocks.ctes() : List.<Cte>of()) {
       String marker = InternalNames.from("");
       String query =
           "WITH %s AS (SELECT NULL AS %s) SELECT * FROM %1$s"
               .formatted(name(cte), SqlDialect.quote(marker));
-      if (!host.columnNames(query).equals(List.of(marker))) {
+      if (!target.columnNames(query).equals(List.of(marker))) {
         throw text.at(
             cte.range().from(),
             AMBIGUOUS_NAME.error(

@@ -10,11 +10,18 @@ import java.util.stream.IntStream;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.sql.TokenList;
 
-/** Words a database's errors about our rewritten SQL as errors about the user's own. */
+/** Rewords a database's errors about our rewritten SQL as errors about the user's own. */
 public final class DatabaseErrors {
+
+  /**
+   * H2's syntax error: the SQL before its mark {@code [*]}, the SQL after it, and what it expected.
+   */
   private static final Pattern H2_SYNTAX =
       Pattern.compile("(?s)Syntax error in SQL statement \"(.*?)\\[\\*](.*?)\"(; expected .*)?$");
+
   private static final Pattern H2_ESCAPE = Pattern.compile("\\\\(\\p{XDigit}{4})|\\\\\\\\|\"\"");
+
+  /** A name in double quotes, without its qualifiers. */
   private static final Pattern NAME = Pattern.compile("\"(?:[^\".]*\\.)*([^\".]+)\"");
 
   /** Where H2 starts to quote the statement, and PostgreSQL gives a position in it. */

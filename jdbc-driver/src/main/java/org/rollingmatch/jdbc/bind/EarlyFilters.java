@@ -51,8 +51,8 @@ public final class EarlyFilters {
   }
 
   /**
-   * Whether a match gives the same rows when left rows, and the master rows of their keys, go
-   * early.
+   * Whether a match gives the same rows if the left rows that WHERE will drop, and the master rows
+   * that only they could match, are never read.
    */
   public static boolean suit(MatchOptions options) {
     return switch (OutputRows.of(options)) {
@@ -60,6 +60,7 @@ public final class EarlyFilters {
     };
   }
 
+  /** Whether a term has only left columns, constants and the words of {@link #TESTS}. */
   private boolean isPlain(TokenRange term) throws SQLException {
     for (int i = term.from(); i < term.to(); i++) {
       if (!isConstant(i) && !text.get(i).in(TESTS)) {
@@ -86,10 +87,12 @@ public final class EarlyFilters {
     };
   }
 
+  /** The terms as SQL. */
   List<String> conditions() {
     return terms.stream().map(edits::render).toList();
   }
 
+  /** The terms in the user's words, for the plan. */
   public List<String> described() {
     return terms.stream().map(term -> "left filter " + text.quote(term)).toList();
   }

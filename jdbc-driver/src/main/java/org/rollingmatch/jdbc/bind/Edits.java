@@ -9,21 +9,28 @@ import org.rollingmatch.core.sql.Token;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 
-/** Changes to a statement. The tokens stay as they are, so every position is the user's. */
+/**
+ * Changes to a statement, which are applied only when a range is rendered. The tokens stay as they
+ * are, so every position is still one in the user's text. Where edits start at the same token, the
+ * widest wins.
+ */
 public final class Edits {
   /**
-   * A change.
+   * One change: a range becomes {@code before} and {@code after}.
    *
-   * @param keeps whether the range itself stays, between the two texts
+   * @param keepsRange whether the range itself stays, between the two texts
    */
-  private record Edit(TokenRange range, String before, boolean keeps, String after) {}
+  private record Edit(TokenRange range, String before, boolean keepsRange, String after) {}
 
   private final TokenList text;
 
   /** By the token at which they start, in the order in which they were made. */
   private final Map<Integer, List<Edit>> edits = new HashMap<>();
 
+  /** The tokens at which a replacement with one of our {@link InternalNames} starts. */
   private final BitSet internal = new BitSet();
+
+  /** The tokens of the matches that have a stand-in. */
   private final BitSet replaced = new BitSet();
 
   public Edits(TokenList text) {
@@ -41,7 +48,7 @@ public final class Edits {
     internal.set(range.from());
   }
 
-  /** Puts the text of a match's result in the match's place. */
+  /** Puts a match's stand-in in its place. */
   public void replaceMatch(TokenRange range, String replacement) {
     replaceWithInternal(range, replacement);
     replaced.set(range.from(), range.to());
@@ -56,11 +63,12 @@ public final class Edits {
     edits.computeIfAbsent(edit.range.from(), start -> new ArrayList<>()).add(edit);
   }
 
+  /** Whether a range now holds a name that users must not see. */
   public boolean hasInternal(TokenRange range) {
     return range.tokens().anyMatch(internal::get);
   }
 
-  /** Whether a token is in a match that has been replaced by its result. */
+  /** Whether a token is in a match that has been replaced by its stand-in. */
   boolean isInReplacedMatch(int token) {
     return replaced.get(token);
   }
@@ -70,8 +78,12 @@ public final class Edits {
     return render(range, Integer.MAX_VALUE);
   }
 
-  /** Of the edits of the whole range, only those count that come before a place in their list. */
-  private String render(TokenRange range, int before) {
+  /**
+   * Renders a range, perhaps from within an edit that surrounds it.
+   *
+   * @param editLimit of the edits that cover exactly this range, only the first so many apply
+   */
+  private String render(TokenRange range, int editLimit) {
     StringBuilder sql = new StringBuilder();
     for (int i = range.from(); i < range.to(); ) {
       Token token = text.get(i);
@@ -79,11 +91,13 @@ public final class Edits {
         sql.append(text.sql(), text.get(i - 1).end(), token.start());
       }
       List<Edit> here = edits.getOrDefault(i, List.of());
-      int widest = widest(here, range, before);
+      int widest = widest(here, range, editLimit);
       if (widest >= 0) {
         Edit edit = here.get(widest);
         // Spaces keep the new text from running into a neighbour that the old one touched.
-        sql.append(' ').append(edit.before).append(edit.keeps ? render(edit.range, widest) : "");
+        sql.append(' ')
+            .append(edit.before)
+            .append(edit.keepsRange ? render(edit.range, widest) : "");
         sql.append(edit.after).append(' ');
         i = edit.range.to();
       } else {
@@ -95,12 +109,12 @@ public final class Edits {
     return sql.toString();
   }
 
-  /** The place of the widest edit within a range, the latest among equals; or -1. */
-  private static int widest(List<Edit> edits, TokenRange range, int before) {
+  /** The index of the widest edit that lies within a range, the latest among equals; or -1. */
+  private static int widest(List<Edit> edits, TokenRange range, int editLimit) {
     int found = -1;
     for (int e = 0; e < edits.size(); e++) {
       TokenRange edited = edits.get(e).range;
-      boolean counts = edited.to() <= range.to() && (e < before || !edited.equals(range));
+      boolean counts = edited.to() <= range.to() && (e < editLimit || !edited.equals(range));
       if (counts && (found < 0 || edited.to() >= edits.get(found).range.to())) {
         found = e;
       }

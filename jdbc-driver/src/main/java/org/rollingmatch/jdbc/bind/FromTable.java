@@ -8,30 +8,36 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.jdbc.syntax.FromItem;
 
-/** A table of a FROM clause under its alias. */
+/**
+ * A table, view or subquery of a FROM clause, under its alias. It is updated as matches are
+ * replaced, so that it always says how the rewritten SQL names its columns.
+ */
 public final class FromTable {
   /** One of its columns. */
   public static final class Column {
-    public final FromTable source;
+    public final FromTable table;
     public final String name;
 
-    /** What the SQL that now stands for the table calls it, ready to follow the alias. */
+    /**
+     * Its quoted name in the rewritten SQL, which is an internal name if a stand-in had to rename
+     * it.
+     */
     String sql;
 
     /** Whether its bare name means another column, as after USING. */
     public boolean hidden;
 
     /** Whether {@code *} includes it, as it does not a row id. */
-    boolean listed = true;
+    boolean inStar = true;
 
-    Column(FromTable source, String name) {
-      this.source = source;
+    Column(FromTable table, String name) {
+      this.table = table;
       this.name = name;
       this.sql = SqlDialect.quote(name);
     }
 
     public String qualified() {
-      return SqlDialect.quote(source.alias) + "." + sql;
+      return SqlDialect.quote(table.alias) + "." + sql;
     }
 
     /** A select item that gives the column under a label. */
@@ -47,15 +53,17 @@ public final class FromTable {
   public final int place;
 
   /** Its FROM item, unless it is only the alias of a join's USING columns. */
-  public final Optional<FromItem.Table> table;
+  public final Optional<FromItem.Table> item;
 
   private final ColumnNames names;
   private @Nullable List<Column> columns;
 
-  /** Whether a match's output now stands for it. */
-  public boolean served;
+  /**
+   * Whether it is an input of a match that has been replaced, and so is now read from the stand-in.
+   */
+  public boolean hasStandIn;
 
-  /** The column that a match's output has for its whole row, if the block needs that. */
+  /** The stand-in's column for its whole row, if the block needs one. See {@link WholeRows}. */
   @Nullable Column wholeRow;
 
   /** Finds out what its columns are called. */
@@ -63,10 +71,10 @@ public final class FromTable {
     List<String> get() throws SQLException;
   }
 
-  public FromTable(String alias, int place, Optional<FromItem.Table> table, ColumnNames names) {
+  public FromTable(String alias, int place, Optional<FromItem.Table> item, ColumnNames names) {
     this.alias = alias;
     this.place = place;
-    this.table = table;
+    this.item = item;
     this.names = names;
   }
 
@@ -75,14 +83,14 @@ public final class FromTable {
     if (columns == null) {
       List<Column> found = new ArrayList<>();
       names.get().forEach(name -> found.add(new Column(this, name)));
-      found.forEach(column -> column.hidden = table.isEmpty());
+      found.forEach(column -> column.hidden = item.isEmpty());
       columns = found;
     }
     return columns;
   }
 
   /** The columns that {@code alias.*} gives. */
-  List<Column> listed() throws SQLException {
-    return columns().stream().filter(column -> column.listed).toList();
+  List<Column> starColumns() throws SQLException {
+    return columns().stream().filter(column -> column.inStar).toList();
   }
 }

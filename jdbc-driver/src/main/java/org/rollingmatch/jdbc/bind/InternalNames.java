@@ -3,7 +3,10 @@ package org.rollingmatch.jdbc.bind;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 
-/** Names of ours that no user has, and their removal from what users see. */
+/**
+ * Makes names for the rewritten SQL that cannot clash with the user's, such as {@code $rm7$TIME},
+ * and takes the prefix off again in labels and messages.
+ */
 public final class InternalNames {
   private static final Pattern MARK = Pattern.compile("\\$rm\\d+\\$");
   private static final int MOST_CHARS = 200;
@@ -19,6 +22,7 @@ public final class InternalNames {
         + name.substring(0, Math.min(name.length(), MOST_CHARS));
   }
 
+  /** A text with each internal name in it turned back into the name that it was made from. */
   public static String hide(String text) {
     return MARK.matcher(text).replaceAll("");
   }

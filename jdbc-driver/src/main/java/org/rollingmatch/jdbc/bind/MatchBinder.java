@@ -21,13 +21,22 @@ import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.jdbc.syntax.ClauseTokens;
 import org.rollingmatch.jdbc.syntax.Conditions;
 
-/** Turns the clause of one match into a {@link SqlMatch}. */
+/**
+ * Turns the clause of one match into a {@link SqlMatch}, in three steps.
+ *
+ * <ol>
+ *   <li>The constructor reads USING, the roll values and ON.
+ *   <li>{@link #bind} reads the rest of the clause.
+ *   <li>The function that it returns takes the outputs. Choosing those may rename columns, so the
+ *       pair tests are rendered only then.
+ * </ol>
+ */
 public final class MatchBinder {
   private final TokenList text;
   private final Edits edits;
   private final ClauseTokens clause;
   private final ClauseSyntax syntax;
-  private final SideResolver sides;
+  private final SideResolver resolver;
   private final OnTerms on;
 
   private final Roll roll;
@@ -41,23 +50,23 @@ public final class MatchBinder {
       MatchOptions options, SqlMatch.Term left, SqlMatch.Term master, ValuePair<String> meaning) {}
 
   /** Reads the roll values and the condition. */
-  public MatchBinder(TokenList text, Edits edits, ClauseTokens clause, SideResolver sides)
+  public MatchBinder(TokenList text, Edits edits, ClauseTokens clause, SideResolver resolver)
       throws SQLException {
     this.text = text;
     this.edits = edits;
     this.clause = clause;
     this.syntax = clause.syntax();
-    this.sides = sides;
+    this.resolver = resolver;
     List<SideResolver.Shared> using = new ArrayList<>();
     for (String mask : syntax.using()) {
-      using.add(sides.share(clause.range(mask), SharedName.USING));
+      using.add(resolver.share(clause.range(mask), SharedName.USING));
     }
     List<TokenRange> terms = terms(syntax.on());
     List<TokenRange> matchCondition = terms(syntax.matchCondition());
     // A bare ROLL name must be known before the terms, in which it means the left column.
     Optional<Roll> written = syntax.asof() ? Optional.empty() : Optional.of(writtenRoll());
     for (TokenRange term : Relation.concat(matchCondition, terms)) {
-      sides.checkOnBoth(term);
+      resolver.checkOnBoth(term);
     }
     if (written.isPresent()) {
       this.roll = written.get();
@@ -66,11 +75,11 @@ public final class MatchBinder {
           sharedRoll(
               AsofCondition.usingOptions(syntax.options().join()), using.remove(using.size() - 1));
     } else {
-      AsofCondition<TokenRange> asof = AsofCondition.split(sides, matchCondition, terms);
+      AsofCondition<TokenRange> asof = AsofCondition.split(resolver, matchCondition, terms);
       this.roll = asofRoll(asof);
       terms = asof.otherTerms();
     }
-    this.on = new OnTerms(text, edits, sides, roll.options);
+    this.on = new OnTerms(text, edits, resolver, roll.options);
     using.forEach(column -> on.addUsing(column, syntax.usingNulls()));
     for (TokenRange term : terms) {
       on.add(term);
@@ -85,14 +94,14 @@ public final class MatchBinder {
   private Roll writtenRoll() throws SQLException {
     TokenRange left = clause.range(syntax.leftRoll().orElseThrow());
     if (syntax.masterRoll().isEmpty()) {
-      return sharedRoll(syntax.options(), sides.share(left, SharedName.ROLL));
+      return sharedRoll(syntax.options(), resolver.share(left, SharedName.ROLL));
     }
     TokenRange master = clause.range(syntax.masterRoll().get());
     return new Roll(
         syntax.options(),
-        sides.ofLeft(left, "ROLL"),
-        sides.ofMaster(master, "TO"),
-        sides.meaning(left, master));
+        resolver.ofLeft(left, "ROLL"),
+        resolver.ofMaster(master, "TO"),
+        resolver.meaning(left, master));
   }
 
   private static Roll sharedRoll(MatchOptions options, SideResolver.Shared column) {
@@ -112,9 +121,9 @@ public final class MatchBinder {
     }
     return new Roll(
         asof.options(syntax.options().join()),
-        sides.ofLeft(inequality.first(), "ASOF JOIN"),
-        sides.ofMaster(inequality.second(), "ASOF JOIN"),
-        sides.meaning(inequality.first(), inequality.second()));
+        resolver.ofLeft(inequality.first(), "ASOF JOIN"),
+        resolver.ofMaster(inequality.second(), "ASOF JOIN"),
+        resolver.meaning(inequality.first(), inequality.second()));
   }
 
   private void checkRollIsNoKey() {
@@ -132,12 +141,13 @@ public final class MatchBinder {
 
   /** The name in ROLL, if there is no TO. */
   public Optional<String> bareRoll() {
-    return Optional.of(roll.left.name())
-        .filter(name -> !syntax.asof() && syntax.masterRoll().isEmpty());
+    boolean bare = !syntax.asof() && syntax.masterRoll().isEmpty();
+    return bare ? Optional.of(roll.left.name()) : Optional.empty();
   }
 
-  public List<TokenRange> twoSidedTerms() {
-    return on.twoSided;
+  /** The terms of ON that read both rows and are no keys. */
+  public List<TokenRange> pairTests() {
+    return on.pairTests;
   }
 
   /** The match in the user's words, for the plan. */
@@ -157,15 +167,13 @@ public final class MatchBinder {
     return text.quote(clause.range(mask));
   }
 
+  /** What plans and messages call a side: the aliases of its tables. */
   public static String name(Relation side) {
     return InternalNames.hide(
-        side.sources().stream().map(source -> source.alias).collect(Collectors.joining(", ")));
+        side.tables().stream().map(table -> table.alias).collect(Collectors.joining(", ")));
   }
 
-  /**
-   * Reads the rest of the clause. What it returns completes the match, once the outputs have been
-   * chosen and the two-sided terms edited to their names.
-   */
+  /** Reads the rest of the clause. The result completes the match, given its outputs. */
   public Function<List<SqlMatch.Output>, SqlMatch> bind(EarlyFilters filters) throws SQLException {
     List<SqlMatch.Key> keys = new ArrayList<>();
     for (OnTerms.Key key : on.keys) {
@@ -179,47 +187,50 @@ public final class MatchBinder {
     }
     List<SqlMatch.SortItem> keepBy = new ArrayList<>();
     for (ClauseSyntax.SortItem item : syntax.keepBy()) {
-      String sql = sides.ofMaster(clause.range(item.value()), "KEEP BY").sql();
+      String sql = resolver.ofMaster(clause.range(item.value()), "KEEP BY").sql();
       keepBy.add(new SqlMatch.SortItem(sql, item.descending(), item.nullsFirst()));
     }
     Optional<SqlMatch.Term> end =
         syntax.masterEnd().isEmpty()
             ? Optional.empty()
-            : Optional.of(sides.ofMaster(clause.range(syntax.masterEnd().get()), "THROUGH"));
+            : Optional.of(resolver.ofMaster(clause.range(syntax.masterEnd().get()), "THROUGH"));
     SqlMatch.Input left =
-        new SqlMatch.Input(name(sides.left()), sides.leftFrom(), filters.conditions());
+        new SqlMatch.Input(name(resolver.left()), resolver.leftFrom(), filters.conditions());
     SqlMatch.Bound back = limit(syntax.backLimit());
     SqlMatch.Bound forward = limit(syntax.forwardLimit());
     return outputs ->
         new SqlMatch(
             roll.options,
             MatchPlan.Spelling.CLAUSE,
-            sides.with(),
+            resolver.with(),
             left,
-            new SqlMatch.Input(name(sides.master()), sides.masterFrom(), on.masterOnly),
+            new SqlMatch.Input(name(resolver.master()), resolver.masterFrom(), on.masterFilters),
             keys,
             roll.left,
             roll.master,
             end,
             back,
             forward,
-            allOf(on.leftOnly),
+            allOf(on.leftConditions),
             keepBy,
-            allOf(on.twoSided.stream().map(edits::render).toList()),
+            allOf(on.pairTests.stream().map(edits::render).toList()),
             outputs,
             this::locate);
   }
 
   private static Optional<String> allOf(List<String> terms) {
-    return Optional.of("((" + String.join(") AND (", terms) + "))").filter(sql -> !terms.isEmpty());
+    return terms.isEmpty()
+        ? Optional.empty()
+        : Optional.of("((" + String.join(") AND (", terms) + "))");
   }
 
   private SqlMatch.Bound limit(Optional<String> mask) throws SQLException {
     return mask.isEmpty()
         ? new SqlMatch.Bound.Known(Limit.NONE)
-        : new SqlMatch.Bound.Computed(sides.ofLeft(clause.range(mask.get()), "WITHIN"));
+        : new SqlMatch.Bound.Computed(resolver.ofLeft(clause.range(mask.get()), "WITHIN"));
   }
 
+  /** An error with the place of the part that it blames, or else of the match. */
   public MatchException locate(MatchException error) {
     return text.at(error.part().map(clause::tokenOf).orElse(clause.start()), error);
   }

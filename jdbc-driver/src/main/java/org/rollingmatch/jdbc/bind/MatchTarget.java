@@ -9,9 +9,12 @@ import org.rollingmatch.core.sql.SqlMatch;
 /** What the rewriter needs of the database that will run the statement. */
 public interface MatchTarget {
   /**
-   * A match that the database is ready to be served.
+   * What replaces a match in the user's statement, and what the planner needs to know of its
+   * inputs.
    *
-   * @param from the text that stands for it in a FROM clause
+   * @param from the text to put in the FROM clause
+   * @param leftRows an estimate, as is {@code masterRows}; NaN if there is none
+   * @param masterIndexed whether an index can find the master rows next to a left row
    * @param readMasterBy takes the planner's choice
    */
   record StandIn(
@@ -35,10 +38,12 @@ public interface MatchTarget {
   }
 
   /**
-   * Prepares a match and checks its types. Its text, which later queries may use, must give one
-   * table for each alias, with that alias's outputs, and one joined row for each output row.
+   * Prepares a match, checks its types, and returns its stand-in. The stand-in's text, which later
+   * queries may use, must give one table for each alias, with that alias's outputs, and one joined
+   * row for each output row.
    *
-   * @param chained whether its left input is the match that was served last, and nothing more
+   * @param aliases those of the left's tables and then the master's
+   * @param chained whether its left input is the match that was prepared last, and nothing more
    */
   StandIn serve(SqlMatch match, List<String> aliases, boolean chained) throws SQLException;
 }

@@ -15,18 +15,21 @@ import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.jdbc.syntax.FromItem;
 import org.rollingmatch.jdbc.syntax.QueryBlock;
 
-/** Asks the database what the parts of one query block mean, by preparing them. */
+/**
+ * Asks the database about the names in one query block, by preparing small queries that it never
+ * runs.
+ */
 public final class NameLookup {
   private final TokenList text;
   private final Edits edits;
-  private final MatchTarget host;
+  private final MatchTarget target;
   private final Ctes ctes;
   private final QueryBlock block;
 
-  NameLookup(TokenList text, Edits edits, MatchTarget host, Ctes ctes, QueryBlock block) {
+  NameLookup(TokenList text, Edits edits, MatchTarget target, Ctes ctes, QueryBlock block) {
     this.text = text;
     this.edits = edits;
-    this.host = host;
+    this.target = target;
     this.ctes = ctes;
     this.block = block;
   }
@@ -41,7 +44,7 @@ public final class NameLookup {
     TokenRange range = table.range();
     try {
       try {
-        return host.columnNames(ctes.withFor(range) + "SELECT * FROM " + edits.render(range));
+        return target.columnNames(ctes.withFor(range) + "SELECT * FROM " + edits.render(range));
       } catch (SQLException alone) {
         if (before.isEmpty() || text.dialect().isH2()) {
           throw alone;
@@ -50,7 +53,7 @@ public final class NameLookup {
             Relation.concat(before, List.of(range)).stream()
                 .map(edits::render)
                 .collect(joining(", "));
-        return host.columnNames(
+        return target.columnNames(
             ctes.withFor(new TokenRange(before.get(0).from(), range.to()))
                 + "SELECT "
                 + SqlDialect.quote(alias)
@@ -65,7 +68,7 @@ public final class NameLookup {
   /** The names of the columns of any table of the statement; none if it cannot stand alone. */
   List<String> knownColumns(FromItem.Table table) {
     try {
-      return host.columnNames(
+      return target.columnNames(
           ctes.withFor(table.range())
               + "SELECT * FROM "
               + edits.render(table.range())
@@ -84,7 +87,8 @@ public final class NameLookup {
         new TokenRange(from.get(0).range().from(), from.get(from.size() - 1).range().to());
     try {
       return Optional.of(
-          host.columnNames(
+          target
+              .columnNames(
                   ctes.withFor(block.range())
                       + "SELECT "
                       + edits.render(item)
@@ -99,7 +103,7 @@ public final class NameLookup {
   /** Why an expression cannot be selected from a FROM clause; empty if it can. */
   Optional<SQLException> failure(String with, String expression, String from) {
     try {
-      host.columnNames(with + "SELECT (" + expression + ") FROM " + from);
+      target.columnNames(with + "SELECT (" + expression + ") FROM " + from);
       return Optional.empty();
     } catch (SQLException e) {
       return Optional.of(e);

@@ -21,8 +21,12 @@ import org.rollingmatch.jdbc.syntax.QueryBlocks;
  * Finds the names in expressions that may stand for columns, and the block that each belongs to.
  */
 final class NameScanner {
+
+  /** What precedes a name that is no column, but a field, type, label or collation. */
   private static final Set<String> BEFORE_OTHER_NAME =
       ExpressionScanner.words(". :: AS COLLATE ) ]");
+
+  /** What follows the name of a function or of its argument. */
   private static final Set<String> AFTER_OTHER_NAME = ExpressionScanner.words("( =>");
 
   /** Functions whose first argument is a word such as DAY. */
@@ -38,8 +42,8 @@ final class NameScanner {
   record Use(int token, Optional<String> alias) {}
 
   private final TokenList text;
-  private final QueryBlocks outline;
-  private final NameLookup probes;
+  private final QueryBlocks blocks;
+  private final NameLookup lookup;
   private final Map<TokenRange, List<String>> columns = new HashMap<>();
 
   /** The tokens that name tables and give them aliases. */
@@ -47,11 +51,11 @@ final class NameScanner {
 
   private final BitSet itemStarts = new BitSet();
 
-  NameScanner(TokenList text, QueryBlocks outline, NameLookup probes) {
+  NameScanner(TokenList text, QueryBlocks blocks, NameLookup lookup) {
     this.text = text;
-    this.outline = outline;
-    this.probes = probes;
-    for (QueryBlock block : outline.blocks()) {
+    this.blocks = blocks;
+    this.lookup = lookup;
+    for (QueryBlock block : blocks.all()) {
       block.items().forEach(item -> itemStarts.set(item.from()));
       for (FromItem.Table table : block.tables()) {
         tableNames.set(table.range().from());
@@ -62,7 +66,10 @@ final class NameScanner {
     }
   }
 
-  /** The uses among some tokens. It errs towards too many, where a key word is spelt as a name. */
+  /**
+   * The names among some tokens that may be columns. It errs towards too many, since a key word
+   * looks like a name.
+   */
   List<Use> uses(IntStream tokens) {
     List<Use> uses = new ArrayList<>();
     tokens
@@ -104,7 +111,9 @@ final class NameScanner {
     return itemStarts.get(token);
   }
 
-  /** Columns are often called time, day or zone. */
+  /**
+   * Whether a word such as TIME, DAY or ZONE is a key word here. Columns are often called so too.
+   */
   private boolean isTimeWord(int token) {
     Token function = text.get(token - 2);
     boolean takesUnit = function.is("EXTRACT") || (text.dialect().isH2() && function.in(TAKE_UNIT));
@@ -127,8 +136,9 @@ final class NameScanner {
     return isDefined(use, block -> true);
   }
 
+  /** Whether one of the wanted blocks around a use has the table or column that it names. */
   private boolean isDefined(Use use, Predicate<QueryBlock> wanted) {
-    return outline.blocks().stream()
+    return blocks.all().stream()
         .filter(block -> block.range().contains(use.token) && wanted.test(block))
         .flatMap(block -> visibleTables(block, use.token).stream())
         .anyMatch(
@@ -152,7 +162,7 @@ final class NameScanner {
   }
 
   private boolean has(FromItem.Table table, String name) {
-    return columns.computeIfAbsent(table.range(), range -> probes.knownColumns(table)).stream()
+    return columns.computeIfAbsent(table.range(), range -> lookup.knownColumns(table)).stream()
         .anyMatch(column -> text.dialect().same(column, name));
   }
 }

@@ -13,13 +13,14 @@ import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.jdbc.syntax.Conditions;
 
-/** The condition of one match, sorted by what each term needs: keys, one side, or both rows. */
+/** The USING or ON of one match, with its terms sorted by their {@link TermRole}. */
 final class OnTerms {
   /**
-   * An equality between the sides.
+   * An equality between a left value and a master value, each as SQL.
    *
+   * @param name what messages call it
    * @param column the left value, if both are plain columns
-   * @param meaning what the two values mean, for comparing them with the roll values
+   * @param meaning both values as {@link SideResolver#meaning} gives them
    */
   record Key(
       String left,
@@ -30,22 +31,22 @@ final class OnTerms {
       ValuePair<String> meaning) {}
 
   final List<Key> keys = new ArrayList<>();
-  final List<String> leftOnly = new ArrayList<>();
-  final List<String> masterOnly = new ArrayList<>();
-  final List<TokenRange> twoSided = new ArrayList<>();
+  final List<String> leftConditions = new ArrayList<>();
+  final List<String> masterFilters = new ArrayList<>();
+  final List<TokenRange> pairTests = new ArrayList<>();
 
   /** The terms in the user's words, for the plan. */
   final List<String> described = new ArrayList<>();
 
   private final TokenList text;
   private final Edits edits;
-  private final SideResolver sides;
+  private final SideResolver resolver;
   private final MatchOptions options;
 
-  OnTerms(TokenList text, Edits edits, SideResolver sides, MatchOptions options) {
+  OnTerms(TokenList text, Edits edits, SideResolver resolver, MatchOptions options) {
     this.text = text;
     this.edits = edits;
-    this.sides = sides;
+    this.resolver = resolver;
     this.options = options;
   }
 
@@ -60,15 +61,15 @@ final class OnTerms {
   }
 
   void add(TokenRange term) throws SQLException {
-    TermRole role = sides.roleOf(term, options);
+    TermRole role = resolver.roleOf(term, options);
     String kind =
         switch (role) {
           case LEFT_CONDITION -> {
-            leftOnly.add(edits.render(term));
+            leftConditions.add(edits.render(term));
             yield "left condition ";
           }
           case MASTER_FILTER -> {
-            masterOnly.add(edits.render(term));
+            masterFilters.add(edits.render(term));
             yield "master filter ";
           }
           case KEY, PAIR_TEST -> {
@@ -76,7 +77,7 @@ final class OnTerms {
             if (addFields(term)) {
               yield "key ";
             }
-            twoSided.add(term);
+            pairTests.add(term);
             yield "pair test ";
           }
         };
@@ -90,21 +91,21 @@ final class OnTerms {
    */
   private boolean addFields(TokenRange term) throws SQLException {
     List<Comparison<TokenRange>> fields =
-        sides
+        resolver
             .asComparison(term)
             .filter(Comparison::isEquality)
             .map(equality -> Conditions.fieldByField(text, equality))
             .orElse(List.of());
     for (Comparison<TokenRange> field : fields) {
-      if (sides.roleOfComparison(field, options) == TermRole.PAIR_TEST) {
+      if (resolver.roleOfComparison(field, options) == TermRole.PAIR_TEST) {
         return false;
       }
     }
     for (Comparison<TokenRange> field : fields) {
-      switch (sides.roleOfComparison(field, options)) {
-        case KEY -> addKey(sides.leftFirst(field).orElseThrow());
-        case LEFT_CONDITION -> leftOnly.add(render(field));
-        case MASTER_FILTER -> masterOnly.add(render(field));
+      switch (resolver.roleOfComparison(field, options)) {
+        case KEY -> addKey(resolver.leftFirst(field).orElseThrow());
+        case LEFT_CONDITION -> leftConditions.add(render(field));
+        case MASTER_FILTER -> masterFilters.add(render(field));
         case PAIR_TEST -> throw new IllegalStateException("A field has changed its role");
       }
     }
@@ -114,22 +115,22 @@ final class OnTerms {
   private void addKey(Comparison<TokenRange> equality) throws SQLException {
     TokenRange left = equality.first();
     TokenRange master = equality.second();
-    boolean masterIsColumn = sides.master().column(text, master).isPresent();
+    boolean masterIsColumn = resolver.master().column(text, master).isPresent();
     keys.add(
         new Key(
-            sides.render(left),
-            sides.render(master),
+            resolver.render(left),
+            resolver.render(master),
             equality.nullKeys(),
             text.quote(master),
-            sides.left().column(text, left).filter(column -> masterIsColumn),
-            sides.meaning(left, master)));
+            resolver.left().column(text, left).filter(column -> masterIsColumn),
+            resolver.meaning(left, master)));
   }
 
   private String render(Comparison<TokenRange> comparison) {
     return String.join(
         " ",
-        sides.render(comparison.first()),
+        resolver.render(comparison.first()),
         comparison.operator().sql(),
-        sides.render(comparison.second()));
+        resolver.render(comparison.second()));
   }
 }

@@ -11,21 +11,21 @@ import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 
 /** The tables of a FROM item, and what {@code *} gives for it. */
-public record Relation(List<FromTable> sources, List<StarItem> star) {
+public record Relation(List<FromTable> tables, List<StarItem> star) {
   /** A column under its label; or, with a null column, all those of a table that no match reads. */
-  public record StarItem(FromTable source, FromTable.@Nullable Column column, String label) {
+  public record StarItem(FromTable table, FromTable.@Nullable Column column, String label) {
     public String sql() {
-      return column == null ? SqlDialect.quote(source.alias) + ".*" : column.as(label);
+      return column == null ? SqlDialect.quote(table.alias) + ".*" : column.as(label);
     }
   }
 
-  public static Relation of(FromTable source) {
-    return new Relation(List.of(source), List.of(new StarItem(source, null, "")));
+  public static Relation of(FromTable table) {
+    return new Relation(List.of(table), List.of(new StarItem(table, null, "")));
   }
 
   /** This and another, joined without common columns. */
   public Relation beside(Relation other) {
-    return new Relation(concat(sources, other.sources), concat(star, other.star));
+    return new Relation(concat(tables, other.tables), concat(star, other.star));
   }
 
   public static <T> List<T> concat(List<T> first, List<T> second) {
@@ -39,24 +39,24 @@ public record Relation(List<FromTable> sources, List<StarItem> star) {
       if (item.column != null) {
         items.add(item);
       } else {
-        item.source
-            .listed()
-            .forEach(column -> items.add(new StarItem(item.source, column, column.name)));
+        item.table
+            .starColumns()
+            .forEach(column -> items.add(new StarItem(item.table, column, column.name)));
       }
     }
     return items;
   }
 
   boolean hasTable(String alias, SqlDialect dialect) {
-    return sources.stream().anyMatch(source -> dialect.same(source.alias, alias));
+    return tables.stream().anyMatch(table -> dialect.same(table.alias, alias));
   }
 
   /** The columns that a bare name could mean. */
   List<FromTable.Column> named(String name, SqlDialect dialect) throws SQLException {
     List<FromTable.Column> found = new ArrayList<>();
-    for (FromTable source : sources) {
-      source.columns().stream()
-          .filter(column -> column.listed && !column.hidden && dialect.same(column.name, name))
+    for (FromTable table : tables) {
+      table.columns().stream()
+          .filter(column -> column.inStar && !column.hidden && dialect.same(column.name, name))
           .forEach(found::add);
     }
     return found;
@@ -71,9 +71,9 @@ public record Relation(List<FromTable> sources, List<StarItem> star) {
     }
     List<FromTable.Column> found =
         qualified ? new ArrayList<>() : named(text.name(last), text.dialect());
-    for (FromTable source : sources) {
-      if (qualified && text.dialect().same(source.alias, text.name(last - 2))) {
-        source.columns().stream()
+    for (FromTable table : tables) {
+      if (qualified && text.dialect().same(table.alias, text.name(last - 2))) {
+        table.columns().stream()
             .filter(column -> text.dialect().same(column.name, text.name(last)))
             .forEach(found::add);
       }

@@ -28,8 +28,8 @@ public final class SideResolver implements TermRules<TokenRange, SQLException> {
 
   private final TokenList text;
   private final Edits edits;
-  private final NameLookup probes;
-  private final NameScanner names;
+  private final NameLookup lookup;
+  private final NameScanner scanner;
   private final Relation left;
   private final Relation master;
   private final String with;
@@ -41,8 +41,8 @@ public final class SideResolver implements TermRules<TokenRange, SQLException> {
       BlockContext context, FromItem.Match match, String with, Relation left, Relation master) {
     this.text = context.text();
     this.edits = context.edits();
-    this.probes = context.probes();
-    this.names = context.names();
+    this.lookup = context.lookup();
+    this.scanner = context.scanner();
     this.left = left;
     this.master = master;
     this.with = with;
@@ -58,6 +58,7 @@ public final class SideResolver implements TermRules<TokenRange, SQLException> {
     return master;
   }
 
+  /** The WITH clause that a query of either input needs; or an empty string. */
   String with() {
     return with;
   }
@@ -87,13 +88,13 @@ public final class SideResolver implements TermRules<TokenRange, SQLException> {
     return "(" + edits.render(expression) + ")";
   }
 
-  /** Resolves the names of a part of ON against both inputs together, as a join would. */
+  /** Resolves the names in a part of ON against both inputs together, as a join would. */
   @Override
   public Reads reads(TokenRange expression) throws SQLException {
     Reads reads = Reads.NEITHER;
-    for (NameScanner.Use use : names.uses(expression.tokens())) {
+    for (NameScanner.Use use : scanner.uses(expression.tokens())) {
       Reads side = sideOf(use);
-      if (side != Reads.NEITHER && !names.belongsToSubquery(use, expression)) {
+      if (side != Reads.NEITHER && !scanner.belongsToSubquery(use, expression)) {
         reads = reads.and(side);
       }
     }
@@ -139,7 +140,7 @@ public final class SideResolver implements TermRules<TokenRange, SQLException> {
   }
 
   private Optional<SQLException> failureOnBoth(TokenRange expression) {
-    return probes.failure(with, edits.render(expression), leftFrom + ", " + masterFrom);
+    return lookup.failure(with, edits.render(expression), leftFrom + ", " + masterFrom);
   }
 
   /** Refuses a term of ON that names no column or an ambiguous one, whichever side it would fit. */
@@ -149,15 +150,18 @@ public final class SideResolver implements TermRules<TokenRange, SQLException> {
       failure = failureOnBoth(term);
     }
     if (failure.isPresent()) {
-      throw probes.blame(failure.get(), term.from());
+      throw lookup.blame(failure.get(), term.from());
     }
   }
 
+  /**
+   * Edits each bare USING or ROLL name in a term to the left's column, and tells if there was one.
+   */
   private boolean qualifySharedNames(TokenRange term) {
     boolean any = false;
-    for (NameScanner.Use use : names.uses(term.tokens())) {
+    for (NameScanner.Use use : scanner.uses(term.tokens())) {
       Optional<Shared> column =
-          sharedColumn(use).filter(found -> !names.belongsToSubquery(use, term));
+          sharedColumn(use).filter(found -> !scanner.belongsToSubquery(use, term));
       column.ifPresent(found -> edits.replace(TokenRange.at(use.token()), found.left.qualified()));
       any |= column.isPresent();
     }
@@ -189,14 +193,18 @@ public final class SideResolver implements TermRules<TokenRange, SQLException> {
     return of(expression, masterFrom, leftFrom, role + " may use only the master row");
   }
 
+  /**
+   * An expression that must prepare on one side alone. If it needs the other, the error quotes the
+   * rule.
+   */
   private SqlMatch.Term of(TokenRange expression, String from, String otherFrom, String rule)
       throws SQLException {
     String sql = edits.render(expression);
-    Optional<SQLException> failure = probes.failure(with, sql, from);
+    Optional<SQLException> failure = lookup.failure(with, sql, from);
     if (failure.isEmpty()) {
       return new SqlMatch.Term(render(expression), text.quote(expression));
-    } else if (probes.failure(with, sql, from + ", " + otherFrom).isPresent()) {
-      throw probes.blame(failure.get(), expression.from());
+    } else if (lookup.failure(with, sql, from + ", " + otherFrom).isPresent()) {
+      throw lookup.blame(failure.get(), expression.from());
     }
     throw text.at(
         expression.from(),
@@ -206,7 +214,10 @@ public final class SideResolver implements TermRules<TokenRange, SQLException> {
             rule, text.quote(expression)));
   }
 
-  /** The columns of a bare name in USING, or in ROLL without TO. */
+  /**
+   * Finds the two columns of a bare name in USING, or in ROLL without TO. From then on the bare
+   * name means the left one.
+   */
   Shared share(TokenRange name, SharedName word) throws SQLException {
     if (name.size() != 1 || !text.get(name.from()).isName()) {
       throw text.at(name.from(), word.notBare(text.quote(name)));

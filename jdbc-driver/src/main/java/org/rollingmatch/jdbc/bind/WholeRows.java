@@ -14,40 +14,42 @@ import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.jdbc.syntax.SelectItems;
 
 /**
- * Serves a table's whole row where PostgreSQL lets an expression use it: {@code to_jsonb(b)},
- * {@code count(b.*)}. The table that stands for b has other columns, and a row even where nothing
- * matched. So the real row becomes one more column. It is called b too, and a column comes before a
- * table.
+ * Outputs a table's whole row where PostgreSQL lets an expression use it: {@code to_jsonb(b)},
+ * {@code count(b.*)}.
+ *
+ * <p>The stand-in's table b will not do: it has other columns than the real b, and a row even where
+ * nothing matched. So the real row becomes one more column. That column is called b too, and
+ * PostgreSQL resolves a bare name to a column before it tries a table.
  */
-record WholeRows(BlockContext context, ColumnReferences mentions) {
+record WholeRows(BlockContext context, ColumnReferences references) {
   /**
    * The output for a table's whole row, if the block uses that. Each {@code alias.*} within an
    * expression is edited to what it stands for.
    *
    * @param fields the names of the outputs for the table's columns
    */
-  Optional<SqlMatch.Output> output(FromTable source, SqlMatch.Origin origin, List<String> fields)
+  Optional<SqlMatch.Output> output(FromTable table, SqlMatch.Origin origin, List<String> fields)
       throws SQLException {
     TokenList text = context.text();
     if (text.dialect().isH2()) {
       return Optional.empty();
     }
-    boolean needed = mentions.bareRow(source);
+    boolean needed = references.usesWholeRow(table);
     FromTable.Column row =
-        new FromTable.Column(source, needed ? source.alias : InternalNames.from(source.alias));
-    for (int star : mentions.stars(source)) {
+        new FromTable.Column(table, needed ? table.alias : InternalNames.from(table.alias));
+    for (int star : references.stars(table)) {
       TokenRange range = new TokenRange(star - 2, star + 1);
       if (context.block().items().stream()
           .anyMatch(item -> item.to() == range.to() && SelectItems.isStar(text, item))) {
         continue;
       }
       if (isInList(range)) {
-        boolean labelled = context.names().isSelectItem(range.from());
+        boolean labelled = context.scanner().isSelectItem(range.from());
         context
             .edits()
             .replace(
                 range,
-                source.listed().stream()
+                table.starColumns().stream()
                     .map(column -> labelled ? column.as(column.name) : column.qualified())
                     .collect(joining(", ")));
       } else {
@@ -55,14 +57,15 @@ record WholeRows(BlockContext context, ColumnReferences mentions) {
         needed = true;
       }
     }
+    // COALESCE keeps the star from being expanded into its columns.
     String sql =
-        source.wholeRow != null
-            ? source.wholeRow.qualified()
-            : "COALESCE(" + SqlDialect.quote(source.alias) + ".*)";
-    source.wholeRow = needed ? row : null;
+        table.wholeRow != null
+            ? table.wholeRow.qualified()
+            : "COALESCE(" + SqlDialect.quote(table.alias) + ".*)";
+    table.wholeRow = needed ? row : null;
     return needed
         ? Optional.of(
-            new SqlMatch.Output(source.alias, row.name, origin, sql, fields, Optional.empty()))
+            new SqlMatch.Output(table.alias, row.name, origin, sql, fields, Optional.empty()))
         : Optional.empty();
   }
 
@@ -73,12 +76,12 @@ record WholeRows(BlockContext context, ColumnReferences mentions) {
     TokenList text = context.text();
     if (!text.get(star.from() - 1).in(Set.of("(", ","))
         || !text.get(star.to()).in(Set.of(")", ","))) {
-      return context.names().isSelectItem(star.from())
+      return context.scanner().isSelectItem(star.from())
           && !text.get(star.to()).in(Set.of("::", "IS", "="));
     }
     int open = text.enclosing(star.from());
     if (open < 0 || text.opensQuery(open)) {
-      return context.names().isSelectItem(star.from());
+      return context.scanner().isSelectItem(star.from());
     }
     Token before = text.get(open - 1);
     boolean call =

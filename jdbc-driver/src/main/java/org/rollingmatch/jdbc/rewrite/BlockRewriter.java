@@ -36,7 +36,10 @@ import org.rollingmatch.jdbc.syntax.Cte;
 import org.rollingmatch.jdbc.syntax.FromItem;
 import org.rollingmatch.jdbc.syntax.QueryBlock;
 
-/** Rewrites one query block: serves its matches from left to right, then mends its select list. */
+/**
+ * Rewrites one query block: replaces its matches with stand-ins from left to right, and then mends
+ * its GROUP BY and its stars.
+ */
 final class BlockRewriter {
   private final BlockContext context;
   private final TokenList text;
@@ -47,13 +50,16 @@ final class BlockRewriter {
   /** The CTEs that the matches so far read. Each match gets those of the earlier ones too. */
   private final Set<Cte> ctes = new HashSet<>();
 
+  /** The names of each ROLL without TO, which GROUP BY treats specially. */
   private final Set<String> bareRolls = new HashSet<>();
+
   private @Nullable TokenRange lastMatch;
 
   /**
    * Where an item stands in its FROM clause.
    *
-   * @param filtered whether each of its rows meets the block's WHERE as it is, not padded by a join
+   * @param filtered whether the block's WHERE sees its rows as they are, so that it may filter them
+   *     early. An outer join that pads them with NULLs would change that
    * @param matched whether it is an input of a match
    * @param before the items that it may read, if it is LATERAL
    */
@@ -83,9 +89,12 @@ final class BlockRewriter {
     return plans;
   }
 
-  /** H2 takes one table there, and of a join in parentheses would read only the first. */
+  /**
+   * H2 takes one table as the source of a MERGE or the like. Of a join in parentheses, which a
+   * stand-in is, it would read only the first.
+   */
   private void refuseJoinedSource() {
-    if (block.target().isPresent() && text.dialect().isH2()) {
+    if (block.changedTable().isPresent() && text.dialect().isH2()) {
       throw text.at(
           block.matches().get(0).clause().start(),
           UNSUPPORTED.error(
@@ -105,14 +114,15 @@ final class BlockRewriter {
     }
   }
 
-  /** Resolves an item, serving the matches in it. */
+  /** Resolves an item, and replaces the matches in it. */
   private Relation relation(FromItem item, Place place) throws SQLException {
     if (item instanceof FromItem.Table table) {
-      return Relation.of(source(table, place.before));
+      return Relation.of(fromTable(table, place.before));
     } else if (item instanceof FromItem.Nested nested) {
       return relation(nested.inner(), place);
     } else if (item instanceof FromItem.Join join) {
       if (join.words().contains(",")) {
+        // A comma that the parser has made part of a match's left input.
         edits.replace(TokenRange.at(join.left().range().to()), "CROSS JOIN");
       }
       Relation left =
@@ -126,11 +136,11 @@ final class BlockRewriter {
     }
     FromItem.Match match = (FromItem.Match) item;
     Relation left = relation(match.left(), new Place(place.filtered, true, List.of()));
-    return serve(
+    return replaceMatch(
         match, left, relation(match.master(), new Place(false, true, List.of())), place.filtered);
   }
 
-  private FromTable source(FromItem.Table table, List<TokenRange> before) {
+  private FromTable fromTable(FromItem.Table table, List<TokenRange> before) {
     String alias = table.name() < 0 ? InternalNames.from("subquery") : text.name(table.name());
     if (table.needsAlias()) {
       edits.surround(table.range(), "", " AS " + SqlDialect.quote(alias));
@@ -139,22 +149,24 @@ final class BlockRewriter {
         alias,
         table.range().from(),
         Optional.of(table),
-        () -> context.probes().columns(table, alias, before));
+        () -> context.lookup().columns(table, alias, before));
   }
 
-  private Relation serve(FromItem.Match match, Relation left, Relation master, boolean filtered)
-      throws SQLException {
-    List<FromTable> sources = Relation.concat(left.sources(), master.sources());
-    checkAliases(sources);
+  /** Binds a match, has the target prepare it, and puts its stand-in in its place. */
+  private Relation replaceMatch(
+      FromItem.Match match, Relation left, Relation master, boolean filtered) throws SQLException {
+    List<FromTable> tables = Relation.concat(left.tables(), master.tables());
+    checkAliases(tables);
     List<Relation.StarItem> leftStar = left.starColumns();
     List<Relation.StarItem> masterStar = new ArrayList<>(master.starColumns());
     ctes.addAll(context.ctes().readBy(match.range()));
-    SideResolver sides = new SideResolver(context, match, context.ctes().with(ctes), left, master);
-    MatchBinder binder = new MatchBinder(text, edits, match.clause(), sides);
+    SideResolver resolver =
+        new SideResolver(context, match, context.ctes().with(ctes), left, master);
+    MatchBinder binder = new MatchBinder(text, edits, match.clause(), resolver);
     binder.bareRoll().ifPresent(bareRolls::add);
     context.ctes().count(match.range());
-    // A server is asked about the terms on both rows in queries of their own.
-    binder.twoSidedTerms().forEach(context.ctes()::count);
+    // A server evaluates the pair tests in queries of their own, which compute their CTEs again.
+    binder.pairTests().forEach(context.ctes()::count);
     // A row number in the clause would count other rows if some were left out early.
     boolean countsRows = match.range().tokens().anyMatch(i -> text.is(i, "ROWNUM"));
     EarlyFilters filters =
@@ -167,64 +179,73 @@ final class BlockRewriter {
                 .filter(where -> filtered && !countsRows && EarlyFilters.suit(binder.options())));
     Function<List<SqlMatch.Output>, SqlMatch> bound = binder.bind(filters);
 
-    MatchOutputs outputs = new MatchOutputs(context, sides, mentions(match, binder));
+    MatchOutputs outputs = new MatchOutputs(context, resolver, references(match, binder));
     outputs.addInputs();
 
     masterStar.addAll(
         outputs.addComputed(ComputedColumn.of(binder.options()), match.clause().start()));
     try {
-      MatchTarget.StandIn served =
+      MatchTarget.StandIn standIn =
           context
-              .host()
+              .target()
               .serve(
                   bound.apply(outputs.outputs()),
-                  sources.stream().map(source -> source.alias).toList(),
+                  tables.stream().map(table -> table.alias).toList(),
                   match.left().range().equals(lastMatch));
-      plan(served, binder, filters, sides);
-      edits.replaceMatch(match.range(), served.from());
+      plan(standIn, binder, filters, resolver);
+      edits.replaceMatch(match.range(), standIn.from());
       lastMatch = match.range();
     } catch (MatchException e) {
       throw binder.locate(e);
     }
-    return new Relation(sources, star(leftStar, masterStar, sides));
+    return new Relation(tables, star(leftStar, masterStar, resolver));
   }
 
-  private void checkAliases(List<FromTable> sources) {
-    for (int i = 0; i < sources.size(); i++) {
-      FromTable source = sources.get(i);
-      if (sources.subList(0, i).stream()
-          .anyMatch(s -> text.dialect().same(s.alias, source.alias))) {
+  private void checkAliases(List<FromTable> tables) {
+    for (int i = 0; i < tables.size(); i++) {
+      FromTable table = tables.get(i);
+      if (tables.subList(0, i).stream()
+          .anyMatch(earlier -> text.dialect().same(earlier.alias, table.alias))) {
         throw text.at(
-            source.place,
+            table.place,
             AMBIGUOUS_NAME.error(
-                "Two tables of a match are both called %s. Give one an alias.", source.alias));
+                "Two tables of a match are both called %s. Give one an alias.", table.alias));
       }
     }
   }
 
-  private ColumnReferences mentions(FromItem.Match match, MatchBinder binder) {
+  /**
+   * The names that are resolved against a match's output: those outside it, and in its pair tests.
+   */
+  private ColumnReferences references(FromItem.Match match, MatchBinder binder) {
     IntStream tokens =
         IntStream.concat(
             block.range().tokens().filter(i -> !match.range().contains(i)),
-            binder.twoSidedTerms().stream().flatMapToInt(TokenRange::tokens));
+            binder.pairTests().stream().flatMapToInt(TokenRange::tokens));
     return new ColumnReferences(context, tokens);
   }
 
+  /** Lets the planner choose how the master is read, and keeps the plan for EXPLAIN. */
   private void plan(
-      MatchTarget.StandIn served, MatchBinder binder, EarlyFilters filters, SideResolver sides) {
+      MatchTarget.StandIn standIn,
+      MatchBinder binder,
+      EarlyFilters filters,
+      SideResolver resolver) {
     MatchPlanning planning =
         MatchPlanning.plan(
             binder.options(),
             Relation.concat(binder.described(), filters.described()),
-            new MatchPlanning.Input(MatchBinder.name(sides.left()), served.leftRows(), false),
+            new MatchPlanning.Input(MatchBinder.name(resolver.left()), standIn.leftRows(), false),
             new MatchPlanning.Input(
-                MatchBinder.name(sides.master()), served.masterRows(), served.masterIndexed()));
-    served.readMasterBy().accept(planning.path());
+                MatchBinder.name(resolver.master()),
+                standIn.masterRows(),
+                standIn.masterIndexed()));
+    standIn.readMasterBy().accept(planning.path());
     plans.add(planning.explain());
   }
 
   private List<Relation.StarItem> star(
-      List<Relation.StarItem> left, List<Relation.StarItem> master, SideResolver sides) {
+      List<Relation.StarItem> left, List<Relation.StarItem> master, SideResolver resolver) {
     StarLabels labels =
         new StarLabels(
             new OutputNames(text.dialect().ignoreCase(), text.dialect()::fold),
@@ -232,8 +253,8 @@ final class BlockRewriter {
     List<Relation.StarItem> star = new ArrayList<>(left);
     for (Relation.StarItem item : master) {
       labels
-          .next(item.label(), sides.sharedName(item.column()))
-          .ifPresent(label -> star.add(new Relation.StarItem(item.source(), item.column(), label)));
+          .next(item.label(), resolver.sharedName(item.column()))
+          .ifPresent(label -> star.add(new Relation.StarItem(item.table(), item.column(), label)));
     }
     return star;
   }

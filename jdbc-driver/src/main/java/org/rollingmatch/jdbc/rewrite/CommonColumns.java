@@ -22,14 +22,15 @@ record CommonColumns(TokenList text, Edits edits, FromItem.Join join) {
   /**
    * The joined relation. As the standard has it, its common columns come first, and once.
    *
-   * @param listed whether anything depends on which columns are common
+   * @param needed whether anything depends on which columns are common
    */
-  Relation join(Relation left, Relation right, boolean listed) throws SQLException {
+  Relation join(Relation left, Relation right, boolean needed) throws SQLException {
     Relation both = withUsingAlias(left.beside(right));
     boolean natural = join.words().contains("NATURAL");
-    // H2 looks for common columns in one table of each side, and a match is several.
-    boolean spellsOut = text.dialect().isH2() && both.sources().stream().anyMatch(s -> s.served);
-    if ((join.using().isEmpty() && !natural) || !(listed || spellsOut)) {
+    // H2 looks for common columns in one table of each side, and a stand-in is several tables.
+    boolean spellsOut =
+        text.dialect().isH2() && both.tables().stream().anyMatch(table -> table.hasStandIn);
+    if ((join.using().isEmpty() && !natural) || !(needed || spellsOut)) {
       return both;
     } else if (join.words().contains("FULL")) {
       throw text.at(
@@ -37,24 +38,26 @@ record CommonColumns(TokenList text, Edits edits, FromItem.Join join) {
           UNSUPPORTED.error(
               "A FULL JOIN with USING cannot stand beside a match. Put it in a subquery."));
     }
-    List<Relation.StarItem> first = new ArrayList<>(left.starColumns());
-    List<Relation.StarItem> second = new ArrayList<>(right.starColumns());
+    List<Relation.StarItem> leftOnly = new ArrayList<>(left.starColumns());
+    List<Relation.StarItem> rightOnly = new ArrayList<>(right.starColumns());
     List<Relation.StarItem> common = new ArrayList<>();
     StringJoiner condition = new StringJoiner(" AND ").setEmptyValue("TRUE");
-    for (String name : names(first, second)) {
-      Relation.StarItem a = take(first, name);
-      Relation.StarItem b = take(second, name);
+    for (String name : names(leftOnly, rightOnly)) {
+      Relation.StarItem ofLeft = take(leftOnly, name);
+      Relation.StarItem ofRight = take(rightOnly, name);
       boolean rightWins = join.words().contains("RIGHT");
-      common.add(rightWins ? b : a);
-      column(rightWins ? a : b).hidden = true;
-      condition.add(column(a).qualified() + " = " + column(b).qualified());
+      common.add(rightWins ? ofRight : ofLeft);
+      column(rightWins ? ofLeft : ofRight).hidden = true;
+      condition.add(column(ofLeft).qualified() + " = " + column(ofRight).qualified());
     }
     if (spellsOut) {
       spellOut(condition.toString());
     }
-    return new Relation(both.sources(), Relation.concat(common, Relation.concat(first, second)));
+    return new Relation(
+        both.tables(), Relation.concat(common, Relation.concat(leftOnly, rightOnly)));
   }
 
+  /** Adds the table that {@code USING (...) AS alias} defines, if the join has that. */
   private Relation withUsingAlias(Relation both) {
     if (join.usingAlias() < 0) {
       return both;
@@ -65,20 +68,20 @@ record CommonColumns(TokenList text, Edits edits, FromItem.Join join) {
             join.usingAlias(),
             Optional.empty(),
             () -> join.using().stream().map(text::name).toList());
-    return new Relation(Relation.concat(both.sources(), List.of(using)), both.star());
+    return new Relation(Relation.concat(both.tables(), List.of(using)), both.star());
   }
 
   private static FromTable.Column column(Relation.StarItem item) {
     return requireNonNull(item.column());
   }
 
-  private List<String> names(List<Relation.StarItem> first, List<Relation.StarItem> second) {
+  private List<String> names(List<Relation.StarItem> leftOnly, List<Relation.StarItem> rightOnly) {
     if (!join.using().isEmpty()) {
       return join.using().stream().map(text::name).toList();
     }
-    return first.stream()
+    return leftOnly.stream()
         .map(Relation.StarItem::label)
-        .filter(name -> !labelled(second, name).isEmpty())
+        .filter(name -> !labelled(rightOnly, name).isEmpty())
         .toList();
   }
 
@@ -86,6 +89,7 @@ record CommonColumns(TokenList text, Edits edits, FromItem.Join join) {
     return items.stream().filter(item -> text.dialect().same(item.label(), name)).toList();
   }
 
+  /** Removes the one column with a label from a list, and returns it. */
   private Relation.StarItem take(List<Relation.StarItem> items, String name) {
     List<Relation.StarItem> found = labelled(items, name);
     if (found.size() != 1) {
@@ -98,6 +102,7 @@ record CommonColumns(TokenList text, Edits edits, FromItem.Join join) {
     return found.get(0);
   }
 
+  /** Replaces USING or NATURAL with an ON. */
   private void spellOut(String condition) {
     TokenRange right = join.right().range();
 

@@ -20,7 +20,8 @@ import org.rollingmatch.jdbc.syntax.FromItem;
 import org.rollingmatch.jdbc.syntax.SelectItems;
 
 /**
- * Mends the GROUP BY of a block with a match, for two rules that PostgreSQL does not know of it.
+ * Mends the GROUP BY of a block with a match on PostgreSQL, where a stand-in would change its
+ * meaning in two ways: {@link #preferOutputs} and {@link #addDependentColumns}.
  */
 final class GroupBy {
   private static final Set<String> GROUPING_SETS = Set.of("ROLLUP", "CUBE", "GROUPING");
@@ -49,7 +50,10 @@ final class GroupBy {
         || text.is(token, "WITH", "NO");
   }
 
-  /** A bare ROLL name means the output column of that name, if there is one. */
+  /**
+   * Makes a bare ROLL name mean the select item with that label, if there is one, by writing the
+   * item's number. PostgreSQL would prefer the left's column.
+   */
   void preferOutputs(Set<String> rollNames) {
     for (TokenRange item : items) {
       if (item.size() == 1
@@ -68,6 +72,7 @@ final class GroupBy {
     }
   }
 
+  /** Whether a select item is a column of a name, or ends with that name as its label. */
   private boolean hasLabel(TokenRange item, String name) {
     int last = item.to() - 1;
     Token before = text.get(last - 1);
@@ -79,8 +84,8 @@ final class GroupBy {
   }
 
   /**
-   * A table that is grouped by its primary key may give its other columns. What stands for it now
-   * has no key, so those columns are added to the groups, which they cannot change.
+   * A table that is grouped by its primary key may give its other columns too. A stand-in has no
+   * key, so those columns are added to GROUP BY, where they cannot change the groups.
    */
   void addDependentColumns(Relation from) throws SQLException {
     if (items.isEmpty()
@@ -98,22 +103,22 @@ final class GroupBy {
         IntStream.concat(
             selected.stream().flatMapToInt(TokenRange::tokens),
             IntStream.range(afterGroups, block.to()));
-    ColumnReferences mentions = new ColumnReferences(context, afterGrouping);
+    ColumnReferences references = new ColumnReferences(context, afterGrouping);
     StringBuilder more = new StringBuilder();
-    for (FromTable source :
+    for (FromTable table :
         grouped.stream()
-            .map(column -> column.source)
-            .filter(each -> each.served)
+            .map(column -> column.table)
+            .filter(each -> each.hasStandIn)
             .distinct()
             .toList()) {
       List<String> names =
           grouped.stream()
-              .filter(column -> column.source.equals(source))
+              .filter(column -> column.table.equals(table))
               .map(column -> column.name)
               .toList();
       List<FromTable.Column> others =
-          mentions.needed(source).stream().filter(column -> !grouped.contains(column)).toList();
-      List<String> key = others.isEmpty() ? List.of() : primaryKey(source);
+          references.needed(table).stream().filter(column -> !grouped.contains(column)).toList();
+      List<String> key = others.isEmpty() ? List.of() : primaryKey(table);
       if (!key.isEmpty() && names.containsAll(key)) {
         others.forEach(column -> more.append(", ").append(column.qualified()));
       }
@@ -136,9 +141,9 @@ final class GroupBy {
     return text.is(chosen.to() - 2, "AS") ? new TokenRange(chosen.from(), chosen.to() - 2) : chosen;
   }
 
-  /** Only a table has one, and only under its own column names. */
-  private List<String> primaryKey(FromTable source) throws SQLException {
-    Optional<TokenRange> range = source.table.map(FromItem.Table::range);
+  /** The primary key of a stored table whose columns have their own names; otherwise none. */
+  private List<String> primaryKey(FromTable table) throws SQLException {
+    Optional<TokenRange> range = table.item.map(FromItem.Table::range);
     if (range.isEmpty()
         || range.get().tokens().anyMatch(text::opens)
         || context.ctes().isNamedAt(range.get().from())) {
@@ -150,7 +155,7 @@ final class GroupBy {
       last += 2;
     }
     return context
-        .host()
+        .target()
         .primaryKey(
             IntStream.rangeClosed(first, last)
                 .mapToObj(i -> text.get(i).text())

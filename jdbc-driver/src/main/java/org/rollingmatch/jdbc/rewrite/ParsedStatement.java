@@ -28,11 +28,17 @@ import org.rollingmatch.jdbc.syntax.QueryBlock;
 import org.rollingmatch.jdbc.syntax.QueryBlocks;
 import org.rollingmatch.jdbc.syntax.SizeLimits;
 
-/** A statement that has at least one match. */
+/**
+ * A statement that has at least one match. It is parsed once by {@link #find}, and can then be
+ * rewritten for a database any number of times.
+ */
 public final class ParsedStatement {
+
+  /** The first words of statements that run their queries now, rather than store them. */
   private static final Set<String> RUN_AT_ONCE =
       ExpressionScanner.words(
           "( SELECT WITH VALUES TABLE INSERT UPDATE DELETE MERGE CALL SET DECLARE");
+
   private static final Set<String> TABLE_KINDS =
       ExpressionScanner.words("OR REPLACE CACHED MEMORY LOCAL GLOBAL TEMP TEMPORARY UNLOGGED");
 
@@ -45,14 +51,16 @@ public final class ParsedStatement {
   public record Rewritten(String sql, Optional<String> plan) {}
 
   private final TokenList text;
-  private final QueryBlocks outline;
-  private final List<QueryBlock> blocks;
+  private final QueryBlocks blocks;
+  private final List<QueryBlock> blocksWithMatch;
+
+  /** Without a leading EXPLAIN and trailing semicolons. */
   private final TokenRange statement;
 
-  private ParsedStatement(TokenList text, QueryBlocks outline, List<QueryBlock> blocks) {
+  private ParsedStatement(TokenList text, QueryBlocks blocks, List<QueryBlock> blocksWithMatch) {
     this.text = text;
-    this.outline = outline;
     this.blocks = blocks;
+    this.blocksWithMatch = blocksWithMatch;
     int end = text.size();
     while (text.is(end - 1, ";")) {
       end--;
@@ -65,7 +73,7 @@ public final class ParsedStatement {
   /** A quick test that most statements fail: whether {@link #find} is worth calling. */
   public static boolean mayHaveMatch(String sql) {
     for (int i = 0; i < sql.length(); i++) {
-      int c = sql.charAt(i) | ' ';
+      int c = sql.charAt(i) | ' '; // Lower case, for an ASCII letter.
       if ((c == 'r' && sql.regionMatches(true, i, "rolling", 0, 7))
           || (c == 'a' && sql.regionMatches(true, i, "asof", 0, 4))) {
         return true;
@@ -86,32 +94,33 @@ public final class ParsedStatement {
       return Optional.empty();
     }
     SizeLimits.check(text);
-    QueryBlocks outline = new QueryBlocks(text);
-    List<QueryBlock> blocks =
-        outline.blocks().stream().filter(block -> !block.matches().isEmpty()).toList();
-    List<TokenRange> placed =
-        blocks.stream()
+    QueryBlocks blocks = new QueryBlocks(text);
+    List<QueryBlock> blocksWithMatch =
+        blocks.all().stream().filter(block -> !block.matches().isEmpty()).toList();
+    List<TokenRange> found =
+        blocksWithMatch.stream()
             .flatMap(block -> block.matches().stream())
             .map(match -> new TokenRange(match.clause().start(), match.master().range().from()))
             .toList();
-    OptionalInt lost =
+    OptionalInt stray =
         MatchWords.matches(text)
-            .filter(i -> placed.stream().noneMatch(words -> words.contains(i)))
+            .filter(i -> found.stream().noneMatch(words -> words.contains(i)))
             .findFirst();
-    if (lost.isPresent()) {
+    if (stray.isPresent()) {
       throw text.at(
-          lost.getAsInt(),
+          stray.getAsInt(),
           UNSUPPORTED.error(
               "The driver cannot tell what the left side of this match is. Put the match in a query"
                   + " of its own, (SELECT ... FROM left %s master ...), with each side a table or a"
                   + " subquery.",
-              text.is(lost.getAsInt(), "ASOF") ? "ASOF JOIN" : "ROLLING MATCH"));
+              text.is(stray.getAsInt(), "ASOF") ? "ASOF JOIN" : "ROLLING MATCH"));
     }
-    return blocks.isEmpty()
+    return blocksWithMatch.isEmpty()
         ? Optional.empty()
-        : Optional.of(new ParsedStatement(text, outline, blocks));
+        : Optional.of(new ParsedStatement(text, blocks, blocksWithMatch));
   }
 
+  /** Refuses the kinds of statement that cannot hold a match. */
   private void check() {
     OptionalInt semicolon = statement.tokens().filter(i -> text.is(i, ";")).findFirst();
     if (semicolon.isPresent()) {
@@ -152,7 +161,7 @@ public final class ParsedStatement {
     }
     boolean table = text.is(statement.from(), "CREATE") && text.is(i, "TABLE");
     int as = text.first(new TokenRange(i, text.size()), token -> text.is(token, "AS"));
-    return table && blocks.stream().allMatch(block -> block.range().from() > as);
+    return table && blocksWithMatch.stream().allMatch(block -> block.range().from() > as);
   }
 
   public String sql() {
@@ -182,7 +191,7 @@ public final class ParsedStatement {
 
   /** Refuses a variable in a clause that was never set. H2 reads it as NULL, which is no limit. */
   public void checkVariables(Variables variables) throws SQLException {
-    for (QueryBlock block : text.dialect().isH2() ? blocks : List.<QueryBlock>of()) {
+    for (QueryBlock block : text.dialect().isH2() ? blocksWithMatch : List.<QueryBlock>of()) {
       for (FromItem.Match match : block.matches()) {
         for (int i = match.master().range().to(); i < match.range().to(); i++) {
           if (text.is(i, "@") && text.get(i + 1).isName() && variables.isUnset(text.name(i + 1))) {
@@ -198,18 +207,18 @@ public final class ParsedStatement {
     }
   }
 
-  /** Has the host serve each match, and puts what it gives in the match's place. */
-  public Rewritten rewrite(MatchTarget host) throws SQLException {
+  /** Has the target prepare each match, and puts its stand-in in its place. */
+  public Rewritten rewrite(MatchTarget target) throws SQLException {
     Edits edits = new Edits(text);
-    Ctes ctes = new Ctes(text, edits, outline, host);
+    Ctes ctes = new Ctes(text, edits, blocks, target);
     List<String> plans = new ArrayList<>();
     ctes.checkNotHidden();
-    for (QueryBlock block : outline.blocks()) {
+    for (QueryBlock block : blocks.all()) {
       Function<TokenRange, Optional<String>> labels = item -> Optional.empty();
       if (!block.matches().isEmpty()) {
-        BlockContext context = BlockContext.of(text, edits, host, outline, ctes, block);
+        BlockContext context = BlockContext.of(text, edits, target, blocks, ctes, block);
         plans.addAll(new BlockRewriter(context).rewrite());
-        labels = context.probes()::label;
+        labels = context.lookup()::label;
       }
       new SelectList(text, edits, block).label(labels);
     }

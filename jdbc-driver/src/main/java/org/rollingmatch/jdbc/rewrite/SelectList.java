@@ -32,7 +32,11 @@ record SelectList(TokenList text, Edits edits, QueryBlock block) {
     }
   }
 
-  /** Takes what finds the label that the database would give an item. */
+  /**
+   * Gives each item that now holds an internal name the label that it would have had.
+   *
+   * @param labels asks the database for an item's label
+   */
   void label(Function<TokenRange, Optional<String>> labels) {
     for (TokenRange item : block.items()) {
       if (edits.hasInternal(item) && !SelectItems.isStar(text, item)) {
@@ -46,14 +50,14 @@ record SelectList(TokenList text, Edits edits, QueryBlock block) {
     Relation relation = from;
     if (star > item.from()) {
       String alias = text.name(star - 2);
-      Optional<FromTable> source =
-          from.sources().stream()
-              .filter(each -> each.served && text.dialect().same(each.alias, alias))
+      Optional<FromTable> table =
+          from.tables().stream()
+              .filter(each -> each.hasStandIn && text.dialect().same(each.alias, alias))
               .findFirst();
-      if (source.isEmpty()) {
+      if (table.isEmpty()) {
         return;
       }
-      relation = Relation.of(source.get());
+      relation = Relation.of(table.get());
     }
     List<Relation.StarItem> columns = new ArrayList<>(relation.star());
     boolean except = text.is(star + 1, "EXCEPT", "(");
@@ -61,11 +65,11 @@ record SelectList(TokenList text, Edits edits, QueryBlock block) {
       columns = relation.starColumns();
     }
     for (TokenRange name : except ? text.items(text.inside(star + 2)) : List.<TokenRange>of()) {
-      boolean own = star > item.from() && name.size() == 1 && text.get(name.from()).isName();
+      boolean byLabel = star > item.from() && name.size() == 1 && text.get(name.from()).isName();
       Optional<FromTable.Column> column = relation.column(text, name);
       if (!columns.removeIf(
           each ->
-              own
+              byLabel
                   ? text.dialect().same(each.label(), text.name(name.from()))
                   : Optional.ofNullable(each.column()).equals(column))) {
         throw text.at(
@@ -74,7 +78,7 @@ record SelectList(TokenList text, Edits edits, QueryBlock block) {
     }
     edits.replace(
         new TokenRange(item.from(), except ? text.after(star + 2) : star + 1),
-        star > item.from() ? sql(columns) : withTarget(sql(columns)));
+        star > item.from() ? sql(columns) : withChangedTable(sql(columns)));
   }
 
   private static String sql(List<Relation.StarItem> columns) {
@@ -82,14 +86,14 @@ record SelectList(TokenList text, Edits edits, QueryBlock block) {
   }
 
   /** After RETURNING, a star also gives the columns of the table that is changed. */
-  private String withTarget(String columns) {
-    if (block.target().isEmpty()) {
+  private String withChangedTable(String columns) {
+    if (block.changedTable().isEmpty()) {
       return columns;
     }
-    String target = SqlDialect.quote(text.name(block.tables().get(0).name())) + ".*";
+    String changed = SqlDialect.quote(text.name(block.tables().get(0).name())) + ".*";
     return block.kind() == QueryBlock.Kind.MERGE
-        ? columns + ", " + target
-        : target + ", " + columns;
+        ? columns + ", " + changed
+        : changed + ", " + columns;
   }
 
   /** The label that an item would have had, unless it has an alias. */

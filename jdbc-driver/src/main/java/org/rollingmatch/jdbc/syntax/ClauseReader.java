@@ -20,8 +20,13 @@ import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 
 /**
- * Reads the clause of one match. It masks each expression with a plain name and leaves the words to
- * the grammar, so that no dialect's expressions need to be known there.
+ * Reads the clause of one match. It replaces each expression with a plain name, its mask, and
+ * leaves the key words to the grammar, which so needs to know no dialect's expressions.
+ *
+ * <pre>
+ * a ROLLING MATCH b ON a.id = b.id ROLL t WITHIN 2 * 5
+ * L ROLLING MATCH M ON E0          ROLL E1 WITHIN E2
+ * </pre>
  */
 final class ClauseReader {
   private static final Set<String> BEFORE_VALUE = Set.of("ROLL", "TO", "THROUGH", "WITHIN", "AND");
@@ -35,12 +40,21 @@ final class ClauseReader {
   private final TokenRange head;
   private final boolean asof;
   private final StringBuilder masked = new StringBuilder("L");
+
+  /**
+   * For each word of the masked text, by its offset, the user's token. Errors are placed by this.
+   */
   private final NavigableMap<Integer, Integer> tokenAtOffset = new TreeMap<>();
+
   private final Map<String, TokenRange> masks = new HashMap<>();
   private final Map<String, Integer> words = new HashMap<>();
   private int at;
 
-  /** Starts after the master. The head is the words before the master. */
+  /**
+   * Starts after the master.
+   *
+   * @param head the key words before the master, such as LEFT ROLLING MATCH
+   */
   ClauseReader(TokenList text, TokenRange head, boolean asof, int from) {
     this.text = text;
     this.head = head;
@@ -65,6 +79,7 @@ final class ClauseReader {
     }
   }
 
+  /** Reads ON, USING, NULLS or a key word with a list, and tells whether one came next. */
   private boolean readCondition() {
     // A further ON belongs to a join around the match, or to MERGE.
     boolean conditionDue = Stream.of("ON", "USING", "ROLL").noneMatch(words::containsKey);
@@ -87,6 +102,7 @@ final class ClauseReader {
     return true;
   }
 
+  /** Reads any other part of a ROLLING MATCH, and tells whether one came next. */
   private boolean readOption() {
     Token token = text.get(at);
     if (token.in(BEFORE_VALUE)) {
@@ -116,6 +132,7 @@ final class ClauseReader {
     }
   }
 
+  /** Explains the common slip {@code WITHIN 5 minutes}. */
   private void refuseBareUnit(TokenRange value) {
     Token next = text.get(value.to());
     Matcher unit = UNIT.matcher(next.text());
@@ -131,7 +148,9 @@ final class ClauseReader {
     }
   }
 
-  /** Passes one token on to the grammar. What it could not even lex goes as a name. */
+  /**
+   * Passes one token on to the grammar. One that its lexer does not know is passed as the name X.
+   */
   private void word() {
     Token token = text.get(at);
     if (token.kind() != Token.Kind.END) {

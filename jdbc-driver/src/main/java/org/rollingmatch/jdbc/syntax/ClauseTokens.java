@@ -13,7 +13,7 @@ import org.rollingmatch.core.sql.TokenRange;
  *
  * @param start the token that begins it
  * @param end the first token after it
- * @param masks the expression behind each name in the syntax
+ * @param masks for each mask in {@code syntax}, the expression that it stands for
  * @param words where the clause's key words stand
  */
 public record ClauseTokens(

@@ -13,7 +13,7 @@ import org.rollingmatch.core.sql.TokenRange;
 /** Takes conditions apart, as far as that is certain from their tokens. */
 public final class Conditions {
 
-  /** Operators that bind no tighter than a comparison, and quantifiers. */
+  /** The loose operators, which bind no tighter than a comparison; and the quantifiers. */
   private static final Set<String> LOOSE =
       ExpressionScanner.words(
           "= >= > <= < <> != && ~ ! AND OR NOT IS ISNULL NOTNULL LIKE ILIKE REGEXP SIMILAR IN"
@@ -29,7 +29,7 @@ public final class Conditions {
     List<TokenRange> parts = new ArrayList<>();
     int start = range.from();
     int betweens = 0;
-    for (int i = start; i < range.to(); i = ExpressionScanner.afterUnit(text, i)) {
+    for (int i = start; i < range.to(); i = ExpressionScanner.afterGroup(text, i)) {
       if (text.is(i, "OR")) {
         return List.of(range);
       } else if (text.is(i, "BETWEEN")) {
@@ -57,9 +57,9 @@ public final class Conditions {
   }
 
   /**
-   * The equalities that an equality comes to: one for each field, if it compares two lists in
-   * parentheses. As values, such rows may be equal even where both have a NULL. Empty if the fields
-   * cannot be paired.
+   * An equality as one equality for each field: {@code (a, b) = (c, d)} gives {@code a = c} and
+   * {@code b = d}, and a plain equality gives itself. Rows cannot be keys as whole values, which
+   * may be equal even where both have a NULL. Empty if the fields cannot be paired.
    */
   public static List<Comparison<TokenRange>> fieldByField(
       TokenList text, Comparison<TokenRange> equality) {
@@ -93,7 +93,7 @@ public final class Conditions {
    */
   public static Optional<Comparison<TokenRange>> comparison(TokenList text, TokenRange term) {
     Comparison<TokenRange> found = null;
-    for (int i = term.from(); i < term.to(); i = ExpressionScanner.afterUnit(text, i)) {
+    for (int i = term.from(); i < term.to(); i = ExpressionScanner.afterGroup(text, i)) {
       if (text.get(i).in(LOOSE) && !text.is(i - 1, ".")) {
         boolean notDistinct = text.is(i, NOT_DISTINCT);
         Optional<Comparison.Operator> operator =

@@ -10,8 +10,9 @@ import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 
 /**
- * Recognises the statements with which tools ask for columns alone: {@code WHERE 1 = 0}, {@code
- * LIMIT 0} and their kin, on the outermost query. It errs towards running the matches.
+ * Recognises the statements with which tools ask only for the columns of a result: {@code WHERE 1 =
+ * 0}, {@code LIMIT 0} and the like, on the outermost query. Their matches need not run. In doubt,
+ * it says that they must.
  */
 public final class EmptyQuery {
   private static final Set<String> SET_OPERATORS = Set.of("UNION", "EXCEPT", "INTERSECT", "MINUS");
@@ -20,7 +21,10 @@ public final class EmptyQuery {
   private static final Set<String> AFTER_WHERE =
       Set.of(
           "GROUP", "HAVING", "WINDOW", "QUALIFY", "ORDER", "LIMIT", "OFFSET", "FETCH", "FOR", ";");
+
+  /** With one of these in a WHERE, an AND need not separate two terms. */
   private static final Set<String> HIDE_AND = Set.of("OR", "BETWEEN", "CASE");
+
   private static final Pattern NO_ROWS =
       Pattern.compile("(?i)^SELECT TOP 0 | LIMIT 0( OFFSET \\d+)?( ;)*$| FETCH (FIRST|NEXT) 0 ROW");
   private static final Pattern FALSE =

@@ -8,8 +8,11 @@ import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 
 /**
- * Finds where an expression ends, in any dialect. A value ends at an operand that no operator
- * follows. A condition may have words that we do not know, so it ends only at a word that we do.
+ * Finds where an expression ends, in any dialect.
+ *
+ * <p>A <i>value</i>, such as a roll value or a limit, ends at the first operand that no operator
+ * follows. A <i>condition</i> may hold words that we do not know, so it ends only at a word that we
+ * know to follow one.
  */
 public final class ExpressionScanner {
   private static final Set<String> AFTER_FROM =
@@ -44,6 +47,8 @@ public final class ExpressionScanner {
   private final TokenList text;
   private final boolean isCondition;
   private int at;
+
+  /** How many BETWEENs still wait for their AND. */
   private int betweens;
 
   private ExpressionScanner(TokenList text, int from, boolean isCondition) {
@@ -52,6 +57,7 @@ public final class ExpressionScanner {
     this.isCondition = isCondition;
   }
 
+  /** The words of a list that is separated by spaces. */
   public static Set<String> words(String spaced) {
     return Set.of(spaced.split(" "));
   }
@@ -76,13 +82,17 @@ public final class ExpressionScanner {
     return new ExpressionScanner(text, from, false).read();
   }
 
-  /** The index after a token, or after the group or CASE that it opens. */
-  static int afterUnit(TokenList text, int index) {
+  /** The index after a token, or after the brackets or the CASE ... END that it opens. */
+  static int afterGroup(TokenList text, int index) {
     int cases = 0;
     int i = index;
     do {
       if (!text.is(i - 1, ".")) {
-        cases += text.is(i, "CASE") ? 1 : cases > 0 && text.is(i, "END") ? -1 : 0;
+        if (text.is(i, "CASE")) {
+          cases++;
+        } else if (cases > 0 && text.is(i, "END")) {
+          cases--;
+        }
       }
       i = text.after(i);
     } while (cases > 0 && i < text.size());
@@ -121,7 +131,7 @@ public final class ExpressionScanner {
     if (token.is("INTERVAL") && amount && !text.is(at - 1, "::")) {
       at += next.is("-") || next.is("+") ? 2 : 1;
     }
-    at = afterUnit(text, at);
+    at = afterGroup(text, at);
     return true;
   }
 
@@ -176,10 +186,11 @@ public final class ExpressionScanner {
         || FromParser.beginsJoin(text, at)) {
       return false;
     }
-    at = afterUnit(text, at);
+    at = afterGroup(text, at);
     return true;
   }
 
+  /** Moves past one of some phrases, and tells whether one came next. */
   private boolean take(List<String[]> phrases) {
     for (String[] phrase : phrases) {
       if (text.is(at, phrase)) {

@@ -25,8 +25,8 @@ final class FromParser {
 
   private final TokenList text;
 
-  /** Where a join's right side turned out not to be a join itself. */
-  private final Set<Integer> flat = new HashSet<>();
+  /** The tokens at which {@link #nested} has tried and failed, so that it does not try again. */
+  private final Set<Integer> notNested = new HashSet<>();
 
   private int at;
 
@@ -46,6 +46,7 @@ final class FromParser {
     return at;
   }
 
+  /** The items that commas separate. */
   List<FromItem> list() {
     List<FromItem> items = new ArrayList<>(List.of(chain()));
     while (text.is(at, ",")) {
@@ -158,11 +159,11 @@ final class FromParser {
    */
   private FromItem nested(FromItem first) {
     int start = at;
-    FromItem item = flat.contains(start) ? first : chain(first);
+    FromItem item = notNested.contains(start) ? first : chain(first);
     if (beginsCondition()) {
       return item;
     }
-    flat.add(start);
+    notNested.add(start);
     at = start;
     return first;
   }
@@ -171,30 +172,35 @@ final class FromParser {
     return text.is(at, "USING", "(") || (text.is(at, "ON") && !beginsUpsert(text, at));
   }
 
+  /** Whether an ON belongs to an INSERT, and not to a join. */
   static boolean beginsUpsert(TokenList text, int index) {
     return text.is(index, "ON", "DUPLICATE", "KEY")
         || (text.is(index, "ON", "CONFLICT") && text.get(index + 2).in(Set.of("(", "DO", "ON")));
   }
 
-  /** A table with its alias, or a join in parentheses. */
-  FromItem primary(boolean master) {
+  /**
+   * A table with its alias, or a join in parentheses.
+   *
+   * @param isMaster whether ROLL or MATCH_CONDITION may follow it, and is then no alias
+   */
+  FromItem primary(boolean isMaster) {
     int start = at;
     Optional<FromItem> joined = Optional.empty();
     if (text.is(at, "(") && !text.opensQuery(at)) {
       FromParser inner = new FromParser(text, at + 1);
       joined = Optional.of(inner.chain()).filter(item -> inner.at == text.inside(start).to());
     }
-    if (joined.isPresent() && !aliasAt(text.after(at), master)) {
+    if (joined.isPresent() && !aliasAt(text.after(at), isMaster)) {
       at = text.after(start);
       return new FromItem.Nested(new TokenRange(start, at), joined.get());
     }
-    int name = source();
+    int name = tableName();
     boolean needsAlias = name != at - 1;
     at += text.is(at, "*") ? 1 : text.is(at, "WITH", "ORDINALITY") ? 2 : 0;
     if (text.is(at, "AS", "(")) {
       needsAlias = false;
       at = text.after(at + 1);
-    } else if (aliasAt(at, master)) {
+    } else if (aliasAt(at, isMaster)) {
       name = text.is(at, "AS") ? at + 1 : at;
       needsAlias = false;
       at = text.is(name + 1, "(") ? text.after(name + 1) : name + 1;
@@ -202,6 +208,7 @@ final class FromParser {
     return table(start, name, needsAlias, joined);
   }
 
+  /** Completes a table, after any index hint or sample that follows it. */
   private FromItem table(int start, int name, boolean needsAlias, Optional<FromItem> joined) {
     while (text.is(at, "USE", "INDEX") || text.is(at, "TABLESAMPLE") || text.is(at, "REPEATABLE")) {
       at = text.after(text.is(at + 1, "(") ? at + 1 : at + 2);
@@ -212,7 +219,7 @@ final class FromParser {
   }
 
   /** Reads what stands before an alias, and returns the token of its name, or -1. */
-  private int source() {
+  private int tableName() {
     boolean prefix = text.is(at, "LATERAL") || text.is(at, "ONLY") || text.is(at + 1, "TABLE", "(");
     at += prefix && (text.is(at + 1, "(") || text.get(at + 1).isName()) ? 1 : 0;
     if (text.is(at, "VALUES")) {
@@ -236,7 +243,7 @@ final class FromParser {
     return name;
   }
 
-  private boolean aliasAt(int index, boolean master) {
+  private boolean aliasAt(int index, boolean isMaster) {
     Token token = text.get(index);
     if (MatchWords.mayBeginMatch(text, index)) {
       return MatchWords.isAlias(text, index);
@@ -245,6 +252,6 @@ final class FromParser {
         && MatchWords.skipJoinWords(text, index) == index
         && !token.in(NEVER_ALIASES)
         && !ExpressionScanner.endsClause(text, index)
-        && !(master && token.in(AFTER_MASTER));
+        && !(isMaster && token.in(AFTER_MASTER));
   }
 }

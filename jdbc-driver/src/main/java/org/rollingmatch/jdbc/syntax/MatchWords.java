@@ -33,7 +33,9 @@ public final class MatchWords {
 
   private MatchWords() {}
 
-  /** Whether the words that begin a match, or a slip for them, could stand at an index. */
+  /**
+   * Whether the words at an index could begin a match. ROLLING JOIN counts, to get a helpful error.
+   */
   public static boolean mayBeginMatch(TokenList text, int index) {
     return text.is(index, "ROLLING", "MATCH")
         || text.is(index, "ROLLING", "JOIN")
@@ -82,6 +84,10 @@ public final class MatchWords {
     return IntStream.range(0, text.size());
   }
 
+  /**
+   * Whether a name before a dot is a table's alias, and not the schema of a table, type or
+   * function.
+   */
   private static boolean qualifiesColumn(TokenList text, int index) {
     Token after = text.get(index + 3);
     return !text.get(index - 1).in(Set.of(".", "::", "AS", "COLLATE", "FOR"))
@@ -120,13 +126,14 @@ public final class MatchWords {
 
   /** Refuses a match in a string that the database itself will run. */
   public static void checkStrings(TokenList text) {
-    int end = 0;
+    int end = 0; // The strings before this token are run as SQL.
     for (int i = 0; i < text.size(); i++) {
       if (text.get(i).in(RUN_STRINGS) && !text.is(i - 1, ")") && !text.is(i - 1, "CONFLICT")) {
-        end =
-            Math.max(
-                end,
-                text.is(i + 1, "(") ? text.after(i + 1) : runsToEnd(text, i) ? text.size() : 0);
+        if (text.is(i + 1, "(")) {
+          end = Math.max(end, text.after(i + 1));
+        } else if (runsToEnd(text, i)) {
+          end = text.size();
+        }
       } else if (i < end
           && text.get(i).kind() == Token.Kind.STRING
           && hasMatch(text, text.get(i).text())) {
@@ -140,16 +147,20 @@ public final class MatchWords {
     }
   }
 
+  /**
+   * Whether one of {@link #RUN_STRINGS} is the verb of its statement, and so covers all that
+   * follows.
+   */
   private static boolean runsToEnd(TokenList text, int word) {
     return word == 0 || text.get(word - 1).in(Set.of(";", "EXECUTE", "CREATE", "REPLACE"));
   }
 
+  /** Whether a string literal, read as SQL, has a match. */
   private static boolean hasMatch(TokenList text, String literal) {
-    String content =
-        literal.substring(
-            literal.indexOf(literal.startsWith("$") ? '$' : '\'', literal.startsWith("$") ? 1 : 0)
-                + 1);
-    String sql = literal.startsWith("$") ? content : content.replace("''", "'");
+    boolean dollarQuoted = literal.startsWith("$");
+    int endOfOpening = dollarQuoted ? literal.indexOf('$', 1) : literal.indexOf('\'');
+    String content = literal.substring(endOfOpening + 1);
+    String sql = dollarQuoted ? content : content.replace("''", "'");
     return matches(new TokenList(sql, text.dialect())).findAny().isPresent();
   }
 }

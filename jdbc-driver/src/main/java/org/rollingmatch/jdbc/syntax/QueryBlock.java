@@ -11,14 +11,14 @@ import org.rollingmatch.core.sql.TokenRange;
  * alias.
  *
  * @param items its select list, without DISTINCT or TOP; or its RETURNING list
- * @param target the table that it changes
+ * @param changedTable the table that it changes
  * @param nested whether it stands in parentheses
  */
 public record QueryBlock(
     Kind kind,
     TokenRange range,
     List<TokenRange> items,
-    Optional<FromItem> target,
+    Optional<FromItem> changedTable,
     List<FromItem> from,
     Optional<TokenRange> where,
     boolean nested) {
@@ -42,7 +42,7 @@ public record QueryBlock(
 
   /** The tables whose columns it can name. */
   public List<FromItem.Table> tables() {
-    return Stream.concat(target.stream(), from.stream())
+    return Stream.concat(changedTable.stream(), from.stream())
         .flatMap(item -> item.find(FromItem.Table.class).stream())
         .toList();
   }

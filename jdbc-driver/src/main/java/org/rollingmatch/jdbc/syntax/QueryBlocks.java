@@ -33,7 +33,7 @@ public final class QueryBlocks {
   }
 
   /** In order of their ends, so that each comes after those that it holds or names. */
-  public List<QueryBlock> blocks() {
+  public List<QueryBlock> all() {
     return blocks;
   }
 
@@ -59,6 +59,9 @@ public final class QueryBlocks {
         .max(Comparator.comparingInt(cte -> cte.scope().from()));
   }
 
+  /**
+   * Reads what stands within one pair of brackets, or outside all, and then what is nested in that.
+   */
   private void scan(TokenRange level) {
     int selectEnd = 0;
     int changeEnd = 0;
@@ -117,7 +120,7 @@ public final class QueryBlocks {
         : index;
   }
 
-  /** Returns where the block ends. */
+  /** Reads one SELECT, and returns where it ends. */
   private int readSelect(int select, TokenRange level) {
     TokenRange range =
         new TokenRange(
@@ -186,7 +189,11 @@ public final class QueryBlocks {
     return range.to();
   }
 
-  /** Takes the token after the block's FROM clause. */
+  /**
+   * Adds a block, and one for each join under an alias in it.
+   *
+   * @param next the token after its FROM clause
+   */
   private void add(QueryBlock block, int next) {
     boolean ended =
         next >= block.range().to()
@@ -240,6 +247,7 @@ public final class QueryBlocks {
         || text.is(index, "WITH", "NO", "DATA");
   }
 
+  /** Skips DISTINCT, TOP and the like, before the select list. */
   private int afterModifiers(int index) {
     Token.Kind next = text.get(index + 1).kind();
     if (text.is(index, "TOP") && next != Token.Kind.WORD && !text.is(index + 1, ",")) {

@@ -10,7 +10,7 @@ import org.rollingmatch.core.sql.TokenList;
 
 /**
  * How large a statement with a match may be. Databases parse and evaluate by recursion, so whatever
- * deepens the tree is limited, before any of that starts.
+ * deepens their syntax tree is limited here, before they see the statement.
  */
 public final class SizeLimits {
   private static final int MOST_CHARS = 2_000_000;
@@ -31,6 +31,7 @@ public final class SizeLimits {
     check(text.parameterCount(), MOST_PARAMETERS, "parameters");
     check(count(text, i -> MatchWords.mayBeginMatch(text, i)), MOST_MATCHES, "matches");
     check(count(text, i -> text.get(i).in(COMBINERS)), MOST_CHAINED, "joins and unions");
+    // For each depth, the operators so far in the current expression and in those around it.
     int[] operators = new int[MOST_DEPTH + 1];
     int depth = 0;
     for (int i = 0; i < text.size(); i++) {
