@@ -287,7 +287,7 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
     if (value instanceof SqlDynamicParam || SqlUtil.isNullLiteral(value, false)) {
       inferUnknownTypes(type, scope, value);
     } else {
-      // Calcite offers its ban on aggregates and windows only for conditions.
+      // Calcite offers its ban on aggregate and window functions only for conditions.
       validateWhereOrOn(
           scope, SqlStdOperatorTable.IS_NULL.createCall(value.getParserPosition(), value), CLAUSE);
     }

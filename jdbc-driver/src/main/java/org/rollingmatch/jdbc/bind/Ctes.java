@@ -179,20 +179,7 @@ public final class Ctes {
     if (timesComputed.isEmpty() || text.dialect().isH2()) {
       return; // H2 itself computes a CTE each time it is named.
     }
-    List<Cte> computedOnlyIfNamed =
-        blocks.ctes().stream().filter(cte -> !changesData(cte)).toList();
-    // A name within another CTE counts only if that CTE is itself read.
-    IntStream direct =
-        tableNames(statement)
-            .filter(
-                i ->
-                    isNamedAt(i)
-                        && computedOnlyIfNamed.stream()
-                            .noneMatch(
-                                other ->
-                                    other.range().contains(i)
-                                        && namesCteOutside(i, other.range())));
-    Set<Cte> read = namedDirectlyOrNot(direct);
+    Set<Cte> read = namedDirectlyOrNot(tableNames(statement).filter(this::isAlwaysRead));
     read.forEach(cte -> timesComputed.merge(cte, 1, Integer::sum));
     for (Map.Entry<Cte, Integer> each : timesComputed.entrySet()) {
       Cte cte = each.getKey();
@@ -206,6 +193,17 @@ public final class Ctes {
                 name(cte)));
       }
     }
+  }
+
+  /**
+   * Whether a token names a CTE in a place that is sure to run. The body of another CTE runs only
+   * if that is read in turn, or changes data.
+   */
+  private boolean isAlwaysRead(int token) {
+    return isNamedAt(token)
+        && blocks.ctes().stream()
+            .filter(other -> other.range().contains(token) && namesCteOutside(token, other.range()))
+            .allMatch(this::changesData);
   }
 
   private boolean isVolatile(Cte cte) throws SQLException {

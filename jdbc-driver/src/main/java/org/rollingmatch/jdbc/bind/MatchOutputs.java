@@ -51,7 +51,7 @@ public final class MatchOutputs {
   }
 
   private void add(FromTable table, SqlMatch.Origin origin, String from) throws SQLException {
-    addUnlisted(table, from);
+    addColumnsBeyondStar(table, from);
     List<String> fields = new ArrayList<>();
     for (FromTable.Column column : references.needed(table)) {
       boolean internal = !column.inStar || (column.hidden && references.bare(column.name));
@@ -74,7 +74,7 @@ public final class MatchOutputs {
   }
 
   /** Adds what {@code *} omits but the block names after the alias: row ids, invisible columns. */
-  private void addUnlisted(FromTable table, String from) throws SQLException {
+  private void addColumnsBeyondStar(FromTable table, String from) throws SQLException {
     for (int token : references.after(table)) {
       if (!table.hasStandIn && text.get(token).isName() && !has(table, text.name(token))) {
         FromTable.Column column = new FromTable.Column(table, text.name(token));
