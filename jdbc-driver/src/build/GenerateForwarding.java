@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.CallableStatement;
 import java.sql.Connection;
-import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -33,7 +32,6 @@ final class GenerateForwarding {
     write(folder, CallableStatement.class, "innerCallable");
     write(folder, ResultSet.class, "inner");
     write(folder, ResultSetMetaData.class, "inner");
-    write(folder, ParameterMetaData.class, "inner");
   }
 
   private static void write(Path folder, Class<?> type, String target) throws IOException {

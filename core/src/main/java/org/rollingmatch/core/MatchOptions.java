@@ -53,7 +53,7 @@ public record MatchOptions(
     FORWARD
   }
 
-  /** Which outermost master rows serve a left value that lies outside them all. */
+  /** Which outermost master rows match a left value that lies outside them all. */
   public enum Ends {
     NONE,
     FIRST,

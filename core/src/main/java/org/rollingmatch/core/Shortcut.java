@@ -17,7 +17,7 @@ public enum Shortcut {
   INDEX_PROBES,
   /** A join finds rows of a match's result without reading all of them. */
   RESULT_LOOKUPS,
-  /** A plan serves further executions of its statement. */
+  /** A plan is kept for further executions of its statement. */
   KEPT_PLANS;
 
   /** The system property that lists the shortcuts to do without, with commas between them. */

@@ -1,8 +1,15 @@
 /**
- * The rolling match operator, free of any SQL engine.
+ * The match operator, free of any SQL engine. This package holds the words that all others share:
+ * the options of a match, its errors and its statuses.
  *
- * <p>A front end describes a match as a {@link org.rollingmatch.core.MatchPlan} and hands its rows
- * to a {@link org.rollingmatch.core.MatchOperator}.
+ * <pre>
+ * options, types --> plan --> operator --+--> columnar --+--> result, read through a cursor
+ * rows of both inputs ----------^        '--> scan ------'
+ * </pre>
+ *
+ * <p>Each package uses only those before it: {@code type}, {@code plan}, {@code memory}, {@code
+ * row}, {@code rule}, {@code scan}, {@code columnar}, {@code operator}, {@code function}, {@code
+ * sql}. The glossary is in docs/architecture.md.
  */
 @NullMarked
 package org.rollingmatch.core;

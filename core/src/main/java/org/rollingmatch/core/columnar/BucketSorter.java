@@ -5,9 +5,10 @@ import java.util.Arrays;
 /**
  * A stable sort of packed roll values and the rows that go with them, for one thread.
  *
- * <p>It deals the values into about as many buckets as there are values, by their leading bits
- * within the range that they span, deals crowded buckets again, and finishes by insertion. Each
- * deal settles at least five bits, so any input takes linear time. Input in order is only read.
+ * <p>It splits the range from the lowest value to the highest into about as many equal buckets as
+ * there are values, and moves each value to its bucket. A crowded bucket is split in the same way,
+ * and an insertion sort finishes. Each split narrows the range at least 32-fold, so any input takes
+ * linear time. Input that is already in order is only read.
  */
 final class BucketSorter {
   private static final int FEW = 20;

@@ -10,7 +10,10 @@ final class ColumnDuplicates {
   private final KeepOrder order;
   private final List<StoredColumn> master;
 
-  /** By master position. Threads touch different positions, and make it only when it is needed. */
+  /**
+   * How many duplicates each master row has beaten. It is made at the first duplicate, and no two
+   * threads write the same element.
+   */
   private volatile int @Nullable [] beaten;
 
   ColumnDuplicates(MatchPlan plan, List<StoredColumn> master) {
@@ -18,7 +21,7 @@ final class ColumnDuplicates {
     this.master = master;
   }
 
-  /** Into how many parts a scan may be cut. */
+  /** Into how many parts a scan may be cut, to run on several threads. */
   int parts(long rows) {
     return order.hasItems() ? 1 : Parallel.parts(rows);
   }

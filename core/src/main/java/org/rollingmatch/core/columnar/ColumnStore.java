@@ -11,7 +11,12 @@ import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.type.CellType;
 
-/** One input read into columns, for as long as the budget lasts. */
+/**
+ * One input read into columns, for as long as the budget lasts.
+ *
+ * <p>Call {@link #load} once. If all rows fit, use the {@link #columns}; otherwise, or if the other
+ * input did not fit, {@link #drain} gives the rows back. Last comes {@link #close}.
+ */
 public final class ColumnStore implements AutoCloseable {
   /**
    * What {@link ColumnMatch} needs for each row: key codes, packed roll values, sorted copies,
@@ -19,11 +24,25 @@ public final class ColumnStore implements AutoCloseable {
    */
   private static final int WORKING_BYTES = 48;
 
-  /** Further bytes for a row that may be ranked, or held as a {@code Row}. */
+  /** Further bytes for a row whose roll value does not pack, and so is sorted as an object. */
   private static final int ROW_BYTES = 96;
 
   private static final int MOST_ROWS = 1 << 30;
+
+  /** From so many rows on, the columns grow by half and not twofold. */
+  private static final int LARGE = 1 << 20;
+
+  /** Cells take so many bytes before the budget is asked for them. */
   private static final int RESERVE_STEP = 1 << 14;
+
+  private enum State {
+    EMPTY,
+    /** The columns hold every row. */
+    WHOLE,
+    /** The columns hold the first rows, perhaps none, and the source has the rest. */
+    PART,
+    CLOSED
+  }
 
   private final MatchContext context;
   private final Reservation reservation;
@@ -31,7 +50,7 @@ public final class ColumnStore implements AutoCloseable {
   private StoredColumn[] columns;
   private int size;
   private int capacity;
-  private boolean complete;
+  private State state = State.EMPTY;
 
   /** The row that was read but found no room. */
   private @Nullable Object @Nullable [] overflow;
@@ -46,9 +65,17 @@ public final class ColumnStore implements AutoCloseable {
 
   /** Reads the source to its end and returns true, or stops when the budget is spent. */
   public boolean load(RowSource source) {
+    expect(state == State.EMPTY);
     Optional<RowSource.Columns> whole = source.columns();
-    complete = whole.isPresent() ? copy(whole.get()) : read(source);
-    return complete;
+    boolean fits = whole.isPresent() ? copy(whole.get()) : read(source);
+    state = fits ? State.WHOLE : State.PART;
+    return fits;
+  }
+
+  private void expect(boolean inOrder) {
+    if (!inOrder) {
+      throw new IllegalStateException("a call out of order in the state " + state);
+    }
   }
 
   /** Takes all rows or none, each column on a core of its own. */
@@ -111,12 +138,10 @@ public final class ColumnStore implements AutoCloseable {
   }
 
   private boolean grow(long expected) {
-    return growTo(
-        Math.max(
-            16,
-            size < expected
-                ? Math.min(expected, 16L * size)
-                : size * (size < 1 << 20 ? 4L : 3L) / 2));
+    // An estimate may be far too high, so it is approached in steps.
+    long towardEstimate = Math.min(expected, 16L * size);
+    long byFactor = size < LARGE ? 2L * size : 3L * size / 2;
+    return growTo(Math.max(16, size < expected ? towardEstimate : byFactor));
   }
 
   private boolean growTo(long wanted) {
@@ -131,11 +156,14 @@ public final class ColumnStore implements AutoCloseable {
   }
 
   public List<StoredColumn> columns() {
+    expect(state == State.WHOLE);
     return List.of(columns);
   }
 
   /** The whole input: the rows held here, which are then freed, and what the source still has. */
   public RowSource drain(RowSource source) {
+    expect(state != State.CLOSED);
+    boolean sourceHasMore = state != State.WHOLE;
     return new RowSource() {
       private int position;
 
@@ -147,7 +175,7 @@ public final class ColumnStore implements AutoCloseable {
           }
           position++;
           return true;
-        } else if (columns.length > 0) {
+        } else if (state != State.CLOSED) {
           close();
         }
         if (overflow != null) {
@@ -155,13 +183,14 @@ public final class ColumnStore implements AutoCloseable {
           overflow = null;
           return true;
         }
-        return !complete && source.next(row);
+        return sourceHasMore && source.next(row);
       }
     };
   }
 
   @Override
   public void close() {
+    state = State.CLOSED;
     columns = new StoredColumn[0];
     reservation.close();
   }

@@ -14,8 +14,8 @@ import org.rollingmatch.core.row.RowStream;
  * The rows of columns in order of key code and roll value, for a {@code RowScan}. After its own
  * cells, each row has its key code.
  *
- * <p>That order is all over the columns, and each read may miss the cache, so only the cells that
- * the scan looks at are fetched.
+ * <p>That order jumps about in the columns, and each read may miss the processor's cache, so only
+ * the cells that the scan looks at are fetched.
  */
 final class GroupedRows implements RowStream {
   private final KeyGroups groups;
@@ -25,15 +25,18 @@ final class GroupedRows implements RowStream {
   private final int[] fetched;
 
   /**
-   * Whether the sorted packed values are those of the roll column itself, which then need not be
-   * read.
+   * Whether the groups hold the roll column's own packed values, so that it need not be fetched.
    */
   private final boolean rollIsSorted;
 
   private final BucketSorter sorter = new BucketSorter();
   private final ReadAhead ahead = new ReadAhead();
 
-  /** The first row of the current key. It lends the others the cells that only messages show. */
+  /**
+   * All cells of the current key's first row. Later rows copy from it each cell that is not
+   * fetched. The scan reads only the keys among those, to name them in a message, and a key's rows
+   * share them.
+   */
   private @Nullable Object[] first = {};
 
   private int key = -1;
@@ -42,7 +45,7 @@ final class GroupedRows implements RowStream {
   /**
    * Sorts each key as it is reached.
    *
-   * @param packed values the packed roll values that were grouped
+   * @param packedValues the packed roll values that were grouped
    * @param scanned the cells that the scan looks at
    */
   GroupedRows(

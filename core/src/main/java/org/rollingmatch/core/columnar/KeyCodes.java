@@ -13,9 +13,10 @@ import org.rollingmatch.core.type.CellType;
 /**
  * The keys of both inputs as numbers that are equal exactly when the keys are.
  *
- * <p>A row's code is its entry minus {@code base}. A code outside {@code 0..count-1} matches
- * nothing. Only the left's keys get codes, so integer keys in a small range need no pass over the
- * master at all: their packed values are the entries.
+ * <p>The arrays {@code left} and {@code master} hold an <em>entry</em> for each row, and the row's
+ * <em>code</em> is that entry minus {@code base}. A code outside {@code 0..count-1} matches
+ * nothing. Only keys that the left has need a code. So for integer keys in a small range, the
+ * packed columns themselves are the entries, and the master is not even read.
  */
 record KeyCodes(long[] left, long[] master, long base, int count) {
   private static final long NONE = StoredColumn.NULL;
@@ -135,7 +136,9 @@ record KeyCodes(long[] left, long[] master, long base, int count) {
     }
   }
 
-  @SuppressWarnings("ReferenceEquality") // The same object is equal under any comparison.
+  @SuppressWarnings(
+      "ReferenceEquality") // Whether a key is the very object of the row before, and so equal under
+  // any comparison.
   private static boolean repeats(@Nullable Object key, @Nullable Object previous, boolean hashes) {
     return key != null && (key == previous || (hashes && key.equals(previous)));
   }

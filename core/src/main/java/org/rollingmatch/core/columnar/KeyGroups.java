@@ -4,7 +4,7 @@ package org.rollingmatch.core.columnar;
  * One input's rows grouped by key code, each group in stored order. Rows that can match nothing are
  * left out. Key {@code k} has the places from {@code starts[k]} up to {@code starts[k + 1]}.
  *
- * @param values the roll packed value at each place
+ * @param values the packed roll value at each place
  * @param rows the position in the input at each place
  */
 record KeyGroups(int[] starts, long[] values, int[] rows) {

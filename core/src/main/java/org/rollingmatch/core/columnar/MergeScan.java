@@ -50,7 +50,8 @@ final class MergeScan {
           for (int key = firstKeyFrom(rows * part / parts); key < end; key++) {
             if (left.starts()[key] < left.starts()[key + 1]
                 && master.starts()[key] < master.starts()[key + 1]) {
-              sort(key, sorter, threads > 1 && rowsBefore(key + 1) - rowsBefore(key) > rows / 4);
+              long keyRows = rowsBefore(key + 1) - rowsBefore(key);
+              sort(key, sorter, threads > 1 && keyRows > rows / 4);
               scan(key, settleDuplicates(key));
             }
           }
@@ -75,8 +76,9 @@ final class MergeScan {
     return low;
   }
 
-  private void sort(int key, BucketSorter sorter, boolean hot) {
-    if (hot) {
+  /** A crowded key, which has a large share of all rows, has its two sides sorted at once. */
+  private void sort(int key, BucketSorter sorter, boolean crowded) {
+    if (crowded) {
       Parallel.each(2, side -> (side == 0 ? left : master).sort(key, new BucketSorter()));
     } else {
       left.sort(key, sorter);
@@ -126,9 +128,11 @@ final class MergeScan {
               present,
               values[Math.max(below, start)],
               values[Math.min(above, end - 1)]);
-      if (chosen != 0) {
-        winners[row] =
-            rows[chosen == NeighbourRules.BELOW ? below : above - chosen / NeighbourRules.EQUAL];
+      switch (chosen) {
+        case NeighbourRules.BELOW -> winners[row] = rows[below];
+        case NeighbourRules.EQUAL -> winners[row] = rows[above - 1];
+        case NeighbourRules.ABOVE -> winners[row] = rows[above];
+        default -> {} // The row stays unmatched.
       }
     }
   }

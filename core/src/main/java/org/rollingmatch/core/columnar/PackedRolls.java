@@ -11,7 +11,8 @@ import org.rollingmatch.core.type.ValueKind;
 /**
  * The roll values of both inputs as longs in the same order. {@link #MISSING} is NULL or NaN.
  *
- * <p>A distance is an unsigned long: a count of ticks, or the bits of a double.
+ * <p>An exact value is a whole number of <em>ticks</em>, such as nanoseconds or hundredths. A
+ * distance is an unsigned long: a count of ticks, or the bits of a double.
  *
  * @param scale for TICKS, the decimal places of a tick
  */
@@ -21,7 +22,7 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
 
   private static final BigDecimal MOST_TICKS = new BigDecimal(Long.toUnsignedString(UNLIMITED));
 
-  /** What a packed value says of its value. */
+  /** How the long follows from the roll value. */
   enum Form {
     /** The value times a power of ten. */
     TICKS,
@@ -137,7 +138,7 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
             ? MISSING
             : RollArithmetic.decimal(value).scaleByPowerOfTen(scale).longValueExact();
     if (ticks == MISSING) {
-      throw new ArithmeticException("no image");
+      throw new ArithmeticException("does not fit a long");
     }
     return ticks;
   }

@@ -3,8 +3,8 @@ package org.rollingmatch.core.columnar;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings scattered elements of an array into the cache before they are needed, for one thread. The
- * processor waits for a batch of such reads little longer than for one.
+ * Brings scattered elements of an array into the processor's cache before they are needed, for one
+ * thread. The processor waits for a batch of such reads little longer than for one.
  */
 public final class ReadAhead {
   private static final int BATCH = 64;

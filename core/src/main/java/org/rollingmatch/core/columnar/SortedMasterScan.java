@@ -13,12 +13,15 @@ import org.rollingmatch.core.rule.NeighbourRules;
  * Matches BACK without sorting the master, when that ascends by roll value across all keys, as
  * ticks and logs do.
  *
- * <p>One pass along the roll axis holds the latest master row of each key. Threads take stretches
- * of the axis; a left row whose key has not yet appeared in its stretch then looks at what the
- * earlier stretches ended with. The master's order is checked on the way.
+ * <p>One pass in order of roll value holds the latest master row of each key. Each thread takes one
+ * <em>stretch</em> of roll values; a left row whose key has not yet appeared in its stretch then
+ * looks at what the earlier stretches ended with. The master's order is checked on the way.
  */
 final class SortedMasterScan {
-  /** A left input out of order is sorted for the sweep only if it is this much smaller. */
+  /**
+   * A left input out of order is sorted for this scan only if it is this many times smaller than
+   * the master.
+   */
   private static final int SMALL_LEFT = 8;
 
   private final KeyCodes codes;
@@ -29,7 +32,8 @@ final class SortedMasterScan {
   private final int[] winners;
 
   /**
-   * The left's packed roll values in ascending order, and their positions unless those ascend too.
+   * The left's packed roll values in ascending order. {@link #leftRows} has their positions, if
+   * they had to be sorted.
    */
   private long[] leftValues;
 
@@ -61,7 +65,10 @@ final class SortedMasterScan {
     };
   }
 
-  /** Fills in the winners and returns true; or false, and neither they nor the duplicates hold. */
+  /**
+   * Fills in the winners and returns true. If an input proves to be out of order, it returns false,
+   * and the winners and duplicates that it has written must be discarded.
+   */
   boolean run(WinnerChooser chooser) {
     if (!orderLeft()) {
       return false;
@@ -85,7 +92,7 @@ final class SortedMasterScan {
         parts,
         part -> {
           Stretch stretch = new Stretch(latest[part], masterCuts[part], masterCuts[part + 1]);
-          if (!stretch.sweep(leftCuts[part], leftCuts[part + 1])) {
+          if (!stretch.scan(leftCuts[part], leftCuts[part + 1])) {
             ordered.set(false);
           }
         });
@@ -175,7 +182,7 @@ final class SortedMasterScan {
       this.previous = start == 0 ? PackedRolls.MISSING : rolls.master()[start - 1];
     }
 
-    boolean sweep(int from, int to) {
+    boolean scan(int from, int to) {
       long[] entries = codes.left();
       for (int i = from; i < to; i++) {
         long value = leftValues[i];

@@ -5,10 +5,11 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.type.CellType;
 
 /**
- * One column in memory: as long as every cell packs, an array of their packed values; else the
- * cells.
+ * One column in memory. It is an array of packed values until a cell does not fit a long, and then
+ * holds the cells themselves.
  *
- * <p>Cells sit in small chunks, because a collector scans a huge array of references slowly.
+ * <p>Cells sit in small chunks, because the garbage collector scans a huge array of references
+ * slowly.
  */
 public final class StoredColumn {
   /** The packed value of NULL. */

@@ -24,7 +24,7 @@ public final class Winners {
     return rows;
   }
 
-  /** Records why a left row has no winner. A row that is never told has no master. */
+  /** Records why a left row has no winner. Without this call, the reason is NO_MASTER. */
   void miss(int left, MatchStatus reason) {
     if (reasons != null) {
       reasons[left] = reason;

@@ -28,7 +28,7 @@ import org.rollingmatch.core.scan.ComputedColumn;
  * Spark read theirs here. A column is given by its index in its input.
  *
  * @param variables the master columns of the output
- * @param outputNames the left's columns, then the variables, then the audit columns
+ * @param outputNames the left's columns, then the variables, then the computed columns
  * @param condition {@code wh}, which is the engine's own SQL
  * @param warns {@code dupwarn}
  */

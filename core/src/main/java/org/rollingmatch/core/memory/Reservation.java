@@ -3,7 +3,10 @@ package org.rollingmatch.core.memory;
 import java.lang.ref.Cleaner;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** One holder's share of a budget. It is given back on close, or if the holder is abandoned. */
+/**
+ * One holder's share of a budget. It is given back on close, or else when the holder is garbage
+ * collected.
+ */
 public final class Reservation implements AutoCloseable {
   private static final Cleaner CLEANER = Cleaner.create();
 

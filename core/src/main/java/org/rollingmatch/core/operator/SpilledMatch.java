@@ -28,9 +28,9 @@ import org.rollingmatch.core.type.JavaCell;
  * Matches inputs that do not fit in memory, in O(n log n) time whatever their keys.
  *
  * <pre>
- * left ---> spool ------------------------------------------------\
- *             \--> sort by key and value --\                       +--> result
- * master ---> sort by key and value ------- RowScan --> sort by left position --> spool
+ * left ----> disk -------------------------------------------------------------\
+ *              \--> sort by key and value --\                                   +--> result
+ * master ---------> sort by key and value --- RowScan --> sort by left position --> disk
  * </pre>
  */
 final class SpilledMatch {
@@ -42,7 +42,10 @@ final class SpilledMatch {
   private final RowLayout masterLayout;
   private final Reports reports;
 
-  /** An outcome is stored as the winner's cells, then the status, then the duplicates. */
+  /**
+   * An output row is stored under its left position, as the winner's cells, then the status, then
+   * the duplicates.
+   */
   private final RowCodec outcomeCodec;
 
   private final int statusCell;
@@ -64,7 +67,7 @@ final class SpilledMatch {
     SpilledRows outcomes = null;
     try (ExternalSorter byPosition =
         new ExternalSorter(outcomeCodec, Comparator.comparingLong(Row::position), context)) {
-      // Spooling first frees the columns that hold the start of the left.
+      // The left goes to disk first, which frees the columns that held its start.
       left.addAll(leftLayout.rows(leftSource, context));
       scan(left, masterLayout.rows(masterSource, context), byPosition);
       outcomes = new SpilledRows(outcomeCodec, context.spillFiles().get());

@@ -15,7 +15,10 @@ import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.core.type.RollArithmetic;
 import org.rollingmatch.core.type.ValueKind;
 
-/** The scale on which a pair of roll types is ordered and measured: the table of roll types. */
+/**
+ * The scale on which a pair of roll types is ordered and measured. Each is a row of the table "Roll
+ * values and limits" in docs/clause.md.
+ */
 public enum RollDomain {
   /** Exact numbers. */
   EXACT,
@@ -33,10 +36,12 @@ public enum RollDomain {
   private static final long DAY = 86_400;
   private static final BigDecimal DAY_DECIMAL = BigDecimal.valueOf(DAY);
 
-  /** Exact subtraction takes time and memory in proportion to the exponent. */
+  /**
+   * The largest exponent of a decimal. Exact subtraction takes time and memory in proportion to it.
+   */
   private static final int MOST_DIGITS = 200_000;
 
-  /** Past this, no calendar date lies at the limit. */
+  /** More months than lie between any two dates, so a longer limit is as good as none. */
   private static final long MOST_MONTHS = 24_000_000_000L;
 
   /**

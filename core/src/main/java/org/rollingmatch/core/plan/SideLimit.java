@@ -12,7 +12,10 @@ import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.core.type.RollArithmetic;
 import org.rollingmatch.core.type.ValueKind;
 
-/** One side's limit, turned into the greatest distance that each left row allows. */
+/**
+ * One side's limit, and the <em>reach</em> that follows from it: the greatest distance that a left
+ * row allows.
+ */
 public final class SideLimit {
   private final MatchPlan.Left left;
   private final RollDomain domain;

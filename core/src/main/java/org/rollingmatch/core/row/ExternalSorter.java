@@ -8,11 +8,20 @@ import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.memory.Reservation;
 
 /**
- * A stable external merge sort.
+ * A stable merge sort that goes to disk when the memory budget is spent.
  *
- * <p>Rows gather in memory while the budget lasts, and are then sorted and spooled as a run. Runs
- * merge {@link #FAN_IN} at a time. Beyond the budget it holds a block for each run being merged,
- * and at least a block's worth of rows, so that it always makes progress.
+ * <p>Call {@link #add} for each row; then {@link #sorted}, or {@link #sortInMemory} if nothing
+ * {@link #hasSpilled has spilled}; and last {@link #close}. Rows gather in memory. Whenever they
+ * fill the budget, they are sorted and written out as a <em>run</em>. With room for three rows:
+ *
+ * <pre>
+ * add      5 1 4   2 6 1   3
+ * runs     1 4 5   1 2 6   3
+ * sorted   1 1 2 3 4 5 6         of two equal rows, that of the earlier run comes first
+ * </pre>
+ *
+ * <p>Runs merge {@link #FAN_IN} at a time. So that it always makes progress, it may exceed the
+ * budget by a block for each run that is being merged, and by one block of added rows.
  */
 public final class ExternalSorter implements AutoCloseable {
   private static final int FAN_IN = 128;
@@ -30,7 +39,7 @@ public final class ExternalSorter implements AutoCloseable {
   private long bytes;
   private long allowed = SpilledRows.BLOCK_BYTES;
   private List<Run> runs = new ArrayList<>();
-  private @Nullable SpilledRows spool;
+  private @Nullable SpilledRows onDisk;
 
   public ExternalSorter(RowCodec codec, Comparator<Row> order, MatchContext context) {
     this.codec = codec;
@@ -53,7 +62,7 @@ public final class ExternalSorter implements AutoCloseable {
   }
 
   public boolean hasSpilled() {
-    return spool != null;
+    return onDisk != null;
   }
 
   /** The rows in order, if none has spilled. They count against the budget until close. */
@@ -64,29 +73,29 @@ public final class ExternalSorter implements AutoCloseable {
 
   /** Ends the input, frees the memory, and gives the rows in order until close. */
   public RowStream sorted() {
-    SpilledRows spooled = spill();
+    SpilledRows stored = spill();
     while (runs.size() > FAN_IN) {
       List<Run> merged = new ArrayList<>();
       for (int first = 0; first < runs.size(); first += FAN_IN) {
-        long from = spooled.size();
-        spooled.addAll(merge(spooled, runs.subList(first, Math.min(runs.size(), first + FAN_IN))));
-        merged.add(new Run(from, spooled.size()));
+        long from = stored.size();
+        stored.addAll(merge(stored, runs.subList(first, Math.min(runs.size(), first + FAN_IN))));
+        merged.add(new Run(from, stored.size()));
       }
       runs = merged;
     }
-    return merge(spooled, runs);
+    return merge(stored, runs);
   }
 
   private SpilledRows spill() {
-    if (spool == null) {
-      spool = new SpilledRows(codec, context.spillFiles().get());
+    if (onDisk == null) {
+      onDisk = new SpilledRows(codec, context.spillFiles().get());
     }
-    long from = spool.size();
-    sortInMemory().forEach(spool::add);
-    spool.flush();
-    runs.add(new Run(from, spool.size()));
+    long from = onDisk.size();
+    sortInMemory().forEach(onDisk::add);
+    onDisk.flush();
+    runs.add(new Run(from, onDisk.size()));
     freeRows();
-    return spool;
+    return onDisk;
   }
 
   private void freeRows() {
@@ -97,22 +106,22 @@ public final class ExternalSorter implements AutoCloseable {
   }
 
   /** A balanced tree of two-way merges, which costs one comparison a level for each row. */
-  private RowStream merge(SpilledRows spooled, List<Run> some) {
+  private RowStream merge(SpilledRows stored, List<Run> some) {
     if (some.size() == 1) {
-      return spooled.stream(some.get(0).from, some.get(0).to);
+      return stored.stream(some.get(0).from, some.get(0).to);
     }
     int half = some.size() / 2;
     return new Merge(
-        merge(spooled, some.subList(0, half)), merge(spooled, some.subList(half, some.size())));
+        merge(stored, some.subList(0, half)), merge(stored, some.subList(half, some.size())));
   }
 
   @Override
   public void close() {
     freeRows();
     runs.clear();
-    if (spool != null) {
-      spool.close();
-      spool = null;
+    if (onDisk != null) {
+      onDisk.close();
+      onDisk = null;
     }
   }
 

@@ -13,7 +13,10 @@ import org.rollingmatch.core.MatchOptions.Keep;
 import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.MatchPlan;
 
-/** Counts the left rows that a duplicate won, and words the warning or the error. */
+/**
+ * Counts the left rows that a duplicate won, keeps one as an example, and words the warning or the
+ * error.
+ */
 public final class DuplicateReport {
   private final MatchPlan plan;
   private final boolean clause;
@@ -26,7 +29,7 @@ public final class DuplicateReport {
     this.clause = plan.spelling() == MatchPlan.Spelling.CLAUSE;
   }
 
-  /** Whether the user has left duplicates to be reported. */
+  /** Whether duplicates matter: KEEP is UNIQUE, or was not given. */
   public boolean wanted() {
     return plan.options().keep() == Keep.UNSTATED || plan.options().keep() == Keep.UNIQUE;
   }

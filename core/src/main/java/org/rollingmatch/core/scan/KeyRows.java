@@ -64,7 +64,7 @@ final class KeyRows implements AutoCloseable {
     return farthestDuplicate(place, 1) + 1;
   }
 
-  /** Gallops, so that a long run of duplicates costs its logarithm. */
+  /** Steps that double in length, so that a long run of duplicates costs its logarithm. */
   private long farthestDuplicate(long place, int direction) {
     Number value = get(place).value();
     long found = place;

@@ -9,7 +9,7 @@ interface KeyScan {
   void start(RowStream master);
 
   /** Matches the key's next left row. Left values never descend within a key. */
-  Outcome match(LeftBounds window);
+  Outcome match(LeftBounds bounds);
 
   /** How many duplicates lost to a winner of this key, where {@link #match} may stop counting. */
   default long allDuplicates(Row left, Outcome outcome) {

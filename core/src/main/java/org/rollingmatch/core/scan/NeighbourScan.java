@@ -51,13 +51,13 @@ final class NeighbourScan implements KeyScan {
   }
 
   @Override
-  public Outcome match(LeftBounds window) {
-    while (first != null && window.place(first.row()) < 0) {
+  public Outcome match(LeftBounds bounds) {
+    while (first != null && bounds.place(first.row()) < 0) {
       below = first;
       first = second;
       second = readDuplicates();
     }
-    boolean equal = first != null && window.place(first.row()) == 0;
+    boolean equal = first != null && bounds.place(first.row()) == 0;
     Outcome above = equal ? second : first;
     int candidates =
         rules.candidates(
@@ -67,10 +67,10 @@ final class NeighbourScan implements KeyScan {
     if (candidates == NeighbourRules.EQUAL) {
       return requireNonNull(first);
     }
-    Outcome back = (candidates & NeighbourRules.BELOW) == 0 ? null : within(window, below);
-    Outcome forward = (candidates & NeighbourRules.ABOVE) == 0 ? null : within(window, above);
+    Outcome back = (candidates & NeighbourRules.BELOW) == 0 ? null : within(bounds, below);
+    Outcome forward = (candidates & NeighbourRules.ABOVE) == 0 ? null : within(bounds, above);
     if (back != null && forward != null) {
-      return window.closer(rules, back.row(), forward.row()) == NeighbourRules.BELOW
+      return bounds.closer(rules, back.row(), forward.row()) == NeighbourRules.BELOW
           ? back
           : forward;
     } else if (back != null) {
@@ -81,7 +81,7 @@ final class NeighbourScan implements KeyScan {
         : Outcome.miss(NeighbourRules.unmatched(true, candidates != 0));
   }
 
-  private static @Nullable Outcome within(LeftBounds window, @Nullable Outcome neighbour) {
-    return neighbour != null && window.holds(neighbour.row()) ? neighbour : null;
+  private static @Nullable Outcome within(LeftBounds bounds, @Nullable Outcome neighbour) {
+    return neighbour != null && bounds.holds(neighbour.row()) ? neighbour : null;
   }
 }

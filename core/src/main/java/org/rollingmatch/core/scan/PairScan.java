@@ -65,21 +65,21 @@ final class PairScan implements KeyScan {
   }
 
   @Override
-  public Outcome match(LeftBounds window) {
-    while (notBelow < rows.size() && window.place(rows.get(notBelow)) < 0) {
+  public Outcome match(LeftBounds bounds) {
+    while (notBelow < rows.size() && bounds.place(rows.get(notBelow)) < 0) {
       notBelow++;
     }
-    while (above < rows.size() && window.place(rows.get(above)) <= 0) {
+    while (above < rows.size() && bounds.place(rows.get(above)) <= 0) {
       above++;
     }
-    Outcome best = options.strictly() ? null : bestOf(window, notBelow, above);
+    Outcome best = options.strictly() ? null : bestOf(bounds, notBelow, above);
     if (best == null) {
-      best = walk(window);
+      best = walk(bounds);
     }
     if (best != null) {
       return best;
     }
-    return Outcome.miss(options.audit() ? whyUnmatched(window) : MatchStatus.NO_CANDIDATE);
+    return Outcome.miss(options.audit() ? whyUnmatched(bounds) : MatchStatus.NO_CANDIDATE);
   }
 
   @Override
@@ -95,28 +95,28 @@ final class PairScan implements KeyScan {
     return found - 1;
   }
 
-  private @Nullable Outcome walk(LeftBounds window) {
+  private @Nullable Outcome walk(LeftBounds bounds) {
     // The rows not yet tried are those before `down` and those from `up` on.
     long down = options.reaches(Side.BACK) ? notBelow : 0;
     long up = options.reaches(Side.FORWARD) ? above : rows.size();
     while (true) {
-      Row lower = within(window, down - 1);
-      Row upper = within(window, up);
+      Row lower = within(bounds, down - 1);
+      Row upper = within(bounds, up);
       if (lower == null && upper == null) {
         return null;
       }
       if (lower != null
-          && (upper == null || window.closer(rules, lower, upper) == NeighbourRules.BELOW)) {
+          && (upper == null || bounds.closer(rules, lower, upper) == NeighbourRules.BELOW)) {
         long start = rows.firstDuplicateOf(down - 1);
-        Outcome best = bestOf(window, start, down);
-        if (best != null && looks(window, Side.BACK)) {
+        Outcome best = bestOf(bounds, start, down);
+        if (best != null && looks(bounds, Side.BACK)) {
           return best;
         }
         down = best == null ? start : 0;
       } else {
         long end = rows.afterDuplicatesOf(up);
-        Outcome best = bestOf(window, up, end);
-        if (best != null && looks(window, Side.FORWARD)) {
+        Outcome best = bestOf(bounds, up, end);
+        if (best != null && looks(bounds, Side.FORWARD)) {
           return best;
         }
         up = best == null ? end : rows.size();
@@ -124,13 +124,13 @@ final class PairScan implements KeyScan {
     }
   }
 
-  private @Nullable Row within(LeftBounds window, long place) {
+  private @Nullable Row within(LeftBounds bounds, long place) {
     Row row = place >= 0 && place < rows.size() ? rows.get(place) : null;
-    return row != null && window.holds(row) ? row : null;
+    return row != null && bounds.holds(row) ? row : null;
   }
 
   /** Whether eligible rows on a side are candidates, which under ENDS depends on the other side. */
-  private boolean looks(LeftBounds window, Side side) {
+  private boolean looks(LeftBounds bounds, Side side) {
     boolean inside = options.looks(side, true);
     if (inside == options.looks(side, false)) {
       return inside;
@@ -138,30 +138,30 @@ final class PairScan implements KeyScan {
     return options.looks(
         side,
         side == Side.BACK
-            ? anyPasses(window, notBelow, rows.size(), false)
-            : anyPasses(window, above - 1, -1, false));
+            ? anyPasses(bounds, notBelow, rows.size(), false)
+            : anyPasses(bounds, above - 1, -1, false));
   }
 
-  private MatchStatus whyUnmatched(LeftBounds window) {
+  private MatchStatus whyUnmatched(LeftBounds bounds) {
     boolean candidate =
         (options.reaches(Side.BACK)
-                && anyPasses(window, notBelow - 1, -1, true)
-                && looks(window, Side.BACK))
+                && anyPasses(bounds, notBelow - 1, -1, true)
+                && looks(bounds, Side.BACK))
             || (options.reaches(Side.FORWARD)
-                && anyPasses(window, above, rows.size(), true)
-                && looks(window, Side.FORWARD));
+                && anyPasses(bounds, above, rows.size(), true)
+                && looks(bounds, Side.FORWARD));
     boolean eligible =
         candidate
-            || anyPasses(window, notBelow, rows.size(), false)
-            || anyPasses(window, notBelow - 1, -1, false);
+            || anyPasses(bounds, notBelow, rows.size(), false)
+            || anyPasses(bounds, notBelow - 1, -1, false);
     return NeighbourRules.unmatched(eligible, candidate);
   }
 
   /** Tries the rows from one place up or down to another, which is excluded. */
-  private boolean anyPasses(LeftBounds window, long from, long to, boolean mustLast) {
+  private boolean anyPasses(LeftBounds bounds, long from, long to, boolean mustLast) {
     int step = from < to ? 1 : -1;
     for (long place = from; place != to; place += step) {
-      if (passes(window.left(), rows.get(place), mustLast)) {
+      if (passes(bounds.left(), rows.get(place), mustLast)) {
         return true;
       }
     }
@@ -169,13 +169,13 @@ final class PairScan implements KeyScan {
   }
 
   /** The winner among the duplicates in a range of places, which hold the best first. */
-  private @Nullable Outcome bestOf(LeftBounds window, long from, long to) {
+  private @Nullable Outcome bestOf(LeftBounds bounds, long from, long to) {
     Row winner = null;
     boolean tied = false;
     long found = 0;
     for (long place = from; place < to && found < duplicatesNeeded; place++) {
       Row row = rows.get(place);
-      if (passes(window.left(), row, true)) {
+      if (passes(bounds.left(), row, true)) {
         found++;
         if (winner == null) {
           winner = row;

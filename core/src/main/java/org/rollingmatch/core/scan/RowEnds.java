@@ -27,7 +27,7 @@ final class RowEnds {
     wholeDays = domain == RollDomain.TIMESTAMP && endType.kind() == ValueKind.DATE;
   }
 
-  /** A master row's end. One that is NULL or NaN never comes. */
+  /** A master row's end. NULL and NaN count as infinitely late. */
   Number of(Row master) {
     Number value = domain.value(endType, master.cell(end));
     return value == null ? Double.valueOf(Double.POSITIVE_INFINITY) : value;

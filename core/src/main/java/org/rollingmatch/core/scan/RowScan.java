@@ -48,7 +48,10 @@ public final class RowScan extends MatchCursor {
   /** A master row of the key that {@link #scan} is on, if it is on one. */
   private @Nullable Row keyRow;
 
-  /** The example for the warning, while its duplicates are not yet all counted. */
+  /**
+   * The left row that the warning about duplicates will cite, until its duplicates have all been
+   * counted.
+   */
   private @Nullable Example uncounted;
 
   private @Nullable Row nextMaster;
@@ -133,7 +136,10 @@ public final class RowScan extends MatchCursor {
     }
   }
 
-  /** Put off until the scan leaves the key, since each left row may displace the example. */
+  /**
+   * Counts the duplicates of the warning's example. That waits until the scan leaves the key, since
+   * a later left row may become the example.
+   */
   private void countExample() {
     Example example = uncounted;
     uncounted = null;
@@ -144,7 +150,7 @@ public final class RowScan extends MatchCursor {
   }
 
   private Outcome match(Row row) {
-    LeftBounds window = LeftBounds.of(row, back, forward);
+    LeftBounds bounds = LeftBounds.of(row, back, forward);
     if (!keys.leftCanMatch.test(row)) {
       reports.nullKeys().add(row);
       return Outcome.miss(row.roll() == null ? MatchStatus.NULL_ROLL : MatchStatus.NO_MASTER);
@@ -160,7 +166,7 @@ public final class RowScan extends MatchCursor {
       countExample();
       scan.start(() -> takeMasterOf(row));
     }
-    return scan.match(window);
+    return scan.match(bounds);
   }
 
   private @Nullable Row takeMasterOf(Row leftRow) {

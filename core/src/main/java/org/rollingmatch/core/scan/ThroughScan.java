@@ -18,7 +18,8 @@ import org.rollingmatch.core.type.RollArithmetic;
  * Matches THROUGH in linear time, with a stack of the master rows that have begun.
  *
  * <p>The latest rows are on top. Left values ascend, so a row that has ended stays ended and is
- * popped for good; so is one that a later row outlasts. Only rows that nest stay stacked.
+ * popped for good. So is one that a later row outlasts, since it could never win again. Only rows
+ * whose spans lie within one another stay on the stack.
  */
 final class ThroughScan implements KeyScan {
   private final RowEnds ends;
@@ -42,20 +43,20 @@ final class ThroughScan implements KeyScan {
   }
 
   @Override
-  public Outcome match(LeftBounds window) {
-    while (unread != null && window.place(unread) < (strictly ? 0 : 1)) {
+  public Outcome match(LeftBounds bounds) {
+    while (unread != null && bounds.place(unread) < (strictly ? 0 : 1)) {
       Begun begun = readDuplicates(unread);
       while (!stack.isEmpty() && RowEnds.lasts(begun.lastEnd(), stack.element().lastEnd())) {
         stack.pop();
       }
       stack.push(begun);
     }
-    Number now = ends.now(window.left());
+    Number now = ends.now(bounds.left());
     while (!stack.isEmpty() && !RowEnds.lasts(stack.element().lastEnd(), now)) {
       stack.pop();
     }
     Outcome best = stack.isEmpty() ? null : stack.element().bestAt(now);
-    return best != null && window.holds(best.row())
+    return best != null && bounds.holds(best.row())
         ? best
         : Outcome.miss(NeighbourRules.unmatched(true, best != null));
   }

@@ -34,9 +34,9 @@ public interface CellType {
   }
 
   /**
-   * The cell as a long, or {@link #NOT_PACKED}. Equal keys have equal packed values. The packed
-   * value of an INTEGER or DATE is its {@link #number}; that of a time or timestamp is its number
-   * in nanoseconds.
+   * The cell as a long, or {@link #NOT_PACKED}. That long is its <em>packed value</em>, which is
+   * equal for equal keys. For an INTEGER or DATE it is its {@link #number}; for a time or
+   * timestamp, its number in nanoseconds.
    */
   default long pack(Object cell) {
     return NOT_PACKED;

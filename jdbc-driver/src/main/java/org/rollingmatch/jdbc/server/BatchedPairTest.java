@@ -71,7 +71,7 @@ final class BatchedPairTest {
     this.verdicts = new int[left.size()][];
     this.guessed = new int[left.size()][];
     this.guessCounts = new int[left.size()];
-    // Starting small pays only where the walk ends at the first pair that passes.
+    // Starting with one guess pays only where the walk ends at the first pair that passes.
     this.guessesAllowed =
         switch (Contributors.of(plan.options(), true)) {
           case NEIGHBOURS, CLOSEST_UNENDED, CLOSEST_PASSING -> 1;

@@ -4,16 +4,16 @@ import java.util.Optional;
 
 /** A server's type, and the ways in which its values cross the wire without change. */
 public interface ColumnType {
-  /** An expression as a roll value or limit. */
+  /** An expression as cells that can be measured: a roll value or limit. */
   ColumnFetch measured(String sql);
 
   /** An expression as cells that sort as on the server; empty if only the server knows how. */
   Optional<ColumnFetch> ordered(String sql);
 
-  /** An expression as cells that can be sent back. */
+  /** An expression as <em>carried</em> cells: those that are only read and sent back unchanged. */
   ColumnFetch carried(String sql);
 
-  /** An audit value, which is text or a number, as a carried cell. */
+  /** A computed value, which is text or a number, as a carried cell. */
   Object carry(Object value);
 
   /** SQL that turns a carried value back into one of this type. */

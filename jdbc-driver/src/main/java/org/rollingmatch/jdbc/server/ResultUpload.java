@@ -22,7 +22,7 @@ import org.rollingmatch.core.sql.SqlMatch.Origin;
  * array holds its row ids. Any other input's named columns are carried out and back.
  */
 public final class ResultUpload {
-  /** An array, and the SQL that stands for it. */
+  /** One array of the result, and the parameter or variable that stands for it in SQL. */
   public record Slot(String sql, ColumnType type) {}
 
   /**

@@ -11,7 +11,6 @@ import org.rollingmatch.jdbc.bind.InternalNames;
  * @param from what follows FROM; empty for constants
  */
 public record Select(String with, String from) {
-  static final Select NO_TABLE = new Select("", "");
 
   /** A whole query. */
   public String query(List<String> items, List<String> conditions) {

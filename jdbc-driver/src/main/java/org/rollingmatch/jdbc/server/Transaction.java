@@ -9,7 +9,7 @@ public interface Transaction {
   /** Whether all of the execution's statements see the same rows. */
   boolean hasOneSnapshot();
 
-  /** Makes the transaction usable again after a probe has failed. */
+  /** Makes the transaction usable again after a query for names or types has failed. */
   default void recover() throws SQLException {}
 
   /**

@@ -1,13 +1,14 @@
 /**
- * Runs matches for a database server that has nothing of ours installed. Not for use outside the
- * driver.
+ * Runs matches for a database server that has nothing of ours installed.
  *
  * <pre>
- * server --one UNION ALL--> InputsQuery --> operator --> Delivery --arrays--> the user's statement
+ * server --> UnionReader --> operator --> ResultUpload --> the user's statement, on the server
+ *            one UNION ALL                arrays
  * </pre>
  *
  * <p>An {@link org.rollingmatch.jdbc.server.Execution} does that once. All that differs between
- * databases is behind {@link org.rollingmatch.jdbc.server.Server}.
+ * databases is behind {@link org.rollingmatch.jdbc.server.ServerDialect}, and each has a package
+ * below this one.
  */
 @NullMarked
 package org.rollingmatch.jdbc.server;

@@ -53,7 +53,7 @@ public final class H2Server extends ServerDialect {
   /** An array holds 65,536 elements, so each variable is an array of arrays of this many. */
   private static final int CHUNK = 1 << 14;
 
-  /** What H2 says of a column beside an aggregate. */
+  /** H2's error for a column that stands beside an aggregate. */
   private static final int NOT_GROUPED = org.h2.api.ErrorCode.MUST_GROUP_BY_COLUMN_1;
 
   private final JdbcConnection connection;
@@ -72,7 +72,7 @@ public final class H2Server extends ServerDialect {
     return H2Queries.dialect(connection.getSession());
   }
 
-  /** It takes them if none is left out. */
+  /** H2 takes numbered parameters, as long as no number is left out. */
   @Override
   public boolean numbersParameters() {
     return true;
@@ -164,7 +164,9 @@ public final class H2Server extends ServerDialect {
             row -> row.next() ? row.getDouble(1) : 0);
   }
 
-  /** An aggregate gives a row from none. A window shows only in the text. */
+  /**
+   * An aggregate shows by giving a row when none is read. A window function shows only in the text.
+   */
   @Override
   public boolean spansRows(SqlRunner runner, Select select, List<String> expressions)
       throws SQLException {
@@ -285,7 +287,7 @@ public final class H2Server extends ServerDialect {
                 .map(slot -> slot.type().restore(element.apply(slot)))
                 .orElse(column.sql());
         if (column.slot().isEmpty() && value.toUpperCase(Locale.ROOT).endsWith("._ROWID_")) {
-          // H2 gives 0 for that of a row which an outer join did not find.
+          // H2 gives 0, not NULL, as the row id of a row that an outer join did not find.
           ResultUpload.Slot ids = table.lookup().orElseThrow().ids();
           value = ids.type().restore(element.apply(ids));
         }

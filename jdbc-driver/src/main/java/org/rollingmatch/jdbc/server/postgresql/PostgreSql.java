@@ -44,7 +44,7 @@ public final class PostgreSql extends ServerDialect {
   private static final SqlDialect DIALECT =
       new SqlDialect(SqlDialect.Family.POSTGRESQL, SqlDialect.Fold.LOWER, false);
 
-  /** What the server says of an aggregate, a window or a set-returning function in WHERE. */
+  /** The server's errors for an aggregate, a window or a set-returning function in WHERE. */
   private static final Set<String> NOT_IN_WHERE = Set.of("42803", "42P20", "0A000");
 
   private static final Pattern PLANNED_ROWS = Pattern.compile(" rows=(\\d+) width=\\d+\\)$");

@@ -15,8 +15,8 @@ import org.rollingmatch.core.type.ValueKind;
 import org.rollingmatch.jdbc.server.LimitBinder;
 
 /**
- * PostgreSQL's numbers and times, which reach further than Java's: a cell is a Long packed value if
- * it has one, a Double if it is infinite or NaN, and otherwise a BigDecimal.
+ * PostgreSQL's numbers and times, which reach further than Java's: a cell is a Long if its packed
+ * value fits one, a Double if it is infinite or NaN, and otherwise a BigDecimal.
  */
 enum PostgreSqlCell implements CellType {
   DECIMAL(ValueKind.DECIMAL),

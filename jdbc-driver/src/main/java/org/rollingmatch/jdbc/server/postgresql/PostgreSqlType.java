@@ -35,7 +35,7 @@ record PostgreSqlType(String name, String sized, @Nullable String collation, boo
   private static final Set<ValueKind> UNORDERED =
       Set.of(ValueKind.TEXT, ValueKind.OTHER, ValueKind.DAY_INTERVAL, ValueKind.ZONED_TIME);
 
-  /** A ctid of ours, which is held as a number that sorts as it does. */
+  /** PostgreSQL's row id, the ctid, held as a number that sorts as the ctid does. */
   static final PostgreSqlType ROW_ID = new PostgreSqlType("row id", "tid", null, false);
 
   static PostgreSqlType plain(String name) {
@@ -46,7 +46,7 @@ record PostgreSqlType(String name, String sized, @Nullable String collation, boo
   static PostgreSqlType of(
       String name, int precision, int scale, @Nullable String collation, boolean bytewise) {
     boolean limited = precision > 0;
-    // A scale has eleven bits, and JDBC does not extend their sign.
+    // A negative scale arrives as eleven unsigned bits. The shifts restore its sign.
     int signedScale = scale << 21 >> 21;
     String sized =
         switch (name) {
@@ -117,7 +117,10 @@ record PostgreSqlType(String name, String sized, @Nullable String collation, boo
         });
   }
 
-  /** Zoned times of one instant are not equal here, and nor is a month 30 days in Java. */
+  /**
+   * The server sorts zoned times and intervals itself: unlike Java, it tells apart two zoned times
+   * of one instant, and takes a month for 30 days.
+   */
   @Override
   public Optional<ColumnFetch> ordered(String sql) {
     return Optional.of(measured(sql)).filter(reading -> !UNORDERED.contains(reading.type().kind()));

@@ -1,0 +1,11 @@
+/**
+ * The dialect of an H2 server.
+ *
+ * <pre>
+ * inputs --H2's own values--> operator --session variables--> the user's statement
+ * </pre>
+ */
+@NullMarked
+package org.rollingmatch.jdbc.server.h2;
+
+import org.jspecify.annotations.NullMarked;
