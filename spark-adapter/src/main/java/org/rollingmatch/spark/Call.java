@@ -19,7 +19,9 @@ import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.type.CellType;
 
-/** One call of the function as the user wrote it, which the driver and each task both resolve. */
+/**
+ * One call of the function as the user wrote it, which Spark's driver and each task both resolve.
+ */
 record Call(
     StructType left,
     StructType master,

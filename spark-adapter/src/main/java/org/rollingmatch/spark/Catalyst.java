@@ -123,7 +123,7 @@ final class Catalyst {
         ExpressionUtils.column(value).cast(type), ExpressionUtils.column(defaultOf(type)));
   }
 
-  /** The method is named by a word that Java reserves. */
+  /** Spark's method is called {@code default}, which Java can call only by reflection. */
   private static Literal defaultOf(DataType type) {
     try {
       return (Literal) Literal.class.getMethod("default", DataType.class).invoke(null, type);

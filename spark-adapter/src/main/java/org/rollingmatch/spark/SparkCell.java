@@ -34,7 +34,7 @@ record SparkCell(DataType type, ValueKind kind, Comparator<Object> order) implem
         type, kindOf(type), ordered ? TypeUtils.getInterpretedOrdering(type) : ALL_EQUAL);
   }
 
-  /** A key within one group, where Spark has found all keys equal. It serves for messages. */
+  /** A key within one group, where Spark has found all keys equal. Only messages show it. */
   static SparkCell groupKey(DataType type) {
     return new SparkCell(type, kindOf(type), ALL_EQUAL);
   }
