@@ -21,6 +21,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
+    <dependency>
       <groupId>sqlline</groupId>
       <artifactId>sqlline</artifactId>
       <version>1.12.0</version>
@@ -67,6 +72,7 @@
               <artifactSet>
                 <includes>
                   <include>org.rollingmatch:rolling-match-cli</include>
+                  <include>info.picocli:*</include>
                   <include>sqlline:*</include>
                   <include>org.jline:*</include>
                   <include>org.fusesource.jansi:*</include>

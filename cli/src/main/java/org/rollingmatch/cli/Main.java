@@ -13,6 +13,7 @@ import java.io.OutputStreamWriter;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -32,7 +33,7 @@ public final class Main {
   public static int run(List<String> arguments, InputStream in, OutputStream out, PrintStream err) {
     try {
       Writer writer = new BufferedWriter(new OutputStreamWriter(out, UTF_8), 1 << 16);
-      run(CommandLine.parse(arguments), in, writer, err);
+      run(Arguments.parse(arguments), in, writer, err);
       writer.flush();
       return 0;
     } catch (SQLException | IOException | RuntimeException | OutOfMemoryError e) {
@@ -41,42 +42,49 @@ public final class Main {
     }
   }
 
-  private static void run(CommandLine command, InputStream in, Writer out, PrintStream err)
+  private static void run(Arguments arguments, InputStream in, Writer out, PrintStream err)
       throws SQLException, IOException {
-    if (command.has(Option.HELP)) {
+    if (arguments.asksForHelp()) {
       out.write(resource("help.txt"));
-    } else if (command.has(Option.VERSION)) {
+    } else if (arguments.asksForVersion()) {
       out.write(resource("version.txt"));
-    } else if (!command.hasSql() && !command.has(Option.OUTPUT) && isTerminal("input")) {
-      try (Connection connection = command.connect()) {
-        Shell.run(connection, new ScriptRunner(connection, command.format(), out, err), err);
-      }
-    } else if (command.has(Option.OUTPUT)) {
-      try (OutputFile file = new OutputFile(command.output())) {
-        int results = runScript(command, in, file.writer(), err);
-        if (results == 0) {
-          throw new Failure("No statement gave rows, so " + command.output() + " was not written.");
-        }
-        file.commit();
-        if (results > 1) {
-          err.println(
-              "Warning: "
-                  + command.output()
-                  + " holds "
-                  + results
-                  + " results, with an empty line between them.");
-        }
-      }
+    } else if (arguments.output().isPresent()) {
+      runScriptToFile(arguments, in, arguments.output().get(), err);
+    } else if (arguments.hasSql() || !isTerminal("input")) {
+      runScript(arguments, in, out, err);
     } else {
-      runScript(command, in, out, err);
+      try (Connection connection = arguments.connect()) {
+        Shell.run(connection, new ScriptRunner(connection, arguments.format(), out, err), err);
+      }
     }
   }
 
-  private static int runScript(CommandLine command, InputStream in, Writer out, PrintStream err)
+  private static void runScriptToFile(
+      Arguments arguments, InputStream in, Path path, PrintStream err)
       throws SQLException, IOException {
-    Script script = command.script(in);
-    try (Connection connection = command.connect()) {
-      ScriptRunner runner = new ScriptRunner(connection, command.format(), out, err);
+    try (OutputFile file = new OutputFile(path)) {
+      int results = runScript(arguments, in, file.writer(), err);
+      if (results == 0) {
+        throw new Failure("No statement gave rows, so " + path + " was not written.");
+      }
+      file.commit();
+      if (results > 1) {
+        err.println(
+            "Warning: "
+                + path
+                + " holds "
+                + results
+                + " results, with an empty line between them.");
+      }
+    }
+  }
+
+  /** Returns the number of result sets written. */
+  private static int runScript(Arguments arguments, InputStream in, Writer out, PrintStream err)
+      throws SQLException, IOException {
+    Script script = arguments.script(in);
+    try (Connection connection = arguments.connect()) {
+      ScriptRunner runner = new ScriptRunner(connection, arguments.format(), out, err);
       runner.run(script, statement -> {}, false);
       return runner.results();
     }

@@ -12,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -21,6 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.rollingmatch.core.sql.SqlDialect.Family;
+import picocli.CommandLine.Model.OptionSpec;
 
 /** The command, from its arguments to its streams, files and exit status. */
 class MainTest {
@@ -170,6 +170,19 @@ class MainTest {
           """
           --nope                      | --nope is not an option
           --url                       | --url needs a value
+          -                           | - is not an option
+          -- a.sql                    | -- is not an option
+          -1                          | -1 is not an option
+          -hc x                       | -hc is not an option
+          -cx                         | -cx is not an option
+          --form csv                  | --form is not an option
+          --help --nope=x             | --nope is not an option
+          -c x -c y                   | -c is given twice
+          -h --help                   | --help is given twice
+          --format --help             | not '--help'
+          --format --                 | not '--'
+          --format=                   | not ''
+          -c x a.sql                  | a script or -c, not both
           --url a --files b           | not both
           --format xml                | table or csv
           a.sql b.sql                 | one script
@@ -199,6 +212,7 @@ class MainTest {
         "--format|%s",
         "--user|%s",
         "-c|%s",
+        "--help=%s",
         "-%s",
         "--url %s",
         "--url:%s"
@@ -229,9 +243,23 @@ class MainTest {
   }
 
   @Test
+  void takesAValueAsItIsWritten() {
+    String sql = "-- a comment\nSELECT '${user.home}=1' \"a\"";
+    Run expected = new Run(0, "a\n${user.home}=1\n", "");
+    assertThat(run("--format", "csv", "-c", sql)).isEqualTo(expected);
+    assertThat(run("--format=csv", "-c=" + sql)).isEqualTo(expected);
+  }
+
+  @Test
+  void readsNoArgumentsFromAFile() throws IOException {
+    Path file = Files.writeString(folder.resolve("arguments"), "--version");
+    assertThat(run("@" + file).err).startsWith("Error: ").contains("@" + file);
+  }
+
+  @Test
   void helpNamesEveryOption() {
     assertThat(run("--help").out)
-        .contains(Stream.of(Option.values()).map(option -> option.flag).toList());
+        .contains(Arguments.syntax().options().stream().map(OptionSpec::longestName).toList());
     assertThat(run("--version").out).matches("Rolling Match \\d+\\.\\d+\\.\\d+\\s+");
   }
 }
