@@ -11,6 +11,7 @@
   <description>Runs scripts and a shell on the driver.</description>
 
   <properties>
+    <jline.version>4.6.0</jline.version>
     <test.jvm>-XX:TieredStopAtLevel=1</test.jvm>
   </properties>
 
@@ -26,16 +27,22 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
-      <groupId>sqlline</groupId>
-      <artifactId>sqlline</artifactId>
-      <version>1.12.0</version>
-      <exclusions>
-        <!-- Jansi alone drives the terminal. -->
-        <exclusion>
-          <groupId>org.jline</groupId>
-          <artifactId>jline-terminal-jna</artifactId>
-        </exclusion>
-      </exclusions>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-reader</artifactId>
+      <version>${jline.version}</version>
+    </dependency>
+    <!-- For its completer of file names. -->
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-builtins</artifactId>
+      <version>${jline.version}</version>
+    </dependency>
+    <!-- Drives the terminal on Java 17, on Windows too. -->
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal-jni</artifactId>
+      <version>${jline.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <!-- Keeps the libraries quiet when the thin jars are used, as in the tests. -->
     <dependency>
@@ -73,9 +80,7 @@
                 <includes>
                   <include>org.rollingmatch:rolling-match-cli</include>
                   <include>info.picocli:*</include>
-                  <include>sqlline:*</include>
                   <include>org.jline:*</include>
-                  <include>org.fusesource.jansi:*</include>
                   <include>org.postgresql:*</include>
                 </includes>
               </artifactSet>

@@ -17,8 +17,8 @@ import org.jline.reader.ParsedLine;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Completes keywords, tables, and the columns of the tables that the statement names. SQLLine's own
- * completer knows neither the clause nor unqualified columns, and would open every file.
+ * Completes keywords, tables, and the columns of the tables that the statement names. Other tables'
+ * columns are left out, since in a folder of files that would mean reading every file.
  */
 final class NameCompleter implements Completer {
   private static final List<String> KEYWORDS =

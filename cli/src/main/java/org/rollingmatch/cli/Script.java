@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.rollingmatch.core.sql.SqlDialect;
-import org.rollingmatch.core.sql.SqlLexer;
 import org.rollingmatch.core.sql.Token;
 
 /** SQL statements with semicolons between them. The name is empty for text that was typed. */
@@ -20,6 +19,9 @@ record Script(String name, String text) {
 
   /** A statement without the comments before it, and the line on which it starts. */
   record Part(String sql, int line) {}
+
+  /** Where a statement lies in the text, without its semicolon. */
+  private record Span(int start, int end) {}
 
   static Script read(Path file) throws IOException {
     if (Files.isDirectory(file)) {
@@ -41,33 +43,53 @@ record Script(String name, String text) {
     }
   }
 
-  /** A quote or comment that never ends takes the rest to the database, which reports it. */
+  /**
+   * Splits the text at the semicolons outside quotes and comments, and drops empty statements. The
+   * last statement needs no semicolon.
+   */
   List<Part> statements(SqlDialect.Family family) {
     List<Part> parts = new ArrayList<>();
-    int start = 0;
-    boolean begun = false;
     int line = 1;
-    int counted = 0;
-    List<Token> tokens =
-        new ArrayList<>(
-            SqlLexer.tokens(text + "\n;", new SqlDialect(family, SqlDialect.Fold.NONE, false)));
-    if (tokens.isEmpty() || tokens.get(tokens.size() - 1).start() <= text.length()) {
-      int end = tokens.isEmpty() ? 0 : tokens.get(tokens.size() - 1).end();
-      tokens.add(new Token(Token.Kind.END, "", end));
-      tokens.add(new Token(Token.Kind.SYMBOL, ";", text.length()));
-    }
-    for (Token token : tokens) {
-      if (!token.is(";")) {
-        start = begun ? start : token.start();
-        begun = true;
-      } else if (begun) {
-        for (; counted < start; counted++) {
-          line += text.charAt(counted) == '\n' ? 1 : 0;
-        }
-        parts.add(new Part(text.substring(start, Math.min(token.start(), text.length())), line));
-        begun = false;
-      }
+    int previousStart = 0;
+    for (Span span : spans(SqlTokens.of(text, family))) {
+      line += lineBreaks(previousStart, span.start());
+      previousStart = span.start();
+      parts.add(new Part(text.substring(span.start(), span.end()), line));
     }
     return parts;
+  }
+
+  private List<Span> spans(SqlTokens scanned) {
+    List<Span> spans = new ArrayList<>();
+    Token first = null;
+    int afterSemicolon = 0;
+    for (Token token : scanned.tokens()) {
+      if (token.is(";")) {
+        if (first != null) {
+          spans.add(new Span(first.start(), token.start()));
+        }
+        first = null;
+        afterSemicolon = token.end();
+      } else if (first == null) {
+        first = token;
+      }
+    }
+    if (first != null) {
+      spans.add(new Span(first.start(), text.length()));
+    } else if (scanned.unclosed() == SqlTokens.Unclosed.COMMENT) {
+      // The comment may hide statements, so it goes to the database, which reports it.
+      spans.add(new Span(afterSemicolon, text.length()));
+    }
+    return spans;
+  }
+
+  private int lineBreaks(int start, int end) {
+    int count = 0;
+    for (int at = start; at < end; at++) {
+      if (text.charAt(at) == '\n') {
+        count++;
+      }
+    }
+    return count;
   }
 }

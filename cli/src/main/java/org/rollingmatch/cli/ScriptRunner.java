@@ -38,6 +38,12 @@ final class ScriptRunner {
     return results;
   }
 
+  /** Whose rules for quotes and comments apply when the text is split into statements. */
+  Family family() throws SQLException {
+    boolean postgres = connection.getMetaData().getDatabaseProductName().equals("PostgreSQL");
+    return postgres ? Family.POSTGRESQL : Family.H2;
+  }
+
   /**
    * Runs a script.
    *
@@ -46,8 +52,7 @@ final class ScriptRunner {
    */
   void run(Script script, Consumer<Statement> started, boolean typed)
       throws IOException, SQLException {
-    boolean postgres = connection.getMetaData().getDatabaseProductName().equals("PostgreSQL");
-    for (Script.Part part : script.statements(postgres ? Family.POSTGRESQL : Family.H2)) {
+    for (Script.Part part : script.statements(family())) {
       String place = script.name().isEmpty() ? "" : script.name() + ", line " + part.line() + ": ";
       List<String> notes = new ArrayList<>();
       try (Statement statement = connection.createStatement();

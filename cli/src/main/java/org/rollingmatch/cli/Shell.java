@@ -1,178 +1,176 @@
 package org.rollingmatch.cli;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintStream;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.ArrayList;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
-import org.jline.builtins.Completers;
-import org.jline.reader.Completer;
-import org.jline.reader.History;
+import org.jline.builtins.Commands;
+import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
-import org.jline.reader.impl.LineReaderImpl;
-import org.jline.utils.AttributedString;
+import org.jline.reader.LineReaderBuilder;
+import org.jline.reader.UserInterruptException;
+import org.jline.terminal.Terminal;
+import org.jline.terminal.TerminalBuilder;
 import org.jspecify.annotations.Nullable;
-import sqlline.AbstractCommandHandler;
-import sqlline.BuiltInProperty;
-import sqlline.CommandHandler;
-import sqlline.DispatchCallback;
-import sqlline.PromptHandler;
-import sqlline.SqlLine;
 
 /**
- * SQLLine, for its editing, history and completion.
- *
- * <p>Statements go to {@link ScriptRunner}, since SQLLine cuts rows to the terminal's width and
- * passes timestamps through the JVM's zone. It has no hook for that, so each line of SQL is turned
- * into the command {@code !sql}, which is ours.
+ * The interactive shell. JLine edits the input and keeps its history. An entry is either a {@link
+ * ShellCommand} or SQL, which runs as a script does, except that an error does not end the shell.
  */
-final class Shell extends SqlLine {
-  private static final Set<String> KEPT_COMMANDS = Set.of("quit", "history");
-
-  private interface Action {
-    void run(String argument, DispatchCallback callback) throws IOException, SQLException;
-  }
+final class Shell {
+  private static final String PROMPT = "rolling-match> ";
 
   private final Connection connection;
   private final ScriptRunner runner;
+  private final LineReader reader;
   private final PrintStream err;
 
-  private Shell(Connection connection, ScriptRunner runner, PrintStream err) {
+  /** What Ctrl-C cancels. The signal arrives on another thread. */
+  private volatile @Nullable Statement running;
+
+  private boolean finished;
+
+  private Shell(Connection connection, ScriptRunner runner, LineReader reader, PrintStream err) {
     this.connection = connection;
     this.runner = runner;
+    this.reader = reader;
     this.err = err;
   }
 
-  /**
-   * Runs until the user leaves. Statements can hold private data, so the history's folder is too.
-   */
+  /** Runs until the user leaves. */
   static void run(Connection connection, ScriptRunner runner, PrintStream err)
       throws IOException, SQLException {
-    Path home = Files.createDirectories(Path.of(System.getProperty("user.home"), ".rolling-match"));
-    if (home.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-      Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwx------"));
+    try (Terminal terminal = openTerminal()) {
+      LineReader reader =
+          LineReaderBuilder.builder()
+              .terminal(terminal)
+              .parser(new ShellParser(runner.family()))
+              .completer(new NameCompleter(connection, new CommandCompleter()))
+              .variable(LineReader.HISTORY_FILE, historyFile())
+              .option(LineReader.Option.CASE_INSENSITIVE, true)
+              // Otherwise JLine treats "!" and "\" as bash does, and rewrites the SQL.
+              .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
+              .build();
+      Shell shell = new Shell(connection, runner, reader, err);
+      // At the prompt JLine takes this signal over, and throws UserInterruptException.
+      terminal.handle(Terminal.Signal.INT, signal -> shell.cancel());
+      shell.loop();
     }
-    System.setProperty(SQLLINE_BASE_DIR, home.toString());
-    new Shell(connection, runner, err).loop();
   }
 
-  private void loop() throws IOException, SQLException {
-    List<CommandHandler> commands = new ArrayList<>();
-    for (CommandHandler command : getCommandHandlers()) {
-      if (KEPT_COMMANDS.contains(command.getName()) || command.getName().equals("connect")) {
-        commands.add(command);
+  private static Terminal openTerminal() throws IOException {
+    return TerminalBuilder.builder()
+        // Where editing is not possible, read plain lines without a warning.
+        .dumb(true)
+        // JLine would ask the terminal how it draws emoji, and wait for an answer.
+        .graphemeCluster(false)
+        .build();
+  }
+
+  /** Statements can hold private data, so only the user may open the history. */
+  private static Path historyFile() throws IOException {
+    Path folder = Path.of(System.getProperty("user.home"), ".rolling-match");
+    Path file = Files.createDirectories(folder).resolve("history");
+    if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+      // JLine creates the file so, and prints a warning if it finds one with wider permissions.
+      if (Files.exists(file)) {
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
       }
     }
-    commands.add(
-        command(
-            "sql",
-            List.of(),
-            (sql, callback) -> runner.run(new Script("", sql), callback::trackSqlQuery, true)));
-    commands.add(
-        command(
-            "run",
-            List.of(new Completers.FileNameCompleter()),
-            (file, callback) ->
-                runner.run(Script.read(Path.of(bare(file))), callback::trackSqlQuery, false)));
-    commands.add(
-        command(
-            "tables", List.of(), (unused, callback) -> runner.show(Catalog.tables(connection))));
-    commands.add(
-        command(
-            "columns",
-            List.of(),
-            (table, callback) -> runner.show(Catalog.columns(connection, bare(table)))));
-    commands.add(
-        command(
-            "help", List.of(), (unused, callback) -> err.print(Main.resource("shell-help.txt"))));
-    updateCommandHandlers(commands);
-    updatePromptHandler(
-        new PromptHandler(this) {
-          @Override
-          public AttributedString getPrompt() {
-            return new AttributedString("rolling-match> ");
-          }
-        });
-    getOpts().set(BuiltInProperty.SILENT, true);
-    err.println(
-        Main.resource("version.txt").strip()
-            + ". End a statement with a semicolon; !help lists the commands.");
-    OpenConnection driver = new OpenConnection(connection);
-    DriverManager.registerDriver(driver);
+    return file;
+  }
+
+  private void loop() {
+    String version = Main.resource("version.txt").strip();
+    err.println(version + ". End a statement with a semicolon; !help lists the commands.");
+    while (!finished) {
+      try {
+        execute(reader.readLine(PROMPT).strip());
+      } catch (UserInterruptException ctrlC) {
+        err.println("Command canceled.");
+      } catch (EndOfFileException ctrlD) {
+        finished = true;
+      }
+    }
+  }
+
+  private void execute(String entry) {
     try {
-      String isolation = "--isolation=TRANSACTION_READ_COMMITTED";
-      begin(new String[] {isolation, "-u", OpenConnection.URL, "-n", "", "-p", ""}, null, true);
+      if (entry.startsWith("!")) {
+        executeCommand(entry.substring(1));
+      } else if (ShellCommand.isPlainWord(entry)) {
+        executeCommand(entry.toLowerCase(Locale.ROOT).startsWith("help") ? "help" : "quit");
+      } else {
+        runner.run(new Script("", entry), this::track, /* typed= */ true);
+      }
+    } catch (Exception | VirtualMachineError failure) {
+      report(failure);
     } finally {
-      DriverManager.deregisterDriver(driver);
+      running = null;
+    }
+  }
+
+  /** Runs what follows the "!": a command's name or the start of one, and perhaps an argument. */
+  private void executeCommand(String text) throws Exception {
+    String[] nameAndArgument = text.split("\\s+", 2);
+    String name = nameAndArgument[0];
+    String argument = nameAndArgument.length > 1 ? nameAndArgument[1] : "";
+    List<ShellCommand> matches = ShellCommand.startingWith(name);
+    if (matches.isEmpty()) {
+      err.println("Unknown command: " + Passwords.maskArgument(name));
+      return;
+    }
+    if (matches.size() > 1) {
+      err.println("Ambiguous command: " + matches.stream().map(ShellCommand::word).toList());
+      return;
+    }
+    switch (matches.get(0)) {
+      case COLUMNS -> runner.show(Catalog.columns(connection, unquoted(argument)));
+      case HELP -> err.print(Main.resource("shell-help.txt"));
+      case HISTORY -> showHistory(argument);
+      case QUIT -> finished = true;
+      case RUN ->
+          runner.run(Script.read(Path.of(unquoted(argument))), this::track, /* typed= */ false);
+      case TABLES -> runner.show(Catalog.tables(connection));
     }
   }
 
   /** A command's argument without the quotes or the semicolon that people add. */
-  private static String bare(String argument) {
+  private static String unquoted(String argument) {
     return argument.replaceAll("^[\"']|[\"']?;?$", "");
   }
 
-  private CommandHandler command(String name, List<Completer> completers, Action action) {
-    return new AbstractCommandHandler(this, new String[] {name}, name, completers) {
-      @Override
-      public void execute(String line, DispatchCallback callback) {
-        try {
-          action.run(line.replaceFirst("^\\S*", "").strip(), callback);
-        } catch (IOException | SQLException | RuntimeException e) {
-          handleException(e);
-        }
-        // Ctrl-C at the prompt would cancel the statement again.
-        callback.trackSqlQuery(null);
-        callback.setToSuccess();
+  /** The options are those of JLine's own history command, whose -d shows each entry's time. */
+  private void showHistory(String options) throws Exception {
+    String[] words = options.isEmpty() ? new String[] {"-d"} : options.split("\\s+");
+    Terminal terminal = reader.getTerminal();
+    PrintStream out = new PrintStream(terminal.output(), true, terminal.encoding());
+    Commands.history(reader, out, err, Path.of(""), words);
+  }
+
+  private void track(Statement statement) {
+    running = statement;
+  }
+
+  private void cancel() {
+    Statement statement = running;
+    try {
+      if (statement != null && !statement.isClosed()) {
+        statement.cancel();
       }
-    };
-  }
-
-  @Override
-  public void handleException(Throwable failure) {
-    err.println("Error: " + Failure.describe(failure));
-  }
-
-  @Override
-  public LineReader getConsoleReader(@Nullable InputStream in, History history) throws IOException {
-    LineReader reader = super.getConsoleReader(in, history);
-    reader.setOpt(LineReader.Option.CASE_INSENSITIVE);
-    reader.setOpt(LineReader.Option.AUTO_LIST);
-    ((LineReaderImpl) reader).setCompleter(new NameCompleter(connection, getCommandCompleter()));
-    return (LineReader)
-        Proxy.newProxyInstance(
-            LineReader.class.getClassLoader(),
-            new Class<?>[] {LineReader.class},
-            (proxy, method, arguments) -> {
-              try {
-                Object result = method.invoke(reader, arguments);
-                return method.getName().equals("readLine") ? asCommand((String) result) : result;
-              } catch (InvocationTargetException e) {
-                throw e.getCause();
-              }
-            });
-  }
-
-  /** SQLLine needs !connect once, to start. After that, statements would not follow it. */
-  private String asCommand(String line) {
-    updateCommandHandlers(
-        getCommandHandlers().stream()
-            .filter(command -> !command.getName().equals("connect"))
-            .toList());
-    String typed = line.strip();
-    if (typed.matches("(?i)(help|quit|exit);?")) {
-      return "!" + bare(typed).toLowerCase(Locale.ROOT);
+    } catch (SQLException failure) {
+      report(failure);
     }
-    return typed.startsWith("!") ? typed : "!sql " + typed;
+  }
+
+  private void report(Throwable failure) {
+    err.println("Error: " + Failure.describe(failure));
   }
 }
