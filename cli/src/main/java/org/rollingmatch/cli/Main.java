@@ -23,6 +23,8 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    // Every option's value is text. This spares picocli loading its converters for dates and JDBC.
+    System.setProperty("picocli.converters.excludes", ".*");
     // System.out hides a failed write, and a result that was cut short must not look complete.
     OutputStream out = new FileOutputStream(FileDescriptor.out);
     PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
