@@ -1,7 +1,6 @@
 package org.rollingmatch.cli;
 
 import java.sql.Connection;
-import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -9,50 +8,74 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The shell's lists of tables and columns. */
+/** The database's tables and columns, for {@code !tables}, {@code !columns} and completion. */
 final class Catalog {
+  /** A table or view. For a file that cannot be read, the remarks say why. */
+  record Table(@Nullable String schema, String name, String remarks) {
+    boolean isCalled(String typed) {
+      return typed.equalsIgnoreCase(name) || typed.equalsIgnoreCase(schema + "." + name);
+    }
+  }
+
+  /** A column. Its remarks hold its label. */
+  record Column(String name, String type, String remarks) {}
+
   private Catalog() {}
 
-  static TextRows tables(Connection connection) throws SQLException {
+  /** The result of {@code !tables}. */
+  static TextRows describeTables(Connection connection) throws SQLException {
     List<@Nullable String[]> rows = new ArrayList<>();
-    try (ResultSet tables =
-        connection.getMetaData().getTables(null, null, "%", new String[] {"TABLE", "VIEW"})) {
-      while (tables.next()) {
-        String schema = tables.getString("TABLE_SCHEM");
-        if (!"INFORMATION_SCHEMA".equalsIgnoreCase(schema)) {
-          rows.add(new String[] {schema, tables.getString("TABLE_NAME"), remarks(tables)});
-        }
-      }
+    for (Table table : tables(connection)) {
+      rows.add(new String[] {table.schema(), table.name(), table.remarks()});
     }
     return new TextRows(new String[] {"SCHEMA", "TABLE", "REMARKS"}, rows);
   }
 
-  /** The columns of the tables with this name, in any letter case. */
-  static TextRows columns(Connection connection, String table) throws SQLException {
-    DatabaseMetaData metadata = connection.getMetaData();
+  /** The result of {@code !columns}, for every table with this name in any letter case. */
+  static TextRows describeColumns(Connection connection, String name) throws SQLException {
     List<@Nullable String[]> rows = new ArrayList<>();
-    TextRows tables = tables(connection);
-    for (@Nullable String[] found = tables.next(); found != null; found = tables.next()) {
-      if (table.equalsIgnoreCase(found[1]) || table.equalsIgnoreCase(found[0] + "." + found[1])) {
-        try (ResultSet columns = metadata.getColumns(null, found[0], found[1], "%")) {
-          while (columns.next()) {
-            if (columns.getString("TABLE_NAME").equals(found[1])) {
-              rows.add(
-                  new String[] {
-                    columns.getString("COLUMN_NAME"),
-                    columns.getString("TYPE_NAME"),
-                    remarks(columns)
-                  });
-            }
-          }
+    for (Table table : tables(connection)) {
+      if (table.isCalled(name)) {
+        for (Column column : columns(connection, table)) {
+          rows.add(new String[] {column.name(), column.type(), column.remarks()});
         }
       }
     }
     if (rows.isEmpty()) {
       throw new Failure(
-          "No table named '" + table + "' can be read. !tables lists them, and says why.");
+          "No table named '" + name + "' can be read. !tables lists them, and says why.");
     }
     return new TextRows(new String[] {"COLUMN", "TYPE", "REMARKS"}, rows);
+  }
+
+  static List<Table> tables(Connection connection) throws SQLException {
+    List<Table> tables = new ArrayList<>();
+    try (ResultSet rows =
+        connection.getMetaData().getTables(null, null, "%", new String[] {"TABLE", "VIEW"})) {
+      while (rows.next()) {
+        String schema = rows.getString("TABLE_SCHEM");
+        if (!"INFORMATION_SCHEMA".equalsIgnoreCase(schema)) {
+          tables.add(new Table(schema, rows.getString("TABLE_NAME"), remarks(rows)));
+        }
+      }
+    }
+    return tables;
+  }
+
+  static List<Column> columns(Connection connection, Table table) throws SQLException {
+    List<Column> columns = new ArrayList<>();
+    try (ResultSet rows =
+        connection.getMetaData().getColumns(null, table.schema(), table.name(), "%")) {
+      while (rows.next()) {
+        // JDBC takes the name as a LIKE pattern, so "a_b" also finds the table "axb".
+        if (rows.getString("TABLE_NAME").equals(table.name())) {
+          columns.add(
+              new Column(
+                  rows.getString("COLUMN_NAME"), rows.getString("TYPE_NAME"), remarks(rows)));
+        }
+      }
+    }
+    return columns;
   }
 
   private static String remarks(ResultSet row) throws SQLException {

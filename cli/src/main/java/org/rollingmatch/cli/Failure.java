@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** A failure whose message is all that the user needs to see. */
 final class Failure extends RuntimeException {
-  /** H2 appends the whole statement and its own build number. */
+  /** What H2 appends to a message: the whole statement, and "[error code-build number]". */
   private static final Pattern H2_SUFFIX =
       Pattern.compile("(?s)(; SQL statement:\n.*)? \\[\\d+-\\d+\\]$");
 

@@ -52,7 +52,7 @@ public final class Main {
       out.write(resource("version.txt"));
     } else if (arguments.output().isPresent()) {
       runScriptToFile(arguments, in, arguments.output().get(), err);
-    } else if (arguments.hasSql() || !isTerminal("input")) {
+    } else if (arguments.hasSql() || !StandardStream.INPUT.isTerminal()) {
       runScript(arguments, in, out, err);
     } else {
       try (Connection connection = arguments.connect()) {
@@ -87,20 +87,9 @@ public final class Main {
     Script script = arguments.script(in);
     try (Connection connection = arguments.connect()) {
       ScriptRunner runner = new ScriptRunner(connection, arguments.format(), out, err);
-      runner.run(script, statement -> {}, false);
+      runner.run(script, statement -> {}, /* typed= */ false);
       return runner.results();
     }
-  }
-
-  /**
-   * Whether the stream "input" or "error" is a terminal. Java can only tell whether input and
-   * output both are, so the launcher says where it can.
-   */
-  @SuppressWarnings(
-      "SystemConsoleNull") // It is null off a terminal on the JDKs without isTerminal.
-  static boolean isTerminal(String stream) {
-    String terminals = System.getProperty("rollingmatch.terminals");
-    return terminals == null ? System.console() != null : terminals.contains(stream);
   }
 
   static String resource(String name) {

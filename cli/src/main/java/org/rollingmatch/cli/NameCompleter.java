@@ -1,10 +1,7 @@
 package org.rollingmatch.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +11,6 @@ import org.jline.reader.Candidate;
 import org.jline.reader.Completer;
 import org.jline.reader.LineReader;
 import org.jline.reader.ParsedLine;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Completes keywords, tables, and the columns of the tables that the statement names. Other tables'
@@ -47,7 +43,7 @@ final class NameCompleter implements Completer {
       commands.complete(reader, line, candidates);
       return;
     }
-    // The word may start with a qualifier or an operator, as in "(a.us".
+    // JLine replaces all since the last space, so in "(a.us" each candidate must repeat "(a.".
     String word = line.word().substring(0, line.wordCursor());
     String lead = word.replaceFirst("\\w*$", "");
     for (String name : names(text)) {
@@ -59,25 +55,18 @@ final class NameCompleter implements Completer {
     Set<String> words = new HashSet<>(List.of(text.toUpperCase(Locale.ROOT).split("\\W+")));
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     try {
-      for (String table : column(Catalog.tables(connection), 1)) {
-        names.add(table);
-        if (words.contains(table.toUpperCase(Locale.ROOT))) {
-          names.addAll(column(Catalog.columns(connection, table), 0));
+      for (Catalog.Table table : Catalog.tables(connection)) {
+        names.add(table.name());
+        if (words.contains(table.name().toUpperCase(Locale.ROOT))) {
+          Catalog.columns(connection, table).forEach(column -> names.add(column.name()));
         }
       }
-    } catch (SQLException | Failure unreadable) {
-      // The statement will report it. Completion offers what it has.
+    } catch (SQLException unreadable) {
+      // Running the statement will report the error. Until then, offer the names found so far.
     }
     names.addAll(KEYWORDS);
+    // Names that would need quotes are not offered.
     names.removeIf(name -> !name.matches("[\\p{L}_][\\p{L}\\p{N}_]*"));
     return names;
-  }
-
-  private static List<String> column(TextRows rows, int column) throws SQLException {
-    List<String> values = new ArrayList<>();
-    for (@Nullable String[] row = rows.next(); row != null; row = rows.next()) {
-      values.add(requireNonNull(row[column]));
-    }
-    return values;
   }
 }

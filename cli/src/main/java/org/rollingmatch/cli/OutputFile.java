@@ -14,9 +14,13 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.UUID;
 
-/** A file that is replaced whole or not at all: text goes to a draft beside it until the commit. */
+/**
+ * The file of {@code --output}, which is replaced whole or not at all. Text goes to a temporary
+ * draft in the same folder; {@link #commit} renames the draft, and closing without a commit deletes
+ * it.
+ */
 final class OutputFile implements AutoCloseable {
-  /** The writer of a draft. */
+  /** A type of its own, by which {@link Progress} knows that the rows do not go to the terminal. */
   static final class Draft extends BufferedWriter {
     private Draft(Path path) throws IOException {
       super(new OutputStreamWriter(Files.newOutputStream(path), UTF_8), 1 << 16);

@@ -17,7 +17,7 @@ final class Progress implements AutoCloseable {
   private final PrintStream err;
   private final long start = System.nanoTime();
   private final @Nullable Timer timer;
-  private int shown;
+  private int shownLength;
   private boolean stopped;
 
   Progress(PrintStream err, boolean terminal) {
@@ -40,15 +40,16 @@ final class Progress implements AutoCloseable {
       String line = "Working, " + Duration.ofNanos(System.nanoTime() - start).toSeconds() + " s";
       err.print("\r" + line);
       err.flush();
-      shown = line.length();
+      shownLength = line.length();
     }
   }
 
   /**
-   * A writer whose first text ends the display, unless rows go somewhere else than the terminal.
+   * Wraps the writer of the rows, so that the first row erases the time instead of landing on the
+   * same line. If the rows go to a file or a pipe, the time stays on show while they are written.
    */
   Writer hidingBefore(Writer out) {
-    if (timer == null || !Main.isTerminal("output") || out instanceof OutputFile.Draft) {
+    if (timer == null || !StandardStream.OUTPUT.isTerminal() || out instanceof OutputFile.Draft) {
       return out;
     }
     return new FilterWriter(out) {
@@ -64,8 +65,10 @@ final class Progress implements AutoCloseable {
   public synchronized void close() {
     if (!stopped && timer != null) {
       timer.cancel();
-      err.print(shown == 0 ? "" : "\r" + " ".repeat(shown) + "\r");
-      err.flush();
+      if (shownLength > 0) {
+        err.print("\r" + " ".repeat(shownLength) + "\r");
+        err.flush();
+      }
     }
     stopped = true;
   }

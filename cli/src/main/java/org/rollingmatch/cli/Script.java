@@ -13,7 +13,10 @@ import java.util.stream.IntStream;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.Token;
 
-/** SQL statements with semicolons between them. The name is empty for text that was typed. */
+/**
+ * SQL statements with semicolons between them. Messages cite the name, which is empty for SQL that
+ * came from -c or the shell.
+ */
 record Script(String name, String text) {
   private static final String BYTE_ORDER_MARK = String.valueOf((char) 0xFEFF);
 
@@ -37,6 +40,7 @@ record Script(String name, String text) {
       String text = UTF_8.newDecoder().decode(in).toString();
       return new Script(name, text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text);
     } catch (CharacterCodingException e) {
+      // The decoder has stopped at the first bad byte.
       long line = IntStream.range(0, in.position()).filter(i -> bytes[i] == '\n').count() + 1;
       throw new Failure(
           name + ", line " + line + ": the text is not UTF-8. Save the script as UTF-8.");

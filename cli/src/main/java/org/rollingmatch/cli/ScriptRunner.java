@@ -16,7 +16,9 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.rollingmatch.core.sql.SqlDialect.Family;
 
-/** Runs statements until one fails. Rows go to one stream; warnings and progress to the other. */
+/**
+ * Runs statements until one fails. Rows go to {@code out}, warnings and progress to {@code err}.
+ */
 final class ScriptRunner {
   private static final Pattern OUR_PLACE = Pattern.compile("\\(line (\\d+), column (\\d+)\\)");
 
@@ -56,7 +58,7 @@ final class ScriptRunner {
       String place = script.name().isEmpty() ? "" : script.name() + ", line " + part.line() + ": ";
       List<String> notes = new ArrayList<>();
       try (Statement statement = connection.createStatement();
-          Progress progress = new Progress(err, Main.isTerminal("error"))) {
+          Progress progress = new Progress(err, StandardStream.ERROR.isTerminal())) {
         started.accept(statement);
         try {
           if (statement.execute(part.sql())) {
@@ -68,11 +70,7 @@ final class ScriptRunner {
           functionWarning(part.sql()).ifPresent(text -> notes.add("Warning: " + place + text));
         } finally {
           // A warning often explains the error that follows it.
-          for (SQLWarning next = connection.isClosed() ? null : statement.getWarnings();
-              next != null;
-              next = next.getNextWarning()) {
-            notes.add("Warning: " + place + next.getMessage());
-          }
+          warnings(statement).forEach(text -> notes.add("Warning: " + place + text));
         }
       } catch (SQLException e) {
         throw new Failure(place + inScriptLines(Failure.describe(e), part.line()));
@@ -82,17 +80,29 @@ final class ScriptRunner {
     }
   }
 
-  /** Writes rows that no statement gave. */
+  private List<String> warnings(Statement statement) throws SQLException {
+    List<String> messages = new ArrayList<>();
+    // A statement such as SHUTDOWN closes the connection, after which getWarnings would throw.
+    if (!connection.isClosed()) {
+      for (SQLWarning next = statement.getWarnings(); next != null; next = next.getNextWarning()) {
+        messages.add(next.getMessage());
+      }
+    }
+    return messages;
+  }
+
+  /** Writes the result of a shell command, such as {@code !tables}, in the chosen format. */
   void show(TextRows rows) throws SQLException, IOException {
     format.write(rows, out);
     out.flush();
   }
 
-  private void write(ResultSet rows, Writer target, boolean apart)
+  private void write(ResultSet rows, Writer target, boolean emptyLineBetween)
       throws SQLException, IOException {
-    if (results++ > 0 && apart) {
+    if (results > 0 && emptyLineBetween) {
       target.write("\n");
     }
+    results++;
     try {
       format.write(new TextRows(rows), target);
     } finally {
@@ -100,7 +110,10 @@ final class ScriptRunner {
     }
   }
 
-  /** H2 has no warnings, so the function leaves its own in a variable. */
+  /**
+   * Fetches and clears the warning of the table function ROLLING_MATCH. A function in H2 cannot
+   * raise a JDBC warning, so it leaves the text in a session variable.
+   */
   private Optional<String> functionWarning(String sql) throws SQLException {
     if (sql.toUpperCase(Locale.ROOT).matches("(?s).*\\bROLLING_MATCH\\s*\\(.*")
         && connection.getMetaData().getDatabaseProductName().equals("H2")) {
@@ -116,7 +129,7 @@ final class ScriptRunner {
     return Optional.empty();
   }
 
-  /** The driver counts lines from the start of the statement. */
+  /** Turns the driver's line numbers, which count from the statement's start, into the script's. */
   private static String inScriptLines(String message, int firstLine) {
     return OUR_PLACE
         .matcher(message)

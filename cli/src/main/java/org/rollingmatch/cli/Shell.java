@@ -132,13 +132,13 @@ final class Shell {
       return;
     }
     switch (matches.get(0)) {
-      case COLUMNS -> runner.show(Catalog.columns(connection, unquoted(argument)));
+      case COLUMNS -> runner.show(Catalog.describeColumns(connection, unquoted(argument)));
       case HELP -> err.print(Main.resource("shell-help.txt"));
       case HISTORY -> showHistory(argument);
       case QUIT -> finished = true;
       case RUN ->
           runner.run(Script.read(Path.of(unquoted(argument))), this::track, /* typed= */ false);
-      case TABLES -> runner.show(Catalog.tables(connection));
+      case TABLES -> runner.show(Catalog.describeTables(connection));
     }
   }
 

@@ -9,12 +9,17 @@ import java.util.StringJoiner;
 import org.jline.utils.WCWidth;
 import org.jspecify.annotations.Nullable;
 
-/** Aligned columns. No value is cut: a column widens when a later batch of rows needs it. */
+/**
+ * Aligned columns, for a person to read. Rows are measured and written a batch at a time, so a
+ * large result is never held whole. No value is cut: a column widens when a later batch needs it.
+ */
 final class TableFormat implements Format {
   private static final int BATCH_ROWS = 2000;
 
   /** A longer value overflows its column instead of widening it for every row. */
   private static final int WIDEST_COLUMN = 200;
+
+  private static final char LAST_PRINTABLE_ASCII = '~';
 
   static String count(long rows) {
     return rows + (rows == 1 ? " row" : " rows");
@@ -57,26 +62,35 @@ final class TableFormat implements Format {
     return batch;
   }
 
-  /**
-   * Spells out NULL, and the control characters that a terminal would obey. Plans keep their lines.
-   */
+  /** A row's cells as they are shown. In a result of one column, such as a plan, lines are kept. */
   private static String[] printable(@Nullable String[] row) {
+    boolean keepLines = row.length == 1;
     String[] cells = new String[row.length];
     for (int i = 0; i < row.length; i++) {
       String value = row[i];
-      StringBuilder cell = new StringBuilder(value == null ? "NULL" : "");
-      for (int at = 0; value != null && at < value.length(); at++) {
-        char c = value.charAt(at);
-        if (!Character.isISOControl(c) || (c == '\n' && row.length == 1)) {
-          cell.append(c);
-        } else {
-          int known = "\n\r\t".indexOf(c);
-          cell.append(known >= 0 ? "\\" + "nrt".charAt(known) : String.format("\\x%02X", (int) c));
-        }
-      }
-      cells[i] = cell.toString();
+      cells[i] = value == null ? "NULL" : escaped(value, keepLines);
     }
     return cells;
+  }
+
+  /** Spells out control characters, which a terminal would obey instead of showing. */
+  private static String escaped(String value, boolean keepLines) {
+    StringBuilder cell = new StringBuilder();
+    for (int at = 0; at < value.length(); at++) {
+      char c = value.charAt(at);
+      if (!Character.isISOControl(c) || (c == '\n' && keepLines)) {
+        cell.append(c);
+      } else {
+        cell.append(
+            switch (c) {
+              case '\n' -> "\\n";
+              case '\r' -> "\\r";
+              case '\t' -> "\\t";
+              default -> String.format("\\x%02X", (int) c);
+            });
+      }
+    }
+    return cell.toString();
   }
 
   private static void widen(int[] widths, String[] row) {
@@ -85,13 +99,17 @@ final class TableFormat implements Format {
     }
   }
 
-  /** The terminal cells that the widest line of a text takes. */
+  /** The width on a terminal of a text's widest line. A Chinese character, for one, counts as 2. */
   private static int width(String text) {
     int widest = 0;
     int width = 0;
     for (int at = 0; at < text.length(); at = text.offsetByCodePoints(at, 1)) {
       int point = text.codePointAt(at);
-      width = point == '\n' ? 0 : width + (point < Byte.MAX_VALUE ? 1 : WCWidth.wcwidth(point));
+      if (point == '\n') {
+        width = 0;
+      } else {
+        width += point <= LAST_PRINTABLE_ASCII ? 1 : WCWidth.wcwidth(point);
+      }
       widest = Math.max(widest, width);
     }
     return widest;

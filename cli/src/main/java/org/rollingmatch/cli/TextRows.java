@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Rows as text. The database spells each value, so no clock change or rounding touches it. */
+/**
+ * A result's rows as text, read once and in order. Values come from {@code getString}, so that no
+ * timestamp passes through the JVM's time zone and no number is rounded.
+ */
 final class TextRows {
   private interface Source {
     @Nullable String @Nullable [] next() throws SQLException;
@@ -76,7 +79,7 @@ final class TextRows {
     return row;
   }
 
-  /** H2 reports a UUID as binary. */
+  /** Bytes in hexadecimal. H2 also reports a UUID as binary, and that keeps its usual spelling. */
   private static @Nullable String binary(ResultSet rows, int column) throws SQLException {
     Object value = rows.getObject(column);
     if (value == null || value instanceof UUID) {
