@@ -11,6 +11,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
 import org.jline.builtins.Commands;
+import org.jline.builtins.Options.HelpException;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
@@ -152,7 +153,11 @@ final class Shell {
     String[] words = options.isEmpty() ? new String[] {"-d"} : options.split("\\s+");
     Terminal terminal = reader.getTerminal();
     PrintStream out = new PrintStream(terminal.output(), true, terminal.encoding());
-    Commands.history(reader, out, err, Path.of(""), words);
+    try {
+      Commands.history(reader, out, err, Path.of(""), words);
+    } catch (HelpException help) {
+      err.print(help.getMessage());
+    }
   }
 
   private void track(Statement statement) {

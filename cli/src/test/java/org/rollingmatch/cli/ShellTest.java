@@ -40,7 +40,9 @@ class ShellTest {
   void addsToAnExistingHistoryWithoutAWarning() throws Exception {
     Path history = Files.createDirectory(folder.resolve(".rolling-match")).resolve("history");
     Files.writeString(history, "1700000000000:SELECT 'earlier';\n");
-    assertThat(type("!history\n")).contains("SELECT 'earlier';").doesNotContain("WARNING");
+    assertThat(type("!history\n!history --help\n"))
+        .contains("SELECT 'earlier';", "--clear")
+        .doesNotContain("WARNING", "Exception");
     assertThat(history).content().containsSubsequence("earlier", "!history");
   }
 
