@@ -104,6 +104,7 @@ class ShellTest {
     Process shell =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "--enable-native-access=ALL-UNNAMED",
                 "-Drollingmatch.terminals=input",
                 "-Duser.timezone=America/New_York",
                 "-Duser.home=" + folder,
