@@ -11,15 +11,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.rollingmatch.core.sql.SqlDialect;
-import org.rollingmatch.core.sql.SqlLexer;
 import org.rollingmatch.core.sql.Token;
 
-/** SQL statements with semicolons between them. The name is empty for text that was typed. */
+/**
+ * SQL statements with semicolons between them. Messages cite the name, which is empty for SQL that
+ * came from -c or the shell.
+ */
 record Script(String name, String text) {
   private static final String BYTE_ORDER_MARK = String.valueOf((char) 0xFEFF);
 
   /** A statement without the comments before it, and the line on which it starts. */
   record Part(String sql, int line) {}
+
+  /** Where a statement lies in the text, without its semicolon. */
+  private record Span(int start, int end) {}
 
   static Script read(Path file) throws IOException {
     if (Files.isDirectory(file)) {
@@ -35,39 +40,60 @@ record Script(String name, String text) {
       String text = UTF_8.newDecoder().decode(in).toString();
       return new Script(name, text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text);
     } catch (CharacterCodingException e) {
+      // The decoder has stopped at the first bad byte.
       long line = IntStream.range(0, in.position()).filter(i -> bytes[i] == '\n').count() + 1;
       throw new Failure(
           name + ", line " + line + ": the text is not UTF-8. Save the script as UTF-8.");
     }
   }
 
-  /** A quote or comment that never ends takes the rest to the database, which reports it. */
+  /**
+   * Splits the text at the semicolons outside quotes and comments, and drops empty statements. The
+   * last statement needs no semicolon.
+   */
   List<Part> statements(SqlDialect.Family family) {
     List<Part> parts = new ArrayList<>();
-    int start = 0;
-    boolean begun = false;
     int line = 1;
-    int counted = 0;
-    List<Token> tokens =
-        new ArrayList<>(
-            SqlLexer.tokens(text + "\n;", new SqlDialect(family, SqlDialect.Fold.NONE, false)));
-    if (tokens.isEmpty() || tokens.get(tokens.size() - 1).start() <= text.length()) {
-      int end = tokens.isEmpty() ? 0 : tokens.get(tokens.size() - 1).end();
-      tokens.add(new Token(Token.Kind.END, "", end));
-      tokens.add(new Token(Token.Kind.SYMBOL, ";", text.length()));
-    }
-    for (Token token : tokens) {
-      if (!token.is(";")) {
-        start = begun ? start : token.start();
-        begun = true;
-      } else if (begun) {
-        for (; counted < start; counted++) {
-          line += text.charAt(counted) == '\n' ? 1 : 0;
-        }
-        parts.add(new Part(text.substring(start, Math.min(token.start(), text.length())), line));
-        begun = false;
-      }
+    int previousStart = 0;
+    for (Span span : spans(SqlTokens.of(text, family))) {
+      line += lineBreaks(previousStart, span.start());
+      previousStart = span.start();
+      parts.add(new Part(text.substring(span.start(), span.end()), line));
     }
     return parts;
+  }
+
+  private List<Span> spans(SqlTokens scanned) {
+    List<Span> spans = new ArrayList<>();
+    Token first = null;
+    int afterSemicolon = 0;
+    for (Token token : scanned.tokens()) {
+      if (token.is(";")) {
+        if (first != null) {
+          spans.add(new Span(first.start(), token.start()));
+        }
+        first = null;
+        afterSemicolon = token.end();
+      } else if (first == null) {
+        first = token;
+      }
+    }
+    if (first != null) {
+      spans.add(new Span(first.start(), text.length()));
+    } else if (scanned.unclosed() == SqlTokens.Unclosed.COMMENT) {
+      // The comment may hide statements, so it goes to the database, which reports it.
+      spans.add(new Span(afterSemicolon, text.length()));
+    }
+    return spans;
+  }
+
+  private int lineBreaks(int start, int end) {
+    int count = 0;
+    for (int at = start; at < end; at++) {
+      if (text.charAt(at) == '\n') {
+        count++;
+      }
+    }
+    return count;
   }
 }
