@@ -11,6 +11,7 @@
   <description>Runs scripts and a shell on the driver.</description>
 
   <properties>
+    <jline.version>4.6.0</jline.version>
     <test.jvm>-XX:TieredStopAtLevel=1</test.jvm>
   </properties>
 
@@ -21,16 +22,27 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>sqlline</groupId>
-      <artifactId>sqlline</artifactId>
-      <version>1.12.0</version>
-      <exclusions>
-        <!-- Jansi alone drives the terminal. -->
-        <exclusion>
-          <groupId>org.jline</groupId>
-          <artifactId>jline-terminal-jna</artifactId>
-        </exclusion>
-      </exclusions>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-reader</artifactId>
+      <version>${jline.version}</version>
+    </dependency>
+    <!-- For its completer of file names. -->
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-builtins</artifactId>
+      <version>${jline.version}</version>
+    </dependency>
+    <!-- Drives the terminal on Java 17, on Windows too. -->
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal-jni</artifactId>
+      <version>${jline.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <!-- Keeps the libraries quiet when the thin jars are used, as in the tests. -->
     <dependency>
@@ -67,9 +79,8 @@
               <artifactSet>
                 <includes>
                   <include>org.rollingmatch:rolling-match-cli</include>
-                  <include>sqlline:*</include>
+                  <include>info.picocli:*</include>
                   <include>org.jline:*</include>
-                  <include>org.fusesource.jansi:*</include>
                   <include>org.postgresql:*</include>
                 </includes>
               </artifactSet>
