@@ -90,7 +90,7 @@ public final class RollingMatchMetadata {
         RollingMatch match, RelMetadataQuery mq, ImmutableBitSet columns, boolean ignoreNulls) {
       Boolean unique =
           mq.areColumnsUnique(match.getLeft(), columns.get(0, leftCount(match)), ignoreNulls);
-      return followsLeft(match) && Objects.equals(unique, true) ? unique : null;
+      return (followsLeft(match) && Objects.equals(unique, true)) ? unique : null;
     }
   }
 

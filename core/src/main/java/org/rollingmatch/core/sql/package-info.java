@@ -6,7 +6,7 @@
  * </pre>
  *
  * <p>A part of a statement is a {@link TokenRange}. A front end that has found the parts of a match
- * hands them on as a {@link SqlMatch}.
+ * hands them on as a {@link SqlMatch}, which {@link SqlPlanner} turns into the operator's plan.
  */
 @NullMarked
 package org.rollingmatch.core.sql;

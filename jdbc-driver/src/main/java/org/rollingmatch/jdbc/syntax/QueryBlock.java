@@ -22,6 +22,8 @@ public record QueryBlock(
     List<FromItem> from,
     Optional<TokenRange> where,
     boolean nested) {
+
+  /** What a block is: the verb that begins it, or a join under an alias. */
   public enum Kind {
     SELECT,
     UPDATE,
