@@ -81,10 +81,10 @@ class ArchitectureTest {
   /** Each list has every package of its module. A dot stands for the module's own. */
   @ParameterizedTest
   @CsvSource({
-    "core, . type plan memory row rule scan columnar operator function sql",
+    "core, . type plan memory row rule scan columnar operator function sql bind",
     "h2, internal type match function table .",
     "files, column folder csv.split csv.type csv sas parquet table .",
-    "calcite, source runtime rel host .",
+    "calcite, syntax source runtime rel host .",
     "jdbc, syntax bind rewrite backend embedded server server.h2 server.postgresql ."
   })
   void eachPackageUsesOnlyThoseBeforeIt(String module, String order) {
