@@ -101,6 +101,12 @@ final class RollingMatchPrepare extends CalcitePrepareImpl {
                 : root);
       }
 
+      /** Here subqueries are still in place, and Calcite misnumbers their outer columns. */
+      @Override
+      protected RelRoot trimUnusedFields(RelRoot root) {
+        return root; // The program trims later.
+      }
+
       @Override
       protected Program getProgram() {
         return RollingMatchRules.program();

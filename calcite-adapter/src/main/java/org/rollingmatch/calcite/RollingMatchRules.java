@@ -62,6 +62,7 @@ public final class RollingMatchRules {
         trim,
         withMatch(NUMBER_ROWS_HERE),
         prepare,
+        (planner, node, traits, materializations, lattices) -> NullGuards.keep(node),
         Programs.standard(metadata, false));
   }
 

@@ -10,17 +10,15 @@ import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.MatchException.Place;
 import org.rollingmatch.core.sql.SqlDialect.Family;
 
 /**
  * Runs statements until one fails. Rows go to {@code out}, warnings and progress to {@code err}.
  */
 final class ScriptRunner {
-  private static final Pattern OUR_PLACE = Pattern.compile("\\(line (\\d+), column (\\d+)\\)");
 
   private final Connection connection;
   private final Format format;
@@ -67,13 +65,13 @@ final class ScriptRunner {
             int count = statement.getUpdateCount();
             notes.add(count > 0 ? "OK, " + TableFormat.count(count) : "OK");
           }
-          functionWarning(part.sql()).ifPresent(text -> notes.add("Warning: " + place + text));
+
         } finally {
           // A warning often explains the error that follows it.
           warnings(statement).forEach(text -> notes.add("Warning: " + place + text));
         }
       } catch (SQLException e) {
-        throw new Failure(place + inScriptLines(Failure.describe(e), part.line()));
+        throw new Failure(place + inScriptLines(e, part.line()));
       } finally {
         notes.forEach(err::println);
       }
@@ -110,30 +108,14 @@ final class ScriptRunner {
     }
   }
 
-  /**
-   * Fetches and clears the warning of the table function ROLLING_MATCH. A function in H2 cannot
-   * raise a JDBC warning, so it leaves the text in a session variable.
-   */
-  private Optional<String> functionWarning(String sql) throws SQLException {
-    if (sql.toUpperCase(Locale.ROOT).matches("(?s).*\\bROLLING_MATCH\\s*\\(.*")
-        && connection.getMetaData().getDatabaseProductName().equals("H2")) {
-      try (Statement ask = connection.createStatement();
-          ResultSet variable = ask.executeQuery("SELECT @ROLLING_MATCH_WARNING")) {
-        if (variable.next() && variable.getString(1) != null) {
-          String warning = variable.getString(1);
-          ask.execute("SET @ROLLING_MATCH_WARNING = NULL");
-          return Optional.of(warning);
-        }
-      }
+  /** The driver counts lines from the statement's start. This counts them from the script's. */
+  private static String inScriptLines(SQLException e, int firstLine) {
+    String message = Failure.describe(e);
+    if (e.getCause() instanceof MatchException ours && ours.place().isPresent()) {
+      Place place = ours.place().get();
+      return message.replace(
+          place.toString(), new Place(place.line() + firstLine - 1, place.column()).toString());
     }
-    return Optional.empty();
-  }
-
-  /** Turns the driver's line numbers, which count from the statement's start, into the script's. */
-  private static String inScriptLines(String message, int firstLine) {
-    return OUR_PLACE
-        .matcher(message)
-        .replaceAll(
-            place -> "(line " + (Long.parseLong(place.group(1)) + firstLine - 1) + ", column $2)");
+    return message;
   }
 }

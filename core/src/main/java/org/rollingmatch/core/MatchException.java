@@ -23,7 +23,13 @@ public final class MatchException extends RuntimeException {
   }
 
   /** A place in the user's text. Both numbers count from 1. */
-  public record Place(int line, int column) implements Serializable {}
+  public record Place(int line, int column) implements Serializable {
+    /** The place as a message gives it. */
+    @Override
+    public String toString() {
+      return "(line " + line + ", column " + column + ")";
+    }
+  }
 
   private final Fault fault;
   private final String reason;
@@ -31,10 +37,7 @@ public final class MatchException extends RuntimeException {
   private final @Nullable Place place;
 
   MatchException(Fault fault, String reason, @Nullable Part part, @Nullable Place place) {
-    super(
-        place == null
-            ? reason
-            : reason + " (line " + place.line + ", column " + place.column + ")");
+    super(place == null ? reason : reason + " " + place);
     this.fault = fault;
     this.reason = reason;
     this.part = part;

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.rollingmatch.core.sql.SqlDialect.Ability;
 
 /**
  * Cuts SQL into tokens, in linear time. It accepts any text: a string, name or comment that is not
@@ -50,7 +51,7 @@ public final class SqlLexer {
       char c = peek(0);
       if (c <= ' ' || Character.isSpaceChar(c)) {
         offset++;
-      } else if (at("--") || (dialect.isH2() && at("//"))) {
+      } else if (at("--") || (dialect.has(Ability.SLASH_COMMENTS) && at("//"))) {
         while (offset < sql.length() && peek(0) != '\n' && peek(0) != '\r') {
           offset++;
         }
@@ -101,7 +102,7 @@ public final class SqlLexer {
       offset += prefixed ? 1 : 0;
       readQuoted('\'', postgres && (c == 'E' || c == 'e'));
       return true;
-    } else if (c == '$' && (postgres || (dialect.isH2() && peek(1) == '$'))) {
+    } else if (c == '$' && (postgres || (dialect.has(Ability.DOLLAR_STRINGS) && peek(1) == '$'))) {
       Matcher tag = DOLLAR_TAG.matcher(sql).region(offset, sql.length());
       if (tag.lookingAt()) {
         readThrough(tag.group(), tag.group().length());
@@ -133,7 +134,9 @@ public final class SqlLexer {
 
   private boolean readParameter(char c) {
     boolean found =
-        c == '?' ? !(postgres && peek(1) == '?') : c == '$' && dialect.isH2() && isDigit(peek(1));
+        c == '?'
+            ? !(postgres && peek(1) == '?')
+            : c == '$' && dialect.has(Ability.DOLLAR_PARAMETERS) && isDigit(peek(1));
     if (found) {
       do {
         offset++;
@@ -148,7 +151,7 @@ public final class SqlLexer {
     } while (offset < sql.length()
         && peek(0) > ' '
         && (Character.isJavaIdentifierPart(sql.codePointAt(offset))
-            || (peek(0) == '#' && dialect.isH2())));
+            || (peek(0) == '#' && dialect.has(Ability.HASH_IN_NAMES))));
   }
 
   private void readSymbol() {

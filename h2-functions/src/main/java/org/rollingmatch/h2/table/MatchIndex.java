@@ -43,17 +43,17 @@ final class MatchIndex extends VirtualTableIndex {
 
   private record Entry(Value value, long rowNumber) {}
 
-  private final MatchTable table;
+  private final MatchTable output;
   private final int column;
   private int lookups;
   private @Nullable List<Entry> sorted;
 
-  MatchIndex(MatchTable table, Column column) {
+  MatchIndex(MatchTable output, Column column) {
     super(
-        table,
-        table.getName(),
+        output,
+        output.getName(),
         IndexColumn.wrap(new Column[] {new Column("_MATCH_", TypeInfo.TYPE_BIGINT), column}));
-    this.table = table;
+    this.output = output;
     this.column = column.getColumnId();
   }
 
@@ -66,24 +66,24 @@ final class MatchIndex extends VirtualTableIndex {
       SortOrder sortOrder,
       AllColumnsForPlan allColumns,
       boolean isSelect) {
-    double scan = 10 * (table.estimatedRows() + 1);
-    boolean allowed = table.isRowNumber(column) || Shortcut.RESULT_LOOKUPS.isOn();
+    double scan = 10 * (output.estimatedRows() + 1);
+    boolean allowed = output.isRowNumber(column) || Shortcut.RESULT_LOOKUPS.isOn();
     if (masks == null || !allowed || (masks[column] & IndexCondition.EQUALITY) == 0) {
       return masks == null ? scan : 2 * scan;
     }
     // A lookup by row number must cost next to nothing, because H2 multiplies the costs along a
     // join.
-    return table.isRowNumber(column) ? 0.01 : Math.min(scan, 100) / 2;
+    return output.isRowNumber(column) ? 0.01 : Math.min(scan, 100) / 2;
   }
 
   @Override
   public Cursor find(
       SessionLocal session, @Nullable SearchRow first, @Nullable SearchRow last, boolean reverse) {
-    MatchResult result = table.match().result();
+    MatchResult result = output.match().result();
     Value low = first == null ? null : first.getValue(column);
     Value high = last == null ? null : last.getValue(column);
     if (low != null && high != null) {
-      if (table.isRowNumber(column)) {
+      if (output.isRowNumber(column)) {
         return low instanceof ValueNull ? new Rows(-1) : new Rows(low.getLong());
       } else if (canSeek(low)
           && canSeek(high)
@@ -107,7 +107,7 @@ final class MatchIndex extends VirtualTableIndex {
   /** Whether the column's own order agrees with how its values compare to this one. */
   private boolean canSeek(Value bound) {
     int a = bound.getValueType();
-    int b = table.getColumn(column).getType().getValueType();
+    int b = output.getColumn(column).getType().getValueType();
     return a == Value.NULL
         || (a == b && a != Value.ENUM)
         || (DataType.isNumericType(a) && DataType.isNumericType(b));
@@ -117,7 +117,7 @@ final class MatchIndex extends VirtualTableIndex {
     if (sorted == null) {
       sorted = new ArrayList<>();
       for (MatchCursor all = result.open(); all.next(); ) {
-        sorted.add(new Entry(table.value(all.rowNumber(), column), all.rowNumber()));
+        sorted.add(new Entry(output.value(all.rowNumber(), column), all.rowNumber()));
       }
       sorted.sort((a, b) -> session.compare(a.value, b.value));
     }
@@ -187,12 +187,12 @@ final class MatchIndex extends VirtualTableIndex {
 
     @Override
     public int getColumnCount() {
-      return table.getColumns().length;
+      return output.getColumns().length;
     }
 
     @Override
     public Value getValue(int index) {
-      return table.value(rowNumber, index);
+      return output.value(rowNumber, index);
     }
   }
 }

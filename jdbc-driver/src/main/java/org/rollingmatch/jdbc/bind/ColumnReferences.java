@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.rollingmatch.core.sql.SqlDialect.Ability;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 
@@ -81,7 +82,7 @@ public final class ColumnReferences {
   boolean usesWholeRow(FromTable table) throws SQLException {
     IntStream tokens =
         bare.getOrDefault(table.alias, List.of()).stream().mapToInt(Integer::intValue);
-    return !text.dialect().isH2()
+    return text.dialect().has(Ability.WHOLE_ROWS)
         && table.starColumns().stream().noneMatch(column -> column.name.equals(table.alias))
         && scanner.uses(tokens).stream().anyMatch(use -> !scanner.isColumn(use));
   }

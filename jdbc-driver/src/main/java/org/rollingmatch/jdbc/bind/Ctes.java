@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.SqlDialect.Ability;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.jdbc.syntax.Cte;
@@ -176,8 +177,8 @@ public final class Ctes {
    * when all matches are replaced: what is left of the statement reads CTEs too.
    */
   public void checkComputedOnce(TokenRange statement) throws SQLException {
-    if (timesComputed.isEmpty() || text.dialect().isH2()) {
-      return; // H2 itself computes a CTE each time it is named.
+    if (timesComputed.isEmpty() || !text.dialect().has(Ability.CTES_COMPUTED_ONCE)) {
+      return;
     }
     Set<Cte> read = namedDirectlyOrNot(tableNames(statement).filter(this::isAlwaysRead));
     read.forEach(cte -> timesComputed.merge(cte, 1, Integer::sum));
@@ -215,7 +216,7 @@ public final class Ctes {
 
   /** H2 silently reads a table in place of a CTE of the same name. */
   public void checkNotHidden() throws SQLException {
-    for (Cte cte : text.dialect().isH2() ? blocks.ctes() : List.<Cte>of()) {
+    for (Cte cte : text.dialect().has(Ability.CTES_HIDE_TABLES) ? List.<Cte>of() : blocks.ctes()) {
       String marker = InternalNames.from("");
       String query =
           "WITH %s AS (SELECT NULL AS %s) SELECT * FROM %1$s"

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.SqlDialect.Ability;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.jdbc.syntax.FromItem;
@@ -46,7 +47,7 @@ public final class NameLookup {
       try {
         return target.columnNames(ctes.withFor(range) + "SELECT * FROM " + edits.render(range));
       } catch (SQLException alone) {
-        if (before.isEmpty() || text.dialect().isH2()) {
+        if (before.isEmpty() || !text.dialect().has(Ability.LATERAL)) {
           throw alone;
         }
         String from =

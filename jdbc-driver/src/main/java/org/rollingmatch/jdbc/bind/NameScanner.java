@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.rollingmatch.core.sql.SqlDialect.Ability;
 import org.rollingmatch.core.sql.Token;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
@@ -116,7 +117,9 @@ final class NameScanner {
    */
   private boolean isTimeWord(int token) {
     Token function = text.get(token - 2);
-    boolean takesUnit = function.is("EXTRACT") || (text.dialect().isH2() && function.in(TAKE_UNIT));
+    boolean takesUnit =
+        function.is("EXTRACT")
+            || (text.dialect().has(Ability.BARE_UNITS) && function.in(TAKE_UNIT));
     return (takesUnit && text.is(token - 1, "("))
         || text.is(token, "TIME", "ZONE")
         || text.is(token - 1, "TIME", "ZONE")

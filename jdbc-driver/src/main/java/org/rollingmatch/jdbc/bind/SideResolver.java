@@ -15,6 +15,7 @@ import org.rollingmatch.core.bind.Reads;
 import org.rollingmatch.core.bind.SharedName;
 import org.rollingmatch.core.bind.TermRules;
 import org.rollingmatch.core.bind.ValuePair;
+import org.rollingmatch.core.sql.SqlDialect.Ability;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
@@ -120,7 +121,7 @@ public final class SideResolver implements TermRules<TokenRange, SQLException> {
         Reads.of(
             !left.named(name, text.dialect()).isEmpty(),
             !master.named(name, text.dialect()).isEmpty());
-    return reads == Reads.NEITHER && !text.dialect().isH2() ? ofTable(name) : reads;
+    return reads == Reads.NEITHER && text.dialect().has(Ability.WHOLE_ROWS) ? ofTable(name) : reads;
   }
 
   private Reads ofTable(String alias) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.SqlDialect.Ability;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;
 import org.rollingmatch.core.sql.TokenList;
@@ -31,7 +32,7 @@ record WholeRows(BlockContext context, ColumnReferences references) {
   Optional<SqlMatch.Output> output(FromTable table, SqlMatch.Origin origin, List<String> fields)
       throws SQLException {
     TokenList text = context.text();
-    if (text.dialect().isH2()) {
+    if (!text.dialect().has(Ability.WHOLE_ROWS)) {
       return Optional.empty();
     }
     boolean needed = references.usesWholeRow(table);

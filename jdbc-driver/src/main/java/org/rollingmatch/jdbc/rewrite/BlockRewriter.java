@@ -18,6 +18,7 @@ import org.rollingmatch.core.OutputNames;
 import org.rollingmatch.core.bind.StarLabels;
 import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.SqlDialect.Ability;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
@@ -94,7 +95,7 @@ final class BlockRewriter {
    * stand-in is, it would read only the first.
    */
   private void refuseJoinedSource() {
-    if (block.changedTable().isPresent() && text.dialect().isH2()) {
+    if (block.changedTable().isPresent() && !text.dialect().has(Ability.JOINED_SOURCES)) {
       throw text.at(
           block.matches().get(0).clause().start(),
           UNSUPPORTED.error(

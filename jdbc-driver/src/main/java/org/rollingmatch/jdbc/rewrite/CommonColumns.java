@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import org.rollingmatch.core.sql.SqlDialect.Ability;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.jdbc.bind.Edits;
@@ -29,7 +30,8 @@ record CommonColumns(TokenList text, Edits edits, FromItem.Join join) {
     boolean natural = join.words().contains("NATURAL");
     // H2 looks for common columns in one table of each side, and a stand-in is several tables.
     boolean spellsOut =
-        text.dialect().isH2() && both.tables().stream().anyMatch(table -> table.hasStandIn);
+        !text.dialect().has(Ability.MERGES_USING_COLUMNS)
+            && both.tables().stream().anyMatch(table -> table.hasStandIn);
     if ((join.using().isEmpty() && !natural) || !(needed || spellsOut)) {
       return both;
     } else if (join.words().contains("FULL")) {

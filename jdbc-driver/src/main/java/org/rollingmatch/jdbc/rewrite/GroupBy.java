@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.rollingmatch.core.sql.SqlDialect.Ability;
 import org.rollingmatch.core.sql.Token;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
@@ -39,7 +40,7 @@ final class GroupBy {
     int start = text.first(block, i -> text.isKeyword(i, Set.of("GROUP")) && text.is(i + 1, "BY"));
     int end = text.first(new TokenRange(start + 1, block.to()), this::endsGroupBy);
     this.items =
-        start < block.to() && !text.dialect().isH2()
+        start < block.to() && text.dialect().has(Ability.GROUPS_BY_INPUTS)
             ? text.items(new TokenRange(start + 2, end))
             : List.of();
   }

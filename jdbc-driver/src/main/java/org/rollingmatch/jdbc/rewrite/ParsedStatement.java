@@ -13,6 +13,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.SqlDialect.Ability;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.jdbc.bind.BlockContext;
@@ -191,7 +192,8 @@ public final class ParsedStatement {
 
   /** Refuses a variable in a clause that was never set. H2 reads it as NULL, which is no limit. */
   public void checkVariables(Variables variables) throws SQLException {
-    for (QueryBlock block : text.dialect().isH2() ? blocksWithMatch : List.<QueryBlock>of()) {
+    for (QueryBlock block :
+        text.dialect().has(Ability.VARIABLES) ? blocksWithMatch : List.<QueryBlock>of()) {
       for (FromItem.Match match : block.matches()) {
         for (int i = match.master().range().to(); i < match.range().to(); i++) {
           if (text.is(i, "@") && text.get(i + 1).isName() && variables.isUnset(text.name(i + 1))) {

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.SqlDialect.Ability;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.jdbc.bind.Edits;
@@ -103,12 +104,17 @@ record SelectList(TokenList text, Edits edits, QueryBlock block) {
       return Optional.of(text.name(last));
     } else if (text.is(last - 1, "AS")) {
       return Optional.empty();
-    } else if (text.dialect().isH2() && (!text.get(last).isName() || text.is(last - 1, "."))) {
+    } else if (text.dialect().has(Ability.LABELS_BY_TEXT)
+        && (!text.get(last).isName() || text.is(last - 1, "."))) {
       return Optional.of(text.quote(item));
     }
     return labels
         .apply(item)
         .filter(label -> !label.equals(InternalNames.hide(label)))
-        .map(label -> text.dialect().isH2() ? text.quote(item) : InternalNames.hide(label));
+        .map(
+            label ->
+                text.dialect().has(Ability.LABELS_BY_TEXT)
+                    ? text.quote(item)
+                    : InternalNames.hide(label));
   }
 }

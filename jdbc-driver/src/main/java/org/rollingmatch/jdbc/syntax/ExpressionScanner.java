@@ -3,6 +3,7 @@ package org.rollingmatch.jdbc.syntax;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.rollingmatch.core.sql.SqlDialect.Ability;
 import org.rollingmatch.core.sql.Token;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
@@ -68,8 +69,10 @@ public final class ExpressionScanner {
 
   /** Whether the word at an index ends a FROM clause, or a later clause of its query. */
   public static boolean endsClause(TokenList text, int index) {
-    Set<String> own = text.dialect().isH2() ? Set.of("QUALIFY", "MINUS") : Set.of("RETURNING");
-    return text.isKeyword(index, AFTER_FROM) || text.isKeyword(index, own);
+    return text.isKeyword(index, AFTER_FROM)
+        || (text.dialect().has(Ability.QUALIFY_AND_MINUS)
+            && text.isKeyword(index, Set.of("QUALIFY", "MINUS")))
+        || (text.dialect().has(Ability.RETURNING) && text.isKeyword(index, Set.of("RETURNING")));
   }
 
   /** The condition that starts at an index; empty if none does. */

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.rollingmatch.core.sql.SqlDialect.Ability;
 import org.rollingmatch.core.sql.Token;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
@@ -71,7 +72,7 @@ final class FromParser {
    */
   private boolean leftReads(FromItem item, List<FromItem> earlier) {
     List<FromItem.Match> matches = item.find(FromItem.Match.class);
-    if (matches.isEmpty() || text.dialect().isH2()) {
+    if (matches.isEmpty() || !text.dialect().has(Ability.LATERAL)) {
       return false;
     }
     Set<String> aliases =

@@ -96,7 +96,7 @@ record Conditions(Draft draft) {
                   "(%s, %s) IN ((%s, %s), (%s, %s))"
                       .formatted(a, b, value(first), value(second), value(first), value(second)));
       case 1 -> "%s IN (%s, %s)".formatted(a, b, value(first));
-      case 2 -> number(from) + " > " + draft.dice.between(0, 3);
+      case 2 -> number(from) + draft.dice.pick(List.of(" > ", " <= ")) + draft.dice.between(0, 3);
       default -> a + draft.dice.pick(List.of(" = ", " < ", " <> ", " IS NOT DISTINCT FROM ")) + b;
     };
   }
@@ -115,7 +115,10 @@ record Conditions(Draft draft) {
     String b = from.write(draft, from.pick(draft, "t"));
     return draft
         .dice
-        .pick(List.of("%s + %s", "COALESCE(%s, %s)", "CASE WHEN %s > 2 THEN %s END"))
+        .pick(
+            List.of(
+                "%s + %s",
+                "COALESCE(%s, %s)", "COALESCE(%s, %s, 9)", "CASE WHEN %s > 2 THEN %s END"))
         .formatted(a, b);
   }
 

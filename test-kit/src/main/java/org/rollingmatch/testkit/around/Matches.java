@@ -88,11 +88,17 @@ final class Matches {
     if (!audit) {
       return joined;
     }
-    Attribute distance =
-        new Attribute(
-            alias, "match_distance", "v", true, "(%s.t - %s)".formatted(alias, time.inJoin()));
+    Attribute distance = new Attribute(alias, "match_distance", "v", true, distance(time));
     return new Relation(
         joined.sql(), Relation.concat(joined.attributes(), List.of(distance)), List.of());
+  }
+
+  /**
+   * On Calcite it has the type of the match's own column, since some faults there depend on that.
+   */
+  private String distance(Attribute time) {
+    String form = draft.engine == Engine.CALCITE ? "CAST(%s.t - %s AS DECIMAL(19))" : "(%s.t - %s)";
+    return form.formatted(alias, time.inJoin());
   }
 
   private boolean choosesUsing(Relation left, Attribute key) {
