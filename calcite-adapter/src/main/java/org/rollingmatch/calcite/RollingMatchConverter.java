@@ -47,9 +47,10 @@ public final class RollingMatchConverter extends SqlToRelConverter {
   private final IdentityHashMap<MatchTerms, List<RelNode>> items = new IdentityHashMap<>();
 
   /**
-   * Three settings of {@code config} are overridden. A subquery's ORDER BY is kept, because it
+   * Four settings of {@code config} are overridden. A subquery's ORDER BY is kept, because it
    * decides among duplicates. Subqueries and IN lists are not expanded to joins, which would
-   * multiply or reorder a match's inputs.
+   * multiply or reorder a match's inputs. Projections are not merged yet: beside a correlated
+   * subquery, Calcite would merge a select list twice, and so read the wrong columns.
    */
   public RollingMatchConverter(
       RelOptTable.ViewExpander views,
@@ -67,6 +68,7 @@ public final class RollingMatchConverter extends SqlToRelConverter {
         config
             .withRemoveSortInSubQuery(false)
             .withExpand(false)
+            .addRelBuilderConfigTransform(builder -> builder.withBloat(-1))
             .withInSubQueryThreshold(Integer.MAX_VALUE));
     this.matchValidator = validator;
   }

@@ -39,6 +39,7 @@ public final class JoinCheck {
 
   private final Engine engine;
   private final List<String> differences = new ArrayList<>();
+  private final List<Long> wrongAsJoinsToo = new ArrayList<>();
   private @Nullable Throwable firstFailure;
   private @Nullable Throwable lastLimit;
   private int compared;
@@ -82,6 +83,10 @@ public final class JoinCheck {
                 check.differences.size(),
                 check.beyondTheEngine);
     System.out.println(counts);
+    if (!check.wrongAsJoinsToo.isEmpty()) {
+      System.out.println(
+          "The match and the join both differ from the reference at " + check.wrongAsJoinsToo);
+    }
     if (check.firstFailure != null) {
       throw new AssertionError(String.join("\n\n", check.differences), check.firstFailure);
     }
@@ -109,6 +114,7 @@ public final class JoinCheck {
     Optional<List<List<String>>> expected =
         target.reference().flatMap(reference -> joinOutcomes(reference, subject, Form.JOIN));
     if (expected.isEmpty() || difference(target, subject, expected.get()).isPresent()) {
+      boolean againstReference = expected.isPresent();
       expected = joinOutcomes(target, subject, Form.JOIN);
       if (expected.isEmpty()) {
         beyondTheEngine++;
@@ -122,6 +128,9 @@ public final class JoinCheck {
         return;
       }
       failure.ifPresent(found -> note(subject, settings, found));
+      if (againstReference && failure.isEmpty()) {
+        wrongAsJoinsToo.add(seed);
+      }
     }
     compared++;
     withRows += expected.get().stream().allMatch(List::isEmpty) ? 0 : 1;

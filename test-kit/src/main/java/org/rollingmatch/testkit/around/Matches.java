@@ -121,7 +121,10 @@ final class Matches {
 
   private List<String> keyTerms(Relation left, Attribute key) {
     List<String> ours = keys.stream().map(name -> left.beside(key, name).qualified(draft)).toList();
-    List<String> theirs = keys.stream().map(name -> alias + "." + name).toList();
+    List<String> theirs =
+        keys.stream()
+            .map(name -> name.equals("k") ? computed(alias + ".k") : alias + ".s")
+            .toList();
     if (keys.size() > 1 && dice.oneIn(2)) {
       return List.of("(%s) = (%s)".formatted(String.join(", ", ours), String.join(", ", theirs)));
     }
@@ -129,6 +132,11 @@ final class Matches {
     return IntStream.range(0, keys.size())
         .mapToObj(i -> form.formatted(ours.get(i), theirs.get(i)))
         .toList();
+  }
+
+  /** At times the same number as an expression, which a front end must add to its input. */
+  private String computed(String column) {
+    return dice.oneIn(4) ? column + " + 0" : column;
   }
 
   private void require(Predicate<Row> test) {
@@ -191,10 +199,10 @@ final class Matches {
         + masterTable.sql()
         + (using ? " USING (" + String.join(", ", keys) + ")" : on)
         + (" ROLL "
-            + (bareRoll ? "t" : time.qualified(draft))
+            + (bareRoll ? "t" : computed(time.qualified(draft)))
             + (strictly ? " STRICTLY " : " ")
             + direction
-            + (bareRoll ? "" : " TO " + alias + ".t"))
+            + (bareRoll ? "" : " TO " + computed(alias + ".t")))
         + limit.map(most -> " WITHIN " + most.sql()).orElse("")
         + (keep.isEmpty() ? "" : " KEEP " + (keep.equals("BY") ? by : keep));
   }
