@@ -92,4 +92,20 @@ class AroundTheClauseTest {
                     + " STRICTLY"))
         .containsExactly("4994");
   }
+
+  @Test
+  void aSecondExecutionDoesNotGoOnWithTheFirstOnesSearch() throws SQLException {
+    db.run("CREATE INDEX ON a (id)");
+    String sql =
+        "SELECT o.id, o.time FROM a o WHERE o.id IN (SELECT id"
+            + MATCH
+            + ") FETCH FIRST 5 ROWS ONLY";
+    try (PreparedStatement statement = db.connection().prepareStatement(sql)) {
+      for (int run = 0; run < 2; run++) {
+        assertThat(Results.rows(statement.executeQuery()))
+            .containsExactly("1 -1", "1 2", "1 5", "1 10", "2 2");
+      }
+    }
+    assertThat(db.rows(sql)).startsWith("1 -1");
+  }
 }

@@ -29,7 +29,7 @@ public final class Internals {
   /** The statement that a session is executing, as H2 has parsed it; empty between statements. */
   public static Optional<Prepared> currentStatement(SessionLocal session) {
     return session.getCurrentCommand() instanceof CommandContainer command
-        ? Optional.ofNullable((Prepared) read(field(CommandContainer.class, "prepared"), command))
+        ? Optional.of(parsed(command))
         : Optional.empty();
   }
 
@@ -41,16 +41,26 @@ public final class Internals {
   /** The values of a statement's parameters, with null for each that is not set. */
   public static List<@Nullable Value> parameterValues(PreparedStatement statement)
       throws SQLException {
-    Command command =
-        (Command)
-            read(
-                field(JdbcPreparedStatement.class, "command"),
-                statement.unwrap(JdbcPreparedStatement.class));
+
     List<@Nullable Value> values = new ArrayList<>();
-    for (ParameterInterface parameter : requireNonNull(command).getParameters()) {
+    for (ParameterInterface parameter : command(statement).getParameters()) {
       values.add(parameter.isValueSet() ? parameter.getParamValue() : null);
     }
     return values;
+  }
+
+  private static Command command(PreparedStatement statement) throws SQLException {
+    Object inner = statement.unwrap(JdbcPreparedStatement.class);
+    return (Command) requireNonNull(read(field(JdbcPreparedStatement.class, "command"), inner));
+  }
+
+  /** A JDBC statement as H2 has parsed it. */
+  public static Prepared parsed(PreparedStatement statement) throws SQLException {
+    return parsed((CommandContainer) command(statement));
+  }
+
+  private static Prepared parsed(CommandContainer command) {
+    return (Prepared) requireNonNull(read(field(CommandContainer.class, "prepared"), command));
   }
 
   /** A table's indexes. The method's return type changed in H2 2.4. */

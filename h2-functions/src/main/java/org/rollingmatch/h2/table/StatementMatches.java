@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.h2.api.ErrorCode;
+import org.h2.command.Prepared;
 import org.h2.command.query.Query;
 import org.h2.engine.SessionLocal;
 import org.h2.expression.Parameter;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.Shortcut;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.h2.function.MatchFunction;
+import org.rollingmatch.h2.internal.ListSearches;
 import org.rollingmatch.h2.internal.StatementState;
 import org.rollingmatch.h2.match.H2Queries;
 
@@ -45,6 +47,12 @@ public final class StatementMatches {
   private final long catalogVersion;
   private final String schema;
   private long dataVersion;
+
+  /** Whether H2 is sure to run its statements rightly only once, and whether it has run them. */
+  private boolean onceOnly;
+
+  private boolean executed;
+
   private BooleanSupplier canceled = () -> false;
 
   /** Starts a statement whose parameters have these values, or null where they have none yet. */
@@ -96,8 +104,14 @@ public final class StatementMatches {
       session.addLocalTempTable(table);
     }
     List<Query> read = added.prepareQueries();
+    read.forEach(this::willExecute);
     inputs.addAll(StatementState.stored(MatchFunction.tablesReadBy(session, read)));
     return added;
+  }
+
+  /** Notes a statement that each execution runs. Call it within {@link #attached}. */
+  public void willExecute(Prepared statement) {
+    onceOnly = onceOnly || ListSearches.mayBeIn(statement);
   }
 
   /** Whether the matches as prepared still hold, and are still planned as they would be now. */
@@ -110,6 +124,7 @@ public final class StatementMatches {
     }
     return Shortcut.KEPT_PLANS.isOn()
         && queries.areReusable()
+        && !(onceOnly && executed)
         && inputs.stream().allMatch(Table::isValid)
         && catalogVersion == session.getDatabase().getModificationMetaId()
         && schema.equals(session.getCurrentSchemaName())
@@ -135,6 +150,7 @@ public final class StatementMatches {
       parameters.get(i).setValue(values.get(i));
     }
     this.canceled = canceled;
+    executed = true;
     // H2 reuses a query's last result unless a table has changed since.
     dataVersion = session.getDatabase().getNextModificationDataId();
     matches.forEach(VirtualMatch::begin);

@@ -174,4 +174,25 @@ public class H2InternalsTest {
                 connection, "SELECT DISTINCT e < 'y' FROM ROLLING_MATCH('t', 'm', '', 'a')"))
         .containsExactly("TRUE");
   }
+
+  @Test
+  void anUnfinishedSearchForAListGoesOnInTheNextExecution() throws SQLException {
+    run("INSERT INTO t VALUES (2, 3, 3), (2, 4, 4); CREATE INDEX ON t (a)");
+    run("CREATE VIEW v AS SELECT * FROM t WHERE a = 1 OR a = 2");
+    try (PreparedStatement statement =
+        connection.prepareStatement(
+            "SELECT b + ? - ? FROM t WHERE a IN (1, 2) FETCH FIRST 2 ROWS ONLY")) {
+      for (String first : List.of("1", "3")) {
+        statement.setInt(1, Integer.parseInt(first));
+        statement.setInt(2, Integer.parseInt(first));
+        assertThat(Results.rows(statement.executeQuery())).startsWith(first);
+      }
+      assertThat(ListSearches.mayBeIn(Internals.parsed(statement))).isTrue();
+    }
+    assertThat(ListSearches.mayBeIn(query("SELECT * FROM v"))).isTrue();
+    assertThat(ListSearches.mayBeIn(query("SELECT * FROM t WHERE a = ANY(?)"))).isTrue();
+    assertThat(ListSearches.mayBeIn(query("SELECT * FROM t WHERE a IN (SELECT b FROM t)")))
+        .isTrue();
+    assertThat(ListSearches.mayBeIn(query("SELECT * FROM t WHERE a = 1"))).isFalse();
+  }
 }

@@ -66,7 +66,7 @@ final class EmbeddedStatement implements Database.Prepared {
     EmbeddedH2.Plan taken = database.take(text, values);
     plan = taken;
     try {
-      statement = taken.matches().attached(() -> prepare(taken.rewritten()));
+      statement = taken.matches().attached(() -> prepare(taken.matches(), taken.rewritten()));
     } catch (SQLException e) {
       dropPlan();
       throw reword(e);
@@ -74,9 +74,11 @@ final class EmbeddedStatement implements Database.Prepared {
     return taken;
   }
 
-  private PreparedStatement prepare(ParsedStatement.Rewritten rewritten) throws SQLException {
+  private PreparedStatement prepare(StatementMatches matches, ParsedStatement.Rewritten rewritten)
+      throws SQLException {
     PreparedStatement prepared = preparer.prepare(database.connection(), rewritten.sql());
     if (rewritten.plan().isEmpty()) {
+      matches.willExecute(Internals.parsed(prepared));
       return prepared;
     }
     prepared.close();

@@ -6,6 +6,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.testkit.Dice;
 import org.rollingmatch.testkit.Results;
@@ -14,11 +15,13 @@ import org.rollingmatch.testkit.Results;
 public final class JdbcTarget implements Target {
   private final Connection connection;
   private final List<String> settings;
+  private String setting = "";
 
   /**
    * Takes a connection, and runs some definitions on it.
    *
-   * @param settings statements, one of which is run before each random statement
+   * @param settings statements, one of which is run before each random statement. The first is the
+   *     plainest
    */
   public JdbcTarget(Connection connection, List<String> definitions, List<String> settings)
       throws SQLException {
@@ -34,9 +37,28 @@ public final class JdbcTarget implements Target {
   public void vary(Dice dice) throws SQLException {
     if (!settings.isEmpty()) {
       connection.setAutoCommit(true);
-      Results.run(connection, dice.pick(settings));
+      setting = dice.pick(settings);
+      Results.run(connection, setting);
       connection.setAutoCommit(!dice.oneIn(3));
     }
+  }
+
+  /** This database under its plainest setting: under lazy execution, H2 gets some joins wrong. */
+  @Override
+  public Optional<Target> reference() {
+    if (settings.isEmpty() || setting.equals(settings.get(0))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        sql ->
+            parameters -> {
+              Results.run(connection, settings.get(0));
+              try (Prepared statement = prepare(sql)) {
+                return statement.execute(parameters);
+              } finally {
+                Results.run(connection, setting);
+              }
+            });
   }
 
   @Override

@@ -20,8 +20,8 @@ public interface Target extends AutoCloseable {
   Prepared prepare(String sql) throws SQLException;
 
   /**
-   * Another database with the same tables, for a front end that is slow or at times wrong with
-   * plain joins. A match may agree with the join there, or else with the join here.
+   * A database with the same tables, for a front end that is slow or at times wrong with plain
+   * joins. A match may agree with the join there, or else with the join here.
    */
   default Optional<Target> reference() {
     return Optional.empty();
