@@ -39,7 +39,7 @@ public final class JoinCheck {
 
   private final Engine engine;
   private final List<String> differences = new ArrayList<>();
-  private final List<Long> wrongAsJoinsToo = new ArrayList<>();
+  private final List<Long> unlikeReference = new ArrayList<>();
   private @Nullable Throwable firstFailure;
   private @Nullable Throwable lastLimit;
   private int compared;
@@ -83,9 +83,9 @@ public final class JoinCheck {
                 check.differences.size(),
                 check.beyondTheEngine);
     System.out.println(counts);
-    if (!check.wrongAsJoinsToo.isEmpty()) {
+    if (!check.unlikeReference.isEmpty()) {
       System.out.println(
-          "The match and the join both differ from the reference at " + check.wrongAsJoinsToo);
+          "The match and the join both differ from the reference at " + check.unlikeReference);
     }
     if (check.firstFailure != null) {
       throw new AssertionError(String.join("\n\n", check.differences), check.firstFailure);
@@ -129,7 +129,7 @@ public final class JoinCheck {
       }
       failure.ifPresent(found -> note(subject, settings, found));
       if (againstReference && failure.isEmpty()) {
-        wrongAsJoinsToo.add(seed);
+        unlikeReference.add(seed);
       }
     }
     compared++;
