@@ -17,7 +17,6 @@ import org.h2.jdbc.JdbcConnection;
 import org.h2.message.DbException;
 import org.h2.schema.Schema;
 import org.h2.store.fs.FileUtils;
-import org.h2.table.Table;
 import org.h2.table.TableView;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
@@ -54,6 +53,9 @@ public final class FileDatabase implements AutoCloseable {
   private final SessionLocal session;
   private final FolderSchema schema;
   private boolean viewsAreStale;
+
+  /** Whether lazy execution is off for the last statement alone, and not by the user's wish. */
+  private boolean lazinessSuspended;
 
   private FileDatabase(String home, JdbcConnection connection, FolderSchema schema) {
     this.home = home;
@@ -124,6 +126,7 @@ public final class FileDatabase implements AutoCloseable {
     try {
       refreshTables(text);
       refuseHiddenCtes(text);
+      chooseLaziness(text);
       if (text.readsCatalog()) {
         schema.openAll(name -> true);
       }
@@ -209,16 +212,28 @@ public final class FileDatabase implements AutoCloseable {
    * that fails may depend on another, and is tried again while any other succeeds.
    */
   private void recompileViews() {
-    List<TableView> views = new ArrayList<>();
-    for (Table table : session.getDatabase().getAllTablesAndViews()) {
-      if (table instanceof TableView view) {
-        views.add(view);
-      }
-    }
+    List<TableView> views = new ArrayList<>(views());
     for (boolean progress = true; progress; ) {
       views.forEach(view -> view.recompile(session, true, true));
       progress = views.removeIf(view -> !view.isInvalid());
     }
+  }
+
+  /**
+   * Has a statement that names a view computed whole. H2 gives all readers of a view one running
+   * query, so under lazy execution a second reader would end the first one's rows.
+   */
+  private void chooseLaziness(StatementText text) {
+    boolean wanted = lazinessSuspended || session.isLazyQueryExecution();
+    lazinessSuspended = wanted && views().stream().anyMatch(view -> text.mayName(view.getName()));
+    session.setLazyQueryExecution(wanted && !lazinessSuspended);
+  }
+
+  private List<TableView> views() {
+    return session.getDatabase().getAllTablesAndViews().stream()
+        .filter(TableView.class::isInstance)
+        .map(TableView.class::cast)
+        .toList();
   }
 
   /**

@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
@@ -17,9 +18,11 @@ import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.rollingmatch.testkit.Results;
 
 class FilesContractTest extends JdbcContract {
   private static final String URL = "jdbc:rollingmatch:files:";
@@ -72,6 +75,24 @@ class FilesContractTest extends JdbcContract {
       assertThat(catchThrowable(() -> statement.execute(sql)))
           .isInstanceOf(SQLTimeoutException.class);
       assertThat(statement.execute("SELECT * FROM b")).isTrue();
+    }
+  }
+
+  @Test
+  void twoReadersOfOneViewDoNotDisturbEachOther() throws SQLException {
+    db.run("CREATE VIEW v AS SELECT * FROM a WHERE id = 1");
+    db.run("CREATE VIEW w AS SELECT * FROM v WHERE time + 0 <= (SELECT MAX(time + 0) FROM v)");
+    assertThat(db.rows("SELECT time FROM w")).containsExactly("-1", "2", "5", "10");
+    assertThat(
+            db.rows(
+                "SELECT m.time FROM v l ROLLING MATCH v m ON m.time + 0 IN (SELECT time + 0 FROM v)"
+                    + " ROLL time"))
+        .containsExactly("-1", "2", "5", "10");
+    try (Statement statement = connection.createStatement()) {
+      ResultSet first = statement.executeQuery("SELECT time FROM v");
+      first.next();
+      assertThat(db.rows("SELECT id FROM v")).hasSize(4);
+      assertThat(Results.rows(first)).containsExactly("2", "5", "10");
     }
   }
 }

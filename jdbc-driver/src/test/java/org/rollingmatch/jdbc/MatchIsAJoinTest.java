@@ -34,7 +34,7 @@ class MatchIsAJoinTest {
           return new JdbcTarget(
               DriverManager.getConnection("jdbc:rollingmatch:files:" + folder),
               List.of(),
-              List.of());
+              H2_SETTINGS);
         });
   }
 

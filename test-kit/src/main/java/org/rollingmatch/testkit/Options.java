@@ -26,7 +26,7 @@ public record Options(
     NEAREST
   }
 
-  /** Which outermost master rows serve a left value outside them all. */
+  /** Which outermost master rows match a left value outside them all. */
   public enum Ends {
     NONE,
     FIRST,

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.sql.SqlDialect;
@@ -44,6 +45,15 @@ public final class StatementText {
       mayReadName = readsAll ? name -> true : words::contains;
     }
     return mayReadName.test(column.toUpperCase(Locale.ROOT));
+  }
+
+  /** Whether a name may stand in the statement, or in a string that a function reads as SQL. */
+  public boolean mayName(String name) {
+    // Any other name may be written with escapes.
+    return !name.matches("\\w+")
+        || Pattern.compile("(?<![A-Z_])" + name.toUpperCase(Locale.ROOT) + "(?![A-Z0-9_])")
+            .matcher(sql)
+            .find();
   }
 
   /** Whether the statement may list columns from H2's catalog. */

@@ -45,5 +45,5 @@ public interface MatchTarget {
    * @param aliases those of the left's tables and then the master's
    * @param chained whether its left input is the match that was prepared last, and nothing more
    */
-  StandIn serve(SqlMatch match, List<String> aliases, boolean chained) throws SQLException;
+  StandIn standIn(SqlMatch match, List<String> aliases, boolean chained) throws SQLException;
 }

@@ -140,7 +140,7 @@ public class EmbeddedH2 implements Database {
     }
 
     @Override
-    public StandIn serve(SqlMatch sql, List<String> aliases, boolean chained) {
+    public StandIn standIn(SqlMatch sql, List<String> aliases, boolean chained) {
       VirtualMatch match = matches.add(sql, aliases, InternalNames::from);
       return new StandIn(
           match.from(),

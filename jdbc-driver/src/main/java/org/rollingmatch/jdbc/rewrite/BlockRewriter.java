@@ -189,7 +189,7 @@ final class BlockRewriter {
       MatchTarget.StandIn standIn =
           context
               .target()
-              .serve(
+              .standIn(
                   bound.apply(outputs.outputs()),
                   tables.stream().map(table -> table.alias).toList(),
                   match.left().range().equals(lastMatch));

@@ -68,7 +68,7 @@ public final class Execution implements AutoCloseable {
           }
 
           @Override
-          public StandIn serve(SqlMatch sql, List<String> aliases, boolean chained)
+          public StandIn standIn(SqlMatch sql, List<String> aliases, boolean chained)
               throws SQLException {
             boolean sharesRead = chained && !runner.transaction().hasOneSnapshot();
             ServerMatch match =
