@@ -34,11 +34,11 @@ final class FromColumns {
    * @param label its name in {@code *}; null if {@code *} leaves it out
    * @param bare whether its bare name can mean it
    */
-  private record Column(String name, SqlNode value, @Nullable String label, boolean bare) {}
+  private record NamedValue(String name, SqlNode value, @Nullable String label, boolean bare) {}
 
   private final RollingMatchValidator validator;
   private final SqlNameMatcher matcher;
-  private final List<Column> columns = new ArrayList<>();
+  private final List<NamedValue> columns = new ArrayList<>();
   private final Set<String> tables;
 
   /** Takes a FROM item whose tables have been validated. */
@@ -62,7 +62,7 @@ final class FromColumns {
       for (String name :
           requireNonNull(validator.getNamespace(from)).getRowType().getFieldNames()) {
         SqlNode value = new SqlIdentifier(List.of(table, name), from.getParserPosition());
-        columns.add(new Column(name, value, validator.label(name), true));
+        columns.add(new NamedValue(name, value, validator.label(name), true));
       }
     }
   }
@@ -85,9 +85,9 @@ final class FromColumns {
     String sharedRoll = validator.sharedRoll(match);
     columns.addAll(left.columns);
     List<String> leftLabels =
-        left.columns.stream().map(Column::label).filter(Objects::nonNull).toList();
+        left.columns.stream().map(NamedValue::label).filter(Objects::nonNull).toList();
     StarLabels labels = new StarLabels(validator.outputNames(), leftLabels);
-    for (Column column : master.columns) {
+    for (NamedValue column : master.columns) {
       Optional<SharedName> shared = Optional.empty();
       if (using.contains(column.name)) {
         shared = Optional.of(SharedName.USING);
@@ -95,7 +95,8 @@ final class FromColumns {
         shared = Optional.of(SharedName.ROLL);
       }
       String label = column.label == null ? null : labels.next(column.label, shared).orElse(null);
-      columns.add(new Column(column.name, column.value, label, column.bare && shared.isEmpty()));
+      columns.add(
+          new NamedValue(column.name, column.value, label, column.bare && shared.isEmpty()));
     }
   }
 
@@ -114,18 +115,18 @@ final class FromColumns {
                       join.getParserPosition(), first.get(), second.get());
               default -> first.get();
             };
-        columns.add(new Column(name, value, name, true));
+        columns.add(new NamedValue(name, value, name, true));
       }
     }
     for (FromColumns side : List.of(left, right)) {
-      for (Column column : side.columns) {
+      for (NamedValue column : side.columns) {
         boolean merged = column.bare && common.contains(column.name);
-        columns.add(merged ? new Column(column.name, column.value, null, false) : column);
+        columns.add(merged ? new NamedValue(column.name, column.value, null, false) : column);
       }
     }
   }
 
-  private List<Column> named(String name) {
+  private List<NamedValue> named(String name) {
     return columns.stream().filter(column -> matcher.matches(column.name, name)).toList();
   }
 
@@ -135,7 +136,7 @@ final class FromColumns {
 
   /** What a bare name means; empty if that is nothing, or more than one column. */
   Optional<SqlNode> find(String name) {
-    List<Column> found = named(name).stream().filter(Column::bare).toList();
+    List<NamedValue> found = named(name).stream().filter(NamedValue::bare).toList();
     return found.size() == 1 ? Optional.of(found.get(0).value) : Optional.empty();
   }
 
@@ -148,7 +149,7 @@ final class FromColumns {
   List<SqlNode> star(SqlParserPos position) {
     Set<String> taken = matcher.createSet();
     List<SqlNode> items = new ArrayList<>();
-    for (Column column : columns) {
+    for (NamedValue column : columns) {
       if (column.label != null) {
         items.add(
             SqlValidatorUtil.addAlias(
@@ -174,7 +175,7 @@ final class FromColumns {
         .toList();
   }
 
-  private Stream<Column> ofTable(SqlIdentifier star) {
+  private Stream<NamedValue> ofTable(SqlIdentifier star) {
     return columns.stream()
         .filter(
             column ->

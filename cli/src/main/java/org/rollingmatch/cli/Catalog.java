@@ -18,7 +18,7 @@ final class Catalog {
   }
 
   /** A column. Its remarks hold its label. */
-  record Column(String name, String type, String remarks) {}
+  record CatalogColumn(String name, String type, String remarks) {}
 
   private Catalog() {}
 
@@ -36,7 +36,7 @@ final class Catalog {
     List<@Nullable String[]> rows = new ArrayList<>();
     for (Table table : tables(connection)) {
       if (table.isCalled(name)) {
-        for (Column column : columns(connection, table)) {
+        for (CatalogColumn column : columns(connection, table)) {
           rows.add(new String[] {column.name(), column.type(), column.remarks()});
         }
       }
@@ -62,15 +62,15 @@ final class Catalog {
     return tables;
   }
 
-  static List<Column> columns(Connection connection, Table table) throws SQLException {
-    List<Column> columns = new ArrayList<>();
+  static List<CatalogColumn> columns(Connection connection, Table table) throws SQLException {
+    List<CatalogColumn> columns = new ArrayList<>();
     try (ResultSet rows =
         connection.getMetaData().getColumns(null, table.schema(), table.name(), "%")) {
       while (rows.next()) {
         // JDBC takes the name as a LIKE pattern, so "a_b" also finds the table "axb".
         if (rows.getString("TABLE_NAME").equals(table.name())) {
           columns.add(
-              new Column(
+              new CatalogColumn(
                   rows.getString("COLUMN_NAME"), rows.getString("TYPE_NAME"), remarks(rows)));
         }
       }

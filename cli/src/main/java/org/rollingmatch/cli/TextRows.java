@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
  * timestamp passes through the JVM's time zone and no number is rounded.
  */
 final class TextRows {
-  private interface Source {
+  private interface RowReader {
     @Nullable String @Nullable [] next() throws SQLException;
   }
 
   private final String[] names;
   private final int[] types;
-  private final Source source;
+  private final RowReader source;
 
   TextRows(ResultSet rows) throws SQLException {
     ResultSetMetaData columns = rows.getMetaData();

@@ -66,9 +66,11 @@ final class EarlyMaster implements AutoCloseable {
   /** Called when all keys are known. */
   void addKeysToLeftQuery() {
     if (!keys.isEmpty()) {
-      List<ResultUpload.Column> columns =
+      List<ResultUpload.OutputColumn> columns =
           keys.stream()
-              .map(key -> new ResultUpload.Column(key.name, Optional.of(key.slot), "", List.of()))
+              .map(
+                  key ->
+                      new ResultUpload.OutputColumn(key.name, Optional.of(key.slot), "", List.of()))
               .toList();
       layout =
           new ResultUpload.Layout(

@@ -33,13 +33,13 @@ public final class ResultUpload {
    * @param fields if it is a row without a named type, the columns that it is made of again. The
    *     slot then tells only whether it is NULL
    */
-  public record Column(String name, Optional<Slot> slot, String sql, List<String> fields) {}
+  public record OutputColumn(String name, Optional<Slot> slot, String sql, List<String> fields) {}
 
   /** The way to a table's rows: those of {@code from} whose {@code id} is in the slot. */
   public record Lookup(String from, String id, Slot ids) {}
 
   /** What an alias of the user's statement stands for. All names are quoted. */
-  public record Table(String alias, List<Column> columns, Optional<Lookup> lookup) {}
+  public record Table(String alias, List<OutputColumn> columns, Optional<Lookup> lookup) {}
 
   /**
    * All that a server needs to write the FROM text.
@@ -50,13 +50,13 @@ public final class ResultUpload {
   public record Layout(String count, String number, List<Slot> slots, List<Table> tables) {}
 
   /** How a slot gets its element for an output row, and for a pair of rows that is to be tested. */
-  private record Source(
+  private record ElementReader(
       Function<MatchCursor, @Nullable Object> ofRow,
       Function<BatchedPairTest.Pair, @Nullable Object> ofPair) {}
 
   private final SqlRunner runner;
   private final List<Slot> slots = new ArrayList<>();
-  private final List<Source> sources = new ArrayList<>();
+  private final List<ElementReader> readers = new ArrayList<>();
   private final Layout layout;
   private final String from;
 
@@ -79,7 +79,7 @@ public final class ResultUpload {
       Origin side = ofLeft ? Origin.LEFT : Origin.MASTER;
       InputRows input = ofLeft ? left : master;
       Optional<Lookup> lookup = lookup(input, side, outputs);
-      List<Column> columns = new ArrayList<>();
+      List<OutputColumn> columns = new ArrayList<>();
       for (SqlMatch.Output output : outputs) {
         Optional<Slot> slot = Optional.empty();
         boolean anonymous =
@@ -94,7 +94,7 @@ public final class ResultUpload {
           slot = Optional.of(slot(side, cell, input.expression(output.sql()).type()));
         }
         columns.add(
-            new Column(
+            new OutputColumn(
                 SqlDialect.quote(output.name()),
                 slot,
                 output.sql(),
@@ -127,23 +127,23 @@ public final class ResultUpload {
   private Slot slot(Origin side, int cell, ColumnType type) {
     return slot(
         side == Origin.LEFT
-            ? new Source(row -> row.left(cell), pair -> pair.left()[cell])
-            : new Source(row -> row.master(cell), pair -> pair.master()[cell]),
+            ? new ElementReader(row -> row.left(cell), pair -> pair.left()[cell])
+            : new ElementReader(row -> row.master(cell), pair -> pair.master()[cell]),
         type);
   }
 
   private Slot slot(ComputedColumn column, ColumnType type) {
     return slot(
-        new Source(
+        new ElementReader(
             row -> Optional.ofNullable(column.read(row)).map(type::carry).orElse(null),
             pair -> null),
         type);
   }
 
-  private Slot slot(Source source, ColumnType type) {
+  private Slot slot(ElementReader reader, ColumnType type) {
     Slot slot = new Slot(runner.server().newSlot(runner), type);
     slots.add(slot);
-    sources.add(source);
+    readers.add(reader);
     return slot;
   }
 
@@ -161,8 +161,8 @@ public final class ResultUpload {
     int rows = 0;
     for (MatchCursor cursor = result.open(); cursor.next(); rows++) {
       runner.cancellation().check();
-      for (int s = 0; s < sources.size(); s++) {
-        arrays.get(s).add(sources.get(s).ofRow.apply(cursor));
+      for (int s = 0; s < readers.size(); s++) {
+        arrays.get(s).add(readers.get(s).ofRow.apply(cursor));
       }
     }
     runner.server().fill(runner, layout, rows, arrays);
@@ -171,10 +171,10 @@ public final class ResultUpload {
   /** Sends pairs of rows in place of a result. Their computed columns are NULL. */
   void send(List<BatchedPairTest.Pair> pairs) throws SQLException {
     List<List<@Nullable Object>> arrays = emptyArrays();
-    for (int s = 0; s < sources.size(); s++) {
-      Source source = sources.get(s);
+    for (int s = 0; s < readers.size(); s++) {
+      ElementReader reader = readers.get(s);
       for (BatchedPairTest.Pair pair : pairs) {
-        arrays.get(s).add(source.ofPair.apply(pair));
+        arrays.get(s).add(reader.ofPair.apply(pair));
       }
     }
     runner.server().fill(runner, layout, pairs.size(), arrays);

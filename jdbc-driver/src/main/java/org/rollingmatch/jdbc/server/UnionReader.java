@@ -48,7 +48,7 @@ final class UnionReader {
    * @param values its expression, by the number of the input; it is NULL for the others
    * @param rankedIf if it gives ranks, the condition for having one, with %1$s for the value
    */
-  private record Column(Map<Integer, String> values, Optional<String> rankedIf) {}
+  private record UnionColumn(Map<Integer, String> values, Optional<String> rankedIf) {}
 
   /** Carries an error of the inner driver through the operator. */
   private static final class ReadFailure extends RuntimeException {
@@ -61,7 +61,7 @@ final class UnionReader {
   }
 
   private final List<Input> inputs = new ArrayList<>();
-  private final List<Column> columns = new ArrayList<>();
+  private final List<UnionColumn> columns = new ArrayList<>();
   private final Set<String> pinned = new LinkedHashSet<>();
 
   /** Adds an input, and returns its number. Its WITH must have the CTEs of the earlier ones. */
@@ -77,18 +77,19 @@ final class UnionReader {
 
   /** The number of a column that holds an expression of one input. */
   int column(int input, String sql) {
-    return add(new Column(Map.of(input, sql), Optional.empty()));
+    return add(new UnionColumn(Map.of(input, sql), Optional.empty()));
   }
 
   /** The number of a column that ranks the values of some inputs together. NULL stays NULL. */
   int ranks(Map<Integer, String> values, boolean nullsMatch) {
     // An array or row that holds a NULL may be unequal to itself.
     return add(
-        new Column(values, Optional.of(nullsMatch ? "%1$s IS DISTINCT FROM NULL" : "%1$s = %1$s")));
+        new UnionColumn(
+            values, Optional.of(nullsMatch ? "%1$s IS DISTINCT FROM NULL" : "%1$s = %1$s")));
   }
 
   /** The first column is the input's number. */
-  private int add(Column column) {
+  private int add(UnionColumn column) {
     if (!columns.contains(column)) {
       columns.add(column);
     }

@@ -8,7 +8,7 @@ import org.rollingmatch.testkit.around.Relation.Attribute;
 
 /** Writes FROM clauses: tables, subqueries, joins and matches, in any order. */
 record FromItems(Draft draft) {
-  private record Source(String sql, List<String> columns) {}
+  private record Rows(String sql, List<String> columns) {}
 
   /**
    * A FROM clause.
@@ -48,7 +48,7 @@ record FromItems(Draft draft) {
 
   private Relation match(int depth) {
     if (!draft.has(Ability.CLAUSE)) {
-      Source left = draft.alone(() -> source(depth, draft.dice.oneIn(3)));
+      Rows left = draft.alone(() -> source(depth, draft.dice.oneIn(3)));
       return new Matches(draft).function(left.sql, left.columns);
     }
     Relation left = table(depth, draft.dice.oneIn(3));
@@ -61,7 +61,7 @@ record FromItems(Draft draft) {
   }
 
   private Relation table(int depth, boolean matched) {
-    Source source = source(depth, matched);
+    Rows source = source(depth, matched);
     Relation table = Relation.table(source.sql, draft.newName("l"), source.columns);
     if (!source.sql.startsWith("q") || !draft.dice.oneIn(3)) {
       return table;
@@ -70,18 +70,18 @@ record FromItems(Draft draft) {
     return bracketed(twice);
   }
 
-  private Source source(int depth, boolean matched) {
+  private Rows source(int depth, boolean matched) {
     Dice dice = draft.dice;
     if (depth > 0 && (matched || dice.oneIn(4))) {
       String query = new Queries(draft).derived(depth - 1, matched);
-      return new Source(
+      return new Rows(
           dice.oneIn(2) && !draft.isAlone() ? draft.cte(query) : "(" + query + ")", Tables.COLUMNS);
     } else if (draft.oneIn(10, Ability.CHANGES)) {
-      return new Source("z", Tables.COLUMNS);
+      return new Rows("z", Tables.COLUMNS);
     }
     String table = dice.pick(List.of("a", "a", "b", "c"));
     String view = draft.oneIn(5, Ability.VIEWS) ? dice.pick(List.of("all_", "back_")) : "";
-    return new Source(view + table, draft.tables.columns(table));
+    return new Rows(view + table, draft.tables.columns(table));
   }
 
   private Relation join(Relation left, Relation right) {

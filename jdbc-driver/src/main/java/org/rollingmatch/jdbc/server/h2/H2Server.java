@@ -280,7 +280,7 @@ public final class H2Server extends ServerDialect {
       String rows = "SYSTEM_RANGE(1, COALESCE(" + layout.count() + ", 0)) AS " + range;
       String name = table.alias().equals(first) ? layout.number() : Select.newName();
       List<String> columns = new ArrayList<>(List.of(number + " AS " + name));
-      for (ResultUpload.Column column : table.columns()) {
+      for (ResultUpload.OutputColumn column : table.columns()) {
         String value =
             column
                 .slot()

@@ -332,7 +332,7 @@ public final class PostgreSql extends ServerDialect {
       List<String> fetched = new ArrayList<>();
       Map<String, String> values = new HashMap<>();
       List<String> columns = new ArrayList<>();
-      for (ResultUpload.Column column : table.columns()) {
+      for (ResultUpload.OutputColumn column : table.columns()) {
         String name = Select.newName();
         if (column.slot().isEmpty()) {
           fetched.add(column.sql() + " AS " + name);
@@ -358,7 +358,8 @@ public final class PostgreSql extends ServerDialect {
   }
 
   /** A row of the values of some earlier columns, under their names; NULL if its text is. */
-  private static String row(ResultUpload.Column column, Map<String, String> values, String text) {
+  private static String row(
+      ResultUpload.OutputColumn column, Map<String, String> values, String text) {
     if (column.fields().isEmpty()) {
       throw UNSUPPORTED.error(
           "The column %s is a row without a named type, which cannot pass through a match. CAST it"
