@@ -78,10 +78,14 @@ final class MatchInput {
   /** Adds a column that numbers the rows as they come, before any condition. */
   int rowNumber(RelBuilder builder) {
     builder.push(node);
-    node =
+    // Over the default frame, which is the same for all rows, Calcite would number each row 1.
+    RexNode number =
         builder
-            .projectPlus(builder.aggregateCall(SqlStdOperatorTable.ROW_NUMBER).over().toRex())
-            .build();
+            .aggregateCall(SqlStdOperatorTable.ROW_NUMBER)
+            .over()
+            .rowsTo(builder.currentRow())
+            .toRex();
+    node = builder.projectPlus(number).build();
     return column(
         new RexInputRef(
             offset + node.getRowType().getFieldCount() - 1,
