@@ -8,7 +8,7 @@
   </parent>
   <artifactId>rolling-match-files</artifactId>
   <name>Rolling Match file tables</name>
-  <description>The CSV, SAS and Parquet files of a folder as read-only H2 tables.</description>
+  <description>The data files of a folder as read-only H2 tables.</description>
 
   <properties>
     <test.jvm>-XX:TieredStopAtLevel=1</test.jvm>
@@ -58,6 +58,28 @@
       <groupId>org.brotli</groupId>
       <artifactId>dec</artifactId>
       <version>0.1.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel-reader</artifactId>
+      <version>0.20.2</version>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+    </dependency>
+    <!-- The version that Calcite's other parts of Jackson have. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.18.6</version>
+    </dependency>
+    <!-- An independent reader of CSV. -->
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+      <version>4.1.0</version>
+      <scope>test</scope>
     </dependency>
     <!-- An independent writer of Parquet fixtures. -->
     <dependency>

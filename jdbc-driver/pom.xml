@@ -165,6 +165,10 @@
                   <shadedPattern>org.rollingmatch.shaded.io.airlift</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.dhatim</pattern>
+                  <shadedPattern>org.rollingmatch.shaded.org.dhatim</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.brotli</pattern>
                   <shadedPattern>org.rollingmatch.shaded.org.brotli</shadedPattern>
                 </relocation>

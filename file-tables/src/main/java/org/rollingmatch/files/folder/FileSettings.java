@@ -55,6 +55,10 @@ public final class FileSettings {
           "timestamp", ColumnKind.TIMESTAMP);
 
   public final Optional<Charset> encoding;
+
+  /** The encoding that is given for this table itself, which alone overrides a file's own. */
+  public final Optional<Charset> ownEncoding;
+
   public final Optional<DatePattern> dateFormat;
   public final Optional<DecimalMark> decimal;
   public final Optional<Byte> delimiter;
@@ -81,6 +85,7 @@ public final class FileSettings {
     Map<String, TotalsRow> totals = Map.of("skip", TotalsRow.SKIP, "keep", TotalsRow.KEEP);
     this.table = table;
     encoding = setting.apply("encoding").map(FileSettings::charset);
+    ownEncoding = own.apply("encoding").map(FileSettings::charset);
     dateFormat = setting.apply("dateFormat").map(DatePattern::new);
     decimal = setting.apply("decimal").map(word -> choice("decimal", word, marks));
     delimiter = setting.apply("delimiter").map(word -> choice("delimiter", word, DELIMITERS));
