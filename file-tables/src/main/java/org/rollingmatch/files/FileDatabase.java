@@ -23,6 +23,7 @@ import org.rollingmatch.core.MatchException;
 import org.rollingmatch.files.folder.FolderSettings;
 import org.rollingmatch.files.table.FolderSchema;
 import org.rollingmatch.files.table.StatementText;
+import org.rollingmatch.h2.internal.SharedViews;
 
 /**
  * An embedded H2 whose schema {@code FILES} shows the files of one folder.
@@ -212,7 +213,7 @@ public final class FileDatabase implements AutoCloseable {
    * that fails may depend on another, and is tried again while any other succeeds.
    */
   private void recompileViews() {
-    List<TableView> views = new ArrayList<>(views());
+    List<TableView> views = new ArrayList<>(SharedViews.all(session));
     for (boolean progress = true; progress; ) {
       views.forEach(view -> view.recompile(session, true, true));
       progress = views.removeIf(view -> !view.isInvalid());
@@ -220,20 +221,14 @@ public final class FileDatabase implements AutoCloseable {
   }
 
   /**
-   * Has a statement that names a view computed whole. H2 gives all readers of a view one running
-   * query, so under lazy execution a second reader would end the first one's rows.
+   * Has a statement that names a view computed whole, for the reason that {@link SharedViews}
+   * gives.
    */
   private void chooseLaziness(StatementText text) {
     boolean wanted = lazinessSuspended || session.isLazyQueryExecution();
-    lazinessSuspended = wanted && views().stream().anyMatch(view -> text.mayName(view.getName()));
+    lazinessSuspended =
+        wanted && SharedViews.all(session).stream().anyMatch(view -> text.mayName(view.getName()));
     session.setLazyQueryExecution(wanted && !lazinessSuspended);
-  }
-
-  private List<TableView> views() {
-    return session.getDatabase().getAllTablesAndViews().stream()
-        .filter(TableView.class::isInstance)
-        .map(TableView.class::cast)
-        .toList();
   }
 
   /**

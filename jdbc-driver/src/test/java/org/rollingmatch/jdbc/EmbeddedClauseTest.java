@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.rollingmatch.core.memory.MemoryBudget;
 import org.rollingmatch.core.memory.SpillFile;
 import org.rollingmatch.jdbc.embedded.EmbeddedH2;
@@ -187,6 +188,24 @@ public class EmbeddedClauseTest {
     try (Db db = Db.open(url + Objects.toString(settings, ""));
         Connection writer = DriverManager.getConnection(url)) {
       ConcurrentUpdates.check(db.connection(), writer, query, 500);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", ";LAZY_QUERY_EXECUTION=TRUE"})
+  void anInputMayReadOneViewTwice(String settings) throws SQLException {
+    try (Db db = Db.open(Db.newUrl() + settings)) {
+      db.run("CREATE TABLE n AS SELECT x AS t FROM SYSTEM_RANGE(1, 4)");
+      db.run("CREATE VIEW v AS SELECT t FROM n");
+      String twice = "(SELECT t FROM v WHERE t IN (SELECT t FROM v))";
+      assertThat(
+              db.rows(
+                  "SELECT a.t, b.t FROM "
+                      + twice
+                      + " a ROLLING MATCH "
+                      + twice
+                      + " b ROLL t STRICTLY BACK"))
+          .containsExactly("1 null", "2 1", "3 2", "4 3");
     }
   }
 

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.h2.internal.Dependencies;
 import org.rollingmatch.h2.internal.Internals;
+import org.rollingmatch.h2.internal.SharedViews;
 
 /**
  * Where a call of the function is written, as far as H2 lets us find out: it passes only values.
@@ -136,9 +137,7 @@ final class CallSite {
   }
 
   private List<Table> allViews() {
-    return session.getDatabase().getAllTablesAndViews().stream()
-        .filter(TableView.class::isInstance)
-        .toList();
+    return List.copyOf(SharedViews.all(session));
   }
 
   private Set<Schema> homes(Collection<Table> tables) {

@@ -36,6 +36,7 @@ public final class H2Match {
     }
   }
 
+  private final H2Queries queries;
   private final SqlMatch match;
   private final InputQuery left;
   private final InputQuery master;
@@ -47,6 +48,7 @@ public final class H2Match {
   /** Prepares the queries and checks the types. It reads no row. */
   public H2Match(H2Queries queries, SqlMatch match) {
 
+    this.queries = queries;
     this.match = match;
     this.left = new InputQuery(queries, match.with(), match.left(), match.leftExpressions());
     this.master = new InputQuery(queries, match.with(), match.master(), match.masterExpressions());
@@ -136,6 +138,12 @@ public final class H2Match {
 
   /** Reads both inputs, which the caller has pinned to one moment, and matches them. */
   public MatchResult run(AccessPath path, Runnable checkCanceled) {
+    boolean lazy =
+        queries.session().isLazyQueryExecution() && !left.readsView() && !master.readsView();
+    return queries.withLaziness(lazy, () -> match(path, checkCanceled));
+  }
+
+  private MatchResult match(AccessPath path, Runnable checkCanceled) {
     Runnable check =
         () -> {
           left.query().checkCanceled();

@@ -2,6 +2,7 @@ package org.rollingmatch.h2.match;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.h2.command.Parser;
 import org.h2.command.query.Query;
@@ -10,11 +11,11 @@ import org.h2.engine.SessionLocal;
 import org.h2.expression.Expression;
 import org.h2.expression.Parameter;
 import org.h2.message.DbException;
-import org.h2.result.ResultInterface;
 import org.h2.value.TypeInfo;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlLexer;
+import org.rollingmatch.h2.internal.SharedViews;
 
 /**
  * Prepares and runs our own queries inside a session, with the caller's rights and parameters.
@@ -68,11 +69,7 @@ public final class H2Queries {
     all.addAll(further);
     Parser parser = new Parser(session);
     parser.setSuppliedParameters(all);
-    // A session shares one running query among all readers of a view. Ours start while the
-    // statement may be in the middle of that view's rows, so they get their own.
-    session.clearViewIndexCache();
-    Query query = (Query) parser.prepare(sql);
-    session.clearViewIndexCache();
+    Query query = SharedViews.prepareApart(session, () -> (Query) parser.prepare(sql));
     reusable &= !query.needRecompile() && !hasVariable(sql);
     return query;
   }
@@ -101,12 +98,14 @@ public final class H2Queries {
     return prepare(sql).getExpressions().stream().map(Expression::getType).toList();
   }
 
-  /** Runs a query without buffering its rows, where H2 can. */
-  ResultInterface stream(Query query) {
+  /**
+   * Does some work with lazy execution on or off. Under it, H2 computes rows as they are fetched.
+   */
+  <T> T withLaziness(boolean wanted, Supplier<T> work) {
     boolean lazy = session.isLazyQueryExecution();
-    session.setLazyQueryExecution(true);
+    session.setLazyQueryExecution(wanted);
     try {
-      return query.query(0);
+      return work.get();
     } finally {
       session.setLazyQueryExecution(lazy);
     }

@@ -28,6 +28,7 @@ import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.SqlPlanner;
 import org.rollingmatch.h2.internal.Dependencies;
+import org.rollingmatch.h2.internal.SharedViews;
 import org.rollingmatch.h2.type.H2Cell;
 
 /** The query that reads one input, and how its columns become the cells of the operator's rows. */
@@ -181,6 +182,10 @@ final class InputQuery implements SqlPlanner.Cells, AutoCloseable {
     query();
   }
 
+  boolean readsView() {
+    return SharedViews.areReadBy(query());
+  }
+
   /** About how many rows there are. H2's costs are ten for each row. */
   double estimatedRows() {
     // H2 multiplies costs along a join, so along a chain of matches they would soon overflow.
@@ -255,7 +260,7 @@ final class InputQuery implements SqlPlanner.Cells, AutoCloseable {
       @Override
       public boolean next(@Nullable Object[] row) {
         if (open == null) {
-          open = queries.stream(query());
+          open = queries.withLaziness(!readsView(), () -> query().query(0));
         }
         if (!open.next()) {
           return false;

@@ -1,0 +1,40 @@
+package org.rollingmatch.h2.internal;
+
+import java.util.List;
+import java.util.function.Supplier;
+import org.h2.command.query.Query;
+import org.h2.engine.SessionLocal;
+import org.h2.table.TableView;
+
+/**
+ * Keeps the readers of a view apart. A session gives them all one running query, so when rows are
+ * computed as they are fetched, a second reader ends the first one's rows.
+ */
+public final class SharedViews {
+  private SharedViews() {}
+
+  /**
+   * Prepares a query that shares no view with any other, which may be in the middle of its rows.
+   */
+  public static Query prepareApart(SessionLocal session, Supplier<Query> prepare) {
+    session.clearViewIndexCache();
+    try {
+      return prepare.get();
+    } finally {
+      session.clearViewIndexCache();
+    }
+  }
+
+  /** Whether a query reads a view. It may do so twice, so each reading must be computed whole. */
+  public static boolean areReadBy(Query query) {
+    return Dependencies.of(List.of(query)).stream().anyMatch(TableView.class::isInstance);
+  }
+
+  /** The views of the session's database. */
+  public static List<TableView> all(SessionLocal session) {
+    return session.getDatabase().getAllTablesAndViews().stream()
+        .filter(TableView.class::isInstance)
+        .map(TableView.class::cast)
+        .toList();
+  }
+}
