@@ -24,11 +24,6 @@
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
     </dependency>
-    <dependency>
-      <groupId>com.epam</groupId>
-      <artifactId>parso</artifactId>
-      <version>2.0.14</version>
-    </dependency>
     <!-- Apache Parquet without Hadoop. ParquetCodecs replaces the two native codecs. -->
     <dependency>
       <groupId>blue.strategic.parquet</groupId>

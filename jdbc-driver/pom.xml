@@ -172,10 +172,6 @@
                   <pattern>org.brotli</pattern>
                   <shadedPattern>org.rollingmatch.shaded.org.brotli</shadedPattern>
                 </relocation>
-                <relocation>
-                  <pattern>com.epam</pattern>
-                  <shadedPattern>org.rollingmatch.shaded.com.epam</shadedPattern>
-                </relocation>
               </relocations>
             </configuration>
           </execution>

@@ -17,7 +17,7 @@ import org.rollingmatch.files.folder.DataFile;
 import org.rollingmatch.files.folder.FileSettings;
 import org.rollingmatch.files.folder.FileText;
 
-/** A column of either kind of SAS file. It chooses the SQL type, and converts each value to it. */
+/** A column of either kind of SAS file. It chooses the SQL type, and converts numbers to it. */
 final class SasVariable {
   private static final Pattern TIMESTAMP_FORMATS =
       Pattern.compile(
@@ -25,6 +25,10 @@ final class SasVariable {
               + "|NLDATM.*|(EUR|[A-Z]{3})DFDT");
   private static final Pattern TIME_FORMATS =
       Pattern.compile("TIME|TIMEAMPM|TOD|HHMM|MMSS|HOUR|(E|B|IS)8601(T[MZX]|LZ)|NLTIM(E|AP)");
+
+  /** The time formats that SAS also defines for a datetime, of which they show the time of day. */
+  private static final Set<String> TIME_OF_DAY_FORMATS = Set.of("TOD", "TIMEAMPM");
+
   private static final Pattern DATE_FORMATS =
       Pattern.compile(
           "DATE|DAY|DOWNAME|(DDMMYY|MMDDYY|YYMMDD|MMYY|YYMM|YYQR?)[BCDNPS]?|(E|B|IS)8601DA"
@@ -43,34 +47,53 @@ final class SasVariable {
 
   private final DataFile file;
   private final FileSettings settings;
-  private final Charset encoding;
-  private final FileColumn column;
+  private final SasText text;
+  private final String name;
+
+  /** The label, or null if its bytes are not valid in the encoding. */
+  private final @Nullable String label;
+
+  private final boolean mayBeTimestamp;
+  private ColumnKind kind;
 
   /**
-   * The setting {@code types} can change the type of a numeric variable only.
+   * Decodes the variable's description.
    *
-   * @param format the name of the display format without its width, or null for a character
-   *     variable
+   * @param position its place among the variables, from 1
    */
-  SasVariable(
-      DataFile file,
-      FileSettings settings,
-      Charset encoding,
-      String name,
-      String label,
-      @Nullable String format) {
+  SasVariable(DataFile file, FileSettings settings, SasText text, SasField field, int position) {
     this.file = file;
     this.settings = settings;
-    this.encoding = encoding;
-    ColumnKind ofFormat = format == null ? ColumnKind.TEXT : kind(format.toUpperCase(Locale.ROOT));
-    Set<ColumnKind> numericKinds =
-        EnumSet.of(ColumnKind.DOUBLE, ColumnKind.DATE, ColumnKind.TIME, ColumnKind.TIMESTAMP);
-    ColumnKind kind =
-        settings
-            .declaredType(name)
-            .filter(k -> format != null && numericKinds.contains(k))
-            .orElse(ofFormat);
-    column = new FileColumn(name, kind).withLabel(label);
+    this.text = text;
+    String decoded = text.description(field.name());
+    if (decoded == null) {
+      throw BAD_FILE.error("%s", text.notValid("the name of variable " + position));
+    }
+    if (decoded.isEmpty()) {
+      throw file.damaged("variable " + position + " has no name");
+    }
+    name = decoded;
+    label = text.description(field.label());
+    String format = field.format().strip().replaceAll("[0-9.]+$", "").toUpperCase(Locale.ROOT);
+    ColumnKind ofFormat = kind(format);
+    kind =
+        field.numeric()
+            ? settings.declaredType(name).map(declared -> kind(ofFormat, declared)).orElse(ofFormat)
+            : ColumnKind.TEXT;
+    mayBeTimestamp = kind == ColumnKind.TIME && TIME_OF_DAY_FORMATS.contains(format);
+  }
+
+  /**
+   * The kind of a numeric variable that the setting {@code types} names. A format that tells what
+   * the numbers count prevails, so that days are never read as seconds, nor seconds as days.
+   */
+  private static ColumnKind kind(ColumnKind ofFormat, ColumnKind declared) {
+    return switch (declared) {
+      case DOUBLE, BIGINT, NUMERIC -> ColumnKind.DOUBLE;
+      case DATE, TIME -> ofFormat == ColumnKind.DOUBLE ? declared : ofFormat;
+      case TIMESTAMP -> ofFormat == ColumnKind.DATE ? ofFormat : declared;
+      default -> ofFormat;
+    };
   }
 
   private static ColumnKind kind(String format) {
@@ -83,13 +106,28 @@ final class SasVariable {
     return DATE_FORMATS.matcher(format).matches() ? ColumnKind.DATE : ColumnKind.DOUBLE;
   }
 
+  /** Whether only its values tell a TIME from a TIMESTAMP, so that all must be inspected. */
+  boolean mayBeTimestamp() {
+    return mayBeTimestamp;
+  }
+
+  /** Makes the variable a TIMESTAMP if a value is no time of day. */
+  void inspect(double seconds) {
+    if (seconds < 0 || seconds >= DAY_SECONDS) {
+      kind = ColumnKind.TIMESTAMP;
+    }
+  }
+
+  /** A label that cannot be decoded gives way to a warning, since the values may be sound. */
   FileColumn column() {
-    return column;
+    FileColumn column = new FileColumn(name, kind);
+    return label == null
+        ? column.withWarning("%s", text.notValid("the label of " + name))
+        : column.withLabel(label);
   }
 
   /** Adds a number. NaN stands for any of SAS's missing values. Rows count from 0. */
   void addNumber(double value, long row, SegmentBuilder out) {
-    ColumnKind kind = column.kind();
     if (Double.isNaN(value)) {
       out.addNull();
     } else if (kind == ColumnKind.DOUBLE) {
@@ -117,40 +155,17 @@ final class SasVariable {
   private void checkRange(boolean inRange, double value, long row) {
     if (!inRange) {
       throw BAD_FILE.error(
-          "%s: %s is out of range for a %s. To read the numbers, add %s after the folder.",
+          "%s, %s: %s is out of range for a %s. To read the numbers, add %s after the folder.",
+          file.name(),
           place(row),
           value,
-          column.kind(),
-          settings.urlSuffix("types=" + column.name() + " DOUBLE"));
+          kind,
+          settings.urlSuffix("types=" + name + " DOUBLE"));
     }
   }
 
-  /** Adds text without the blanks that SAS pads it with. Blank text is NULL. */
-  void addText(byte[] bytes, int from, int end, long row, SegmentBuilder out) {
-    int to = endWithoutPadding(bytes, from, end);
-    if (to == from) {
-      out.addNull();
-    } else if (FileText.isAscii(bytes, from, to)) {
-      out.addText(bytes, from, to);
-    } else {
-      String text = FileText.decode(bytes, from, to, encoding);
-      if (text == null) {
-        throw FileText.wrongEncoding(place(row), encoding, settings);
-      }
-      out.addText(text);
-    }
-  }
-
-  /** The position after the last byte that is not a space or zero. */
-  static int endWithoutPadding(byte[] bytes, int from, int end) {
-    int to = end;
-    while (to > from && (bytes[to - 1] == ' ' || bytes[to - 1] == 0)) {
-      to--;
-    }
-    return to;
-  }
-
-  private String place(long row) {
-    return file.name() + ", row " + (row + 1) + ", column " + column.name();
+  /** Names a cell for a message. */
+  String place(long row) {
+    return "row " + (row + 1) + ", column " + name;
   }
 }

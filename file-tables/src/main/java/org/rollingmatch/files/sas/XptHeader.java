@@ -1,5 +1,7 @@
 package org.rollingmatch.files.sas;
 
+import java.util.Arrays;
+import java.util.Locale;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.rollingmatch.core.Fault.BAD_FILE;
@@ -27,38 +29,35 @@ import org.rollingmatch.files.folder.FileText;
  * <em>cards</em>. They hold the headers of the library and of its first data set, 140 or 136 bytes
  * that describe each variable, in version 8 any long labels, and then the rows, end to end.
  *
- * @param label the description of the data set
+ * @param label the description of the data set, not yet decoded
  * @param dataAt the position in the file of the first row
  * @param statedRows the row count that version 8 may give, or 0
  */
-record XptHeader(String label, List<Field> fields, long dataAt, long statedRows) {
+@SuppressWarnings("ArrayRecordComponent") // Headers are never compared or changed.
+record XptHeader(byte[] label, List<SasField> fields, long dataAt, long statedRows) {
   static final int CARD_BYTES = 80;
   static final String HEADER_PREFIX = "HEADER RECORD*******";
 
-  /** A variable and its place in a row. */
-  record Field(SasVariable variable, int offset, int length) {}
+  /** The longest label of version 8. */
+  private static final int LABEL_BYTES = 256;
 
-  static XptHeader read(DataFile file, FileSettings settings) throws IOException {
+  static XptHeader read(DataFile file) throws IOException {
     try (InputStream in = new BufferedInputStream(Files.newInputStream(file.path()))) {
-      return new Parser(file, settings, in).header();
+      return new Parser(file, in).header();
     }
   }
 
   int rowLength() {
-    return fields.stream().mapToInt(Field::length).sum();
+    return fields.stream().mapToInt(SasField::length).sum();
   }
 
   private static final class Parser {
     private final DataFile file;
-    private final FileSettings settings;
-    private final Charset encoding;
     private final InputStream in;
     private long position;
 
-    Parser(DataFile file, FileSettings settings, InputStream in) {
+    Parser(DataFile file, InputStream in) {
       this.file = file;
-      this.settings = settings;
-      this.encoding = settings.encoding.orElse(UTF_8);
       this.in = in;
     }
 
@@ -76,7 +75,7 @@ record XptHeader(String label, List<Field> fields, long dataAt, long statedRows)
       read(2 * CARD_BYTES);
       int descriptionBytes = (int) number(expect(card(), "MEMB"), 74, 78);
       read(2 * CARD_BYTES);
-      String label = text(read(CARD_BYTES), 32, 40);
+      byte[] label = Arrays.copyOfRange(read(CARD_BYTES), 32, 72);
       int count = (int) number(expect(card(), "NAM"), 48, 58);
       if (count < 1
           || count > TableReader.MAX_COLUMNS
@@ -88,18 +87,18 @@ record XptHeader(String label, List<Field> fields, long dataAt, long statedRows)
       for (int i = 0; i < count; i++) {
         variables.add(read(descriptionBytes));
       }
-      Map<Integer, String[]> longTexts = new HashMap<>();
+      Map<Integer, byte[][]> longTexts = new HashMap<>();
       String next = card();
       if (next.startsWith(HEADER_PREFIX + "LABELV")) {
         longTexts = longTexts(next);
         next = card();
       }
-      List<Field> fields = new ArrayList<>();
+      List<SasField> fields = new ArrayList<>();
       int offset = 0;
       for (byte[] variable : variables) {
-        Field field = field(variable, longNames, longTexts.get(fields.size() + 1), offset);
+        SasField field = field(variable, longNames, longTexts.get(fields.size() + 1), offset);
         fields.add(field);
-        offset += field.length;
+        offset += field.length();
       }
       expect(next, "OBS");
       return new XptHeader(label, fields, position, longNames ? number(next, 48, 63) : 0);
@@ -111,45 +110,55 @@ record XptHeader(String label, List<Field> fields, long dataAt, long statedRows)
      * @param longTexts the variable's entry in {@link #longTexts}, if it has one, which overrides
      *     the description
      */
-    private Field field(
-        byte[] bytes, boolean longNames, String @Nullable [] longTexts, int offset) {
+    private SasField field(
+        byte[] bytes, boolean longNames, byte @Nullable [][] longTexts, int offset) {
       ByteBuffer variable = ByteBuffer.wrap(bytes);
-      boolean numeric = variable.getShort(0) == 1;
+      int type = variable.getShort(0);
+      boolean numeric = type == 1;
       int length = variable.getShort(4);
-      String name =
-          longNames && !text(bytes, 88, 32).isEmpty() ? text(bytes, 88, 32) : text(bytes, 8, 8);
-      String label =
-          longTexts == null || longTexts[1].isEmpty() ? text(bytes, 16, 40) : longTexts[1];
-      String format =
-          longTexts == null || longTexts.length < 3 || longTexts[2].isEmpty()
-              ? text(bytes, 56, 8)
-              : longTexts[2];
-      if (name.isEmpty() || length < (numeric ? 2 : 1) || (numeric && length > Long.BYTES)) {
-        throw file.damaged("the variable " + FileText.quote(name) + " has a length of " + length);
+      byte[] name = Arrays.copyOfRange(bytes, 8, 16);
+      byte[] label = Arrays.copyOfRange(bytes, 16, 56);
+      byte[] format = Arrays.copyOfRange(bytes, 56, 64);
+      if (longNames) {
+        name = unlessBlank(Arrays.copyOfRange(bytes, 88, 120), name);
       }
-      String formatName = numeric ? format.replaceAll("[0-9.]+$", "") : null;
-      return new Field(
-          new SasVariable(file, settings, encoding, name, label, formatName), offset, length);
+      if (longTexts != null) {
+        byte[] padded = Arrays.copyOf(longTexts[1], Math.max(longTexts[1].length, LABEL_BYTES));
+        label = unlessBlank(padded, label);
+        format = longTexts.length > 2 ? unlessBlank(longTexts[2], format) : format;
+      }
+      if (numeric ? length < 2 || length > Long.BYTES : type != 2 || length < 1) {
+        throw file.damaged(
+            String.format(
+                Locale.ROOT,
+                "the variable %s has type %d and a length of %d",
+                FileText.quote(SasText.keyword(name)), type, length));
+      }
+      return new SasField(name, label, SasText.keyword(format), numeric, offset, length);
+    }
+
+    private static byte[] unlessBlank(byte[] text, byte[] otherwise) {
+      return SasText.keyword(text).isEmpty() ? otherwise : text;
     }
 
     /**
      * Reads the texts that are too long for the descriptions. For each variable, by its number from
      * 1: its name and label, and after a LABELV9 header also its display format and input format.
      */
-    private Map<Integer, String[]> longTexts(String header) throws IOException {
+    private Map<Integer, byte[][]> longTexts(String header) throws IOException {
       int parts = header.startsWith(HEADER_PREFIX + "LABELV9") ? 4 : 2;
-      Map<Integer, String[]> texts = new HashMap<>();
+      Map<Integer, byte[][]> texts = new HashMap<>();
       Matcher count =
           Pattern.compile("\\d{1,5}").matcher(header.substring(48).replaceFirst("^[ 0]+", ""));
       for (int remaining = count.lookingAt() ? Integer.parseInt(count.group()) : 0;
           remaining > 0;
           remaining--) {
         ByteBuffer lengths = ByteBuffer.wrap(read(Short.BYTES * (1 + parts)));
-        String[] entry = new String[parts];
+        byte[][] entry = new byte[parts][];
         texts.put((int) lengths.getShort(), entry);
         for (int i = 0; i < parts; i++) {
           int length = Short.toUnsignedInt(lengths.getShort());
-          entry[i] = text(read(length), 0, length);
+          entry[i] = read(length);
         }
       }
       return texts;
@@ -171,11 +180,6 @@ record XptHeader(String label, List<Field> fields, long dataAt, long statedRows)
     private static long number(String card, int from, int to) {
       String digits = card.substring(from, to).strip();
       return digits.matches("[0-9]+") ? Long.parseLong(digits) : 0;
-    }
-
-    private String text(byte[] bytes, int from, int length) {
-      return new String(
-          bytes, from, SasVariable.endWithoutPadding(bytes, from, from + length) - from, encoding);
     }
 
     private byte[] read(int length) throws IOException {

@@ -2,9 +2,10 @@
  * Reads SAS transport files (.xpt) and SAS data sets (.sas7bdat).
  *
  * <pre>
- * .xpt ------- XptHeader -- XptReader --+
- *                                       +-- SasVariable -- SegmentBuilder -- ColumnLoad
- * .sas7bdat -- Parso -- Sas7bdatReader -+
+ * .xpt ------- XptHeader ------- XptRows ------------------------+
+ *                                                                +-- SasTable -- ColumnLoad
+ * .sas7bdat -- Sas7bdatHeader -- Sas7bdatPage -- Sas7bdatRows ---+   (SasVariable, SasText)
+ *                                (Sas7bdatSubheaders, RowCompression)
  * </pre>
  *
  * <p>SAS calls a column a <em>variable</em>. It holds either text or floating-point numbers, and
