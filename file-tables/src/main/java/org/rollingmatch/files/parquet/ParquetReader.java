@@ -1,21 +1,17 @@
 package org.rollingmatch.files.parquet;
 
+import static org.rollingmatch.core.Fault.BAD_FILE;
+
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.column.impl.ColumnReaderImpl;
-import org.apache.parquet.column.page.PageReadStore;
-import org.apache.parquet.conf.PlainParquetConfiguration;
-import org.apache.parquet.hadoop.ParquetFileReader;
-import org.apache.parquet.hadoop.metadata.ParquetMetadata;
-import org.apache.parquet.io.InputFile;
-import org.apache.parquet.io.LocalInputFile;
-import org.apache.parquet.io.SeekableInputStream;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.io.api.PrimitiveConverter;
-import org.apache.parquet.schema.MessageType;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.files.column.ColumnLoad;
 import org.rollingmatch.files.column.FileColumn;
@@ -26,41 +22,24 @@ import org.rollingmatch.files.folder.DataFile;
 
 /**
  * Reads a Parquet file. A piece of a pass is one column of one row group, and the pieces run on all
- * cores.
+ * cores. Thousands of files may be open at once, so a reader keeps only its columns and row count,
+ * and each pass reads the footer again.
  */
 public final class ParquetReader implements TableReader {
+  /** Fewer values than this take less time to load than a thread takes to start. */
+  private static final long VALUES_PER_THREAD = 1 << 15;
+
   private final DataFile file;
-  private final ParquetMetadata footer;
-  private final MessageType schema;
-  private final List<ParquetColumn> fields;
   private final List<FileColumn> columns;
   private final int rows;
 
   public ParquetReader(DataFile file) throws IOException {
     this.file = file;
-    InputFile input = new LocalInputFile(file.path());
-    try (SeekableInputStream in = input.newStream()) {
-      try {
-        footer = ParquetFileReader.readFooter(input, options(), in);
-      } catch (IOException | RuntimeException e) {
-        throw file.damaged("it does not end with a readable Parquet footer").causedBy(e);
-      }
+    try (RandomAccessFile source = new RandomAccessFile(file.path().toFile(), "r")) {
+      Footer footer = Footer.read(file, source);
+      columns = footer.columns();
+      rows = footer.rows();
     }
-    schema = footer.getFileMetaData().getSchema();
-    fields =
-        schema.getFields().stream().map(field -> ParquetColumn.of(file.name(), field)).toList();
-    columns = fields.stream().map(ParquetColumn::column).toList();
-    rows =
-        file.checkRowCount(
-            footer.getBlocks().stream().mapToLong(group -> group.getRowCount()).sum());
-  }
-
-  private ParquetReadOptions options() {
-    return ParquetReadOptions.builder(new PlainParquetConfiguration())
-        .withCodecFactory(new ParquetCodecs(file.name()))
-        .withUseHadoopVectoredIo(false)
-        .withPageChecksumVerification(true)
-        .build();
   }
 
   @Override
@@ -75,69 +54,106 @@ public final class ParquetReader implements TableReader {
 
   @Override
   public void load(int[] wanted, ColumnLoad load) throws IOException {
-    int pieces = footer.getBlocks().size() * wanted.length;
-    AtomicInteger next = new AtomicInteger();
-    Workers.run(
-        pieces,
-        load,
-        () ->
-            new Workers.Worker() {
-              private final SegmentBuilder out = new SegmentBuilder();
-              private int piece;
-
-              @Override
-              public boolean work() {
-                piece = next.getAndIncrement();
-                if (piece < pieces) {
-                  loadPiece(piece / wanted.length, wanted[piece % wanted.length], out, load);
-                }
-                return piece < pieces;
-              }
-
-              @Override
-              public int piece() {
-                return piece;
-              }
-            });
+    try (RandomAccessFile source = new RandomAccessFile(file.path().toFile(), "r")) {
+      Footer footer = Footer.read(file, source);
+      if (footer.rows() != rows || footer.fields().size() != columns.size()) {
+        throw file.damaged("it has changed since it was opened");
+      }
+      Pass pass = new Pass(source, footer, wanted, load);
+      long threads = 1 + (long) rows * wanted.length / VALUES_PER_THREAD;
+      Workers.run(Math.min(pass.pieces, threads), load, () -> pass.new Worker());
+    }
   }
 
-  private void loadPiece(int group, int column, SegmentBuilder out, ColumnLoad load) {
-    long count = footer.getBlocks().get(group).getRowCount();
-    if (count == 0) {
-      return;
+  /** What the threads of one pass share. */
+  private final class Pass {
+    private final RandomAccessFile source;
+    private final Footer footer;
+    private final int[] wanted;
+    private final ColumnLoad load;
+    private final int pieces;
+    private final AtomicInteger next = new AtomicInteger();
+
+    /** For each row group, the number of rows before it. */
+    private final long[] rowsBefore;
+
+    Pass(RandomAccessFile source, Footer footer, int[] wanted, ColumnLoad load) {
+      this.source = source;
+      this.footer = footer;
+      this.wanted = wanted;
+      this.load = load;
+      pieces = footer.groups().size() * wanted.length;
+      rowsBefore = new long[footer.groups().size()];
+      for (int i = 1; i < rowsBefore.length; i++) {
+        rowsBefore[i] = rowsBefore[i - 1] + footer.groups().get(i - 1).num_rows;
+      }
     }
-    MessageType alone = new MessageType(schema.getName(), schema.getType(column));
-    ColumnDescriptor descriptor = alone.getColumns().get(0);
-    ParquetColumn.Converter converter = fields.get(column).converter();
-    InputFile input = new LocalInputFile(file.path());
-    try (ParquetFileReader reader =
-        ParquetFileReader.open(input, footer, options(), input.newStream())) {
-      reader.setRequestedSchema(alone);
-      try (PageReadStore pages = reader.readRowGroup(group)) {
+
+    private final class Worker implements Workers.Worker {
+      private final SegmentBuilder out = new SegmentBuilder();
+      private final ParquetCodecs codecs = new ParquetCodecs(file.name());
+      private int piece;
+
+      /** The row being read, from 1. */
+      private long row;
+
+      @Override
+      public int piece() {
+        return piece;
+      }
+
+      @Override
+      public boolean work() {
+        piece = next.getAndIncrement();
+        if (piece >= pieces) {
+          return false;
+        }
+        int group = piece / wanted.length;
+        int column = wanted[piece % wanted.length];
+        String name = columns.get(column).name();
+        try {
+          loadChunk(group, column);
+        } catch (Conversion.UnfitValueException e) {
+          throw BAD_FILE.error(
+              "%s, row %d, column %s: %s.", file.name(), row, name, e.getMessage());
+        } catch (MatchException e) {
+          throw e;
+        } catch (IOException | RuntimeException e) {
+          throw file.damaged("column " + name + " cannot be decoded in row group " + (group + 1))
+              .causedBy(e);
+        }
+        return true;
+      }
+
+      private void loadChunk(int group, int column)
+          throws IOException, Conversion.UnfitValueException {
+        RowGroup rowGroup = footer.groups().get(group);
+        if (rowGroup.num_rows == 0) {
+          return;
+        }
+        ParquetColumn field = footer.fields().get(column);
+        ColumnDescriptor descriptor = field.descriptor();
+        ColumnMetaData chunk = rowGroup.columns.get(field.leaf()).meta_data;
+        ChunkPages pages = new ChunkPages(file, source, footer.start(), chunk, codecs);
         ColumnReader in =
-            new ColumnReaderImpl(
-                descriptor, pages.getPageReader(descriptor), new PrimitiveConverter() {}, null);
+            new ColumnReaderImpl(descriptor, pages, new PrimitiveConverter() {}, null);
+        Conversion conversion = field.conversion();
+        int present = descriptor.getMaxDefinitionLevel();
+        long last = rowsBefore[group] + rowGroup.num_rows;
         out.clear();
-        for (long row = 1; row <= count; row++) {
-          if (in.getCurrentDefinitionLevel() < descriptor.getMaxDefinitionLevel()) {
+        for (row = rowsBefore[group] + 1; row <= last; row++) {
+          if (in.getCurrentDefinitionLevel() < present) {
             out.addNull();
           } else {
-            converter.add(in, out);
+            conversion.add(in, out);
           }
           in.consume();
-          if (out.isFull() || row == count) {
-            long sortKey = (long) group << 32 | row;
-            load.add(column, sortKey, out);
+          if (out.isFull() || row == last) {
+            load.add(column, row, out);
             out.clear();
           }
         }
       }
-    } catch (MatchException e) {
-      throw e;
-    } catch (IOException | RuntimeException e) {
-      String name = columns.get(column).name();
-      throw file.damaged("column " + name + " cannot be decoded in row group " + (group + 1))
-          .causedBy(e);
     }
   }
 }

@@ -1,14 +1,16 @@
 /**
- * Reads Parquet files with Apache Parquet's library, without Hadoop or native code.
+ * Reads Parquet files with the structures and decoders of Apache Parquet's library, without Hadoop
+ * or native code.
  *
  * <pre>
- * footer -- ParquetColumn (the SQL type and converter of each field)
+ * Footer -- ParquetColumn (the SQL type of each field, and its Conversion)
  *                 |
- * pages --- ParquetCodecs -- ParquetReader -- SegmentBuilder -- ColumnLoad
+ * ChunkPages -- ParquetCodecs -- ParquetReader -- SegmentBuilder -- ColumnLoad
  * </pre>
  *
  * <p>Opening a file reads only its footer. A pass reads only the pages of the columns that it
- * loads.
+ * loads, one page at a time. The library's own file reader is not used: it finds columns by name,
+ * allocates whatever a page claims, and is slow to open a file.
  */
 @NullMarked
 package org.rollingmatch.files.parquet;
