@@ -12,6 +12,7 @@ import org.rollingmatch.files.column.TableReader;
 import org.rollingmatch.files.csv.CsvReader;
 import org.rollingmatch.files.folder.DataFile;
 import org.rollingmatch.files.folder.FileSettings;
+import org.rollingmatch.files.json.DatasetJsonReader;
 import org.rollingmatch.files.parquet.ParquetReader;
 import org.rollingmatch.files.sas.Sas7bdatReader;
 import org.rollingmatch.files.sas.XptReader;
@@ -50,7 +51,11 @@ final class FileFormats {
           new Format(
               List.of(".parquet"),
               (file, settings, wanted, load) -> new ParquetReader(file),
-              NO_LABEL));
+              NO_LABEL),
+          new Format(
+              List.of(".json", ".ndjson"),
+              (file, settings, wanted, load) -> new DatasetJsonReader(file, settings, load),
+              DatasetJsonReader::label));
 
   private FileFormats() {}
 

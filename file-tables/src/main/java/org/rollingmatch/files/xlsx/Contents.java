@@ -83,9 +83,7 @@ record Contents(
       while (xml.nextChild(XmlPart.ROOT, "Relationship")) {
         String type = xml.attribute("Type");
         String part = resolve(folder, xml.attribute("Target"));
-        if (archive.has(part) || type.endsWith("sheet")) {
-          links.put(xml.attribute("Id"), new Link(type.substring(type.lastIndexOf('/') + 1), part));
-        }
+        links.put(xml.attribute("Id"), new Link(type.substring(type.lastIndexOf('/') + 1), part));
       }
     }
     return links;

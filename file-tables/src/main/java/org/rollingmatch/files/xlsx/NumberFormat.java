@@ -35,6 +35,10 @@ enum NumberFormat {
     if (contents.stylesPart().isEmpty()) {
       return List.of();
     }
+    if (!contents.archive().has(contents.stylesPart())) {
+      // The styles were lost, so only a number in the default style is known not to be a date.
+      return List.of(NUMBER);
+    }
     XmlPart xml = new XmlPart(contents.archive(), contents.stylesPart());
     Map<Integer, NumberFormat> custom = new HashMap<>();
     List<Integer> ids = new ArrayList<>();

@@ -50,7 +50,7 @@ final class SharedText {
   }
 
   private boolean readBlock() throws IOException {
-    if (part.isEmpty()) {
+    if (!archive.has(part)) {
       return false;
     }
     xml = xml == null ? new XmlPart(archive, part) : xml;
