@@ -291,6 +291,15 @@ class ParquetTest {
   }
 
   @Test
+  void refusesADictionaryEntryThatClaimsAHugeLength() throws Exception {
+    write("SELECT 'aspirin' AS c FROM range(100)", ", COMPRESSION uncompressed");
+    byte[] whole = Files.readAllBytes(path.resolve("s.parquet"));
+    whole[new String(whole, US_ASCII).indexOf("aspirin") - 1] = 0x7F;
+    Files.write(path.resolve("s.parquet"), whole);
+    assertFails("TABLE s", "column c cannot be decoded");
+  }
+
+  @Test
   void checksTheRowCountsAgainstEachOther() throws Exception {
     write("SELECT i FROM range(5) t(i)", "");
     editFooter(footer -> footer.setNum_rows(4));

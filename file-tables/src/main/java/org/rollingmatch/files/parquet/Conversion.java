@@ -55,12 +55,14 @@ record Conversion(Form form, long unit, boolean allowsInfinity) {
     BYTES
   }
 
-  /** A value that its SQL type cannot hold. The message has the cause and the way out. */
+  /** A value that its SQL type cannot hold. The reason has the cause and the way out. */
   static final class UnfitValueException extends Exception {
     private static final long serialVersionUID = 1;
 
-    UnfitValueException(String message) {
-      super(message);
+    final String reason;
+
+    UnfitValueException(String reason) {
+      this.reason = reason;
     }
   }
 
@@ -80,19 +82,30 @@ record Conversion(Form form, long unit, boolean allowsInfinity) {
       case DOUBLE -> out.addDouble(in.getDouble());
       case INT_DECIMAL -> out.addDecimal(in.getInteger(), (int) unit);
       case LONG_DECIMAL -> out.addDecimal(in.getLong(), (int) unit);
-      case BYTES_DECIMAL ->
-          out.addDecimal(new BigDecimal(new BigInteger(in.getBinary().getBytes()), (int) unit));
+      case BYTES_DECIMAL -> out.addDecimal(new BigDecimal(wholeNumber(bytes(in)), (int) unit));
       case DATE -> addDate(in.getInteger(), out);
       case INT_TIME -> addTime(in.getInteger(), out);
       case LONG_TIME -> addTime(in.getLong(), out);
       case TIMESTAMP -> addTimestamp(in.getLong(), out);
       case INT96 -> addInt96(in.getBinary().getBytes(), out);
-      case TEXT, BYTES -> addBytes(in.getBinary().getBytesUnsafe(), out);
+      case TEXT, BYTES -> addBytes(bytes(in), out);
       case UUID -> {
         ByteBuffer bytes = ByteBuffer.wrap(in.getBinary().getBytes());
         out.addText(new UUID(bytes.getLong(), bytes.getLong()).toString());
       }
     }
+  }
+
+  /**
+   * A view of the value in its page. The library does not check the lengths in a dictionary: a
+   * false one fails here, where a copy would first allocate it.
+   */
+  private static ByteBuffer bytes(ColumnReader in) {
+    return in.getBinary().toByteBuffer();
+  }
+
+  private static BigInteger wholeNumber(ByteBuffer bytes) {
+    return new BigInteger(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
   }
 
   /** A number of two bytes: a sign, five bits of exponent and ten of fraction. */
@@ -177,17 +190,20 @@ record Conversion(Form form, long unit, boolean allowsInfinity) {
   }
 
   /** Blank is NULL, as in every format. */
-  private void addBytes(byte[] bytes, SegmentBuilder out) throws UnfitValueException {
-    if (bytes.length == 0) {
+  private void addBytes(ByteBuffer value, SegmentBuilder out) throws UnfitValueException {
+    byte[] bytes = value.array();
+    int from = value.arrayOffset() + value.position();
+    int to = from + value.remaining();
+    if (from == to) {
       out.addNull();
       return;
     }
     if (form == Form.TEXT
-        && !FileText.isAscii(bytes, 0, bytes.length)
-        && FileText.decode(bytes, 0, bytes.length, UTF_8) == null) {
+        && !FileText.isAscii(bytes, from, to)
+        && FileText.decode(bytes, from, to, UTF_8) == null) {
       throw new UnfitValueException(
           "the text is not UTF-8, as Parquet requires. Export the file again with text in UTF-8");
     }
-    out.addText(bytes, 0, bytes.length);
+    out.addText(bytes, from, to);
   }
 }

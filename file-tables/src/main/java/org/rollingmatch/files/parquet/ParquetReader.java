@@ -1,6 +1,7 @@
 package org.rollingmatch.files.parquet;
 
 import static org.rollingmatch.core.Fault.BAD_FILE;
+import static org.rollingmatch.core.Fault.TOO_LARGE;
 
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -114,13 +115,18 @@ public final class ParquetReader implements TableReader {
         try {
           loadChunk(group, column);
         } catch (Conversion.UnfitValueException e) {
-          throw BAD_FILE.error(
-              "%s, row %d, column %s: %s.", file.name(), row, name, e.getMessage());
+          throw BAD_FILE.error("%s, row %d, column %s: %s.", file.name(), row, name, e.reason);
         } catch (MatchException e) {
           throw e;
         } catch (IOException | RuntimeException e) {
           throw file.damaged("column " + name + " cannot be decoded in row group " + (group + 1))
               .causedBy(e);
+        } catch (OutOfMemoryError e) {
+          // Within a page, the library's decoders allocate whatever a run of values claims.
+          throw TOO_LARGE.error(
+              "%s, column %s: row group %d is damaged, or needs more memory than Java has. Export"
+                  + " the file again with smaller row groups, or give Java more with -Xmx.",
+              file.name(), name, group + 1);
         }
         return true;
       }
