@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -58,8 +59,8 @@ record Spelling(String text, boolean typed) {
     if (format == NumberFormat.NUMBER || !(Math.abs(value) < MAX_DAYS)) {
       return new Spelling(decimal(stored, value), format == NumberFormat.NUMBER);
     }
-    double wholeDays = Math.floor(value);
-    long millis = (long) wholeDays * DAY_MILLIS + Math.round((value - wholeDays) * DAY_MILLIS);
+    long wholeDays = (long) Math.floor(value);
+    long millis = wholeDays * DAY_MILLIS + Math.round((value - wholeDays) * DAY_MILLIS);
     boolean withinDay = value >= 0 && value < 1;
     if (format == NumberFormat.ELAPSED || (format == NumberFormat.TIME && value < 0)) {
       return ofDuration(millis);
@@ -67,18 +68,24 @@ record Spelling(String text, boolean typed) {
     if (withinDay && (format == NumberFormat.TIME || format == NumberFormat.DATE_OR_TIME)) {
       return ofTime(millis);
     }
+    return ofDate(millis, format, from1904)
+        .orElseGet(() -> new Spelling(decimal(stored, value), false));
+  }
+
+  /** Empty if the date is outside the years 1 to 9999. */
+  private static Optional<Spelling> ofDate(long millis, NumberFormat format, boolean from1904) {
     long days = Math.floorDiv(millis, DAY_MILLIS);
     String time = timeAfterDate(Math.floorMod(millis, DAY_MILLIS), format);
     if (!from1904 && (days == 0 || days == FALSE_LEAP_DAY)) {
-      return new Spelling((days == 0 ? "1900-01-00" : "1900-02-29") + time, false);
+      return Optional.of(new Spelling((days == 0 ? "1900-01-00" : "1900-02-29") + time, false));
     }
     long day =
         from1904
             ? DAY_ZERO_1904 + days
             : DAY_ZERO_1900 + days + (days > 0 && days < FALSE_LEAP_DAY ? 1 : 0);
     return day < FIRST_DAY || day > LAST_DAY
-        ? new Spelling(decimal(stored, value), false)
-        : new Spelling(LocalDate.ofEpochDay(day) + time, true);
+        ? Optional.empty()
+        : Optional.of(new Spelling(LocalDate.ofEpochDay(day) + time, true));
   }
 
   /** A cell that holds ISO 8601 text. What is no plain date, time or duration stays text. */
