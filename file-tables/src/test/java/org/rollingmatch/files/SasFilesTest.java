@@ -1,5 +1,6 @@
 package org.rollingmatch.files;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,11 +11,19 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Properties;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.rollingmatch.files.SasFiles.Variable;
+import org.rollingmatch.files.column.ColumnKind;
+import org.rollingmatch.files.column.FileColumn;
+import org.rollingmatch.files.folder.DataFile;
+import org.rollingmatch.files.folder.FileSettings;
+import org.rollingmatch.files.folder.FolderSettings;
+import org.rollingmatch.files.sas.XptReader;
 
 /** SAS transport files and data sets. */
 class SasFilesTest {
@@ -102,6 +111,61 @@ class SasFilesTest {
     assertThat(Folder.query(path, "", "SELECT n AS t FROM s")).containsExactly("1.0");
     assertThat(Folder.query(path, ";s.types=T DOUBLE, n DATE", "TABLE s"))
         .containsExactly("1960-01-02|90000.0");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"v5", "sas7bdat"})
+  void aTimeOfDayFormatMayShowDatetimes(String format) throws Exception {
+    write(
+        format,
+        List.of(
+            new Variable("A", "", "TOD", 8),
+            new Variable("B", "", "TOD", 8),
+            new Variable("C", "", "TIMEAMPM", 8)),
+        List.of(List.of(60.0, 60.0, '.'), List.of(86_399.0, 2_025_657_000.0, -60.0)));
+    assertThat(Folder.query(path, "", "TABLE s"))
+        .containsExactly(
+            "00:01:00|1960-01-01 00:01:00|null",
+            "23:59:59|2024-03-10 02:30:00|1959-12-31 23:59:00");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "BEST, DATE, DATE",
+    "BEST, TIME, TIME",
+    "BEST, TIMESTAMP, TIMESTAMP",
+    "DATE9., DOUBLE, DOUBLE",
+    "DATE9., BIGINT, DOUBLE",
+    "DATETIME, NUMERIC, DOUBLE",
+    "DATE9., TIMESTAMP, DATE",
+    "DATE9., TIME, DATE",
+    "DATETIME, DATE, TIMESTAMP",
+    "DATETIME, TIME, TIMESTAMP",
+    "TIME, DATE, TIME",
+    "TIME, TIMESTAMP, TIMESTAMP",
+    "TOD, TIME, TIMESTAMP",
+    "$, DATE, TEXT"
+  })
+  void aDeclaredTypeNeverTakesDaysForSeconds(String format, String declared, ColumnKind kind)
+      throws Exception {
+    Object value = format.equals("$") ? "text" : 100_000.0;
+    write("v5", List.of(new Variable("X", "", format, 8)), List.of(List.of(value)));
+    FileSettings settings =
+        FolderSettings.parse(path + ";s.types=x " + declared, new Properties()).forTable("s");
+    XptReader reader =
+        new XptReader(new DataFile(path.resolve("s.xpt"), "s.xpt", ".xpt"), settings);
+    assertThat(reader.columns()).extracting(FileColumn::kind).containsExactly(kind);
+  }
+
+  @Test
+  void checksTheRowCountOfVersion8() throws Exception {
+    String file = new String(SasFiles.xpt(true, "", VARIABLES, ROWS), ISO_8859_1);
+    String header = "OBSV8   HEADER RECORD!!!!!!!00000000000000";
+    Files.writeString(path.resolve("s.xpt"), file.replace(header + "0", header + "3"), ISO_8859_1);
+    assertThat(Folder.query(path, "", "TABLE s")).hasSize(3);
+    Files.writeString(path.resolve("s.xpt"), file.replace(header + "0", header + "2"), ISO_8859_1);
+    assertThatThrownBy(() -> Folder.query(path, "", "TABLE s"))
+        .hasMessageContaining("more than its 2 rows");
   }
 
   @ParameterizedTest

@@ -1,6 +1,7 @@
 package org.rollingmatch.files.sas;
 
 import java.util.Arrays;
+
 /** The two ways in which SAS compresses a row. Each row is compressed by itself. */
 enum RowCompression {
   /**

@@ -1,32 +1,41 @@
 package org.rollingmatch.files.sas;
 
-import java.util.Arrays;
-import static org.rollingmatch.core.Fault.BAD_FILE;
-import java.nio.file.Files;
-import org.rollingmatch.files.folder.DataFile;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.io.InputStream;
+import static org.rollingmatch.core.Fault.BAD_FILE;
+
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.util.Arrays;
 import java.util.HexFormat;
+import org.rollingmatch.files.folder.DataFile;
 
 /**
  * The header of a SAS data set, which pages of one size follow.
  *
  * @param word the bytes in a position or count: 4 or 8
  * @param encoding SAS's code for the encoding of the text
- * @param alwaysAligned whether SAS itself wrote the file, and so always started a page's rows at a
- *     multiple of 8 bytes
  */
 record Sas7bdatHeader(
     int word,
     ByteOrder order,
     int encoding,
-    boolean alwaysAligned,
+    Alignment alignment,
     int headerBytes,
     int pageBytes,
     long pages) {
+  /** Whether the rows that follow a page's pointers start at a multiple of 8 bytes. */
+  enum Alignment {
+    /** SAS wrote the file. The bytes before the rows may hold anything. */
+    ALWAYS,
+    /** Stat/Transfer may have written it, with the kind of header whose rows are seen aligned. */
+    LIKELY,
+    /** Stat/Transfer may have written it, with the kind of header whose rows may not be. */
+    UNKNOWN
+  }
+
   private static final int READ_BYTES = 288;
   private static final int MAX_PAGE_BYTES = 1 << 26;
   private static final int MAGIC_AT = 12;
@@ -53,7 +62,8 @@ record Sas7bdatHeader(
     int word = bytes[32] == WIDE ? Long.BYTES : Integer.BYTES;
     int sizesAt = bytes[35] == WIDE ? 200 : 196;
     ByteBuffer fields =
-        ByteBuffer.wrap(bytes).order(bytes[37] == 0 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer.wrap(bytes)
+            .order(bytes[37] == 0 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
     int headerBytes = fields.getInt(sizesAt);
     int pageBytes = fields.getInt(sizesAt + 4);
     long pages = word == Long.BYTES ? fields.getLong(sizesAt + 8) : fields.getInt(sizesAt + 8);
@@ -63,16 +73,25 @@ record Sas7bdatHeader(
     if (pages > (Files.size(file.path()) - headerBytes) / pageBytes) {
       throw file.damaged("it has fewer pages than its header says");
     }
-    // Stat/Transfer gives a release that SAS does not.
-    String release = new String(bytes, sizesAt + 16 + word, 8, ISO_8859_1);
     return new Sas7bdatHeader(
         word,
         fields.order(),
         Byte.toUnsignedInt(bytes[70]),
-        !release.endsWith(".0000M0"),
+        alignment(bytes, sizesAt + 16 + word),
         headerBytes,
         pageBytes,
         pages);
+  }
+
+  /**
+   * Stat/Transfer claims the first release of a version. On Windows, SAS's own has another host.
+   */
+  private static Alignment alignment(byte[] bytes, int releaseAt) {
+    String releaseAndHost = new String(bytes, releaseAt, 16, ISO_8859_1);
+    if (!releaseAndHost.contains(".0000M0") || releaseAndHost.contains("WIN_")) {
+      return Alignment.ALWAYS;
+    }
+    return bytes[35] == WIDE ? Alignment.UNKNOWN : Alignment.LIKELY;
   }
 
   /** A word of a page. A damaged one may be negative. */

@@ -1,13 +1,16 @@
 package org.rollingmatch.files.sas;
 
-import org.rollingmatch.core.MatchException;
-import org.rollingmatch.files.folder.DataFile;
-import java.nio.file.Files;
+import static org.rollingmatch.core.Fault.BAD_FILE;
+
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.files.folder.DataFile;
+import org.rollingmatch.files.sas.Sas7bdatHeader.Alignment;
 
 /**
  * Holds one page of a SAS data set at a time, and checks that each position lies within it.
@@ -196,15 +199,42 @@ final class Sas7bdatPage implements Closeable {
   /** The position of the first packed row. All of them then lie in the page. */
   int packedRowsAt(int rowLength) {
     int at = pointerAt(pointers);
-    if (at % Long.BYTES != 0 && at < bytes.capacity() - Integer.BYTES) {
-      // Stat/Transfer aligns the rows of some files only, and nothing but the filler tells which.
-      int filler = bytes.getInt(at);
-      at += header.alwaysAligned() || filler == 0 || filler == FOUR_BLANKS ? Integer.BYTES : 0;
+    if (packedRows > 0 && at % Long.BYTES != 0 && hasFiller(at, rowLength)) {
+      at += Integer.BYTES;
     }
     if (at + (long) packedRows * rowLength > bytes.capacity()) {
       throw damaged("has more rows than fit it");
     }
     return at;
+  }
+
+  /**
+   * Whether four bytes of filler precede the rows. Stat/Transfer leaves them out of some files, and
+   * no field says so. But it leaves free bytes zero, so the bytes at both ends of the rows can
+   * tell.
+   */
+  private boolean hasFiller(int at, int rowLength) {
+    if (header.alignment() == Alignment.ALWAYS) {
+      return true;
+    }
+    int entriesAt = bytes.capacity();
+    for (int pointer = 0; pointer < pointers; pointer++) {
+      entriesAt = entry(pointer) == Entry.UNUSED ? entriesAt : Math.min(entriesAt, offset(pointer));
+    }
+    long end = at + (long) packedRows * rowLength;
+    if (end + Integer.BYTES > entriesAt) {
+      return false;
+    }
+    if (bytes.getInt((int) end) != 0) {
+      return true;
+    }
+    boolean startsBlank = bytes.getInt(at) == 0 || bytes.getInt(at) == FOUR_BLANKS;
+    if (startsBlank && header.alignment() == Alignment.UNKNOWN) {
+      throw BAD_FILE.error(
+          "%s does not tell where its rows start, as happens with Stat/Transfer. Export it as XPT.",
+          file.name());
+    }
+    return startsBlank;
   }
 
   boolean isDeleted(int packedRow, int rowLength) {

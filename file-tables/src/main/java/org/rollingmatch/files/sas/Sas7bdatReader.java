@@ -1,12 +1,12 @@
 package org.rollingmatch.files.sas;
 
-import org.rollingmatch.files.folder.FileSettings;
-import org.rollingmatch.files.column.FileColumn;
-import org.rollingmatch.files.column.TableReader;
+import java.io.IOException;
 import java.util.List;
 import org.rollingmatch.files.column.ColumnLoad;
+import org.rollingmatch.files.column.FileColumn;
+import org.rollingmatch.files.column.TableReader;
 import org.rollingmatch.files.folder.DataFile;
-import java.io.IOException;
+import org.rollingmatch.files.folder.FileSettings;
 
 /** Reads a SAS data set: of 32 or 64 bits, in either byte order, compressed or not. */
 public final class Sas7bdatReader implements TableReader {
@@ -35,7 +35,8 @@ public final class Sas7bdatReader implements TableReader {
         }
       }
     }
-    return SasEncodings.choose(file, settings, header.encoding()).tableLabel(subheaders.tableLabel());
+    return SasEncodings.choose(file, settings, header.encoding())
+        .tableLabel(subheaders.tableLabel());
   }
 
   @Override

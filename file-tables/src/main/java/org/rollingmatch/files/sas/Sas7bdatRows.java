@@ -1,12 +1,12 @@
 package org.rollingmatch.files.sas;
 
-import java.util.Arrays;
-import org.rollingmatch.files.folder.DataFile;
-import java.util.Set;
-import java.util.HashSet;
 import java.io.IOException;
 import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.stream.LongStream;
+import org.rollingmatch.files.folder.DataFile;
 import org.rollingmatch.files.sas.Sas7bdatPage.Entry;
 
 /**

@@ -1,14 +1,15 @@
 package org.rollingmatch.files.sas;
 
-import org.rollingmatch.files.folder.FileText;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Comparator;
 import static org.rollingmatch.core.Fault.BAD_FILE;
-import org.rollingmatch.core.MatchException;
-import org.rollingmatch.files.folder.DataFile;
+
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.files.folder.DataFile;
+import org.rollingmatch.files.folder.FileText;
 
 /**
  * Gathers the subheaders of a SAS data set, which describe its rows and variables. Give it every
@@ -65,23 +66,12 @@ final class Sas7bdatSubheaders {
     word = header.word();
   }
 
-  /**
-   * Takes a plain entry if it is a subheader, and returns false if it is a row.
-   *
-   * <p>A row may start with any bytes, so a signature alone proves nothing. But SAS describes all
-   * the variables before the first row, and what it adds later goes to an amendment page.
-   */
+  /** Takes a plain entry if it is a subheader, and returns false if it is a row. */
   boolean take(Sas7bdatPage page, int pointer) {
     ByteBuffer entry = page.slice(pointer);
     int signature = signature(entry);
-    if (entry.capacity() == rowLength && page.mayBeRow(pointer)) {
-      boolean expected =
-          page.isAmendment() && isComplete()
-              ? signature == TEXT && statesItsLength(entry)
-              : !isComplete() && isKnown(signature);
-      if (!expected) {
-        return false;
-      }
+    if (entry.capacity() == rowLength && page.mayBeRow(pointer) && !isExpected(entry, page)) {
+      return false;
     }
     switch (signature) {
       case ROW_SIZE -> takeRowSize(entry);
@@ -98,7 +88,8 @@ final class Sas7bdatSubheaders {
       case PLACES -> {
         for (int at = word + 8; at + word + 8 <= listEnd(entry); at += word + 8) {
           places.add(
-              new Place(header.wordAt(entry, at), entry.getInt(at + word), entry.get(at + word + 6)));
+              new Place(
+                  header.wordAt(entry, at), entry.getInt(at + word), entry.get(at + word + 6)));
         }
       }
       case FORMAT_AND_LABEL -> {
@@ -113,6 +104,18 @@ final class Sas7bdatSubheaders {
       }
     }
     return true;
+  }
+
+  /**
+   * Whether an entry that is as long as a row is a subheader. A row may start with any bytes, so a
+   * signature alone proves nothing in a compressed file. But SAS describes all the variables before
+   * the first row, and the texts that it adds later go to an amendment page.
+   */
+  private boolean isExpected(ByteBuffer entry, Sas7bdatPage page) {
+    if (compression.length == 0 || !isComplete()) {
+      return isKnown(signature(entry));
+    }
+    return page.isAmendment() && signature(entry) == TEXT && statesItsLength(entry);
   }
 
   /** The four bytes of the first word that tell subheaders apart. */

@@ -1,15 +1,15 @@
 package org.rollingmatch.files.sas;
 
-import org.rollingmatch.files.folder.FileSettings;
-import org.rollingmatch.files.folder.DataFile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.rollingmatch.core.Fault.BAD_FILE;
 
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.Map;
-import org.rollingmatch.files.sas.SasText.Certainty;
 import java.util.stream.Collectors;
+import org.rollingmatch.files.folder.DataFile;
+import org.rollingmatch.files.folder.FileSettings;
+import org.rollingmatch.files.sas.SasText.Certainty;
 
 /** Chooses the encoding of a SAS file, from its settings and the code in a sas7bdat's header. */
 final class SasEncodings {

@@ -8,4 +8,5 @@ package org.rollingmatch.files.sas;
  * @param offset the position of its bytes in a row
  */
 @SuppressWarnings("ArrayRecordComponent") // Fields are never compared or changed.
-record SasField(byte[] name, byte[] label, String format, boolean numeric, int offset, int length) {}
+record SasField(
+    byte[] name, byte[] label, String format, boolean numeric, int offset, int length) {}

@@ -1,19 +1,20 @@
 package org.rollingmatch.files.sas;
 
-import org.rollingmatch.files.column.SegmentBuilder;
-import org.rollingmatch.files.column.FileColumn;
-import org.rollingmatch.files.column.ColumnLoad;
 import static org.rollingmatch.core.Fault.BAD_FILE;
-import org.jspecify.annotations.Nullable;
-import java.util.EnumSet;
-import java.util.Set;
-import org.rollingmatch.files.folder.FileSettings;
-import org.rollingmatch.files.folder.DataFile;
-import java.util.stream.IntStream;
-import java.util.Collections;
+
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.files.column.ColumnLoad;
+import org.rollingmatch.files.column.FileColumn;
+import org.rollingmatch.files.column.SegmentBuilder;
+import org.rollingmatch.files.folder.DataFile;
+import org.rollingmatch.files.folder.FileSettings;
 import org.rollingmatch.files.sas.SasText.Certainty;
 import org.rollingmatch.files.sas.SasText.Evidence;
 

@@ -1,11 +1,8 @@
 package org.rollingmatch.files.sas;
 
-import org.rollingmatch.files.folder.FileSettings;
-import static org.rollingmatch.core.Fault.BAD_FILE;
-import org.rollingmatch.files.folder.DataFile;
-import org.rollingmatch.files.folder.FileText;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.rollingmatch.core.Fault.BAD_FILE;
 
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -13,6 +10,9 @@ import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.files.folder.DataFile;
+import org.rollingmatch.files.folder.FileSettings;
+import org.rollingmatch.files.folder.FileText;
 
 /**
  * Decodes the fields of one SAS file, which have fixed widths and are padded with blanks.
@@ -146,8 +146,7 @@ final class SasText {
     if (text == null) {
       return Evidence.AGAINST;
     }
-    boolean severalBytes =
-        encoding.canEncode() && text.getBytes(encoding).length > text.length();
+    boolean severalBytes = encoding.canEncode() && text.getBytes(encoding).length > text.length();
     return severalBytes ? Evidence.FOR : Evidence.NONE;
   }
 

@@ -2,9 +2,7 @@ package org.rollingmatch.files.sas;
 
 import static org.rollingmatch.core.Fault.BAD_FILE;
 
-import java.nio.charset.Charset;
 import java.time.LocalDate;
-import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -15,7 +13,6 @@ import org.rollingmatch.files.column.FileColumn;
 import org.rollingmatch.files.column.SegmentBuilder;
 import org.rollingmatch.files.folder.DataFile;
 import org.rollingmatch.files.folder.FileSettings;
-import org.rollingmatch.files.folder.FileText;
 
 /** A column of either kind of SAS file. It chooses the SQL type, and converts numbers to it. */
 final class SasVariable {
@@ -156,11 +153,7 @@ final class SasVariable {
     if (!inRange) {
       throw BAD_FILE.error(
           "%s, %s: %s is out of range for a %s. To read the numbers, add %s after the folder.",
-          file.name(),
-          place(row),
-          value,
-          kind,
-          settings.urlSuffix("types=" + name + " DOUBLE"));
+          file.name(), place(row), value, kind, settings.urlSuffix("types=" + name + " DOUBLE"));
     }
   }
 

@@ -1,27 +1,24 @@
 package org.rollingmatch.files.sas;
 
-import java.util.Arrays;
-import java.util.Locale;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.rollingmatch.core.Fault.BAD_FILE;
 
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.files.column.TableReader;
 import org.rollingmatch.files.folder.DataFile;
-import org.rollingmatch.files.folder.FileSettings;
 import org.rollingmatch.files.folder.FileText;
 
 /**
@@ -132,7 +129,9 @@ record XptHeader(byte[] label, List<SasField> fields, long dataAt, long statedRo
             String.format(
                 Locale.ROOT,
                 "the variable %s has type %d and a length of %d",
-                FileText.quote(SasText.keyword(name)), type, length));
+                FileText.quote(SasText.keyword(name)),
+                type,
+                length));
       }
       return new SasField(name, label, SasText.keyword(format), numeric, offset, length);
     }

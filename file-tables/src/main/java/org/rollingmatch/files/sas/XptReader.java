@@ -1,19 +1,9 @@
 package org.rollingmatch.files.sas;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import static org.rollingmatch.core.Fault.BAD_FILE;
-
-import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.channels.Channels;
-import java.nio.file.Files;
-import java.util.Arrays;
 import java.util.List;
-import org.rollingmatch.files.column.ColumnKind;
 import org.rollingmatch.files.column.ColumnLoad;
 import org.rollingmatch.files.column.FileColumn;
-import org.rollingmatch.files.column.SegmentBuilder;
 import org.rollingmatch.files.column.TableReader;
 import org.rollingmatch.files.folder.DataFile;
 import org.rollingmatch.files.folder.FileSettings;
@@ -25,7 +15,8 @@ public final class XptReader implements TableReader {
   public XptReader(DataFile file, FileSettings settings) throws IOException {
     XptHeader header = XptHeader.read(file);
     SasText text = SasEncodings.choose(file, settings, SasEncodings.NONE);
-    table = new SasTable(file, settings, text, header.fields(), new XptRows(file, header), () -> {});
+    table =
+        new SasTable(file, settings, text, header.fields(), new XptRows(file, header), () -> {});
   }
 
   /** The label of the data set, for which only the header is read. */

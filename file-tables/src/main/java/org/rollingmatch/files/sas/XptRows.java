@@ -9,14 +9,7 @@ import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.util.Arrays;
-import java.util.List;
-import org.rollingmatch.files.column.ColumnKind;
-import org.rollingmatch.files.column.ColumnLoad;
-import org.rollingmatch.files.column.FileColumn;
-import org.rollingmatch.files.column.SegmentBuilder;
-import org.rollingmatch.files.column.TableReader;
 import org.rollingmatch.files.folder.DataFile;
-import org.rollingmatch.files.folder.FileSettings;
 
 /** The rows of a SAS transport file, which lie end to end after the {@link XptHeader}. */
 final class XptRows implements SasRows {
