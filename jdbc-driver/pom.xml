@@ -120,6 +120,8 @@
                     <exclude>META-INF/*.DSA</exclude>
                     <exclude>**/module-info.class</exclude>
                     <exclude>blue/strategic/**</exclude>
+                    <!-- The application's own XML parser must stay its default. -->
+                    <exclude>META-INF/services/javax.xml.stream.*</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -163,10 +165,6 @@
                 <relocation>
                   <pattern>io.airlift</pattern>
                   <shadedPattern>org.rollingmatch.shaded.io.airlift</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.dhatim</pattern>
-                  <shadedPattern>org.rollingmatch.shaded.org.dhatim</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.brotli</pattern>

@@ -15,7 +15,8 @@ import picocli.CommandLine.Parameters;
 public final class Benchmarks implements Callable<Integer> {
   @Parameters(
       paramLabel = "SUITE",
-      description = "operator, shapes, sql, postgresql, files, calcite, growth, large or spark")
+      description =
+          "operator, shapes, sql, postgresql, files, days, calcite, growth, large or spark")
   private String suite = "";
 
   @Option(names = "--scale", description = "Multiplies the rows. Default: ${DEFAULT-VALUE}.")

@@ -62,6 +62,8 @@ public final class RollingMatchRules {
         withMatch(CoreRules.FILTER_PROJECT_TRANSPOSE, FILTER_INTO_MATCH),
         trim,
         withMatch(NUMBER_ROWS_HERE),
+        // The standard program decorrelates again, and trimming may have removed what prepare
+        // added.
         prepare,
         (planner, node, traits, materializations, lattices) -> NullGuards.keep(node),
         Programs.standard(metadata, false));

@@ -168,12 +168,19 @@ public final class FileDatabase implements AutoCloseable {
 
   /** From any thread, stops the reading of files until the next refresh. */
   public void cancel() {
-    schema.cancellation().cancel();
+    schema.statement().cancel();
   }
 
-  /** The warnings about the types of the columns that statements have used since the last call. */
+  /**
+   * The warnings about the types of the columns that the statement has read since the last call.
+   */
   public List<String> takeWarnings() {
-    return schema.takeWarnings();
+    return schema.statement().takeWarnings();
+  }
+
+  /** The warnings about the columns that a statement which has failed was going to read. */
+  public List<String> warningsOfFailure() {
+    return schema.statement().plannedWarnings();
   }
 
   /** Tests names against a LIKE pattern of JDBC metadata, in any letter case. */
@@ -195,15 +202,15 @@ public final class FileDatabase implements AutoCloseable {
     if (connection.isClosed()) {
       throw new SQLException("The connection is closed.", "08003");
     }
-    schema.startClock(session.getQueryTimeout());
-    viewsAreStale |= schema.refresh(text);
+    schema.statement().begin(text, session.getQueryTimeout());
+    viewsAreStale |= schema.refresh();
     if (viewsAreStale) {
       // This makes H2 prepare its cached and prepared statements again.
       session.getDatabase().getNextModificationMetaId();
       recompileViews();
       // A cancel during the above leaves a view invalid. Throwing here keeps the views marked
       // stale, so the next statement compiles them again.
-      schema.cancellation().check();
+      schema.statement().checkCanceled();
       viewsAreStale = false;
     }
   }

@@ -54,7 +54,7 @@ class ColumnTypesTest {
     write(cells);
     try (Folder folder = new Folder(path, "")) {
       assertThat(folder.rows("SELECT c FROM s")).containsExactly(values.split(";"));
-      assertThat(folder.columns("s")).last().isEqualTo("c " + type);
+      assertThat(folder.columns("s")).last().asString().matches("c " + type + "(: .*)?");
     }
   }
 
@@ -105,7 +105,7 @@ class ColumnTypesTest {
         .hasMessageContaining("has no column d");
     write("1.5;2");
     assertThatThrownBy(() -> Folder.query(path, ";types=c BIGINT", "SELECT c FROM s"))
-        .hasMessageContaining("do not fit BIGINT");
+        .hasMessageContaining("does not fit BIGINT");
   }
 
   @ParameterizedTest

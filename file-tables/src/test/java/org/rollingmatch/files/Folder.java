@@ -80,4 +80,12 @@ final class Folder implements AutoCloseable {
   public void close() throws SQLException {
     database.close();
   }
+
+  /** The warnings of one query on a new connection. */
+  static List<String> warnings(Path path, String settings, String sql) throws SQLException {
+    try (Folder folder = new Folder(path, settings)) {
+      folder.rows(sql);
+      return folder.database.takeWarnings();
+    }
+  }
 }

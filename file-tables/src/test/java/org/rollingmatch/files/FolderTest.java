@@ -101,7 +101,7 @@ class FolderTest {
   void twoFilesWithOneStemNeedTheirWholeNames() throws Exception {
     write("A.tsv", "k\nz\n");
     write(".hidden.csv", "k\n");
-    write("notes.txt", "k\n");
+    write("notes.md", "k\n");
     assertThat(folder.tables()).containsExactly("A.tsv", "a.csv");
     assertThatThrownBy(() -> folder.rows("TABLE a")).hasMessageContaining("any of A.tsv and a.csv");
     assertThat(folder.rows("TABLE \"a.tsv\"")).containsExactly("z");

@@ -19,7 +19,6 @@ import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnChunk;
@@ -44,11 +43,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.rollingmatch.files.column.ColumnLoad;
-import org.rollingmatch.files.column.ColumnMemory;
-import org.rollingmatch.files.column.FileColumn;
-import org.rollingmatch.files.folder.DataFile;
-import org.rollingmatch.files.parquet.ParquetReader;
 
 /** Parquet files, as DuckDB writes them or with parts made by hand. */
 class ParquetTest {
@@ -319,19 +313,6 @@ class ParquetTest {
           footer.schema.get(footer.schema.size() - 1).setName(name);
           footer.row_groups.get(0).columns.get(3).meta_data.setPath_in_schema(List.of(name));
         });
-    ParquetReader reader =
-        new ParquetReader(new DataFile(path.resolve("s.parquet"), "s.parquet", ".parquet"));
-    assertThat(reader.columns()).extracting(FileColumn::name).containsExactly("a", "nested", name);
-    ColumnMemory memory = new ColumnMemory();
-    try (ColumnLoad load = new ColumnLoad(memory, () -> {})) {
-      load.addColumn(0);
-      load.addColumn(2);
-      reader.load(new int[] {0, 2}, load);
-      assertThat(new TreeMap<>(load.finish(reader)).values())
-          .extracting(values -> values.get(0).getInt())
-          .containsExactly(1, 4);
-    } finally {
-      memory.releaseAll();
-    }
+    assertThat(Folder.query(path, "", "SELECT a, a_2 FROM s")).containsExactly("1|4");
   }
 }

@@ -24,8 +24,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.files.SasFiles.Variable;
+import org.rollingmatch.files.column.ColumnKind;
 import org.rollingmatch.files.column.ColumnLoad;
 import org.rollingmatch.files.column.ColumnMemory;
+import org.rollingmatch.files.column.ColumnValues;
+import org.rollingmatch.files.column.FileRows;
+import org.rollingmatch.files.column.Pass;
 import org.rollingmatch.files.column.TableReader;
 import org.rollingmatch.files.folder.DataFile;
 import org.rollingmatch.files.folder.FileSettings;
@@ -222,7 +226,8 @@ class Sas7bdatTest {
   /** Reads damaged copies of a file. Any exception but a refusal fails the test. */
   private void damage(String name, byte[] whole) throws Exception {
     DataFile file = new DataFile(path.resolve(name), name, name.substring(1));
-    FileSettings settings = FolderSettings.parse(path.toString(), new Properties()).forTable("s");
+    FileSettings settings =
+        FolderSettings.parse(path.toString(), new Properties()).forTable("s", List.of("s"));
     int[] used = IntStream.range(0, whole.length - 4).filter(i -> whole[i] != 0).toArray();
     Random random = new Random(1);
     int refused = 0;
@@ -245,7 +250,8 @@ class Sas7bdatTest {
 
   private static void loadAll(DataFile file, FileSettings settings) throws IOException {
     ColumnMemory memory = new ColumnMemory();
-    try (ColumnLoad load = new ColumnLoad(memory, () -> {})) {
+    try (Pass pass = new Pass(memory, () -> {})) {
+      ColumnLoad load = pass.load(0);
       TableReader reader =
           file.extension().equals(".xpt")
               ? new XptReader(file, settings)
@@ -253,7 +259,11 @@ class Sas7bdatTest {
       int[] columns = IntStream.range(0, reader.columns().size()).toArray();
       Arrays.stream(columns).forEach(load::addColumn);
       reader.load(columns, load);
-      assertThat(load.finish(reader)).hasSize(columns.length);
+      for (int column : columns) {
+        // This throws unless the column has all the rows.
+        new ColumnValues(ColumnKind.TEXT, new FileRows(reader.rows()), none -> {})
+            .take(0, load, column);
+      }
     } finally {
       memory.releaseAll();
     }

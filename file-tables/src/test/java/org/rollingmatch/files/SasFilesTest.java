@@ -151,7 +151,8 @@ class SasFilesTest {
     Object value = format.equals("$") ? "text" : 100_000.0;
     write("v5", List.of(new Variable("X", "", format, 8)), List.of(List.of(value)));
     FileSettings settings =
-        FolderSettings.parse(path + ";s.types=x " + declared, new Properties()).forTable("s");
+        FolderSettings.parse(path + ";s.types=x " + declared, new Properties())
+            .forTable("s", List.of("s"));
     XptReader reader =
         new XptReader(new DataFile(path.resolve("s.xpt"), "s.xpt", ".xpt"), settings);
     assertThat(reader.columns()).extracting(FileColumn::kind).containsExactly(kind);

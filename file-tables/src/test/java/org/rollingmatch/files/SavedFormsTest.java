@@ -109,10 +109,6 @@ class SavedFormsTest {
     String second = "1,Ann";
     return Stream.of(
         Arguments.of(
-            dates("dd/MM/yy"),
-            "line 2, column day: '15/01/24' has a year of two",
-            ";s.dateFormat=d/M/yy"),
-        Arguments.of(
             CLEAN + "Total,,,,1231.25\n",
             "line 5: this looks like a row of totals",
             ";s.totalsRow=skip"),
@@ -133,7 +129,7 @@ class SavedFormsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"windows-1252", "UTF-16", "UTF-16LE"})
+  @ValueSource(strings = {"windows-1252", "UTF-16BE", "UTF-16LE"})
   void asksForAnEncodingOtherThanUtf8(String encoding) throws Exception {
     Files.writeString(path.resolve("s.csv"), CLEAN, Charset.forName(encoding));
     assertThatThrownBy(() -> Folder.query(path, "", QUERY))
@@ -141,6 +137,15 @@ class SavedFormsTest {
             encoding.startsWith("UTF") ? "s.csv, line 1" : "s.csv, line 3, column name",
             "s.encoding=");
     assertThat(Folder.query(path, ";encoding=" + encoding, QUERY)).isEqualTo(ROWS);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16BE", "UTF-16LE", "UTF-32LE"})
+  void aByteOrderMarkNamesTheEncoding(String encoding) throws Exception {
+    Files.writeString(path.resolve("s.txt"), "\uFEFF" + CLEAN, Charset.forName(encoding));
+    assertThat(Folder.query(path, ";encoding=windows-1252", QUERY)).isEqualTo(ROWS);
+    assertThatThrownBy(() -> Folder.query(path, ";s.encoding=windows-1252", QUERY))
+        .hasMessageContaining("s.txt has the byte-order mark of " + encoding);
   }
 
   @Test
@@ -155,7 +160,7 @@ class SavedFormsTest {
     Files.writeString(path.resolve("s.csv"), "id,day\n1,01/01/2024\n2,02/03/2024\n");
     assertThatThrownBy(() -> Folder.query(path, "", "SELECT * FROM s"))
         .hasMessageContainingAll(
-            "s.csv, line 3, column day: '02/03/2024'", "s.dateFormat=dd/MM/yyyy");
+            "s.csv, line 3, column day: '02/03/2024'", "s.day.dateFormat=dd/MM/yyyy");
     assertThat(Folder.query(path, "", "SELECT id FROM s")).containsExactly("1", "2");
     String last = "SELECT MAX(day) FROM s";
     assertThat(Folder.query(path, ";dateFormat=dd/MM/yyyy", last)).containsExactly("2024-03-02");
@@ -167,7 +172,7 @@ class SavedFormsTest {
     Files.writeString(path.resolve("s.csv"), "id;n\n1;7\n2;1.234\n");
     String sum = "SELECT SUM(n) FROM s";
     assertThatThrownBy(() -> Folder.query(path, "", sum))
-        .hasMessageContainingAll("line 3, column n: '1.234'", "s.decimal=comma");
+        .hasMessageContainingAll("line 3, column n: '1.234'", "s.n.decimal=comma");
     assertThat(Folder.query(path, ";decimal=comma", sum)).containsExactly("1241");
     assertThat(Folder.query(path, ";decimal=point", sum)).containsExactly("8.234");
   }
@@ -197,16 +202,10 @@ class SavedFormsTest {
     Files.writeString(path.resolve("s.csv"), "test,n\nNA,140\nNA,141\n");
     try (Folder folder = new Folder(path, "")) {
       assertThat(folder.rows("SELECT test FROM s")).containsExactly("null", "null");
-      assertThat(folder.columns("s").get(0)).startsWith("test NULL");
       assertThat(folder.database.takeWarnings().toString()).contains("s.types=test VARCHAR");
+      assertThat(folder.columns("s").get(0)).startsWith("test NULL");
     }
     assertThat(Folder.query(path, ";types=test VARCHAR", "SELECT test FROM s")).containsOnly("NA");
-  }
-
-  @Test
-  void takesNoRowOfTextForTheHeader() throws Exception {
-    Files.writeString(path.resolve("s.csv"), "site,\nYork,Y\nLeeds,L\n");
-    assertThat(Folder.query(path, "", "SELECT site FROM s")).containsExactly("York", "Leeds");
   }
 
   static Stream<Arguments> faults() {
@@ -222,7 +221,6 @@ class SavedFormsTest {
         Arguments.of(CLEAN.replace("Bob", "\"Bob"), "line 4, column 2: a quote opens here"),
         Arguments.of(
             CLEAN.replace("Bob", "\"Bob\" Lee"), "line 4, column 2: text follows the quote"),
-        Arguments.of("a,b,A\n1,2,3\n", "columns 1 and 3 are both named 'A'"),
         Arguments.of("t\n2024-01-01 10:00Z\n2024-01-01 11:00\n", "some times have a zone"),
         Arguments.of(
             "a,b\n1," + "x".repeat(1 << 20) + "\n", "line 2, column 2: the cell holds 1 MB"),

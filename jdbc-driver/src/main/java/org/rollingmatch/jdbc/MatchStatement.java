@@ -8,8 +8,10 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
@@ -32,7 +34,7 @@ class MatchStatement implements ForwardingStatement, Wrapping {
   private final MatchConnection connection;
   private final Statement inner;
   private final List<String> batch = new ArrayList<>();
-  private final List<String> tableWarnings = new ArrayList<>();
+  private final Set<String> tableWarnings = new LinkedHashSet<>();
   private final AtomicBoolean fetching = new AtomicBoolean();
   private volatile Database.@Nullable Prepared match;
   private volatile @Nullable Cancellation cancellation;
@@ -77,12 +79,23 @@ class MatchStatement implements ForwardingStatement, Wrapping {
   final boolean fetch(ResultSet rows) throws SQLException {
     fetching.lazySet(true);
     try {
-      return rows.next();
+      boolean found = rows.next();
+      takeTableWarnings();
+      return found;
     } catch (SQLException e) {
+      takeTableWarnings();
       Database.Prepared current = match;
       throw current == null ? e : current.reword(e);
     } finally {
       fetching.lazySet(false);
+    }
+  }
+
+  /** Call it after each step that may read a table, before another statement can. */
+  private void takeTableWarnings() {
+    List<String> warnings = connection.database().takeWarnings();
+    if (!warnings.isEmpty()) {
+      tableWarnings.addAll(warnings);
     }
   }
 
@@ -134,11 +147,17 @@ class MatchStatement implements ForwardingStatement, Wrapping {
 
   /** Has the inner statement execute SQL without a match. */
   final <T> T passing(SqlAction<T> action) throws SQLException {
-    return executing(() -> connection.database().betweenMatches(action));
+    return executing(
+        () -> {
+          T outcome = connection.database().betweenMatches(action);
+          connection.database().afterExecution(inner);
+          return outcome;
+        });
   }
 
   private <T> T executing(SqlAction<T> action) throws SQLException {
     T outcome = working(action);
+    takeTableWarnings();
     tableWarnings.addAll(connection.database().takeFunctionWarnings());
     return outcome;
   }
@@ -148,6 +167,9 @@ class MatchStatement implements ForwardingStatement, Wrapping {
     fetching.set(true);
     try {
       return inSqlTerms(action);
+    } catch (SQLException e) {
+      tableWarnings.addAll(connection.database().warningsOfFailure());
+      throw e;
     } finally {
       fetching.set(false);
     }
@@ -170,7 +192,7 @@ class MatchStatement implements ForwardingStatement, Wrapping {
     if (text.isEmpty()) {
       return passing(passed);
     }
-    hold(inSqlTerms(() -> connection.database().prepare(text.get(), preparer)));
+    hold(working(() -> connection.database().prepare(text.get(), preparer)));
     Parameters.NONE.checkComplete(text.get());
     return executeMatch(text.get(), Parameters.NONE, call);
   }
@@ -357,7 +379,7 @@ class MatchStatement implements ForwardingStatement, Wrapping {
 
   private List<String> ownWarnings() throws SQLException {
     Database.Prepared current = match;
-    tableWarnings.addAll(connection.database().takeWarnings());
+
     // A lazy result calls the function only as it is fetched.
     tableWarnings.addAll(connection.database().takeFunctionWarnings());
     List<String> all = new ArrayList<>(current == null ? List.of() : current.warnings());

@@ -65,8 +65,12 @@ class ArchitectureTest {
     "jdbc.backend, org.h2.. org.rollingmatch.h2.. org.rollingmatch.files..",
     "jdbc.server, org.h2.. org.rollingmatch.h2.. org.rollingmatch.jdbc.embedded",
     "jdbc.server.postgresql, org.h2.. org.rollingmatch.h2.. org.rollingmatch.jdbc.server.h2",
-    "files.sas, org.rollingmatch.files.csv..",
-    "files.parquet, org.rollingmatch.files.csv.. org.rollingmatch.files.sas"
+    "files.csv, org.rollingmatch.files.cell.type org.rollingmatch.files.cell.table",
+    "files.xlsx, org.rollingmatch.files.cell.type org.rollingmatch.files.csv",
+    "files.sas, org.rollingmatch.files.cell.. org.rollingmatch.files.csv",
+    "files.parquet, org.rollingmatch.files.cell.. org.rollingmatch.files.sas",
+    "files.table, org.rollingmatch.files.cell.. org.rollingmatch.files.csv"
+        + " org.rollingmatch.files.sas"
   })
   void neverUses(String packages, String forbidden) {
     noClasses()
@@ -83,7 +87,7 @@ class ArchitectureTest {
   @CsvSource({
     "core, . type plan memory row rule scan columnar operator function sql bind",
     "h2, internal type match function table .",
-    "files, column folder csv.split csv.type csv sas parquet table .",
+    "files, column folder cell cell.type cell.table csv xlsx sas parquet json source table .",
     "calcite, syntax source runtime rel host .",
     "jdbc, syntax bind rewrite backend embedded server server.h2 server.postgresql ."
   })

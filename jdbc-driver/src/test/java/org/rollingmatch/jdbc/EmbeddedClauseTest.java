@@ -197,7 +197,7 @@ public class EmbeddedClauseTest {
     try (Db db = Db.open(Db.newUrl() + settings)) {
       db.run("CREATE TABLE n AS SELECT x AS t FROM SYSTEM_RANGE(1, 4)");
       db.run("CREATE VIEW v AS SELECT t FROM n");
-      String twice = "(SELECT t FROM v WHERE t IN (SELECT t FROM v))";
+      String twice = "(SELECT t FROM v WHERE t + 0 IN (SELECT t FROM v) GROUP BY t)";
       assertThat(
               db.rows(
                   "SELECT a.t, b.t FROM "

@@ -10,13 +10,16 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.util.Properties;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,14 +47,19 @@ class FilesContractTest extends JdbcContract {
     return Db.open(URL + folder);
   }
 
-  /** A small file that unpacks to more rows than a table can hold. */
+  /** A file of some megabytes that unpacks to a billion rows. */
   private void writeEndlessFile() throws IOException {
     ByteArrayOutputStream member = new ByteArrayOutputStream();
+    String rows =
+        new Random(1)
+            .ints(4096, 0, 10)
+            .mapToObj(digit -> digit + "\n")
+            .collect(Collectors.joining());
     try (OutputStream out = new GZIPOutputStream(member)) {
-      out.write("x\n".repeat(1 << 20).getBytes(StandardCharsets.UTF_8));
+      out.write(("x\n" + rows.repeat(256)).getBytes(StandardCharsets.UTF_8));
     }
     try (OutputStream out = Files.newOutputStream(folder.resolve("endless.csv.gz"))) {
-      for (int i = 0; i < 2100; i++) {
+      for (int i = 0; i < 1000; i++) {
         member.writeTo(out);
       }
     }
@@ -93,6 +101,44 @@ class FilesContractTest extends JdbcContract {
       first.next();
       assertThat(db.rows("SELECT id FROM v")).hasSize(4);
       assertThat(Results.rows(first)).containsExactly("2", "5", "10");
+    }
+  }
+
+  /**
+   * H2 keeps plans and results, and computes rows late; none of that may lose or move a warning.
+   */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT v FROM lab",
+        "SELECT MAX(v) FROM lab",
+        "SELECT v FROM a ROLLING MATCH lab ROLL id",
+        "SELECT COUNT(*) FROM kept WHERE v > ''"
+      })
+  void eachStatementThatReadsADoubtfulColumnIsWarnedAndNoOther(String sql) throws Exception {
+    Files.writeString(folder.resolve("lab.csv"), "id,v\n1,9\n2,10\n3,<0.2\n");
+    db.run("CREATE VIEW kept AS SELECT * FROM lab");
+    try (PreparedStatement reading = connection.prepareStatement(sql);
+        Statement other = connection.createStatement()) {
+      for (int execution = 0; execution < 3; execution++) {
+        reading.executeQuery();
+        other.executeQuery("SELECT MAX(m.id) FROM a ROLLING MATCH lab m ROLL time TO id");
+        assertThat((Throwable) other.getWarnings()).isNull();
+        assertThat((Throwable) reading.getWarnings()).hasMessageContaining("column v: '<0.2'");
+        assertThat((Throwable) reading.getWarnings().getNextWarning()).isNull();
+      }
+    }
+  }
+
+  @Test
+  void theWarningExplainsAnErrorAboutTheColumnsType() throws Exception {
+    Files.writeString(folder.resolve("lab.csv"), "id,v\n1,9\n2,10\n3,<0.2\n");
+    try (Statement statement = connection.createStatement()) {
+      assertThat(
+              catchThrowable(
+                  () -> statement.execute("SELECT * FROM a ROLLING MATCH lab ROLL time TO v")))
+          .isInstanceOf(SQLException.class);
+      assertThat((Throwable) statement.getWarnings()).hasMessageContaining("column v: '<0.2'");
     }
   }
 }

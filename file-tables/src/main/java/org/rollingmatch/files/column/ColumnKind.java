@@ -27,6 +27,14 @@ public enum ColumnKind {
     this.valueType = valueType;
   }
 
+  public boolean isNumber() {
+    return isExactNumber() || this == DECFLOAT || this == REAL || this == DOUBLE;
+  }
+
+  public boolean isExactNumber() {
+    return this == INTEGER || this == BIGINT || this == NUMERIC;
+  }
+
   /** The type at its greatest precision. */
   TypeInfo type() {
     return TypeInfo.getTypeInfo(valueType);

@@ -2,59 +2,58 @@ package org.rollingmatch.files.column;
 
 import static java.util.Objects.requireNonNull;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.h2.value.Value;
+import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.memory.SpillFile;
+import org.rollingmatch.core.MatchException;
 
 /**
- * Collects the segments that one pass over a file makes, from any thread and in any order.
- *
- * <p>Call {@link #addColumn} for each column, {@link #add} for each segment, {@link #finish} once,
- * and {@link #close} whatever happened. Closing gives back the memory of every segment that {@code
- * finish} did not return.
+ * Collects the segments that a {@link Pass} makes of one file, from any thread and in any order.
+ * Call {@link #addColumn} for each column, and then {@link #add} for each segment.
  */
-public final class ColumnLoad implements AutoCloseable {
-  /**
-   * One buffer cannot map 2 GB, so the spill file is mapped in parts that start this far apart.
-   * Each part reaches halfway into the next, so that a segment lies wholly in the part where it
-   * starts.
-   */
-  private static final int MAPPING_STEP = 1 << 30;
+public final class ColumnLoad {
+  /** Changes a column's values on their way from its reader to the store. */
+  public interface Conversion {
+    /** The kind that the reader gives. */
+    ColumnKind from();
 
-  /**
-   * A segment whose first row is not yet known. It is in {@code heap}, or if that is null, at
-   * {@code offset} in the spill file.
-   */
-  private record PendingSegment(
-      int rows, boolean hasTimes, int size, @Nullable ByteBuffer heap, long offset) {}
+    /** Adds a value, which is not NULL, in its new form. Returns false if it has none. */
+    boolean add(Value value, SegmentBuilder out);
 
-  private final ColumnMemory memory;
-  private final Runnable checkCanceled;
+    /** The error for such a value. Rows count from 0 within the file. */
+    MatchException misfit(Value value, long row);
+  }
+
+  /** A value that a conversion refused, and its row within its segment. */
+  private record Misfit(Value value, int row) {}
+
+  /** A segment whose first row is not yet known. */
+  private record Pending(int rows, boolean hasTimes, Pass.Stored bytes, @Nullable Misfit misfit) {}
+
+  private final Pass pass;
 
   /** For each column, its segments by their sort keys. */
-  private final Map<Integer, Map<Long, PendingSegment>> columns = new HashMap<>();
+  private final Map<Integer, Map<Long, Pending>> columns = new HashMap<>();
 
-  /** The mapped parts of the spill file, by their offsets. */
-  private final Map<Long, ByteBuffer> mappings = new HashMap<>();
+  private final Map<Integer, Conversion> conversions = new ConcurrentHashMap<>();
 
-  private @Nullable SpillFile spill;
-  private long spilledBytes;
-  private long reservedBytes;
-
-  public ColumnLoad(ColumnMemory memory, Runnable checkCanceled) {
-    this.memory = memory;
-    this.checkCanceled = checkCanceled;
+  ColumnLoad(Pass pass) {
+    this.pass = pass;
   }
 
   /** Throws if the statement was canceled or has timed out. */
   public void checkCanceled() {
-    checkCanceled.run();
+    pass.checkCanceled();
+  }
+
+  int threads() {
+    return pass.threadsPerFile();
   }
 
   /** Makes a column part of this load. */
@@ -62,9 +61,17 @@ public final class ColumnLoad implements AutoCloseable {
     columns.put(column, new TreeMap<>());
   }
 
+  public synchronized boolean hasColumn(int column) {
+    return columns.containsKey(column);
+  }
+
+  public void convert(int column, Conversion conversion) {
+    conversions.put(column, conversion);
+  }
+
   /** Moves a column, if it is part of this load, to a position that no other column has. */
   public synchronized void moveColumn(int column, int position) {
-    Map<Long, PendingSegment> segments = columns.remove(column);
+    Map<Long, Pending> segments = columns.remove(column);
     if (segments != null) {
       columns.put(position, segments);
     }
@@ -84,60 +91,46 @@ public final class ColumnLoad implements AutoCloseable {
     if (builder.rows() == 0) {
       return;
     }
-    ByteBuffer bytes = builder.toBytes();
-    int size = bytes.capacity();
+    Conversion conversion = conversions.get(column);
+    SegmentBuilder rows = conversion == null ? builder : new SegmentBuilder();
+    Misfit misfit = conversion == null ? null : convert(conversion, builder, rows);
+    Pending pending = new Pending(rows.rows(), rows.hasTimes(), pass.store(rows.toBytes()), misfit);
     synchronized (this) {
-      PendingSegment pending;
-      if (memory.tryReserve(size)) {
-        reservedBytes += size;
-        pending = new PendingSegment(builder.rows(), builder.hasTimes(), size, bytes, 0);
-      } else {
-        spill = spill == null ? SpillFile.create() : spill;
-        pending =
-            new PendingSegment(builder.rows(), builder.hasTimes(), size, null, spill.append(bytes));
-        spilledBytes += size;
-      }
       requireNonNull(columns.get(column)).put(sortKey, pending);
     }
   }
 
-  /** The loaded columns by position. Their memory stays reserved until the file's is released. */
-  public synchronized Map<Integer, ColumnValues> finish(TableReader reader) {
-    Map<Integer, ColumnValues> finished = new HashMap<>();
-    long keptBytes = 0;
-    for (Map.Entry<Integer, Map<Long, PendingSegment>> column : columns.entrySet()) {
-      List<Segment> segments = new ArrayList<>();
-      int rows = 0;
-      for (PendingSegment pending : column.getValue().values()) {
-        ByteBuffer bytes = pending.heap == null ? mapped(pending) : pending.heap;
-        segments.add(new Segment(rows, pending.rows, pending.hasTimes, bytes));
-        rows += pending.rows;
-        keptBytes += pending.heap == null ? 0 : pending.size;
+  private static @Nullable Misfit convert(
+      Conversion conversion, SegmentBuilder in, SegmentBuilder out) {
+    ColumnValues values = ColumnValues.of(conversion.from(), in);
+    for (int row = 0; row < in.rows(); row++) {
+      Value value = values.get(row);
+      if (value instanceof ValueNull) {
+        out.addNull();
+      } else if (!conversion.add(value, out)) {
+        return new Misfit(value, row);
       }
-      if (rows != reader.rows()) {
-        throw new IllegalStateException("loaded " + rows + " of " + reader.rows() + " rows");
-      }
-      ColumnKind kind = reader.columns().get(column.getKey()).kind();
-      finished.put(column.getKey(), new ColumnValues(kind, segments));
     }
-    reservedBytes -= keptBytes;
-    return finished;
+    return null;
   }
 
-  private ByteBuffer mapped(PendingSegment pending) {
-    long start = pending.offset / MAPPING_STEP * MAPPING_STEP;
-    int length = (int) Math.min(spilledBytes - start, MAPPING_STEP + MAPPING_STEP / 2);
-    return mappings
-        .computeIfAbsent(start, from -> requireNonNull(spill).map(from, length))
-        .slice((int) (pending.offset - start), pending.size)
-        .order(ByteOrder.nativeOrder());
-  }
-
-  @Override
-  public synchronized void close() {
-    memory.release(reservedBytes);
-    if (spill != null) {
-      spill.close();
+  /** A column's segments, given where the file's rows lie in the table. */
+  synchronized List<Segment> finish(int column, int firstRow, int rows) {
+    List<Segment> segments = new ArrayList<>();
+    int count = 0;
+    for (Pending pending : requireNonNull(columns.get(column)).values()) {
+      Misfit misfit = pending.misfit;
+      if (misfit != null) {
+        throw requireNonNull(conversions.get(column))
+            .misfit(misfit.value, (long) count + misfit.row);
+      }
+      segments.add(
+          new Segment(firstRow + count, pending.rows, pending.hasTimes, pass.keep(pending.bytes)));
+      count += pending.rows;
     }
+    if (count != rows) {
+      throw new IllegalStateException("loaded " + count + " of " + rows + " rows");
+    }
+    return segments;
   }
 }

@@ -8,7 +8,7 @@ import org.rollingmatch.core.memory.MemoryBudget;
 import org.rollingmatch.core.memory.SpillFile;
 
 /**
- * Accounts for the heap that one file's columns and key lookups hold. Files reserve memory only
+ * Accounts for the heap that one table's columns and key lookups hold. Files reserve memory only
  * while at most half of the shared budget is in use, which leaves the rest to matches. What does
  * not fit is written to a spill file and mapped, so the operating system keeps as much of it in
  * memory as it can.
@@ -49,7 +49,7 @@ public final class ColumnMemory {
     budget.release(Math.min(bytes, heldBefore));
   }
 
-  /** Gives back all that the file has reserved. */
+  /** Gives back all that the table has reserved. */
   public void releaseAll() {
     budget.release(heldBytes.getAndSet(0));
   }

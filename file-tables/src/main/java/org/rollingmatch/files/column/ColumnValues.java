@@ -2,10 +2,11 @@ package org.rollingmatch.files.column;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.math.BigDecimal;
-import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntConsumer;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueBoolean;
@@ -20,15 +21,20 @@ import org.h2.value.ValueVarbinary;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.h2.internal.FreshValues;
 
-/** A loaded column, which gives H2's value for any row. */
+/** A column of a table, which gives H2's value for any row. It is loaded file by file. */
 public final class ColumnValues {
   private static final int RECENT_TEXTS = 1 << 12;
+  private static final Segment ONE_NULL = oneNull();
+  private static final Segment NO_ROWS = new Segment(0, 0, ONE_NULL, 0);
 
   private record RecentText(Segment segment, long packed, Value value) {}
 
   private final ColumnKind kind;
-  private final Segment[] segments;
-  private final int[] firstRows;
+  private final FileRows files;
+  private final IntConsumer loadFile;
+
+  /** For each file, its segments, or null until it is loaded. */
+  private final Segment[] @Nullable [] segments;
 
   /**
    * A cache of the values lately made for short texts. A segment usually stores a repeated text
@@ -36,13 +42,49 @@ public final class ColumnValues {
    */
   private final @Nullable RecentText[] recentTexts;
 
-  ColumnValues(ColumnKind kind, List<Segment> segments) {
+  /** Starts with nothing loaded. {@code loadFile} is called for a file when a row of it is read. */
+  public ColumnValues(ColumnKind kind, FileRows files, IntConsumer loadFile) {
     this.kind = kind;
-    this.segments = segments.toArray(Segment[]::new);
-    firstRows = segments.stream().mapToInt(segment -> segment.firstRow).toArray();
-    int rows = segments.isEmpty() ? 0 : segments.get(segments.size() - 1).endRow;
-    int slots = Integer.highestOneBit(Math.max(1, Math.min(rows, RECENT_TEXTS)));
+    this.files = files;
+    this.loadFile = loadFile;
+    segments = new Segment[files.count()][];
+    int slots = Integer.highestOneBit(Math.max(1, Math.min(files.rows(), RECENT_TEXTS)));
     recentTexts = new RecentText[kind == ColumnKind.TEXT ? slots : 0];
+  }
+
+  /** The rows of a builder. */
+  public static ColumnValues of(ColumnKind kind, SegmentBuilder rows) {
+    ColumnValues values = new ColumnValues(kind, new FileRows(rows.rows()), file -> {});
+    values.set(0, List.of(rows.toSegment()));
+    return values;
+  }
+
+  private static Segment oneNull() {
+    SegmentBuilder row = new SegmentBuilder();
+    row.addNull();
+    return row.toSegment();
+  }
+
+  public boolean isLoaded(int file) {
+    return segments[file] != null;
+  }
+
+  /** Takes a file's rows from a load that has ended. */
+  public void take(int file, ColumnLoad load, int column) {
+    set(file, load.finish(column, files.first(file), files.rows(file)));
+  }
+
+  /** Gives all rows of a file the value that another column has in one row. */
+  public void fill(int file, ColumnValues other, int row) {
+    set(file, List.of(new Segment(files.first(file), files.rows(file), other.segmentOf(row), row)));
+  }
+
+  public void fillWithNull(int file) {
+    set(file, List.of(new Segment(files.first(file), files.rows(file), ONE_NULL, 0)));
+  }
+
+  private void set(int file, List<Segment> loaded) {
+    segments[file] = loaded.toArray(Segment[]::new);
   }
 
   /**
@@ -50,7 +92,7 @@ public final class ColumnValues {
    * it.
    */
   public final class SequentialReader {
-    private Segment segment = segments[0];
+    private Segment segment = NO_ROWS;
 
     public Value get(int row) {
       if (row < segment.firstRow || row >= segment.endRow) {
@@ -60,7 +102,6 @@ public final class ColumnValues {
     }
   }
 
-  /** A new reader. The column must have at least one row. */
   public SequentialReader sequentialReader() {
     return new SequentialReader();
   }
@@ -70,9 +111,21 @@ public final class ColumnValues {
   }
 
   private Segment segmentOf(int row) {
-    int found = Arrays.binarySearch(firstRows, row);
-    // A row that starts no segment lies in the one before its insertion point.
-    return segments[found >= 0 ? found : -found - 2];
+    int file = files.fileOf(row);
+    if (segments[file] == null) {
+      loadFile.accept(file);
+    }
+    Segment[] ofFile = requireNonNull(segments[file]);
+    int low = 0;
+    for (int high = ofFile.length - 1; low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (row < ofFile[middle].endRow) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return ofFile[low];
   }
 
   /** The commonest types are here and the rest in another method, which keeps this one small. */

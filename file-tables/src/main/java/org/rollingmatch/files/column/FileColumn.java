@@ -2,6 +2,8 @@ package org.rollingmatch.files.column;
 
 import com.google.errorprone.annotations.FormatMethod;
 import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 
@@ -31,6 +33,15 @@ public record FileColumn(
         "");
   }
 
+  public FileColumn withName(String text) {
+    return new FileColumn(text, kind, type, label, warning, problem);
+  }
+
+  /** This column with another's kind and type. */
+  public FileColumn withTypeOf(FileColumn other) {
+    return new FileColumn(name, other.kind, other.type, label, warning, problem);
+  }
+
   public FileColumn withLabel(String text) {
     return new FileColumn(name, kind, type, text, warning, problem);
   }
@@ -47,10 +58,10 @@ public record FileColumn(
         name, kind, type, label, warning, String.format(Locale.ROOT, format, arguments));
   }
 
-  /**
-   * The column's remarks in JDBC metadata: its label, warning or problem. It never has two of them.
-   */
+  /** The column's remarks in JDBC metadata: its label, warning and problem. */
   public String remarks() {
-    return label + warning + problem;
+    return Stream.of(label, warning, problem)
+        .filter(text -> !text.isEmpty())
+        .collect(Collectors.joining(" "));
   }
 }

@@ -24,7 +24,7 @@ import java.nio.ByteBuffer;
  * </pre>
  *
  * <p>H2's <em>date value</em> is a year, month and day in one number. Methods take the number of a
- * row in the file, not in the segment.
+ * row in the table, not in the segment.
  */
 final class Segment {
   static final byte NULL = -1;
@@ -46,6 +46,11 @@ final class Segment {
   private final int tagsAt;
   private final int textAt;
 
+  /** A row's place in the buffer is {@code firstPlace + ((row - firstRow) & placeMask)}. */
+  private final int firstPlace;
+
+  private final int placeMask;
+
   Segment(int firstRow, int rows, boolean hasTimes, ByteBuffer bytes) {
     this.firstRow = firstRow;
     this.endRow = firstRow + rows;
@@ -53,19 +58,37 @@ final class Segment {
     timesAt = hasTimes ? rows * Long.BYTES : -1;
     tagsAt = rows * Long.BYTES * (hasTimes ? 2 : 1);
     textAt = tagsAt + rows;
+    firstPlace = 0;
+    placeMask = -1;
+  }
+
+  /** Rows that all have the value of one row of another segment. */
+  Segment(int firstRow, int rows, Segment other, int otherRow) {
+    this.firstRow = firstRow;
+    this.endRow = firstRow + rows;
+    bytes = other.bytes;
+    timesAt = other.timesAt;
+    tagsAt = other.tagsAt;
+    textAt = other.textAt;
+    firstPlace = other.place(otherRow);
+    placeMask = 0;
+  }
+
+  private int place(int row) {
+    return firstPlace + ((row - firstRow) & placeMask);
   }
 
   byte tag(int row) {
-    return bytes.get(tagsAt + row - firstRow);
+    return bytes.get(tagsAt + place(row));
   }
 
   long packedValue(int row) {
-    return bytes.getLong((row - firstRow) * Long.BYTES);
+    return bytes.getLong(place(row) * Long.BYTES);
   }
 
   /** A timestamp's time of day. A segment in which all are midnight does not store them. */
   long nanos(int row) {
-    return timesAt < 0 ? 0 : bytes.getLong(timesAt + (row - firstRow) * Long.BYTES);
+    return timesAt < 0 ? 0 : bytes.getLong(timesAt + place(row) * Long.BYTES);
   }
 
   /** A copy of the bytes that a packed value with the tag {@link #TEXT} points to. */

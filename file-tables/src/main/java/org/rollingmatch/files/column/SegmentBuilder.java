@@ -149,6 +149,11 @@ public final class SegmentBuilder {
     tags[rows++] = tag;
   }
 
+  /** The rows as a segment that starts at row 0. */
+  Segment toSegment() {
+    return new Segment(0, rows, hasTimes, toBytes());
+  }
+
   /** The rows, laid out as {@link Segment} describes. */
   ByteBuffer toBytes() {
     int tagsAt = rows * Long.BYTES * (hasTimes ? 2 : 1);

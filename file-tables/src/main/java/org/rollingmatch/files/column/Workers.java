@@ -38,14 +38,19 @@ public final class Workers {
    */
   public static void run(long pieces, ColumnLoad load, Supplier<Worker> workers)
       throws IOException {
+    run((int) Math.min(pieces, load.threads()), load::checkCanceled, workers);
+  }
+
+  static void run(int threads, Runnable checkCanceled, Supplier<Worker> workers)
+      throws IOException {
     Workers run = new Workers();
     List<CompletableFuture<Void>> others = new ArrayList<>();
-    for (int i = 1; i < Math.min(pieces, Runtime.getRuntime().availableProcessors()); i++) {
+    for (int i = 1; i < threads; i++) {
       Worker worker = workers.get();
       others.add(
           CompletableFuture.runAsync(() -> run.workUntilDone(worker, () -> {}), Workers::start));
     }
-    run.workUntilDone(workers.get(), load::checkCanceled);
+    run.workUntilDone(workers.get(), checkCanceled);
     others.forEach(CompletableFuture::join);
     Throwable failure = run.failure;
     if (failure instanceof IOException io) {

@@ -1,15 +1,12 @@
 /**
- * Reads CSV and TSV files: finds the table in the text, and runs the passes over it.
+ * Cuts delimited text into rows and cells. It knows quotes and line ends, but not headers or types.
  *
  * <pre>
- * the first rows -- CsvLayout (delimiter, column names, first line of data)
- *                       |
- * every block ----- CsvReader -- csv.split -- csv.type -- ColumnLoad
+ * file -- TextStream -- BlockReader -- RawBlock -- CsvSplitter -- CellBlock
+ *                   (one thread at a time)       (on all cores)
  * </pre>
  *
- * <p>The first pass infers the types and counts the rows. It also loads the columns that the
- * statement seems to need. A later pass parses other columns in the formats that the first one
- * chose.
+ * <p>A file's <em>dialect</em> is its delimiter and its way to write a quote inside quotes.
  */
 @NullMarked
 package org.rollingmatch.files.csv;

@@ -3,7 +3,11 @@ package org.rollingmatch.files.folder;
 import static org.rollingmatch.core.Fault.BAD_FILE;
 import static org.rollingmatch.core.Fault.TOO_LARGE;
 
+import java.io.EOFException;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.zip.ZipException;
+import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.MatchException;
 
 /**
@@ -14,6 +18,24 @@ import org.rollingmatch.core.MatchException;
  *     .csv.gz}
  */
 public record DataFile(Path path, String name, String extension) {
+  /** Some work that reads the file. */
+  public interface Reading<T> {
+    T run() throws IOException;
+  }
+
+  /** Does the work, and words a failure to read as an error about this file. */
+  public <T> T read(Reading<T> work) {
+    try {
+      return work.run();
+    } catch (EOFException e) {
+      throw damaged("it ends too soon").causedBy(e);
+    } catch (ZipException e) {
+      throw damaged(String.valueOf(e.getMessage())).causedBy(e);
+    } catch (IOException e) {
+      throw Fault.IO.error("%s cannot be read: %s.", name, e).causedBy(e);
+    }
+  }
+
   /** The name without its extension. */
   public String stem() {
     return name.substring(0, name.length() - extension.length());

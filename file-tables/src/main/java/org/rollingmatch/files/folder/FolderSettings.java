@@ -5,69 +5,108 @@ import static org.rollingmatch.core.Fault.INVALID_OPTION;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.rollingmatch.files.column.Accents;
 
 /** A folder, and the settings that say how to read its files. */
 public final class FolderSettings {
+  /** The names of all settings, as a choice in a regular expression. */
+  private static final String ANY_NAME =
+      Stream.of(Setting.values()).map(Setting::toString).collect(Collectors.joining("|"));
+
   /**
    * A semicolon before {@code name=} or at the end. Any other is part of the folder's name or of a
-   * value.
+   * value. A name may hold a slash only if it ends in a setting, as when it names a column.
    */
-  private static final Pattern SEPARATOR = Pattern.compile(";(?=[^;=/\\\\]+=|$)");
+  private static final Pattern SEPARATOR =
+      Pattern.compile("(?i);(?=[^;=/\\\\]+=|[^;=]+\\.(?:" + ANY_NAME + ")=|$)");
 
   private final Path folder;
 
-  /** The text of each setting, by its key: {@code setting} or {@code table.setting}. */
-  private final Map<String, String> values;
+  /** In the order given. Until {@link #resolve}, a table's name may still end in a column's. */
+  private final List<GivenSetting> given;
 
-  private FolderSettings(Path folder, Map<String, String> values) {
+  private FolderSettings(Path folder, List<GivenSetting> given) {
     this.folder = folder;
-    this.values = values;
+    this.given = given;
   }
 
   /**
-   * Checks that the folder exists and that every setting is valid.
+   * Checks that the folder exists and that every setting has a valid value.
    *
    * @param location the folder, then any settings: {@code data;encoding=windows-1252}
    * @param properties more settings, which those of the location override; unknown keys are ignored
    */
   public static FolderSettings parse(String location, Properties properties) {
-    Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    List<GivenSetting> given = new ArrayList<>();
     for (String key : properties.stringPropertyNames()) {
-      if (isKnown(key)) {
-        values.put(key, properties.getProperty(key));
-      }
+      setting(key, properties.getProperty(key)).ifPresent(given::add);
     }
     String[] parts = SEPARATOR.split(location, -1);
-    for (String part : Arrays.asList(parts).subList(1, parts.length)) {
-      if (!part.isEmpty()) {
-        String key = part.substring(0, part.indexOf('=')).strip();
-        if (!isKnown(key)) {
-          throw INVALID_OPTION.error(
-              "'%s' is not a setting of files. They are: %s.",
-              key, String.join(", ", FileSettings.NAMES));
-        }
-        values.put(key, part.substring(part.indexOf('=') + 1));
-      }
-    }
-    values.values().removeIf(String::isEmpty);
-    FolderSettings settings = new FolderSettings(folder(parts[0]), values);
+    List<GivenSetting> inLocation =
+        Stream.of(parts)
+            .skip(1)
+            .filter(part -> !part.isEmpty())
+            .map(FolderSettings::setting)
+            .toList();
+    given.removeIf(
+        each -> inLocation.stream().map(GivenSetting::key).anyMatch(each.key()::equalsIgnoreCase));
+    given.addAll(inLocation);
+    given.removeIf(each -> each.value().isEmpty());
     // A wrong value is reported now, not when a file is first read.
-    for (String key : values.keySet()) {
-      String table = key.substring(0, Math.max(0, key.lastIndexOf('.')));
-      settings.forTable(table);
-    }
-    return settings;
+    given.forEach(each -> new FileSettings(each.table(), List.of(each)));
+    return new FolderSettings(folder(parts[0]), given);
   }
 
-  private static boolean isKnown(String key) {
-    String name = key.substring(key.lastIndexOf('.') + 1);
-    return FileSettings.NAMES.stream().anyMatch(name::equalsIgnoreCase);
+  private static GivenSetting setting(String text) {
+    String key = text.substring(0, text.indexOf('=')).strip();
+    return setting(key, text.substring(text.indexOf('=') + 1))
+        .orElseThrow(
+            () ->
+                INVALID_OPTION.error(
+                    "'%s' is not a setting of files. They are: %s.",
+                    key, ANY_NAME.replace("|", ", ")));
+  }
+
+  private static Optional<GivenSetting> setting(String key, String value) {
+    int dot = key.lastIndexOf('.');
+    String table = Accents.compose(key.substring(0, Math.max(0, dot)));
+    return Setting.named(key.substring(dot + 1))
+        .map(setting -> new GivenSetting(table, "", setting, value));
+  }
+
+  /** Tells the names of tables from those of columns, and throws if a setting names no table. */
+  public FolderSettings resolve(Predicate<String> isTable) {
+    return new FolderSettings(folder, given.stream().map(each -> resolve(each, isTable)).toList());
+  }
+
+  /** Both kinds of name may hold a dot. The longest that is a table's is taken for it. */
+  private GivenSetting resolve(GivenSetting each, Predicate<String> isTable) {
+    String names = each.table();
+    if (names.isEmpty() || isTable.test(names)) {
+      return each;
+    }
+    for (int dot = names.lastIndexOf('.'); dot > 0; dot = names.lastIndexOf('.', dot - 1)) {
+      if (isTable.test(names.substring(0, dot))) {
+        if (!each.setting().canNameColumn()) {
+          throw INVALID_OPTION.error(
+              "The setting %s names no table, and only decimal and dateFormat can name a column.",
+              each.key());
+        }
+        return new GivenSetting(
+            names.substring(0, dot), names.substring(dot + 1), each.setting(), each.value());
+      }
+    }
+    throw INVALID_OPTION.error(
+        "The setting %s names a table that is not in %s. Mend it or remove it.",
+        each.key(), folder);
   }
 
   private static Path folder(String name) {
@@ -91,11 +130,17 @@ public final class FolderSettings {
     return folder;
   }
 
-  /** The settings of one table: its own, then the folder's. */
-  public FileSettings forTable(String table) {
+  /**
+   * The settings of one table.
+   *
+   * @param listed the name that the table is listed under
+   * @param names all that settings may call it, a later one overriding an earlier
+   */
+  public FileSettings forTable(String listed, List<String> names) {
     return new FileSettings(
-        table,
-        name -> Optional.ofNullable(values.get(table + "." + name)),
-        name -> Optional.ofNullable(values.get(name)));
+        listed,
+        Stream.concat(Stream.of(""), names.stream())
+            .flatMap(name -> given.stream().filter(each -> each.table().equalsIgnoreCase(name)))
+            .toList());
   }
 }

@@ -9,7 +9,7 @@ import org.h2.message.DbException;
  * cannot do that: a file is opened while the statement is prepared, when H2's session still has the
  * deadline of the statement before.
  */
-public final class Cancellation {
+final class Cancellation {
   private final long startNanos = System.nanoTime();
   private final long timeoutNanos;
   private volatile boolean canceled;
@@ -20,12 +20,12 @@ public final class Cancellation {
   }
 
   /** May be called from any thread. */
-  public void cancel() {
+  void cancel() {
     canceled = true;
   }
 
   /** Throws H2's error for a canceled statement, if it is time to stop. */
-  public void check() {
+  void check() {
     if (canceled || (timeoutNanos > 0 && System.nanoTime() - startNanos > timeoutNanos)) {
       throw DbException.get(ErrorCode.STATEMENT_WAS_CANCELED);
     }

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.files.column.ColumnValues;
 
 /**
- * Steps through rows of a file. It makes a value only when H2 asks for that column of the current
- * row, so a column that nothing reads is not loaded.
+ * Steps through rows of a table. It makes a value only when H2 asks for that column of the current
+ * row, so it loads no column, and no file, that nothing reads.
  */
 final class FileCursor implements Cursor {
   private final FileTable table;
@@ -19,28 +19,36 @@ final class FileCursor implements Cursor {
   private final ColumnValues.@Nullable SequentialReader[] readers;
   private final CurrentRow current = new CurrentRow();
   private final int step;
+  private final int[] ranges;
+  private int rangesLeft;
   private int next;
   private int remaining;
   private int row;
 
   /**
-   * Visits the rows from {@code from} up to but not including {@code to}. Those are row numbers if
-   * {@code rowNumbers} is null, and otherwise positions in {@code rowNumbers}, which holds the row
-   * numbers.
+   * Visits the rows of some ranges, in order or in reverse. Each range is two entries: its start,
+   * and the position after its end. Those are row numbers if {@code rowNumbers} is null, and
+   * otherwise positions in {@code rowNumbers}, which holds the row numbers.
    */
-  FileCursor(FileTable table, @Nullable IntBuffer rowNumbers, int from, int to, boolean reverse) {
+  FileCursor(FileTable table, @Nullable IntBuffer rowNumbers, boolean reverse, int... ranges) {
     this.table = table;
     this.rowNumbers = rowNumbers;
+    this.ranges = ranges;
     readers = new ColumnValues.SequentialReader[table.getColumns().length];
     step = reverse ? -1 : 1;
-    next = reverse ? to - 1 : from;
-    remaining = to - from;
+    rangesLeft = ranges.length / 2;
   }
 
   @Override
   public boolean next() {
-    if (remaining <= 0) {
-      return false;
+    while (remaining <= 0) {
+      if (rangesLeft == 0) {
+        return false;
+      }
+      int at = step > 0 ? ranges.length - 2 * rangesLeft : 2 * rangesLeft - 2;
+      rangesLeft--;
+      next = step > 0 ? ranges[at] : ranges[at + 1] - 1;
+      remaining = ranges[at + 1] - ranges[at];
     }
     remaining--;
     row = rowNumbers == null ? next : rowNumbers.get(next);
@@ -73,7 +81,7 @@ final class FileCursor implements Cursor {
     public Value getValue(int column) {
       ColumnValues.SequentialReader reader = readers[column];
       if (reader == null) {
-        reader = table.values(column).sequentialReader();
+        reader = table.read(column).sequentialReader();
         readers[column] = reader;
       }
       return reader.get(row);

@@ -1,5 +1,7 @@
 package org.rollingmatch.files.table;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
@@ -23,10 +25,12 @@ import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.files.column.ColumnValues;
+import org.rollingmatch.files.source.TableContents;
+import org.rollingmatch.h2.internal.StrictBounds;
 
 /**
- * The only index of a file table. It gives the rows in file order, narrowed by a range of _ROWID_
- * or by the equalities that H2 passes in.
+ * The only index of a file table. It gives the rows in file order, narrowed by a range of _ROWID_,
+ * by the bounds on folder columns, or by the equalities that H2 passes in.
  *
  * <p>H2 tests every condition again on each row, so a cursor may give more rows than were asked
  * for.
@@ -37,26 +41,25 @@ import org.rollingmatch.files.column.ColumnValues;
  */
 final class FileIndex extends VirtualTableIndex {
   /**
-   * Searches on one set of columns scan the file this many times before a {@link KeyLookup} is
-   * built for them.
+   * Searches on one set of columns visit the table's rows this many times over before a {@link
+   * KeyLookup} is built for them.
    */
   private static final int SCANS_BEFORE_LOOKUP = 2;
 
   private static final int SAMPLE_ROWS = 2000;
 
   private final FileTable fileTable;
-  private final FileContents contents;
+  private final TableContents contents;
 
-  /** For each set of columns, how often it was searched without a lookup. */
-  private final Map<BitSet, Integer> scanCounts;
+  /** For each set of columns, how many rows and files its searches visited without a lookup. */
+  private final Map<BitSet, Long> visited;
 
   private final Map<BitSet, KeyLookup> lookups;
 
   /** For each column, about how many distinct values it has, or 0 until that is needed. */
   private final double[] distinctEstimates;
 
-  /** The columns that the plan compares with {@code =}, so that a search for NULL finds nothing. */
-  private final BitSet nullRejecting;
+  private final StrictBounds strict;
 
   /**
    * For each column, the kinds of condition that the plan has on it, as bits of {@link
@@ -64,7 +67,7 @@ final class FileIndex extends VirtualTableIndex {
    */
   private final int[] conditionMasks;
 
-  FileIndex(FileTable fileTable, FileContents contents) {
+  FileIndex(FileTable fileTable, TableContents contents) {
     super(fileTable, fileTable.getName(), null);
     this.fileTable = fileTable;
     this.contents = contents;
@@ -73,9 +76,9 @@ final class FileIndex extends VirtualTableIndex {
         Stream.concat(Stream.of(dummy), Stream.of(fileTable.getColumns())).toArray(Column[]::new);
     indexColumns = IndexColumn.wrap(columns);
     distinctEstimates = new double[fileTable.getColumns().length];
-    scanCounts = new HashMap<>();
+    visited = new HashMap<>();
     lookups = new HashMap<>();
-    nullRejecting = new BitSet();
+    strict = StrictBounds.none();
     conditionMasks = new int[0];
   }
 
@@ -83,17 +86,17 @@ final class FileIndex extends VirtualTableIndex {
    * A copy for one query plan. It knows that plan's conditions, and shares the lookups and
    * estimates with the original.
    */
-  FileIndex(FileIndex shared, int[] conditionMasks, BitSet nullRejecting) {
+  FileIndex(FileIndex shared, int[] conditionMasks, StrictBounds strict) {
     super(shared.fileTable, shared.getName(), null);
     fileTable = shared.fileTable;
     contents = shared.contents;
     columns = shared.columns;
     indexColumns = shared.indexColumns;
     distinctEstimates = shared.distinctEstimates;
-    scanCounts = shared.scanCounts;
+    visited = shared.visited;
     lookups = shared.lookups;
     this.conditionMasks = conditionMasks;
-    this.nullRejecting = nullRejecting;
+    this.strict = strict;
   }
 
   @Override
@@ -109,7 +112,7 @@ final class FileIndex extends VirtualTableIndex {
   /** EXPLAIN prints this inside a comment, which the file's name must not close. */
   @Override
   public String getPlanSQL() {
-    return contents.fileName().replace("*/", "* /");
+    return contents.name().replace("*/", "* /");
   }
 
   @Override
@@ -121,12 +124,16 @@ final class FileIndex extends VirtualTableIndex {
       @Nullable SortOrder order,
       @Nullable AllColumnsForPlan used,
       boolean select) {
-    double rows = contents.rows();
+    double rows = contents.files().rows();
     for (int i = 0; i < conditionMasks.length; i++) {
       if ((conditionMasks[i] & IndexCondition.EQUALITY) != 0) {
-        // An estimate loads the column, so it is made only to order a join of three or more tables.
+        // An estimate loads the column, so it is made only to order a join of three or more tables,
+        // and never from many files.
         // Otherwise an equality is taken to leave one row.
-        rows /= filters != null && filters.length > 2 ? distinctValues(i) : Math.max(rows, 1);
+        rows /=
+            filters != null && filters.length > 2 && contents.files().count() == 1
+                ? distinctValues(i)
+                : Math.max(rows, 1);
       }
     }
     return 2 + rows;
@@ -138,8 +145,8 @@ final class FileIndex extends VirtualTableIndex {
    */
   private double distinctValues(int column) {
     if (distinctEstimates[column] == 0) {
-      ColumnValues values = fileTable.values(column);
-      int rows = contents.rows();
+      ColumnValues values = contents.allValues(column);
+      int rows = contents.files().rows();
       Map<Value, Integer> counts = new HashMap<>();
       Random random = new Random(0);
       for (int i = 0; i < Math.min(rows, SAMPLE_ROWS); i++) {
@@ -158,41 +165,49 @@ final class FileIndex extends VirtualTableIndex {
       SessionLocal session, @Nullable SearchRow first, @Nullable SearchRow last, boolean reverse) {
     SearchRow low = reverse ? last : first;
     SearchRow high = reverse ? first : last;
-    for (int i = nullRejecting.nextSetBit(0);
+    for (int i = strict.notNull().nextSetBit(0);
         low != null && i >= 0;
-        i = nullRejecting.nextSetBit(i + 1)) {
+        i = strict.notNull().nextSetBit(i + 1)) {
       if (ValueNull.INSTANCE.equals(low.getValue(i))) {
-        return new FileCursor(fileTable, null, 0, 0, reverse);
+        return new FileCursor(fileTable, null, reverse);
       }
     }
     // _ROWID_ counts from 1, and a key of 0 sets no bound.
-    int rows = contents.rows();
+    int rows = contents.files().rows();
     int from = low == null || low.getKey() <= 0 ? 0 : (int) Math.min(low.getKey() - 1, rows);
     int to = high == null || high.getKey() <= 0 ? rows : (int) Math.min(high.getKey(), rows);
-    if (low != null && high != null && to - from > 1) {
-      KeyLookup lookup = lookup(session, low, high);
-      KeyLookup.Bucket bucket = lookup == null ? null : lookup.find(session, low);
-      if (bucket != null) {
-        return new FileCursor(fileTable, bucket.rows(), bucket.from(), bucket.to(), reverse);
-      }
+    BitSet keyColumns =
+        low != null && high != null && to - from > 1 ? keyColumns(low, high) : new BitSet();
+    KeyLookup lookup = lookup(session, keyColumns);
+    KeyLookup.Bucket bucket = lookup == null ? null : lookup.find(session, requireNonNull(low));
+    if (bucket != null) {
+      return new FileCursor(fileTable, bucket.rows(), reverse, bucket.from(), bucket.to());
     }
-    return new FileCursor(fileTable, null, from, to, reverse);
+    FileBounds bounds = new FileBounds(session, contents, low, high, strict);
+    int[] ranges = bounds.ranges(from, to);
+    if (!keyColumns.isEmpty()) {
+      visited.merge(keyColumns, bounds.cost(ranges), Long::sum);
+    }
+    return new FileCursor(fileTable, null, reverse, ranges);
   }
 
-  /**
-   * The lookup on the columns whose two bounds are equal. Null if there are no such columns, or
-   * while it is not yet worth building.
-   */
-  private @Nullable KeyLookup lookup(SessionLocal session, SearchRow low, SearchRow high) {
+  /** The columns whose two bounds are equal. */
+  private BitSet keyColumns(SearchRow low, SearchRow high) {
     BitSet keyColumns = new BitSet();
     for (int i = 0; i < distinctEstimates.length; i++) {
       Value value = low.getValue(i);
       keyColumns.set(i, value != null && value.equals(high.getValue(i)));
     }
+    return keyColumns;
+  }
+
+  /** The lookup on some columns. Null while it is not yet worth building. */
+  private @Nullable KeyLookup lookup(SessionLocal session, BitSet keyColumns) {
     KeyLookup lookup = lookups.get(keyColumns);
     if (lookup == null
         && !keyColumns.isEmpty()
-        && scanCounts.merge(keyColumns, 1, Integer::sum) > SCANS_BEFORE_LOOKUP) {
+        && visited.getOrDefault(keyColumns, 0L)
+            >= (long) SCANS_BEFORE_LOOKUP * contents.files().rows()) {
       try {
         lookup = new KeyLookup(session, fileTable, contents, keyColumns.stream().toArray());
       } catch (MatchException e) {

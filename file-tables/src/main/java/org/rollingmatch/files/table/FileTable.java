@@ -3,11 +3,8 @@ package org.rollingmatch.files.table;
 import static java.util.Objects.requireNonNull;
 import static org.rollingmatch.core.Fault.UNSUPPORTED;
 
-import java.io.IOException;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntFunction;
-import java.util.function.Predicate;
 import org.h2.command.query.AllColumnsForPlan;
 import org.h2.engine.SessionLocal;
 import org.h2.index.Index;
@@ -22,81 +19,56 @@ import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.Fault;
-import org.rollingmatch.core.MatchException;
 import org.rollingmatch.files.column.ColumnValues;
 import org.rollingmatch.files.column.FileColumn;
-import org.rollingmatch.files.folder.DataFile;
-import org.rollingmatch.files.folder.FileSettings;
-import org.rollingmatch.files.folder.FileVersion;
-import org.rollingmatch.h2.internal.Equalities;
+import org.rollingmatch.files.source.TableContents;
+import org.rollingmatch.h2.internal.StrictBounds;
 import org.rollingmatch.h2.match.ColumnarTable;
 
 /**
- * One version of one file, as an H2 table. It has no columns until it is opened, so listing the
- * tables of a folder opens no file.
+ * One version of a file, sheet or subfolder, as an H2 table of one name. It has no columns until it
+ * is opened, so listing the tables of a folder reads no rows.
  */
 final class FileTable extends VirtualTable implements ColumnarTable {
   private final FolderSchema folder;
-  private final DataFile file;
-  private final FileSettings settings;
+  private final OpenedSource source;
   private final Column rowId = new Column(Column.ROWID, TypeInfo.TYPE_BIGINT, this, -1);
-  private final long modificationId;
-
-  /** The columns that query plans have used since the last load. The next load includes them. */
-  private final BitSet plannedColumns = new BitSet();
-
-  /** The columns whose warning has been given. Each is given once. */
-  private final BitSet warnedColumns = new BitSet();
-
-  /** The version that was read, or null if nothing has been. */
-  private @Nullable FileVersion version;
-
-  /** Why this version cannot be opened. An I/O error is not kept, since it may not recur. */
-  private @Nullable MatchException failure;
-
-  private @Nullable FileContents contents;
+  private long modificationId;
+  private boolean hasWarnings;
+  private @Nullable TableContents contents;
   private @Nullable FileIndex index;
 
-  FileTable(FolderSchema folder, int id, String name, DataFile file, FileSettings settings) {
+  FileTable(FolderSchema folder, int id, String name, OpenedSource source) {
     super(folder, id, name);
     this.folder = folder;
-    this.file = file;
-    this.settings = settings;
+    this.source = source;
     this.modificationId = database.getNextModificationDataId();
     rowId.setRowId(true);
     setColumns(new Column[0]);
   }
 
-  DataFile file() {
-    return file;
+  OpenedSource source() {
+    return source;
   }
 
-  /** Whether the file is unchanged since it was first read. */
-  boolean isCurrent() {
-    return version == null || version.equals(FileVersion.of(file.path()));
+  /** Gives the table its columns, unless it has them. */
+  void open() {
+    if (contents == null) {
+      TableContents opened = source.open(folder.statement());
+      setColumns(opened.columns().stream().map(FileTable::column).toArray(Column[]::new));
+      hasWarnings = opened.columns().stream().anyMatch(column -> !column.warning().isEmpty());
+      index = new FileIndex(this, opened);
+      contents = opened;
+    }
   }
 
   /**
-   * Gives the table its columns, unless it has them. That may also load those whose names are
-   * {@code wanted}.
+   * H2 reuses a query's last result unless a table has changed, and would then raise no warning.
    */
-  void open(Predicate<String> wanted, Runnable checkCanceled) {
-    if (failure != null) {
-      throw failure;
+  void beforeStatement() {
+    if (hasWarnings) {
+      modificationId = database.getNextModificationDataId();
     }
-    if (contents != null) {
-      return;
-    }
-    version = FileVersion.beforeReading(file.path());
-    try {
-      contents = new FileContents(file, version, settings, wanted, checkCanceled);
-    } catch (MatchException e) {
-      failure = e.fault() == Fault.IO ? null : e;
-      throw e;
-    }
-    setColumns(contents.columns().stream().map(FileTable::column).toArray(Column[]::new));
-    index = new FileIndex(this, contents);
   }
 
   private static Column column(FileColumn described) {
@@ -105,52 +77,29 @@ final class FileTable extends VirtualTable implements ColumnarTable {
     return column;
   }
 
-  /**
-   * A column's values, loaded if need be. The same pass loads the other columns that the statement
-   * seems to need.
-   */
-  ColumnValues values(int column) {
-    FileContents open = requireNonNull(contents);
-    try {
-      ColumnValues values = open.loaded(column);
-      if (values == null) {
-        BitSet others = (BitSet) plannedColumns.clone();
-        plannedColumns.clear();
-        StatementText statement = folder.statement();
-        for (int i = 0; i < columns.length; i++) {
-          others.set(i, others.get(i) || statement.mayRead(columns[i].getName()));
-        }
-        values = open.load(column, others, this::checkCanceled);
-      }
-      return values;
-    } catch (MatchException e) {
-      throw DbException.convert(e.toSqlException());
+  /** A column that a statement is about to read, which brings any warning that it has. */
+  ColumnValues read(int column) {
+    TableContents open = requireNonNull(contents);
+    String warning = open.columns().get(column).warning();
+    if (!warning.isEmpty()) {
+      folder.statement().warn(warning);
     }
-  }
-
-  private void checkCanceled() {
-    folder.cancellation().check();
+    return open.values(column);
   }
 
   @Override
   public int rows() {
-    return requireNonNull(contents).rows();
+    return requireNonNull(contents).files().rows();
   }
 
   @Override
   public IntFunction<@Nullable Object> column(int column) {
-    ColumnValues values = values(column);
-    ColumnValues.SequentialReader reader = rows() == 0 ? null : values.sequentialReader();
+    ColumnValues.SequentialReader reader = read(column).sequentialReader();
+    requireNonNull(contents).allValues(column);
     return row -> {
-      Value value = requireNonNull(reader).get(row);
+      Value value = reader.get(row);
       return value instanceof ValueNull ? null : value;
     };
-  }
-
-  void release() {
-    if (contents != null) {
-      contents.release();
-    }
   }
 
   @Override
@@ -164,33 +113,22 @@ final class FileTable extends VirtualTable implements ColumnarTable {
       boolean select) {
     List<Column> read = used == null || masks == null ? null : used.get(this);
     if (read != null) {
-      notePlannedColumns(read);
+      read.stream()
+          .mapToInt(Column::getColumnId)
+          .filter(id -> id >= 0)
+          .mapToObj(requireNonNull(contents).columns()::get)
+          .forEach(folder.statement()::notePlanned);
     }
     // H2 does not show a scan index the conditions when it asks for the cost, and a PlanItem cannot
     // be changed from here. So getScanIndex returns, for this call, a copy that knows them.
     FileIndex shared = requireNonNull(index);
     if (masks != null && filters != null) {
-      index = new FileIndex(shared, masks, Equalities.strict(this, filters));
+      index = new FileIndex(shared, masks, StrictBounds.of(this, filters));
     }
     try {
       return super.getBestPlanItem(session, masks, filters, filter, order, used, select);
     } finally {
       index = shared;
-    }
-  }
-
-  /** Marks columns for the next load, and passes on their warnings. */
-  private void notePlannedColumns(List<Column> read) {
-    for (Column column : read) {
-      int id = column.getColumnId();
-      if (id >= 0) {
-        plannedColumns.set(id);
-        String warning = requireNonNull(contents).columns().get(id).warning();
-        if (!warning.isEmpty() && !warnedColumns.get(id)) {
-          warnedColumns.set(id);
-          folder.warn(warning);
-        }
-      }
     }
   }
 
@@ -202,14 +140,7 @@ final class FileTable extends VirtualTable implements ColumnarTable {
   /** The table's remarks in JDBC metadata: the file's label, or why the file cannot be read. */
   @Override
   public @Nullable String getComment() {
-    if (comment == null) {
-      version = version == null ? FileVersion.of(file.path()) : version;
-      try {
-        comment = FileFormats.label(file, settings);
-      } catch (IOException | MatchException e) {
-        comment = String.valueOf(e.getMessage());
-      }
-    }
+    comment = comment == null ? source.remarks() : comment;
     return comment.isEmpty() ? null : comment;
   }
 
@@ -243,7 +174,7 @@ final class FileTable extends VirtualTable implements ColumnarTable {
         UNSUPPORTED
             .error(
                 "%s is read-only. Copy it with CREATE TABLE ... AS SELECT, and change the copy.",
-                file.name())
+                source.source().wholeName())
             .toSqlException());
   }
 
@@ -269,7 +200,7 @@ final class FileTable extends VirtualTable implements ColumnarTable {
 
   @Override
   public long getRowCount(SessionLocal session) {
-    return contents == null ? 0 : contents.rows();
+    return contents == null ? 0 : rows();
   }
 
   @Override

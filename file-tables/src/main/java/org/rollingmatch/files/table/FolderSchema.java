@@ -3,34 +3,28 @@ package org.rollingmatch.files.table;
 import static org.rollingmatch.core.Fault.AMBIGUOUS_NAME;
 import static org.rollingmatch.core.Fault.UNSUPPORTED;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
+import java.sql.SQLSyntaxErrorException;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
+import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
+import org.h2.api.ErrorCode;
 import org.h2.engine.SessionLocal;
 import org.h2.message.DbException;
 import org.h2.schema.Schema;
 import org.h2.schema.SchemaObject;
 import org.h2.table.Table;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.MatchException;
-import org.rollingmatch.files.folder.DataFile;
 import org.rollingmatch.files.folder.FolderSettings;
+import org.rollingmatch.files.source.FolderListing;
+import org.rollingmatch.files.source.TableSource;
 
 /**
- * The schema FILES, which has a table for each file of the folder. A file is opened only when H2
- * asks for its table by name.
+ * The schema FILES, which has a table for each file, sheet and subfolder of the folder. A file is
+ * opened only when H2 asks for its table by name.
  */
 public final class FolderSchema extends Schema {
   /**
@@ -42,76 +36,91 @@ public final class FolderSchema extends Schema {
   private static final int FIRST_TABLE_ID = -1_000_000;
 
   private final FolderSettings settings;
-  private final List<String> warnings = new ArrayList<>();
-  private Map<String, FileTable> tables = Map.of();
-  private Map<String, List<DataFile>> filesByStem = Map.of();
-  private List<Path> listing = List.of();
-  private StatementText statement = new StatementText("");
-  private volatile Cancellation cancellation = new Cancellation(0);
+  private final CurrentStatement statement = new CurrentStatement();
+  private final Map<TableSource, OpenedSource> sources = new HashMap<>();
+
+  /** The tables that H2 has asked for, by their bare or whole names as the folder spells them. */
+  private final Map<String, FileTable> tables = new HashMap<>();
+
+  private FolderListing listing;
   private int nextTableId = FIRST_TABLE_ID;
 
-  private FolderSchema(SessionLocal owner, FolderSettings settings) {
+  private FolderSchema(SessionLocal owner, FolderSettings settings, FolderListing listing) {
     super(owner.getDatabase(), ID, "FILES", owner.getUser(), true);
     this.settings = settings;
+    this.listing = listing;
   }
 
   /** Adds the schema to the database of an administrator's session. */
   public static FolderSchema addTo(SessionLocal owner, FolderSettings settings) {
-    FolderSchema schema = new FolderSchema(owner, settings);
-    schema.refresh(new StatementText(""));
+    FolderListing listing = new FolderListing(settings.folder());
+    FolderSchema schema =
+        new FolderSchema(owner, settings.resolve(listing::takesSettings), listing);
     owner.getDatabase().addDatabaseObject(owner, schema);
     owner.commit(true);
     return schema;
+  }
+
+  public CurrentStatement statement() {
+    return statement;
   }
 
   /**
    * Brings the tables up to date with the folder before a statement. Returns false if no file was
    * added, changed or removed.
    */
-  public synchronized boolean refresh(StatementText next) {
-    statement = next;
-    List<Path> paths = list();
-    if (paths.equals(listing) && tables.values().stream().allMatch(FileTable::isCurrent)) {
-      return false;
+  public synchronized boolean refresh() {
+    boolean relisted = !listing.isCurrent();
+    if (relisted) {
+      listing = new FolderListing(settings.folder());
     }
-    listing = paths;
-    filesByStem = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    for (Path path : paths) {
-      FileFormats.recognize(path)
-          .ifPresent(
-              file -> filesByStem.computeIfAbsent(file.stem(), k -> new ArrayList<>()).add(file));
+    List<OpenedSource> stale =
+        sources.values().stream()
+            .filter(
+                each ->
+                    !each.isCurrent()
+                        || (relisted && !means(each.source().wholeName(), each.source())))
+            .toList();
+    stale.forEach(OpenedSource::release);
+    stale.forEach(each -> sources.remove(each.source()));
+    if (relisted || !stale.isEmpty()) {
+      tables
+          .values()
+          .removeIf(
+              table ->
+                  !sources.containsKey(table.source().source())
+                      || !means(table.getName(), table.source().source()));
     }
-    Map<String, FileTable> old = new HashMap<>(tables);
-    tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    for (List<DataFile> files : filesByStem.values()) {
-      for (DataFile file : files) {
-        // Files that share a stem go by their whole names. If those differ only in letter case,
-        // neither gets a table.
-        String name = files.size() == 1 ? file.stem() : file.name();
-        if (files.stream().filter(other -> other.name().equalsIgnoreCase(name)).count() > 1) {
-          continue;
-        }
-        FileTable table = old.get(name);
-        if (table != null && table.file().equals(file) && table.isCurrent()) {
-          old.remove(name);
-        } else {
-          table = new FileTable(this, nextTableId--, name, file, settings.forTable(file.stem()));
-        }
-        tables.put(name, table);
-      }
-    }
-    Set<FileTable> retired = new HashSet<>(old.values());
-    retired.removeAll(new HashSet<>(tables.values()));
-    retired.forEach(FileTable::release);
-    return true;
+    tables.values().forEach(FileTable::beforeStatement);
+    return relisted || !stale.isEmpty();
   }
 
-  private List<Path> list() {
-    try (Stream<Path> paths = Files.list(settings.folder())) {
-      return paths.sorted().toList();
-    } catch (IOException | UncheckedIOException e) {
-      throw Fault.IO.error("The folder %s cannot be listed: %s.", settings.folder(), e).causedBy(e);
+  private boolean means(String name, TableSource source) {
+    return listing.meanings(name).equals(List.of(source));
+  }
+
+  private FileTable table(String name, TableSource source) {
+    OpenedSource opened =
+        sources.computeIfAbsent(
+            source, absent -> new OpenedSource(source, listing.settingsOf(source, settings)));
+    return tables.computeIfAbsent(name, absent -> new FileTable(this, nextTableId--, name, opened));
+  }
+
+  /** The table that a name means, unopened. Null if it means none, or several. */
+  private @Nullable FileTable table(String name) {
+    List<TableSource> meanings = listing.meanings(name);
+    if (meanings.size() != 1) {
+      return null;
     }
+    TableSource source = meanings.get(0);
+    return table(
+        source.wholeName().equalsIgnoreCase(name) ? source.wholeName() : source.bareName(), source);
+  }
+
+  private List<FileTable> listedTables() {
+    return listing.tables().stream()
+        .map(source -> table(listing.listedName(source), source))
+        .toList();
   }
 
   /**
@@ -119,10 +128,10 @@ public final class FolderSchema extends Schema {
    * opened, its error becomes its remarks.
    */
   public synchronized void openAll(Predicate<String> names) {
-    for (FileTable table : tables.values()) {
+    for (FileTable table : listedTables()) {
       if (names.test(table.getName())) {
         try {
-          table.open(column -> false, cancellation::check);
+          table.open();
         } catch (MatchException e) {
           table.setComment(e.getMessage());
         }
@@ -130,66 +139,45 @@ public final class FolderSchema extends Schema {
     }
   }
 
-  /** Whether there is a table of this name. No file is opened. */
+  /** Whether there is a table of this name. */
   public synchronized boolean contains(String name) {
-    return tables.containsKey(name);
-  }
-
-  synchronized StatementText statement() {
-    return statement;
-  }
-
-  /**
-   * Starts the timeout of a new statement, and forgets any earlier cancel. A timeout of 0 is none.
-   */
-  public void startClock(int timeoutMillis) {
-    cancellation = new Cancellation(timeoutMillis);
-  }
-
-  /**
-   * The current statement's cancellation. This takes no lock, since the statement to be stopped may
-   * hold it.
-   */
-  public Cancellation cancellation() {
-    return cancellation;
-  }
-
-  synchronized void warn(String warning) {
-    warnings.add(warning);
-  }
-
-  /** The warnings about columns since the last call. */
-  public synchronized List<String> takeWarnings() {
-    List<String> taken = List.copyOf(warnings);
-    warnings.clear();
-    return taken;
+    return !listing.meanings(name).isEmpty();
   }
 
   /** Drops every table and gives back its memory. */
   public synchronized void release() {
-    tables.values().forEach(FileTable::release);
-    tables = Map.of();
+    sources.values().forEach(OpenedSource::release);
+    sources.clear();
+    tables.clear();
   }
 
   @Override
   public synchronized @Nullable Table findTableOrView(@Nullable SessionLocal session, String name) {
-    FileTable table = tables.get(name);
     try {
+      FileTable table = table(name);
       if (table != null) {
-        table.open(statement::mayRead, cancellation::check);
+        table.open();
         return table;
       }
-      List<DataFile> files = filesByStem.get(name);
-      if (files != null) {
+      List<TableSource> meanings = listing.meanings(name);
+      if (!meanings.isEmpty()) {
         throw AMBIGUOUS_NAME.error(
             "The table %s could be any of %s. Rename one, or write its whole name in double"
                 + " quotes.",
-            name, String.join(" and ", files.stream().map(DataFile::name).toList()));
+            name, String.join(" and ", meanings.stream().map(TableSource::wholeName).toList()));
       }
-      return super.findTableOrView(session, name);
     } catch (MatchException e) {
       throw DbException.convert(e.toSqlException());
     }
+    Table own = super.findTableOrView(session, name);
+    Optional<String> cause = own == null ? listing.explainAbsence(name) : Optional.empty();
+    if (cause.isPresent()) {
+      int code = ErrorCode.TABLE_OR_VIEW_NOT_FOUND_1;
+      throw DbException.convert(
+          new SQLSyntaxErrorException(
+              "Table \"" + name + "\" not found. " + cause.get(), ErrorCode.getState(code), code));
+    }
+    return own;
   }
 
   @Override
@@ -200,12 +188,12 @@ public final class FolderSchema extends Schema {
 
   @Override
   public synchronized @Nullable Table getTableOrViewByName(SessionLocal session, String name) {
-    return tables.get(name);
+    return table(name);
   }
 
   @Override
   public synchronized Collection<Table> getAllTablesAndViews(@Nullable SessionLocal session) {
-    return List.copyOf(tables.values());
+    return List.copyOf(listedTables());
   }
 
   @Override

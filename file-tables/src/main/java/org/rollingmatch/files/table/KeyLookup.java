@@ -6,6 +6,7 @@ import java.nio.IntBuffer;
 import org.h2.engine.SessionLocal;
 import org.h2.message.DbException;
 import org.h2.result.SearchRow;
+import org.h2.table.Table;
 import org.h2.util.DateTimeUtils;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
@@ -14,6 +15,7 @@ import org.h2.value.ValueNull;
 import org.h2.value.ValueTimestampTimeZone;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.files.column.ColumnValues;
+import org.rollingmatch.files.source.TableContents;
 
 /**
  * A hash index on some columns of a file, so that a join need not scan the file for each row of its
@@ -42,18 +44,18 @@ final class KeyLookup {
   private final IntBuffer starts;
   private final IntBuffer rows;
 
-  KeyLookup(SessionLocal session, FileTable table, FileContents contents, int[] columns) {
-    int count = contents.rows();
+  KeyLookup(SessionLocal session, Table table, TableContents contents, int[] columns) {
+    int count = contents.files().rows();
     if (count > MAX_ROWS) {
       throw TOO_LARGE.error(
           "%s has over %,d rows, too many to look up for a JOIN. Put it first in FROM.",
-          contents.fileName(), MAX_ROWS);
+          contents.name(), MAX_ROWS);
     }
     this.columns = columns;
     types = new TypeInfo[columns.length];
     ColumnValues[] values = new ColumnValues[columns.length];
     for (int i = 0; i < columns.length; i++) {
-      values[i] = table.values(columns[i]);
+      values[i] = contents.allValues(columns[i]);
       // 1.0 equals 1.00, but they hash alike only as DECFLOAT.
       int type = table.getColumn(columns[i]).getType().getValueType();
       types[i] = TypeInfo.getTypeInfo(type == Value.NUMERIC ? Value.DECFLOAT : type);

@@ -25,10 +25,14 @@ public final class StatementText {
   private final String sql;
 
   /** The test of {@link #mayRead}, made at its first call. */
-  private @Nullable Predicate<String> mayReadName;
+  private volatile @Nullable Predicate<String> mayReadName;
 
   public StatementText(String sql) {
     this.sql = sql.toUpperCase(Locale.ROOT);
+  }
+
+  boolean isSame(StatementText other) {
+    return sql.equals(other.sql);
   }
 
   /** Whether the statement probably reads a column of this name. A wrong guess only costs time. */

@@ -10,7 +10,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.zip.CRC32;
@@ -19,7 +19,6 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 import org.apache.commons.io.input.ProxyInputStream;
-import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.files.folder.DataFile;
 
@@ -31,6 +30,8 @@ final class Archive implements Closeable {
   private static final long ALWAYS_ALLOWED_BYTES = 64L << 20;
   private static final long MAX_BYTES = 8L << 30;
   private static final int MAX_RATIO = 250;
+  private static final String ZIP_SIGNATURE = "504b0304";
+  private static final String OLD_SIGNATURE = "d0cf11e0a1b11ae1";
 
   private final DataFile file;
   private final Runnable checkCanceled;
@@ -65,12 +66,12 @@ final class Archive implements Closeable {
     if (start.length == 0) {
       return file.damaged("it is empty");
     }
-    start = Arrays.copyOf(start, 8);
-    if (ReadableWorkbook.isOOXMLZipHeader(start)) {
+    String signature = HexFormat.of().formatHex(start);
+    if (signature.startsWith(ZIP_SIGNATURE)) {
       return file.damaged("the list of parts at the end of the workbook is missing");
     }
     // Excel wraps an encrypted workbook in the container of the old format.
-    if (ReadableWorkbook.isOLE2Header(start)) {
+    if (signature.equals(OLD_SIGNATURE)) {
       return BAD_FILE.error(
           "%s is protected by a password, or is an old .xls workbook. Open it and save it as"
               + " .xlsx without a password.",

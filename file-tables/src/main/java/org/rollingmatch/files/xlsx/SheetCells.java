@@ -4,7 +4,6 @@ import static org.rollingmatch.core.Fault.BAD_FILE;
 
 import java.io.IOException;
 import java.util.List;
-import org.dhatim.fastexcel.reader.CellAddress;
 import org.rollingmatch.core.MatchException;
 
 /**
@@ -199,7 +198,11 @@ final class SheetCells {
   }
 
   private String place() {
-    return CellAddress.convertNumToColString(column) + line;
+    StringBuilder place = new StringBuilder().append(line);
+    for (int rest = column; rest >= 0; rest = rest / 26 - 1) {
+      place.insert(0, (char) ('A' + rest % 26));
+    }
+    return place.toString();
   }
 
   /** The error for the current cell. */

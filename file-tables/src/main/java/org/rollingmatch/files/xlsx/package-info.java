@@ -5,12 +5,14 @@
  * Archive (a zip) -- XmlPart -+- Contents     which parts there are, and the workbook's flags
  *                             +- SharedText   the texts that cells name by number
  *                             +- NumberFormat which numbers are dates or times
- *                             +- SheetCells   one sheet, its values spelled by Spelling -- SheetRows
+ *                             +- SheetCells   one sheet's XML -- SheetRows -- SheetSource
  * </pre>
  *
- * <p>{@code Workbook} lists the sheets and checks the limits. The parts are read here rather than
- * by fastexcel's {@code ReadableWorkbook}, which refuses ISO dates, Strict OOXML and workbooks
- * without styles, loses the type of a formula's result, and cannot bound what it expands.
+ * <p>{@code Workbook} lists the sheets and checks the limits.
+ *
+ * <p>The library fastexcel-reader (0.20.2) is not used, because it parses formulas that we only
+ * skip. It throws on a filled-down {@code DAYS360(A1,B1)}, and takes quadratic time over a column
+ * of array formulas. It also throws on dates that are stored in ISO form.
  */
 @NullMarked
 package org.rollingmatch.files.xlsx;

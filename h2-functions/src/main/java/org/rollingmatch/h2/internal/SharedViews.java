@@ -30,9 +30,13 @@ public final class SharedViews {
     return Dependencies.of(List.of(query)).stream().anyMatch(TableView.class::isInstance);
   }
 
-  /** The views of the session's database. */
+  /**
+   * The views of the session's database. A schema with a negative id is virtual, and holds none.
+   */
   public static List<TableView> all(SessionLocal session) {
-    return session.getDatabase().getAllTablesAndViews().stream()
+    return session.getDatabase().getAllSchemas().stream()
+        .filter(schema -> schema.getId() >= 0)
+        .flatMap(schema -> schema.getAllTablesAndViews(null).stream())
         .filter(TableView.class::isInstance)
         .map(TableView.class::cast)
         .toList();

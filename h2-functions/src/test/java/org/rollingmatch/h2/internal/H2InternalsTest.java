@@ -136,10 +136,11 @@ public class H2InternalsTest {
   void aTableFilterKeepsTheKindOfEachIndexCondition() throws SQLException {
     run("CREATE INDEX ON t (a, b)");
     TableFilter filter =
-        ((Select) query("SELECT * FROM t WHERE a = 1 AND b IS NOT DISTINCT FROM 1"))
+        ((Select) query("SELECT * FROM t WHERE a = 1 AND a < 5 AND b IS NOT DISTINCT FROM 1"))
             .getTopTableFilter();
-    assertThat(Equalities.strict(filter.getTable(), new TableFilter[] {filter}).stream())
-        .containsExactly(0);
+    StrictBounds strict = StrictBounds.of(filter.getTable(), new TableFilter[] {filter});
+    assertThat(strict.notNull().stream()).containsExactly(0);
+    assertThat(strict.belowHigh().stream()).isEmpty();
   }
 
   @Test

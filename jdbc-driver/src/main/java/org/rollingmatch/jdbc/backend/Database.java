@@ -104,6 +104,14 @@ public interface Database extends AutoCloseable {
   default void beforeMetadata(String method, @Nullable Object @Nullable [] arguments)
       throws SQLException {}
 
+  /** Warnings about the tables of a statement that has just failed, which may explain why. */
+  default List<String> warningsOfFailure() {
+    return List.of();
+  }
+
+  /** Called when a statement without a match has been executed. */
+  default void afterExecution(Statement statement) throws SQLException {}
+
   /** Warnings that reading the database's tables has raised since the last call. */
   default List<String> takeWarnings() {
     return List.of();

@@ -1,6 +1,8 @@
 package org.rollingmatch.jdbc.embedded;
 
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Properties;
 import org.h2.jdbc.JdbcConnection;
@@ -44,6 +46,20 @@ public final class FolderDatabase extends EmbeddedH2 {
   @Override
   public List<String> takeWarnings() {
     return files.takeWarnings();
+  }
+
+  @Override
+  public List<String> warningsOfFailure() {
+    return files.warningsOfFailure();
+  }
+
+  /** Looking for a first row reads it now, so that its errors and warnings are not late. */
+  @Override
+  public void afterExecution(Statement statement) throws SQLException {
+    ResultSet rows = statement.getResultSet();
+    if (rows != null) {
+      rows.isBeforeFirst();
+    }
   }
 
   @Override
