@@ -8,7 +8,6 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,10 +15,10 @@ import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.message.DbException;
 import org.h2.schema.Schema;
-import org.h2.store.fs.FileUtils;
 import org.h2.table.TableView;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
+import org.rollingmatch.files.engine.Engine;
 import org.rollingmatch.files.folder.FolderSettings;
 import org.rollingmatch.files.table.FolderSchema;
 import org.rollingmatch.files.table.StatementText;
@@ -40,29 +39,17 @@ public final class FileDatabase implements AutoCloseable {
   /** Keywords of H2 that are common as column names, and are allowed here without quotes. */
   private static final String NON_KEYWORDS = "VALUE,KEY,YEAR,MONTH,DAY,HOUR,MINUTE,SECOND";
 
-  /**
-   * The heap's size divided by this is how many rows of a result H2 holds before it uses the disk.
-   */
-  private static final int HEAP_BYTES_PER_SORTED_ROW = 600;
-
-  private static final AtomicLong NEXT_ID = new AtomicLong();
-
-  /** The database's directory in memFS, which is H2's file system in memory. */
-  private final String home;
-
+  private final Engine engine;
   private final JdbcConnection connection;
   private final SessionLocal session;
   private final FolderSchema schema;
   private boolean viewsAreStale;
 
-  /** Whether lazy execution is off for the last statement alone, and not by the user's wish. */
-  private boolean lazinessSuspended;
-
-  private FileDatabase(String home, JdbcConnection connection, FolderSchema schema) {
-    this.home = home;
-    this.connection = connection;
+  private FileDatabase(Engine engine) {
+    this.engine = engine;
+    this.connection = engine.connection();
     this.session = (SessionLocal) connection.getSession();
-    this.schema = schema;
+    this.schema = (FolderSchema) session.getDatabase().getSchema("FILES");
   }
 
   /**
@@ -72,43 +59,22 @@ public final class FileDatabase implements AutoCloseable {
    * @param properties more settings, which those of the location override; others are ignored
    */
   public static FileDatabase open(String location, Properties properties) throws SQLException {
-    // H2 sorts on disk only for a database that it takes to be a file, so this one is in memFS.
-    String home = "memFS:/rolling-match-" + NEXT_ID.incrementAndGet();
-    String url = "jdbc:h2:" + home + "/folder;CASE_INSENSITIVE_IDENTIFIERS=TRUE";
-    String databaseSettings =
-        ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;MAX_COMPACT_TIME=0"
-            + ";JAVA_OBJECT_SERIALIZER='"
-            + NoJavaObjects.class.getName()
-            + "'";
     try {
       FolderSettings settings = FolderSettings.parse(location, properties);
-      try (JdbcConnection owner =
-          new JdbcConnection(url + databaseSettings, null, "OWNER", "", false)) {
-        FolderSchema schema = FolderSchema.addTo((SessionLocal) owner.getSession(), settings);
-        setUp(owner);
-        String sessionSettings =
-            ";SCHEMA_SEARCH_PATH=PUBLIC,FILES;LAZY_QUERY_EXECUTION=TRUE;NON_KEYWORDS="
-                + NON_KEYWORDS;
-        return new FileDatabase(
-            home, new JdbcConnection(url + sessionSettings, null, "READER", "", false), schema);
-      }
+      return new FileDatabase(
+          new Engine(
+              owner -> setUp(owner, settings),
+              ";SCHEMA_SEARCH_PATH=PUBLIC,FILES;NON_KEYWORDS=" + NON_KEYWORDS));
     } catch (MatchException e) {
-      FileUtils.deleteRecursive(home, true);
       throw e.toSqlException();
     }
   }
 
-  /**
-   * Installs the functions, and makes the user that runs all statements. That user is not an
-   * administrator, since an administrator can reach other files and Java code through SQL.
-   */
-  private static void setUp(Connection owner) throws SQLException {
-    long rows = Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_SORTED_ROW;
+  /** Installs the files and the functions. */
+  private static void setUp(JdbcConnection owner, FolderSettings settings) throws SQLException {
+    FolderSchema.addTo((SessionLocal) owner.getSession(), settings);
     try (Statement statement = owner.createStatement()) {
-      statement.execute("SET MAX_MEMORY_ROWS " + Math.min(rows, Integer.MAX_VALUE));
       statement.execute("RUNSCRIPT FROM 'classpath:rolling-match.sql'");
-      statement.execute("CREATE USER READER PASSWORD ''");
-      statement.execute("GRANT ALTER ANY SCHEMA TO READER");
     }
   }
 
@@ -127,7 +93,7 @@ public final class FileDatabase implements AutoCloseable {
     try {
       refreshTables(text);
       refuseHiddenCtes(text);
-      chooseLaziness(text);
+      engine.beforeStatement(text::mayName);
       if (text.readsCatalog()) {
         schema.openAll(name -> true);
       }
@@ -228,17 +194,6 @@ public final class FileDatabase implements AutoCloseable {
   }
 
   /**
-   * Has a statement that names a view computed whole, for the reason that {@link SharedViews}
-   * gives.
-   */
-  private void chooseLaziness(StatementText text) {
-    boolean wanted = lazinessSuspended || session.isLazyQueryExecution();
-    lazinessSuspended =
-        wanted && SharedViews.all(session).stream().anyMatch(view -> text.mayName(view.getName()));
-    session.setLazyQueryExecution(wanted && !lazinessSuspended);
-  }
-
-  /**
    * Throws if a CTE has the name of a table in the current schema, which H2 would read in its
    * place.
    */
@@ -260,10 +215,9 @@ public final class FileDatabase implements AutoCloseable {
   @Override
   public synchronized void close() throws SQLException {
     try {
-      connection.close();
+      engine.close();
     } finally {
       schema.release();
-      FileUtils.deleteRecursive(home, true);
     }
   }
 }

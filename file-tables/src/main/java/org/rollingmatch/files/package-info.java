@@ -16,6 +16,7 @@
  * <p>Each package uses only those before it:
  *
  * <ol>
+ *   <li>{@code engine} starts H2.
  *   <li>{@code column} holds loaded columns, whatever the file's format.
  *   <li>{@code folder} describes the files, and the user's settings for them.
  *   <li>{@code cell} is a grid of text; {@code cell.type} infers its types, and {@code cell.table}
@@ -24,7 +25,7 @@
  *   <li>{@code sas}, {@code parquet} and {@code json} read formats that declare their columns.
  *   <li>{@code source} makes tables of files, sheets and subfolders.
  *   <li>{@code table} implements H2's schema, table, index and cursor.
- *   <li>This package starts the database, and brings it up to date before each statement.
+ *   <li>This package joins the two, and brings the tables up to date before each statement.
  * </ol>
  */
 @NullMarked

@@ -87,7 +87,8 @@ class ArchitectureTest {
   @CsvSource({
     "core, . type plan memory row rule scan columnar operator function sql bind",
     "h2, internal type match function table .",
-    "files, column folder cell cell.type cell.table csv xlsx sas parquet json source table .",
+    "files, engine column folder cell cell.type cell.table csv xlsx sas parquet json source table"
+        + " .",
     "calcite, syntax source runtime rel host .",
     "jdbc, syntax bind rewrite backend embedded server server.h2 server.postgresql ."
   })

@@ -52,13 +52,12 @@ public final class FolderSchema extends Schema {
   }
 
   /** Adds the schema to the database of an administrator's session. */
-  public static FolderSchema addTo(SessionLocal owner, FolderSettings settings) {
+  public static void addTo(SessionLocal owner, FolderSettings settings) {
     FolderListing listing = new FolderListing(settings.folder());
     FolderSchema schema =
         new FolderSchema(owner, settings.resolve(listing::takesSettings), listing);
     owner.getDatabase().addDatabaseObject(owner, schema);
     owner.commit(true);
-    return schema;
   }
 
   public CurrentStatement statement() {

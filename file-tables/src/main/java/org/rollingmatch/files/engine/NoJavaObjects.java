@@ -1,4 +1,4 @@
-package org.rollingmatch.files;
+package org.rollingmatch.files.engine;
 
 import static org.rollingmatch.core.Fault.UNSUPPORTED;
 
