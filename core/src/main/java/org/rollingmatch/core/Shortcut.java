@@ -15,7 +15,7 @@ public enum Shortcut {
   KEY_FILTERS,
   /** An index finds the master rows next to each left row. */
   INDEX_PROBES,
-  /** A join finds rows of a match's result without reading all of them. */
+  /** A join finds the rows with a key without reading all others. */
   RESULT_LOOKUPS,
   /** A plan is kept for further executions of its statement. */
   KEPT_PLANS;

@@ -93,7 +93,7 @@ public final class FileDatabase implements AutoCloseable {
     try {
       refreshTables(text);
       refuseHiddenCtes(text);
-      engine.beforeStatement(text::mayName);
+
       if (text.readsCatalog()) {
         schema.openAll(name -> true);
       }

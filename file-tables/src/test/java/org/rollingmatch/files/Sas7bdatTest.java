@@ -23,10 +23,10 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.memory.SpillableMemory;
 import org.rollingmatch.files.SasFiles.Variable;
 import org.rollingmatch.files.column.ColumnKind;
 import org.rollingmatch.files.column.ColumnLoad;
-import org.rollingmatch.files.column.ColumnMemory;
 import org.rollingmatch.files.column.ColumnValues;
 import org.rollingmatch.files.column.FileRows;
 import org.rollingmatch.files.column.Pass;
@@ -249,7 +249,7 @@ class Sas7bdatTest {
   }
 
   private static void loadAll(DataFile file, FileSettings settings) throws IOException {
-    ColumnMemory memory = new ColumnMemory();
+    SpillableMemory memory = new SpillableMemory();
     try (Pass pass = new Pass(memory, () -> {})) {
       ColumnLoad load = pass.load(0);
       TableReader reader =

@@ -86,7 +86,7 @@ class ArchitectureTest {
   @ParameterizedTest
   @CsvSource({
     "core, . type plan memory row rule scan columnar operator function sql bind",
-    "h2, internal type match function table .",
+    "h2, internal type lookup match function table .",
     "files, engine column folder cell cell.type cell.table csv xlsx sas parquet json source table"
         + " .",
     "calcite, syntax source runtime rel host .",

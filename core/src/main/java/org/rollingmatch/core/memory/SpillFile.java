@@ -44,15 +44,36 @@ public final class SpillFile implements AutoCloseable {
   /** Writes the buffer's remaining bytes at the end of the file, and returns where they start. */
   public synchronized long append(ByteBuffer bytes) {
     long start = size;
+    write(start, bytes);
+    return start;
+  }
+
+  /** Writes the buffer's remaining bytes at an offset. */
+  public synchronized void write(long offset, ByteBuffer bytes) {
+    long end = offset + bytes.remaining();
     try {
-      channel.position(start);
+      channel.position(offset);
       while (bytes.hasRemaining()) {
-        size += channel.write(bytes);
+        channel.write(bytes);
       }
     } catch (IOException e) {
       throw failure(directory, e);
     }
-    return start;
+    size = Math.max(size, end);
+  }
+
+  public synchronized long size() {
+    return size;
+  }
+
+  /** Frees the disk now, which closing does not while a mapping lives. Windows may refuse. */
+  synchronized void empty() {
+    try {
+      channel.truncate(0);
+      size = 0;
+    } catch (IOException stillMapped) {
+      // The disk is then freed when the mapping is collected.
+    }
   }
 
   /** Fills the rest of the buffer from an offset. */

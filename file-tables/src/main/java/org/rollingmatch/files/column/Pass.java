@@ -1,7 +1,5 @@
 package org.rollingmatch.files.column;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -10,7 +8,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.memory.SpillFile;
+import org.rollingmatch.core.memory.SpillableMemory;
 
 /**
  * One read through some files of a table, and the store of the segments that it makes. Closing it
@@ -29,19 +27,21 @@ public final class Pass implements AutoCloseable {
    */
   record Stored(int size, @Nullable ByteBuffer heap, long offset) {}
 
-  private final ColumnMemory memory;
+  private final SpillableMemory memory;
   private final Runnable checkCanceled;
   private final Map<Integer, ColumnLoad> loads = new HashMap<>();
 
   /** The mapped parts of the spill file, by their offsets. */
   private final Map<Long, ByteBuffer> mappings = new HashMap<>();
 
-  private @Nullable SpillFile spill;
-  private long spilledBytes;
+  /** Where this pass's segments start and end in the spill file. */
+  private long spillStart = -1;
+
+  private long spillEnd;
   private long reservedBytes;
   private volatile boolean oneThreadPerFile;
 
-  public Pass(ColumnMemory memory, Runnable checkCanceled) {
+  public Pass(SpillableMemory memory, Runnable checkCanceled) {
     this.memory = memory;
     this.checkCanceled = checkCanceled;
   }
@@ -103,9 +103,10 @@ public final class Pass implements AutoCloseable {
       reservedBytes += size;
       return new Stored(size, bytes, 0);
     }
-    spill = spill == null ? SpillFile.create() : spill;
-    spilledBytes += size;
-    return new Stored(size, null, spill.append(bytes));
+    long offset = memory.spillFile().append(bytes);
+    spillStart = spillStart < 0 ? offset : spillStart;
+    spillEnd = offset + size;
+    return new Stored(size, null, offset);
   }
 
   /** The bytes, once all are stored. Their memory stays reserved until the table's is released. */
@@ -114,10 +115,10 @@ public final class Pass implements AutoCloseable {
       reservedBytes -= stored.size;
       return stored.heap;
     }
-    long start = stored.offset / MAPPING_STEP * MAPPING_STEP;
-    int length = (int) Math.min(spilledBytes - start, MAPPING_STEP + MAPPING_STEP / 2);
+    long start = spillStart + (stored.offset - spillStart) / MAPPING_STEP * MAPPING_STEP;
+    int length = (int) Math.min(spillEnd - start, MAPPING_STEP + MAPPING_STEP / 2);
     return mappings
-        .computeIfAbsent(start, from -> requireNonNull(spill).map(from, length))
+        .computeIfAbsent(start, from -> memory.spillFile().map(from, length))
         .slice((int) (stored.offset - start), stored.size)
         .order(ByteOrder.nativeOrder());
   }
@@ -125,8 +126,5 @@ public final class Pass implements AutoCloseable {
   @Override
   public synchronized void close() {
     memory.release(reservedBytes);
-    if (spill != null) {
-      spill.close();
-    }
   }
 }

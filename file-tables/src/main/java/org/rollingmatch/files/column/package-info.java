@@ -12,8 +12,8 @@
  * <em>tag</em> that says how to read the long. No Java object is made for a value until H2 asks for
  * it.
  *
- * <p>Segments stay on the heap while {@code ColumnMemory} allows. The rest are written to a spill
- * file and mapped.
+ * <p>Segments stay on the heap while {@code SpillableMemory} allows. The rest are written to a
+ * spill file and mapped.
  */
 @NullMarked
 package org.rollingmatch.files.column;

@@ -2,13 +2,22 @@ package org.rollingmatch.files.engine;
 
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Collections;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.h2.command.Command;
+import org.h2.command.CommandContainer;
+import org.h2.command.CommandInterface;
+import org.h2.command.query.Query;
 import org.h2.engine.SessionLocal;
+import org.h2.jdbc.HookedConnection;
 import org.h2.jdbc.JdbcConnection;
+import org.h2.message.DbException;
+import org.h2.store.fs.FilePath;
 import org.h2.store.fs.FileUtils;
-import org.h2.table.TableView;
-import org.rollingmatch.h2.internal.SharedViews;
+import org.rollingmatch.h2.match.QueryRunner;
 
 /**
  * The embedded H2 behind a folder, and its one connection. That user is not an administrator, since
@@ -20,48 +29,92 @@ public final class Engine implements AutoCloseable {
     void run(JdbcConnection owner) throws SQLException;
   }
 
-  /**
-   * The heap's size divided by this is how many rows of a result H2 holds before it uses the disk.
-   */
-  private static final int HEAP_BYTES_PER_SORTED_ROW = 600;
-
   private static final AtomicLong NEXT_ID = new AtomicLong();
 
-  /** The database's directory in memFS, which is H2's file system in memory. */
+  static {
+    FilePath.register(new StoreFile.Paths());
+  }
+
+  /** The database's directory, which exists only in memory. */
   private final String home;
 
   private final JdbcConnection connection;
-  private final SessionLocal session;
 
-  /** Whether lazy execution is off for the last statement alone, and not by the user's wish. */
-  private boolean lazinessSuspended;
+  /** It serves only while it is held here. */
+  private final QueryRunner runner;
+
+  /** The executions and results that may still hold memory or disk. */
+  private final Set<AutoCloseable> open =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
   /** Starts H2. {@code sessionSettings} are those of a URL, such as {@code ;NON_KEYWORDS=DAY}. */
   public Engine(SetUp setUp, String sessionSettings) throws SQLException {
-    // H2 sorts on disk only for a database that it takes to be a file, so this one is in memFS.
-    home = "memFS:/rolling-match-" + NEXT_ID.incrementAndGet();
+    home = StoreFile.Paths.SCHEME + ":memFS:/rolling-match-" + NEXT_ID.incrementAndGet();
     String url = "jdbc:h2:" + home + "/folder;CASE_INSENSITIVE_IDENTIFIERS=TRUE";
+    // H2's cache of commands would hand a statement that one of ours holds to another.
     String databaseSettings =
-        ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;MAX_COMPACT_TIME=0"
+        ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;MAX_COMPACT_TIME=0;QUERY_CACHE_SIZE=0"
             + ";JAVA_OBJECT_SERIALIZER='"
             + NoJavaObjects.class.getName()
             + "'";
     try (JdbcConnection owner =
             new JdbcConnection(url + databaseSettings, null, "OWNER", "", false);
         Statement statement = owner.createStatement()) {
-      long rows = Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_SORTED_ROW;
-      statement.execute("SET MAX_MEMORY_ROWS " + Math.min(rows, Integer.MAX_VALUE));
       statement.execute("CREATE USER READER PASSWORD ''");
       statement.execute("GRANT ALTER ANY SCHEMA TO READER");
       setUp.run(owner);
       connection =
-          new JdbcConnection(
-              url + ";LAZY_QUERY_EXECUTION=TRUE" + sessionSettings, null, "READER", "", false);
+          new HookedConnection(url + sessionSettings, "READER") {
+            @Override
+            protected CommandInterface prepare(String sql) {
+              return command((SessionLocal) getSession(), sql);
+            }
+          };
     } catch (SQLException | RuntimeException e) {
       FileUtils.deleteRecursive(home, true);
       throw e;
     }
-    session = (SessionLocal) connection.getSession();
+    runner = new InputRunner((SessionLocal) connection.getSession());
+    runner.install();
+  }
+
+  /** Text with several statements in it runs as H2 alone would run it. */
+  private CommandInterface command(SessionLocal user, String sql) {
+    user.lock();
+    try {
+      Command command = OwnTableIndex.offerDuring(user, () -> user.prepareLocal(sql));
+      return command instanceof CommandContainer one
+          ? new TunedCommand(user, sql, one, open)
+          : command;
+    } finally {
+      user.unlock();
+    }
+  }
+
+  /** Treats the inputs of a match as the user's own queries are treated. */
+  private static final class InputRunner extends QueryRunner {
+    private final SessionLocal session;
+
+    InputRunner(SessionLocal session) {
+      super(session);
+      this.session = session;
+    }
+
+    @Override
+    public <T> T prepare(Supplier<T> planning) {
+      return OwnTableIndex.offerDuring(session, planning);
+    }
+
+    @Override
+    public Running start(Query query) {
+      Execution execution = new Execution(session, query);
+      try {
+        return new Running(execution.query(0), execution::close);
+      } catch (RuntimeException e) {
+        execution.close();
+        throw e;
+      }
+    }
   }
 
   public JdbcConnection connection() {
@@ -69,20 +122,18 @@ public final class Engine implements AutoCloseable {
   }
 
   /**
-   * Call it before each statement. One that names a view is computed whole, for the reason that
-   * {@link SharedViews} gives.
+   * Closing the connection first waits for a running statement, so nothing reads what is then
+   * freed.
    */
-  public void beforeStatement(Predicate<String> mayName) {
-    boolean wanted = lazinessSuspended || session.isLazyQueryExecution();
-    lazinessSuspended =
-        wanted && SharedViews.all(session).stream().map(TableView::getName).anyMatch(mayName);
-    session.setLazyQueryExecution(wanted && !lazinessSuspended);
-  }
-
   @Override
   public void close() throws SQLException {
     try {
       connection.close();
+      for (AutoCloseable each : open.toArray(AutoCloseable[]::new)) {
+        each.close();
+      }
+    } catch (Exception e) {
+      throw DbException.toSQLException(e);
     } finally {
       FileUtils.deleteRecursive(home, true);
     }

@@ -13,9 +13,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.h2.message.DbException;
 import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.memory.SpillableMemory;
 import org.rollingmatch.files.cell.table.CellFiles;
 import org.rollingmatch.files.column.ColumnLoad;
-import org.rollingmatch.files.column.ColumnMemory;
 import org.rollingmatch.files.column.ColumnNames;
 import org.rollingmatch.files.column.ColumnValues;
 import org.rollingmatch.files.column.FileColumn;
@@ -48,7 +48,7 @@ public final class TableContents {
   private final SourceVersion version;
   private final FileSettings settings;
   private final Statement statement;
-  private final ColumnMemory memory = new ColumnMemory();
+  private final SpillableMemory memory = new SpillableMemory();
   private final List<TableReader> readers;
   private final FileRows files;
 
@@ -190,7 +190,7 @@ public final class TableContents {
     return files;
   }
 
-  public ColumnMemory memory() {
+  public SpillableMemory memory() {
     return memory;
   }
 
@@ -313,7 +313,13 @@ public final class TableContents {
     }
   }
 
+  /** Gives back the table's memory, though results that are open may still read it. */
   public void release() {
     memory.releaseAll();
+  }
+
+  /** Gives back its memory and its disk, once no result can read it. */
+  public void discard() {
+    memory.discard();
   }
 }

@@ -23,6 +23,8 @@ import org.rollingmatch.files.column.ColumnValues;
 import org.rollingmatch.files.column.FileColumn;
 import org.rollingmatch.files.source.TableContents;
 import org.rollingmatch.h2.internal.StrictBounds;
+import org.rollingmatch.h2.lookup.Lookups;
+import org.rollingmatch.h2.lookup.NumberedRows;
 import org.rollingmatch.h2.match.ColumnarTable;
 
 /**
@@ -37,6 +39,7 @@ final class FileTable extends VirtualTable implements ColumnarTable {
   private boolean hasWarnings;
   private @Nullable TableContents contents;
   private @Nullable FileIndex index;
+  private @Nullable Lookups lookups;
 
   FileTable(FolderSchema folder, int id, String name, OpenedSource source) {
     super(folder, id, name);
@@ -85,6 +88,32 @@ final class FileTable extends VirtualTable implements ColumnarTable {
       folder.statement().warn(warning);
     }
     return open.values(column);
+  }
+
+  Lookups lookups(SessionLocal session) {
+    TableContents open = requireNonNull(contents);
+    lookups =
+        lookups == null
+            ? new Lookups(session, new Rows(open), open.memory(), session::checkCanceled)
+            : lookups;
+    return lookups;
+  }
+
+  private record Rows(TableContents contents) implements NumberedRows {
+    @Override
+    public long count() {
+      return contents.files().rows();
+    }
+
+    @Override
+    public TypeInfo type(int column) {
+      return contents.columns().get(column).type();
+    }
+
+    @Override
+    public IntFunction<Value> column(int column) {
+      return contents.allValues(column).sequentialReader()::get;
+    }
   }
 
   @Override

@@ -145,7 +145,7 @@ public final class FolderSchema extends Schema {
 
   /** Drops every table and gives back its memory. */
   public synchronized void release() {
-    sources.values().forEach(OpenedSource::release);
+    sources.values().forEach(OpenedSource::discard);
     sources.clear();
     tables.clear();
   }

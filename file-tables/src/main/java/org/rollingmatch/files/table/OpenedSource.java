@@ -73,4 +73,10 @@ final class OpenedSource {
       contents.release();
     }
   }
+
+  void discard() {
+    if (contents != null) {
+      contents.discard();
+    }
+  }
 }

@@ -18,6 +18,7 @@ import org.rollingmatch.h2.match.H2Queries;
 
 /** The output of one call of the function, as H2 reads it. */
 final class FunctionRows extends LazyResult {
+  private final SessionLocal session;
   private final H2Match.Output[] outputs;
   private final MatchFunction.@Nullable Answer answer;
   private @Nullable MatchCursor cursor;
@@ -27,6 +28,7 @@ final class FunctionRows extends LazyResult {
     super(session, columns(session, call));
     this.outputs = call.match().outputs().toArray(H2Match.Output[]::new);
     this.answer = answer;
+    this.session = session;
   }
 
   /** The rows of an answer; or, without one, only the columns. */
@@ -55,7 +57,7 @@ final class FunctionRows extends LazyResult {
   @Override
   public void reset() {
     super.reset();
-    cursor = answer == null ? null : answer.open();
+    cursor = answer == null ? null : answer.open(session);
   }
 
   @Override

@@ -23,11 +23,15 @@ import org.h2.table.Table;
 import org.h2.value.ValueNull;
 import org.h2.value.ValueVarchar;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.Shortcut;
 import org.rollingmatch.core.operator.MatchResult;
 import org.rollingmatch.core.scan.MatchCursor;
 import org.rollingmatch.h2.internal.Dependencies;
+import org.rollingmatch.h2.internal.Filters;
 import org.rollingmatch.h2.internal.FunctionResult;
+import org.rollingmatch.h2.internal.Internals;
 import org.rollingmatch.h2.internal.StatementState;
+import org.rollingmatch.h2.lookup.KeptIndex;
 import org.rollingmatch.h2.match.H2Match;
 
 /**
@@ -64,15 +68,42 @@ public final class MatchFunction {
   static final class Answer implements StatementState.Held {
     private final FunctionCall call;
     private final MatchResult result;
+    private final List<KeptIndex> joins = new ArrayList<>();
+    private int opened;
     private int readers;
+
+    /** Whether it was read while a result was being fetched, after its statement had returned. */
+    private boolean readLate;
 
     private Answer(FunctionCall call, MatchResult result) {
       this.call = call;
       this.result = result;
     }
 
-    MatchCursor open() {
+    /**
+     * Gives lookups to the calls in the running statement that have none. It is worth it only once
+     * a call is read for the second time.
+     */
+    private void speedUpJoins(SessionLocal session) {
+      Internals.currentStatement(session).map(Filters::of).orElse(List.of()).stream()
+          .filter(
+              filter ->
+                  isThisFunction(filter.getTable())
+                      && !(Filters.searched(filter) instanceof KeptIndex))
+
+          // A later execution may search before it calls the function, and must end this one first.
+          .forEach(
+              filter ->
+                  joins.add(
+                      KeptIndex.ofFunction(filter).checkedBy(() -> StatementState.of(session))));
+    }
+
+    MatchCursor open(SessionLocal session) {
       readers++;
+      readLate |= session.getCurrentCommand() == null;
+      if (++opened == 2 && !session.isLazyQueryExecution() && Shortcut.RESULT_LOOKUPS.isOn()) {
+        speedUpJoins(session);
+      }
       return result.open();
     }
 
@@ -83,7 +114,9 @@ public final class MatchFunction {
     /** H2 never closes a function's rows. Those that a lazy result may yet read are left to GC. */
     @Override
     public void release(boolean lazy) {
-      if (!lazy || readers == 0 || !result.spilled()) {
+      joins.forEach(KeptIndex::close);
+      joins.clear();
+      if (!(lazy || readLate) || readers == 0 || !result.spilled()) {
         result.close();
       }
     }
@@ -165,11 +198,15 @@ public final class MatchFunction {
   public static List<Table> tablesReadBy(SessionLocal session, List<Query> queries) {
     List<Table> tables = new ArrayList<>(Dependencies.of(queries));
     for (Table table : List.copyOf(tables)) {
-      if (table instanceof FunctionTable && table.getName().equalsIgnoreCase("ROLLING_MATCH")) {
+      if (isThisFunction(table)) {
         tables.addAll(inputsOf(session, table));
       }
     }
     return tables;
+  }
+
+  public static boolean isThisFunction(Table table) {
+    return table instanceof FunctionTable && table.getName().equalsIgnoreCase("ROLLING_MATCH");
   }
 
   /** The tables that a call in a FROM clause reads. */

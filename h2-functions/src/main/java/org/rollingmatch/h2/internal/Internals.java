@@ -59,7 +59,7 @@ public final class Internals {
     return parsed((CommandContainer) command(statement));
   }
 
-  private static Prepared parsed(CommandContainer command) {
+  public static Prepared parsed(CommandContainer command) {
     return (Prepared) requireNonNull(read(field(CommandContainer.class, "prepared"), command));
   }
 
@@ -86,6 +86,14 @@ public final class Internals {
   static @Nullable Object read(Field field, Object target) {
     try {
       return field.get(target);
+    } catch (IllegalAccessException e) {
+      throw new LinkageError(field.toString(), e);
+    }
+  }
+
+  static void write(Field field, Object target, @Nullable Object value) {
+    try {
+      field.set(target, value);
     } catch (IllegalAccessException e) {
       throw new LinkageError(field.toString(), e);
     }

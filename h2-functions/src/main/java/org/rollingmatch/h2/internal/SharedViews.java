@@ -2,8 +2,10 @@ package org.rollingmatch.h2.internal;
 
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.h2.command.query.Query;
 import org.h2.engine.SessionLocal;
+import org.h2.table.Table;
 import org.h2.table.TableView;
 
 /**
@@ -31,12 +33,17 @@ public final class SharedViews {
   }
 
   /**
-   * The views of the session's database. A schema with a negative id is virtual, and holds none.
+   * The tables and views of the session's database. A schema with a negative id is virtual, and is
+   * left out.
    */
-  public static List<TableView> all(SessionLocal session) {
+  public static Stream<Table> storedIn(SessionLocal session) {
     return session.getDatabase().getAllSchemas().stream()
         .filter(schema -> schema.getId() >= 0)
-        .flatMap(schema -> schema.getAllTablesAndViews(null).stream())
+        .flatMap(schema -> schema.getAllTablesAndViews(null).stream());
+  }
+
+  public static List<TableView> all(SessionLocal session) {
+    return storedIn(session)
         .filter(TableView.class::isInstance)
         .map(TableView.class::cast)
         .toList();

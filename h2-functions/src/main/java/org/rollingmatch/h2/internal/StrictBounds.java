@@ -1,7 +1,5 @@
 package org.rollingmatch.h2.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Predicate;
@@ -22,12 +20,11 @@ import org.h2.table.TableFilter;
  */
 public record StrictBounds(BitSet notNull, BitSet aboveLow, BitSet belowHigh) {
   /** All uses of the table count, since H2 misnumbers the filter in a nested join. */
-  public static StrictBounds of(Table table, TableFilter[] filters) {
+  public static StrictBounds of(Table table, TableFilter... filters) {
     List<IndexCondition> all =
         Stream.of(filters)
             .filter(filter -> table.equals(filter.getTable()))
-            .flatMap(filter -> conditions(filter).stream())
-            .map(IndexCondition.class::cast)
+            .flatMap(filter -> Filters.conditions(filter).stream())
             .toList();
     return new StrictBounds(
         only(all, Comparison.EQUAL, other -> other.getCompareType() == Comparison.EQUAL_NULL_SAFE),
@@ -52,11 +49,5 @@ public record StrictBounds(BitSet notNull, BitSet aboveLow, BitSet belowHigh) {
     }
     with.andNot(rivalled);
     return with;
-  }
-
-  private static List<?> conditions(TableFilter filter) {
-    return (List<?>)
-        requireNonNull(
-            Internals.read(Internals.field(TableFilter.class, "indexConditions"), filter));
   }
 }

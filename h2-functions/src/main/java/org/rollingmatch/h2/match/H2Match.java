@@ -19,6 +19,7 @@ import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.scan.MatchCursor;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.SqlPlanner;
+import org.rollingmatch.h2.internal.Laziness;
 import org.rollingmatch.h2.type.H2Computed;
 
 /** A match prepared in an H2 session. The function and the clause both run as one. */
@@ -140,7 +141,7 @@ public final class H2Match {
   public MatchResult run(AccessPath path, Runnable checkCanceled) {
     boolean lazy =
         queries.session().isLazyQueryExecution() && !left.readsView() && !master.readsView();
-    return queries.withLaziness(lazy, () -> match(path, checkCanceled));
+    return Laziness.with(queries.session(), lazy, () -> match(path, checkCanceled));
   }
 
   private MatchResult match(AccessPath path, Runnable checkCanceled) {

@@ -2,7 +2,6 @@ package org.rollingmatch.h2.match;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.h2.command.Parser;
 import org.h2.command.query.Query;
@@ -69,7 +68,9 @@ public final class H2Queries {
     all.addAll(further);
     Parser parser = new Parser(session);
     parser.setSuppliedParameters(all);
-    Query query = SharedViews.prepareApart(session, () -> (Query) parser.prepare(sql));
+    Query query =
+        SharedViews.prepareApart(
+            session, () -> QueryRunner.of(session).prepare(() -> (Query) parser.prepare(sql)));
     reusable &= !query.needRecompile() && !hasVariable(sql);
     return query;
   }
@@ -96,18 +97,5 @@ public final class H2Queries {
 
   List<TypeInfo> columnTypes(String sql) {
     return prepare(sql).getExpressions().stream().map(Expression::getType).toList();
-  }
-
-  /**
-   * Does some work with lazy execution on or off. Under it, H2 computes rows as they are fetched.
-   */
-  <T> T withLaziness(boolean wanted, Supplier<T> work) {
-    boolean lazy = session.isLazyQueryExecution();
-    session.setLazyQueryExecution(wanted);
-    try {
-      return work.get();
-    } finally {
-      session.setLazyQueryExecution(lazy);
-    }
   }
 }

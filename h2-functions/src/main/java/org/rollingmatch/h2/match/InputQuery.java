@@ -17,7 +17,6 @@ import org.h2.expression.ExpressionColumn;
 import org.h2.index.Index;
 import org.h2.message.DbException;
 import org.h2.mvstore.db.MVDelegateIndex;
-import org.h2.result.ResultInterface;
 import org.h2.table.Table;
 import org.h2.table.TableFilter;
 import org.h2.value.TypeInfo;
@@ -54,7 +53,7 @@ final class InputQuery implements SqlPlanner.Cells, AutoCloseable {
   private final List<Cell> cells = new ArrayList<>();
   private final List<String> filters;
   private @Nullable Query query;
-  private @Nullable ResultInterface open;
+  private QueryRunner.@Nullable Running open;
 
   /** Learns the types of the expressions, any of which may then be made a cell. */
   InputQuery(H2Queries queries, String with, SqlMatch.Input input, List<String> wanted) {
@@ -260,12 +259,12 @@ final class InputQuery implements SqlPlanner.Cells, AutoCloseable {
       @Override
       public boolean next(@Nullable Object[] row) {
         if (open == null) {
-          open = queries.withLaziness(!readsView(), () -> query().query(0));
+          open = QueryRunner.of(session).start(query());
         }
-        if (!open.next()) {
+        if (!open.rows().next()) {
           return false;
         }
-        fill(open.currentRow(), row);
+        fill(open.rows().currentRow(), row);
         return true;
       }
 

@@ -1,144 +1,144 @@
 package org.rollingmatch.h2.table;
 
+import static java.util.Objects.requireNonNull;
+
+import java.nio.IntBuffer;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Iterator;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
-import java.util.function.LongSupplier;
+import java.util.Objects;
 import org.h2.command.query.AllColumnsForPlan;
 import org.h2.engine.SessionLocal;
+import org.h2.expression.condition.Comparison;
 import org.h2.index.Cursor;
 import org.h2.index.IndexCondition;
-import org.h2.index.VirtualTableIndex;
 import org.h2.result.Row;
 import org.h2.result.SearchRow;
 import org.h2.result.SortOrder;
-import org.h2.table.Column;
-import org.h2.table.IndexColumn;
 import org.h2.table.TableFilter;
-import org.h2.value.DataType;
-import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.Shortcut;
 import org.rollingmatch.core.operator.MatchResult;
-import org.rollingmatch.core.scan.MatchCursor;
-import org.rollingmatch.h2.match.H2Queries;
+import org.rollingmatch.h2.internal.Filters;
+import org.rollingmatch.h2.internal.StrictBounds;
+import org.rollingmatch.h2.lookup.Key;
+import org.rollingmatch.h2.lookup.Lookups;
+import org.rollingmatch.h2.lookup.SearchIndex;
 
 /**
- * Finds the rows of a {@link MatchTable}: all of them, or those with a value in one column.
- *
- * <p>H2 has no hash join, so without these a join into a match's output would be quadratic. H2
- * tests its condition again on every row, so returning more rows than asked for is safe.
- *
- * <p>The first index column is a dummy. So H2 relies on no order of the rows, and does not run IN
- * as one search for each value. That would repeat the further rows; and where such a search was
- * left unfinished, H2 would go on with its cursor in the next one.
+ * Finds the rows of a {@link MatchTable} for one use of it: by row number, or by the equalities on
+ * the columns of any table of its match.
  */
-final class MatchIndex extends VirtualTableIndex {
-  /** A column is scanned for the first few lookups, and sorted if they keep coming. */
-  private static final int SCANS_BEFORE_SORT = 4;
-
-  private record Entry(Value value, long rowNumber) {}
+final class MatchIndex extends SearchIndex {
+  /**
+   * An equality on a column of a later table of the match, which is the match's output so numbered.
+   */
+  private record Ahead(int output, IndexCondition condition) {}
 
   private final MatchTable output;
-  private final int column;
-  private int lookups;
-  private @Nullable List<Entry> sorted;
+  private final @Nullable TableFilter filter;
 
-  MatchIndex(MatchTable output, Column column) {
-    super(
-        output,
-        output.getName(),
-        IndexColumn.wrap(new Column[] {new Column("_MATCH_", TypeInfo.TYPE_BIGINT), column}));
+  /** The conditions that the plan under consideration has on each column. */
+  private int @Nullable [] masks;
+
+  private BitSet notNull = new BitSet();
+
+  /** Null until the first search, when the plan is sure to be final. */
+  private @Nullable List<Ahead> ahead;
+
+  /** The filter is null if H2 does not say which it is. */
+  MatchIndex(MatchTable output, @Nullable TableFilter filter) {
+    super(output, allColumns(output));
     this.output = output;
-    this.column = column.getColumnId();
+    this.filter = filter;
+  }
+
+  boolean isFor(@Nullable TableFilter other) {
+    return Objects.equals(filter, other);
+  }
+
+  void consider(int @Nullable [] conditions) {
+    masks = conditions;
   }
 
   @Override
   public double getCost(
       SessionLocal session,
-      int @Nullable [] masks,
+      int @Nullable [] unused,
       TableFilter[] filters,
-      int filter,
-      SortOrder sortOrder,
-      AllColumnsForPlan allColumns,
-      boolean isSelect) {
+      int place,
+      @Nullable SortOrder order,
+      @Nullable AllColumnsForPlan used,
+      boolean select) {
     double scan = 10 * (output.estimatedRows() + 1);
-    boolean allowed = output.isRowNumber(column) || Shortcut.RESULT_LOOKUPS.isOn();
-    if (masks == null || !allowed || (masks[column] & IndexCondition.EQUALITY) == 0) {
-      return masks == null ? scan : 2 * scan;
-    }
-    // A lookup by row number must cost next to nothing, because H2 multiplies the costs along a
+    int[] conditions = masks == null ? new int[output.getColumns().length] : masks;
+    // A search by row number must cost next to nothing, because H2 multiplies the costs along a
     // join.
-    return output.isRowNumber(column) ? 0.01 : Math.min(scan, 100) / 2;
+    if ((conditions[output.rowNumberColumn()] & IndexCondition.EQUALITY) != 0) {
+      return 0.01;
+    }
+    return Arrays.stream(conditions).anyMatch(mask -> (mask & IndexCondition.EQUALITY) != 0)
+        ? Math.min(scan, 100) / 2
+        : scan;
   }
 
   @Override
   public Cursor find(
       SessionLocal session, @Nullable SearchRow first, @Nullable SearchRow last, boolean reverse) {
     MatchResult result = output.match().result();
-    Value low = first == null ? null : first.getValue(column);
-    Value high = last == null ? null : last.getValue(column);
-    if (low != null && high != null) {
-      if (output.isRowNumber(column)) {
-        return low instanceof ValueNull ? new Rows(-1) : new Rows(low.getLong());
-      } else if (canSeek(low)
-          && canSeek(high)
-          && !result.spilled()
-          && ++lookups > SCANS_BEFORE_SORT) {
-        return seek(session, result, low, high);
+    Value number = first == null ? null : first.getValue(output.rowNumberColumn());
+    if (number != null) {
+      return number instanceof ValueNull
+          ? new Rows(null, 0, 0)
+          : new Rows(null, number.getLong(), number.getLong() + 1);
+    }
+    Key key = key(session, first, last);
+    Lookups.Bucket bucket =
+        key.isImpossible() ? null : output.match().lookups().find(key, result::size);
+    return bucket == null
+        ? new Rows(null, 0, key.isImpossible() ? 0 : result.size())
+        : new Rows(bucket.rows(), bucket.from(), bucket.to());
+  }
+
+  private Key key(SessionLocal session, @Nullable SearchRow first, @Nullable SearchRow last) {
+    if (ahead == null) {
+      boolean known = filter != null && Shortcut.RESULT_LOOKUPS.isOn();
+      notNull = known ? StrictBounds.of(output, requireNonNull(filter)).notNull() : notNull;
+      ahead = known ? ahead(requireNonNull(filter)) : List.of();
+    }
+    Key key = new Key().addBounds(session, first, last, notNull, output::outputNumber);
+    for (Ahead each : ahead) {
+      key.add(
+          each.output,
+          each.condition.getCurrentValue(session),
+          each.condition.getCompareType() == Comparison.EQUAL);
+    }
+    return key;
+  }
+
+  /**
+   * Each row number has one row in every table of a match, so their equalities narrow the first
+   * too.
+   */
+  private List<Ahead> ahead(TableFilter first) {
+    List<Ahead> found = new ArrayList<>();
+    for (TableFilter later = first.getJoin();
+        later != null && first.getSelect() != null;
+        later = later.getJoin()) {
+      if (later.getTable() instanceof MatchTable table && table.match().equals(output.match())) {
+        Filters.equalitiesAhead(first, later).stream()
+            .filter(condition -> condition.getColumn().getColumnId() != table.rowNumberColumn())
+            .forEach(
+                condition ->
+                    found.add(
+                        new Ahead(
+                            table.outputNumber(condition.getColumn().getColumnId()), condition)));
       }
     }
-    MatchCursor all = result.open();
-    return new Rows(() -> advance(all) ? all.rowNumber() : -1);
-  }
-
-  private static boolean advance(MatchCursor cursor) {
-    try {
-      return cursor.next();
-    } catch (MatchException e) {
-      throw H2Queries.carry(e);
-    }
-  }
-
-  /** Whether the column's own order agrees with how its values compare to this one. */
-  private boolean canSeek(Value bound) {
-    int a = bound.getValueType();
-    int b = output.getColumn(column).getType().getValueType();
-    return a == Value.NULL
-        || (a == b && a != Value.ENUM)
-        || (DataType.isNumericType(a) && DataType.isNumericType(b));
-  }
-
-  private Cursor seek(SessionLocal session, MatchResult result, Value low, Value high) {
-    if (sorted == null) {
-      sorted = new ArrayList<>();
-      for (MatchCursor all = result.open(); all.next(); ) {
-        sorted.add(new Entry(output.value(all.rowNumber(), column), all.rowNumber()));
-      }
-      sorted.sort((a, b) -> session.compare(a.value, b.value));
-    }
-    // The search never finds an equal entry, and so ends before the first that is not lower.
-    int start =
-        -1
-            - Collections.binarySearch(
-                sorted,
-                new Entry(low, 0),
-                (a, b) -> session.compare(a.value, b.value) < 0 ? -1 : 1);
-    Iterator<Entry> entries = sorted.listIterator(start);
-    return new Rows(
-        () -> {
-          Entry entry = entries.hasNext() ? entries.next() : null;
-          return entry != null && session.compare(entry.value, high) <= 0 ? entry.rowNumber : -1;
-        });
-  }
-
-  void release() {
-    lookups = 0;
-    sorted = null;
+    return found;
   }
 
   @Override
@@ -148,26 +148,27 @@ final class MatchIndex extends VirtualTableIndex {
 
   /** A cursor that is also its current row. */
   private final class Rows extends LazyRow implements Cursor {
-    /** Gives the next row number, or -1 at the end; null if there is only one row. */
-    private final @Nullable LongSupplier rowNumbers;
+    /** The row numbers at the positions to visit, or null if those are row numbers themselves. */
+    private final @Nullable IntBuffer rowNumbers;
 
-    private long only;
+    private final long end;
+    private long next;
     private long rowNumber = -1;
 
-    Rows(LongSupplier rowNumbers) {
+    Rows(@Nullable IntBuffer rowNumbers, long from, long to) {
       this.rowNumbers = rowNumbers;
-    }
-
-    Rows(long only) {
-      this.rowNumbers = null;
-      this.only = only;
+      this.next = from;
+      this.end = to;
     }
 
     @Override
     public boolean next() {
-      rowNumber = rowNumbers == null ? only : rowNumbers.getAsLong();
-      only = -1;
-      return rowNumber >= 0;
+      if (next == end) {
+        return false;
+      }
+      rowNumber = rowNumbers == null ? next : rowNumbers.get((int) next);
+      next++;
+      return true;
     }
 
     @Override

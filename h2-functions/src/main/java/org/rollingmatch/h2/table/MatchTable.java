@@ -4,13 +4,19 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.h2.command.query.AllColumnsForPlan;
 import org.h2.engine.DbObject;
 import org.h2.engine.SessionLocal;
 import org.h2.index.Index;
+import org.h2.result.SortOrder;
 import org.h2.table.Column;
+import org.h2.table.PlanItem;
+import org.h2.table.TableFilter;
 import org.h2.table.VirtualTable;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
+import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.plan.OutputRows;
 import org.rollingmatch.h2.match.H2Match;
 import org.rollingmatch.h2.match.MatchOutput;
@@ -19,26 +25,36 @@ import org.rollingmatch.h2.match.MatchOutput;
 final class MatchTable extends VirtualTable implements MatchOutput {
   private final VirtualMatch match;
   private final H2Match.Output[] outputs;
-  private final List<MatchIndex> indexes = new ArrayList<>();
+
+  /** For each column, its number among the outputs of the whole match. */
+  private final int[] outputNumbers;
+
+  /** The index of the use that H2 planned last. */
+  private MatchIndex index;
+
+  /** The same while H2 chooses an index for that use, and otherwise null. */
+  private @Nullable MatchIndex scanIndex;
 
   MatchTable(
       SessionLocal session,
       VirtualMatch match,
       String name,
-      Map<String, H2Match.Output> outputs,
+      Map<String, Integer> outputs,
       String numberName) {
     super(session.getDatabase().getSchema(session.getCurrentSchemaName()), 0, name);
     this.match = match;
-    this.outputs = outputs.values().toArray(H2Match.Output[]::new);
+    this.outputNumbers = outputs.values().stream().mapToInt(Integer::intValue).toArray();
+    this.outputs = outputs.values().stream().map(match::output).toArray(H2Match.Output[]::new);
     List<Column> all = new ArrayList<>();
-    outputs.forEach((columnName, output) -> all.add(new Column(columnName, output.type())));
+    outputs.forEach(
+        (columnName, output) -> all.add(new Column(columnName, match.output(output).type())));
     Column number = new Column(numberName, TypeInfo.TYPE_BIGINT);
     number.setVisible(false);
     all.add(number);
     setColumns(all.toArray(Column[]::new));
     // H2 lets any user read a temporary table. Rights are checked as the inputs are read.
     setTemporary(true);
-    all.forEach(column -> indexes.add(new MatchIndex(this, column)));
+    index = new MatchIndex(this, null);
   }
 
   @Override
@@ -60,22 +76,69 @@ final class MatchTable extends VirtualTable implements MatchOutput {
     return column == outputs.length;
   }
 
+  int rowNumberColumn() {
+    return outputs.length;
+  }
+
+  int outputNumber(int column) {
+    return outputNumbers[column];
+  }
+
   Value value(long row, int column) {
     return isRowNumber(column) ? match.rowNumber(row) : match.read(row, outputs[column]);
   }
 
-  void release() {
-    indexes.forEach(MatchIndex::release);
+  /**
+   * H2 does not show a scan index the conditions when it asks for the cost, so it is told them
+   * here.
+   */
+  @Override
+  public PlanItem getBestPlanItem(
+      SessionLocal session,
+      int @Nullable [] masks,
+      TableFilter @Nullable [] filters,
+      int place,
+      SortOrder order,
+      AllColumnsForPlan used,
+      boolean select) {
+    scanIndex = indexFor(filters, masks);
+    try {
+      return super.getBestPlanItem(session, masks, filters, place, order, used, select);
+    } finally {
+      scanIndex = null;
+    }
+  }
+
+  @Override
+  public Index getScanIndex(
+      SessionLocal session,
+      int @Nullable [] masks,
+      TableFilter @Nullable [] filters,
+      int place,
+      SortOrder order,
+      AllColumnsForPlan used) {
+    return indexFor(filters, masks);
+  }
+
+  /**
+   * A stand-in names each table once. H2 misnumbers the filter in a nested join, so it is sought.
+   */
+  private MatchIndex indexFor(TableFilter @Nullable [] filters, int @Nullable [] masks) {
+    List<TableFilter> uses =
+        Stream.ofNullable(filters)
+            .flatMap(Stream::of)
+            .filter(filter -> filter.getTable() == this)
+            .toList();
+    TableFilter use = uses.size() == 1 ? uses.get(0) : null;
+    index = index.isFor(use) ? index : new MatchIndex(this, use);
+    index.consider(masks);
+
+    return index;
   }
 
   @Override
   public Index getScanIndex(SessionLocal session) {
-    return indexes.get(outputs.length);
-  }
-
-  @Override
-  public List<Index> getIndexes() {
-    return List.copyOf(indexes);
+    return scanIndex == null ? new MatchIndex(this, null) : scanIndex;
   }
 
   /** With the inputs among its dependencies, H2 reads them in the statement's snapshot. */

@@ -6,21 +6,26 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.h2.command.query.Query;
 import org.h2.command.query.Select;
 import org.h2.engine.SessionLocal;
+import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueBigint;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchOptions;
+import org.rollingmatch.core.memory.SpillableMemory;
 import org.rollingmatch.core.operator.MatchResult;
 import org.rollingmatch.core.plan.AccessPath;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.h2.internal.FreshValues;
 import org.rollingmatch.h2.internal.StatementState;
+import org.rollingmatch.h2.lookup.Lookups;
+import org.rollingmatch.h2.lookup.NumberedRows;
 import org.rollingmatch.h2.match.H2Match;
 import org.rollingmatch.h2.match.H2Queries;
 
@@ -35,6 +40,8 @@ public final class VirtualMatch {
   private AccessPath path = AccessPath.SCAN;
   private @Nullable MatchResult result;
   private MatchResult.@Nullable Reader reader;
+  private @Nullable Lookups lookups;
+  private @Nullable SpillableMemory lookupMemory;
   private List<String> warnings = List.of();
 
   /** The row number that H2 asked for last; it asks several times for each row. */
@@ -52,10 +59,10 @@ public final class VirtualMatch {
     this.match = new H2Match(queries, sql);
     String number = names.apply("");
     for (String alias : aliases) {
-      Map<String, H2Match.Output> columns = new LinkedHashMap<>();
+      Map<String, Integer> columns = new LinkedHashMap<>();
       for (int i = 0; i < sql.outputs().size(); i++) {
         if (sql.outputs().get(i).alias().equals(alias)) {
-          columns.put(sql.outputs().get(i).name(), match.outputs().get(i));
+          columns.put(sql.outputs().get(i).name(), i);
         }
       }
       tables.add(new MatchTable(queries.session(), this, names.apply(alias), columns, number));
@@ -154,6 +161,37 @@ public final class VirtualMatch {
     return result;
   }
 
+  H2Match.Output output(int number) {
+    return match.outputs().get(number);
+  }
+
+  /** The lookups on the {@link #result}, whose columns are the outputs. */
+  Lookups lookups() {
+    if (lookups == null) {
+      NumberedRows rows =
+          new NumberedRows() {
+            @Override
+            public long count() {
+              return result().size();
+            }
+
+            @Override
+            public TypeInfo type(int column) {
+              return output(column).type();
+            }
+
+            @Override
+            public IntFunction<Value> column(int column) {
+              return row -> read(row, output(column));
+            }
+          };
+      lookupMemory = new SpillableMemory();
+      lookups =
+          new Lookups(queries.session(), rows, lookupMemory, queries.session()::checkCanceled);
+    }
+    return lookups;
+  }
+
   /** A column of the output row with a number in the {@link #result}. */
   Value read(long row, H2Match.Output output) {
     MatchResult.Reader rows = requireNonNull(reader);
@@ -177,7 +215,10 @@ public final class VirtualMatch {
   }
 
   void release() {
-    tables.forEach(MatchTable::release);
+    lookups = null;
+    if (lookupMemory != null) {
+      lookupMemory.discard();
+    }
     if (result != null) {
       result.close();
     }

@@ -19,6 +19,7 @@ import org.h2.value.ValueDecfloat;
 import org.h2.value.ValueDouble;
 import org.h2.value.ValueInteger;
 import org.h2.value.ValueInterval;
+import org.h2.value.ValueNull;
 import org.h2.value.ValueSmallint;
 import org.h2.value.ValueTime;
 import org.h2.value.ValueTimeTimeZone;
@@ -69,6 +70,24 @@ public final class H2Cell implements CellType {
       case Value.NULL, Value.UNKNOWN -> ValueKind.UNTYPED;
       default -> ValueKind.OTHER;
     };
+  }
+
+  /** Values as the cells of one of the core's rows, in which NULL is null. */
+  public static @Nullable Object[] cells(Value[] values) {
+    @Nullable Object[] cells = new Object[values.length];
+    for (int i = 0; i < cells.length; i++) {
+      cells[i] = values[i] instanceof ValueNull ? null : values[i];
+    }
+    return cells;
+  }
+
+  /** The first cells of such a row as values again. */
+  public static Value[] values(@Nullable Object[] cells, int count) {
+    Value[] values = new Value[count];
+    for (int i = 0; i < count; i++) {
+      values[i] = cells[i] instanceof Value value ? value : ValueNull.INSTANCE;
+    }
+    return values;
   }
 
   TypeInfo type() {

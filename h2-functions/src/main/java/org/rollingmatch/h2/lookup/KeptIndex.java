@@ -1,0 +1,179 @@
+package org.rollingmatch.h2.lookup;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.BitSet;
+import java.util.PrimitiveIterator;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.h2.api.ErrorCode;
+import org.h2.engine.SessionLocal;
+import org.h2.index.Cursor;
+import org.h2.index.Index;
+import org.h2.message.DbException;
+import org.h2.result.ResultInterface;
+import org.h2.result.Row;
+import org.h2.result.SearchRow;
+import org.h2.table.IndexColumn;
+import org.h2.table.TableFilter;
+import org.h2.table.VirtualConstructedTable;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.memory.SpillableMemory;
+import org.rollingmatch.h2.internal.Filters;
+import org.rollingmatch.h2.internal.StrictBounds;
+
+/**
+ * Takes over the searches of one filter for one execution. It passes them on to the table until
+ * they have cost as much as reading all of it; from then on it answers them from a copy.
+ */
+public final class KeptIndex extends SearchIndex implements AutoCloseable {
+  /** How a table is read without the copy. */
+  public interface Source {
+    Cursor search(@Nullable SearchRow first, @Nullable SearchRow last);
+
+    /**
+     * Whether the searches so far have cost as much as {@link #all} would. Asked before each later
+     * one.
+     */
+    boolean isWorthKeeping();
+
+    Cursor all();
+  }
+
+  private final TableFilter filter;
+  private final Index planned;
+  private final Source source;
+  private final BitSet notNull;
+  private @Nullable SpillableMemory memory;
+  private Runnable beforeSearch = () -> {};
+  private int searches;
+  private boolean tried;
+  private @Nullable KeptRows rows;
+  private @Nullable Lookups lookups;
+
+  /**
+   * Starts at once. {@code searched} are the columns that the source's searches expect H2 to know.
+   */
+  public KeptIndex(TableFilter filter, IndexColumn @Nullable [] searched, Source source) {
+    super(filter.getTable(), searched);
+    this.filter = filter;
+    this.planned = Filters.searched(filter);
+    this.source = source;
+    this.notNull = StrictBounds.of(table, filter).notNull();
+    Filters.searchIn(filter, this);
+  }
+
+  /** For a table whose every search reads all its rows. */
+  public static KeptIndex ofScans(TableFilter filter, Supplier<Cursor> scan) {
+    return new KeptIndex(
+        filter,
+        allColumns(filter.getTable()),
+        new Source() {
+          @Override
+          public Cursor search(@Nullable SearchRow first, @Nullable SearchRow last) {
+            return scan.get();
+          }
+
+          @Override
+          public boolean isWorthKeeping() {
+            return Filters.conditions(filter).stream().anyMatch(Filters::isEquality);
+          }
+
+          @Override
+          public Cursor all() {
+            return scan.get();
+          }
+        });
+  }
+
+  /** Has some work done before each search, which may close this. */
+  public KeptIndex checkedBy(Runnable check) {
+    beforeSearch = check;
+    return this;
+  }
+
+  /** For a table function. */
+  public static KeptIndex ofFunction(TableFilter filter) {
+    return ofScans(
+        filter,
+        () -> {
+          ResultInterface result =
+              ((VirtualConstructedTable) filter.getTable()).getResult(filter.getSession());
+          return new RowsCursor(() -> result.next() ? Row.get(result.currentRow(), 0) : null);
+        });
+  }
+
+  @Override
+  public Cursor find(
+      SessionLocal session, @Nullable SearchRow first, @Nullable SearchRow last, boolean reverse) {
+    beforeSearch.run();
+    if (!tried && searches++ > 0 && source.isWorthKeeping()) {
+      tried = true;
+      keep(session);
+    }
+    KeptRows kept = rows;
+    if (kept == null) {
+      return source.search(first, last);
+    }
+    Key key = new Key().addBounds(session, first, last, notNull, column -> column);
+    Lookups.Bucket bucket =
+        key.isImpossible() ? null : requireNonNull(lookups).find(key, kept::count);
+    PrimitiveIterator.OfInt places =
+        IntStream.range(
+                bucket == null ? 0 : bucket.from(),
+                bucket != null
+                    ? bucket.to()
+                    : key.isImpossible() ? 0 : Math.toIntExact(kept.count()))
+            .iterator();
+    return new RowsCursor(
+        () -> {
+          while (places.hasNext()) {
+            Row row =
+                kept.row(bucket == null ? places.nextInt() : bucket.rows().get(places.nextInt()));
+            if (has(session, row, key)) {
+              return row;
+            }
+          }
+          return null;
+        });
+  }
+
+  /** H2 may run IN as one search for each value, and then relies on getting no other rows. */
+  private static boolean has(SessionLocal session, Row row, Key key) {
+    for (int i = 0; i < key.columns.size(); i++) {
+      if (session.compare(row.getValue(key.columns.get(i)), key.values.get(i)) != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void keep(SessionLocal session) {
+    SpillableMemory memory = new SpillableMemory();
+    this.memory = memory;
+    try {
+      rows = new KeptRows(session, table, source.all(), memory);
+      lookups = new Lookups(session, rows, memory, session::checkCanceled);
+    } catch (MatchException e) {
+      throw DbException.convert(e.toSqlException());
+    } catch (DbException e) {
+      // The searches may never meet the row that fails, and if they do, they give the same error.
+      memory.discard();
+      if (e.getErrorCode() == ErrorCode.STATEMENT_WAS_CANCELED) {
+        throw e;
+      }
+    }
+  }
+
+  /** Gives the searches back to the planned index, and frees the copy. */
+  @Override
+  public void close() {
+    Filters.searchIn(filter, planned);
+    tried = true;
+    rows = null;
+    if (memory != null) {
+      memory.discard();
+    }
+  }
+}
