@@ -20,11 +20,18 @@ import org.rollingmatch.core.memory.Reservation;
  * sorted   1 1 2 3 4 5 6         of two equal rows, that of the earlier run comes first
  * </pre>
  *
- * <p>Runs merge {@link #FAN_IN} at a time. So that it always makes progress, it may exceed the
- * budget by a block for each run that is being merged, and by one block of added rows.
+ * <p>A merge holds a block and two rows of each run, so the size of the largest row decides how
+ * many runs merge at a time. So that it always makes progress, it may exceed the budget by one
+ * block of added rows, and by {@link #FREE_MERGE_BYTES} or else two runs while it merges.
  */
 public final class ExternalSorter implements AutoCloseable {
-  private static final int FAN_IN = 128;
+  private static final int MOST_FAN_IN = 128;
+  private static final long FREE_MERGE_BYTES = 1L << 21;
+
+  /**
+   * A merge takes at most one part in so many of the budget, since the next sort fills meanwhile.
+   */
+  private static final int BUDGET_PARTS = 8;
 
   /** Longer runs would sort more slowly, out of the cache, and could not be canceled meanwhile. */
   private static final long MOST_RUN_BYTES = 1L << 26;
@@ -37,6 +44,7 @@ public final class ExternalSorter implements AutoCloseable {
   private final Reservation reservation;
   private List<Row> rows = new ArrayList<>();
   private long bytes;
+  private long largestRow;
   private long allowed = SpilledRows.BLOCK_BYTES;
   private List<Run> runs = new ArrayList<>();
   private @Nullable SpilledRows onDisk;
@@ -50,7 +58,9 @@ public final class ExternalSorter implements AutoCloseable {
 
   public void add(Row row) {
     rows.add(row);
-    bytes += codec.size(row);
+    long size = codec.size(row);
+    bytes += size;
+    largestRow = Math.max(largestRow, size);
     if (bytes > allowed) {
       long more = bytes - allowed + SpilledRows.BLOCK_BYTES;
       if (bytes < MOST_RUN_BYTES && reservation.tryGrow(more)) {
@@ -71,19 +81,32 @@ public final class ExternalSorter implements AutoCloseable {
     return rows;
   }
 
-  /** Ends the input, frees the memory, and gives the rows in order until close. */
+  /** Ends the input, frees all memory but the merge's, and gives the rows in order until close. */
   public RowStream sorted() {
     SpilledRows stored = spill();
-    while (runs.size() > FAN_IN) {
+    int fanIn = reserveFanIn();
+    while (runs.size() > fanIn) {
       List<Run> merged = new ArrayList<>();
-      for (int first = 0; first < runs.size(); first += FAN_IN) {
+      for (int first = 0; first < runs.size(); first += fanIn) {
         long from = stored.size();
-        stored.addAll(merge(stored, runs.subList(first, Math.min(runs.size(), first + FAN_IN))));
+        stored.addAll(merge(stored, runs.subList(first, Math.min(runs.size(), first + fanIn))));
         merged.add(new Run(from, stored.size()));
       }
       runs = merged;
     }
     return merge(stored, runs);
+  }
+
+  /** How many runs can merge at a time. Their memory stays reserved until close. */
+  private int reserveFanIn() {
+    long runBytes = SpilledRows.BLOCK_BYTES + 2 * largestRow;
+    long free = Math.max(2, FREE_MERGE_BYTES / runBytes);
+    long wanted = Math.min(runs.size(), MOST_FAN_IN) - free;
+    long more = Math.max(0, Math.min(wanted, context.budget().limit() / BUDGET_PARTS / runBytes));
+    while (more > 0 && !reservation.tryGrow(more * runBytes)) {
+      more /= 2;
+    }
+    return (int) (free + more);
   }
 
   private SpilledRows spill() {
@@ -119,6 +142,7 @@ public final class ExternalSorter implements AutoCloseable {
   public void close() {
     freeRows();
     runs.clear();
+    largestRow = 0;
     if (onDisk != null) {
       onDisk.close();
       onDisk = null;

@@ -20,6 +20,9 @@ public final class RowCodec {
   /** The record, its array, its roll value and the references to it. */
   private static final int ROW_BYTES = 96;
 
+  /** A larger buffer was made for a wide row, and no budget counts it, so it is not kept. */
+  private static final int MOST_KEPT_BYTES = 1 << 18;
+
   private final CellType[] types;
   private final Maker maker;
   private ByteBuffer buffer = ByteBuffer.allocate(0);
@@ -53,7 +56,11 @@ public final class RowCodec {
         write(types[c], row.cell(c));
       }
     }
-    return buffer.flip();
+    ByteBuffer written = buffer.flip();
+    if (buffer.capacity() > MOST_KEPT_BYTES) {
+      buffer = ByteBuffer.allocate(0);
+    }
+    return written;
   }
 
   private void write(CellType type, @Nullable Object cell) {

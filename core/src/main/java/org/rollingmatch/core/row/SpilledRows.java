@@ -25,13 +25,15 @@ public final class SpilledRows implements AutoCloseable {
     }
   }
 
+  private static final Page NO_PAGE = new Page(0, new Row[0]);
+
   private final RowCodec codec;
   private final SpillFile file;
   private final List<Block> blocks = new ArrayList<>();
   private final List<Row> unwritten = new ArrayList<>();
   private long unwrittenBytes;
   private long size;
-  private Page page = new Page(0, new Row[0]);
+  private Page page = NO_PAGE;
   private Page otherPage = page;
 
   public SpilledRows(RowCodec codec, SpillFile file) {
@@ -80,11 +82,11 @@ public final class SpilledRows implements AutoCloseable {
     return page.rows[(int) (row - page.firstRow)];
   }
 
-  /** A range of rows, read through a page of its own. */
+  /** A range of rows, read through a page of its own, which is dropped with its last row. */
   public RowStream stream(long from, long to) {
     return new RowStream() {
       private long next = from;
-      private Page current = new Page(0, new Row[0]);
+      private Page current = NO_PAGE;
 
       @Override
       public @Nullable Row next() {
@@ -93,7 +95,11 @@ public final class SpilledRows implements AutoCloseable {
         } else if (!current.holds(next)) {
           current = pageOf(next);
         }
-        return current.rows[(int) (next++ - current.firstRow)];
+        Row row = current.rows[(int) (next++ - current.firstRow)];
+        if (!current.holds(next)) {
+          current = NO_PAGE;
+        }
+        return row;
       }
     };
   }
