@@ -15,6 +15,8 @@ public enum Shortcut {
   KEY_FILTERS,
   /** An index finds the master rows next to each left row. */
   INDEX_PROBES,
+  /** A term of ON that limits the distance ends the search for a winner. */
+  DISTANCE_BOUNDS,
   /** A join finds rows of a match's result without reading all of them. */
   RESULT_LOOKUPS,
   /** A plan is kept for further executions of its statement. */

@@ -4,7 +4,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import org.rollingmatch.core.MatchOptions.Direction;
 import org.rollingmatch.core.MatchOptions.Join;
@@ -14,6 +13,7 @@ import org.rollingmatch.core.memory.SpillFile;
 import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.PairTest;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.core.type.JavaCell;
@@ -43,7 +43,7 @@ final class Plans {
     return of(options, JavaCell.LONG, JavaCell.LONG, JavaCell.LONG, Limit.NONE);
   }
 
-  static MatchPlan withPairTest(MatchPlan plan, BiPredicate<Object[], Object[]> test) {
+  static MatchPlan withPairTest(MatchPlan plan, PairTest test) {
     return new MatchPlan(
         plan.options(),
         plan.keys(),

@@ -16,11 +16,13 @@ import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.PairTest;
 import org.rollingmatch.core.scan.MatchCursor;
 import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.core.type.JavaCell;
 import org.rollingmatch.testkit.Answer;
 import org.rollingmatch.testkit.ColumnType;
+import org.rollingmatch.testkit.DistanceTerm;
 import org.rollingmatch.testkit.Expected;
 import org.rollingmatch.testkit.NestedLoop;
 import org.rollingmatch.testkit.Options;
@@ -137,9 +139,34 @@ record ScenarioPlan(Scenario scenario) {
                             i.nullsFirst()))
                 .toList()),
         has(Options.Term.TWO_SIDED)
-            ? Optional.of((l, m) -> l[X] != null && m[X] != null && !l[X].equals(m[X]))
+                || has(Options.Term.BOUND_BACK)
+                || has(Options.Term.BOUND_FORWARD)
+            ? Optional.of(new TermsOnBoth())
             : Optional.empty(),
         MatchPlan.Spelling.CLAUSE);
+  }
+
+  /** For every other seed, it tells the scan of its bounds on the distance. */
+  private final class TermsOnBoth implements PairTest {
+    @Override
+    public boolean test(Object[] l, Object[] m) {
+      return (!has(Options.Term.TWO_SIDED) || (l[X] != null && m[X] != null && !l[X].equals(m[X])))
+          && holds(MatchOptions.Side.BACK, l, m)
+          && holds(MatchOptions.Side.FORWARD, l, m);
+    }
+
+    @Override
+    public boolean endsAt(MatchOptions.Side side, Object[] l, Object[] m, Object[] farthest) {
+      return scenario.seed() % 2 == 0 && !holds(side, l, m);
+    }
+
+    private boolean holds(MatchOptions.Side side, Object[] l, Object[] m) {
+      return DistanceTerm.holds(
+          scenario,
+          side == MatchOptions.Side.BACK ? Options.Term.BOUND_BACK : Options.Term.BOUND_FORWARD,
+          scenario.left().get(((Number) l[ID]).intValue()),
+          scenario.master().get(((Number) m[ID]).intValue()));
+    }
   }
 
   private static JavaCell type(Options.Limit limit) {

@@ -85,7 +85,11 @@ public final class NestedLoop {
         return false;
       }
     }
-    return master.roll() != null && !isNaN(master.roll()) && termsHold(left.x(), master.x());
+    return master.roll() != null
+        && !isNaN(master.roll())
+        && termsHold(left.x(), master.x())
+        && DistanceTerm.holds(scenario, Term.BOUND_BACK, left, master)
+        && DistanceTerm.holds(scenario, Term.BOUND_FORWARD, left, master);
   }
 
   private static boolean sameKey(@Nullable Object a, @Nullable Object b, boolean nullSafe) {

@@ -48,7 +48,11 @@ public record Options(
     /** {@code m.x > 0}. */
     MASTER_ONLY,
     /** {@code l.x <> m.x}. */
-    TWO_SIDED
+    TWO_SIDED,
+    /** A {@link DistanceTerm} such as {@code l.t - m.t <= l.x}. */
+    BOUND_BACK,
+    /** One such as {@code m.t <= l.t + l.x}. */
+    BOUND_FORWARD
   }
 
   /** Where a limit comes from. */

@@ -93,6 +93,16 @@ final class RollValues {
     return dice.pick(families);
   }
 
+  /** Whether every engine adds and subtracts these values without rounding or overflow. */
+  boolean addExactly() {
+    if (!leftType.isNumber()) {
+      return leftType == masterType
+          && (leftType == TIMESTAMP || leftType == ColumnType.ZONED_TIMESTAMP);
+    }
+    return List.of(INTEGER, BIGINT, DECIMAL).containsAll(List.of(leftType, masterType))
+        && anchors.stream().allMatch(anchor -> Math.abs(anchor.doubleValue()) <= 1000);
+  }
+
   private boolean either(ColumnType type) {
     return leftType == type || masterType == type;
   }

@@ -183,6 +183,10 @@ final class ScenarioGenerator {
     if (dice.oneIn(7, Feature.TWO_SIDED_TERMS)) {
       terms.add(Term.TWO_SIDED);
     }
+    if (dice.oneIn(2, Feature.TWO_SIDED_TERMS) && rolls.addExactly()) {
+      terms.add(dice.pick(List.of(Term.BOUND_BACK, Term.BOUND_FORWARD)));
+      terms.add(dice.pick(List.of(Term.BOUND_BACK, Term.BOUND_FORWARD)));
+    }
     return terms;
   }
 

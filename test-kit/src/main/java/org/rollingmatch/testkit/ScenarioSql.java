@@ -126,8 +126,11 @@ public final class ScenarioSql {
                   case LEFT_ONLY -> "l.x > 0";
                   case MASTER_ONLY -> "m.x > 0";
                   case TWO_SIDED -> "l.x <> m.x";
+                  case BOUND_BACK, BOUND_FORWARD -> "";
                 })
+        .filter(term -> !term.isEmpty())
         .forEach(terms::add);
+    terms.addAll(DistanceTerm.sql(scenario, dialect));
     return when(!terms.isEmpty(), " ON " + String.join(" AND ", terms));
   }
 

@@ -32,15 +32,19 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexProgramBuilder;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.calcite.runtime.CalciteCells;
+import org.rollingmatch.calcite.runtime.CompiledPairTest;
 import org.rollingmatch.calcite.runtime.MatchRunner;
 import org.rollingmatch.calcite.source.ExactJdbcRead;
 import org.rollingmatch.calcite.source.JdbcSources;
 import org.rollingmatch.core.MatchOptions.Keep;
+import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.plan.AccessPath;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.PairTest;
 import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.core.type.ValueKind;
 
@@ -208,7 +212,7 @@ public final class EnumerableMergeScanMatch extends MergeScanMatch implements En
                 DataContext.class,
                 Enumerable.class,
                 Enumerable.class,
-                Predicate2.class),
+                PairTest.class),
             implementor.getRootExpression(),
             arrays(implementor, code, "left", leftInput),
             arrays(implementor, code, "master", masterInput),
@@ -228,11 +232,23 @@ public final class EnumerableMergeScanMatch extends MergeScanMatch implements En
         implementor.getTypeFactory(), node.getRowType(), JavaRowFormat.ARRAY, false);
   }
 
-  @SuppressWarnings("unchecked") // Calcite takes the class of a generic function.
   private Expression pairTest(EnumerableRelImplementor implementor) {
     if (condition().pairTest().isEmpty()) {
-      return Expressions.constant(null, Predicate2.class);
+      return Expressions.constant(null, PairTest.class);
     }
+    DistanceConditions bounds =
+        new DistanceConditions(
+            getCluster().getRexBuilder(), condition(), left.getRowType(), right.getRowType());
+    return Expressions.new_(
+        CompiledPairTest.class,
+        predicate(implementor, condition().pairTest().get()),
+        predicate(implementor, bounds.holds(Side.BACK)),
+        predicate(implementor, bounds.holds(Side.FORWARD)),
+        predicate(implementor, bounds.staysInRange()));
+  }
+
+  @SuppressWarnings("unchecked") // Calcite takes the class of a generic function.
+  private Expression predicate(EnumerableRelImplementor implementor, RexNode condition) {
     RelDataType pair =
         implementor
             .getTypeFactory()
@@ -241,7 +257,7 @@ public final class EnumerableMergeScanMatch extends MergeScanMatch implements En
             .addAll(right.getRowType().getFieldList())
             .build();
     RexProgramBuilder program = new RexProgramBuilder(pair, getCluster().getRexBuilder());
-    program.addCondition(condition().pairTest().get());
+    program.addCondition(condition);
     ParameterExpression leftRow = Expressions.parameter(Object[].class, "leftRow");
     ParameterExpression masterRow = Expressions.parameter(Object[].class, "masterRow");
     BlockBuilder code = new BlockBuilder();

@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.StringJoiner;
-import java.util.function.BiPredicate;
 import java.util.function.IntUnaryOperator;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.rel.RelNode;
@@ -30,6 +29,7 @@ import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.OutputRows;
+import org.rollingmatch.core.plan.PairTest;
 import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.scan.ComputedColumn;
 
@@ -104,7 +104,7 @@ public record MatchCondition(
       RelDataType leftRow,
       RelDataType masterRow,
       @Nullable DataContext parameters,
-      Optional<BiPredicate<@Nullable Object[], @Nullable Object[]>> test) {
+      Optional<PairTest> test) {
     return new MatchPlan(
         options,
         keys,

@@ -7,18 +7,17 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BiPredicate;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.linq4j.AbstractEnumerable;
 import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.Enumerator;
-import org.apache.calcite.linq4j.function.Predicate2;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.operator.MatchOperator;
 import org.rollingmatch.core.operator.MatchResult;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.PairTest;
 import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.rule.Ties;
@@ -31,9 +30,7 @@ public final class MatchRunner {
    * Makes the operator's plan once the statement runs, when the values of its parameters are known.
    */
   public interface PlanFactory {
-    MatchPlan plan(
-        DataContext parameters,
-        Optional<BiPredicate<@Nullable Object[], @Nullable Object[]>> pairTest);
+    MatchPlan plan(DataContext parameters, Optional<PairTest> pairTest);
   }
 
   private final PlanFactory plans;
@@ -54,9 +51,8 @@ public final class MatchRunner {
       DataContext context,
       Enumerable<@Nullable Object[]> left,
       Enumerable<@Nullable Object[]> master,
-      @Nullable Predicate2<@Nullable Object[], @Nullable Object[]> pairTest) {
-    MatchPlan plan =
-        plans.plan(context, pairTest == null ? Optional.empty() : Optional.of(pairTest::apply));
+      @Nullable PairTest pairTest) {
+    MatchPlan plan = plans.plan(context, Optional.ofNullable(pairTest));
     return new AbstractEnumerable<>() {
       @Override
       public Enumerator<@Nullable Object[]> enumerator() {

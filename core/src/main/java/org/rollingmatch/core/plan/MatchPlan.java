@@ -5,8 +5,6 @@ import static org.rollingmatch.core.Fault.INVALID_OPTION;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.BiPredicate;
-import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchException.Part;
 import org.rollingmatch.core.MatchOptions;
@@ -25,7 +23,7 @@ public record MatchPlan(
     List<Key> keys,
     Left left,
     Master master,
-    Optional<BiPredicate<@Nullable Object[], @Nullable Object[]>> pairTest,
+    Optional<PairTest> pairTest,
     Spelling spelling) {
 
   /** How messages spell the option that would mend a fault. */

@@ -3,6 +3,7 @@ package org.rollingmatch.core.scan;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.row.ExternalSorter;
@@ -25,6 +26,12 @@ final class KeyRows implements AutoCloseable {
   private List<Row> held = List.of();
   private @Nullable SpilledRows spool;
 
+  /** The rows at both ends, which are kept so that asking for them reads nothing from disk. */
+  private List<Row> ends = List.of();
+
+  private long afterLowInfinity;
+  private long firstHighInfinity;
+
   KeyRows(MatchPlan plan, MatchContext context) {
     this.context = context;
     this.codec = RowLayout.master(plan).codec();
@@ -46,6 +53,31 @@ final class KeyRows implements AutoCloseable {
     } else {
       held = sorter.sortInMemory();
     }
+    long last = size() - 1;
+    if (last >= 0) {
+      ends = List.of(get(0), get(last));
+      afterLowInfinity = isInfinite(ends.get(0)) ? afterDuplicatesOf(0) : 0;
+      firstHighInfinity = isInfinite(ends.get(1)) ? firstDuplicateOf(last) : size();
+    }
+  }
+
+  static boolean isInfinite(Row row) {
+    return row.value() instanceof Double value && value.isInfinite();
+  }
+
+  /** The lowest or the highest row. */
+  Row farthest(Side side) {
+    return ends.get(side == Side.BACK ? 0 : 1);
+  }
+
+  /** The place of the first finite row, if there is one. */
+  long afterLowInfinity() {
+    return afterLowInfinity;
+  }
+
+  /** The place after the last finite row, if there is one. */
+  long firstHighInfinity() {
+    return firstHighInfinity;
   }
 
   long size() {
@@ -85,6 +117,7 @@ final class KeyRows implements AutoCloseable {
   @Override
   public void close() {
     held = List.of();
+    ends = List.of();
     sorter.close();
     if (spool != null) {
       spool.close();

@@ -1,6 +1,5 @@
 package org.rollingmatch.core.scan;
 
-import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Keep;
@@ -8,6 +7,7 @@ import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.MatchStatus;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.PairTest;
 import org.rollingmatch.core.row.Row;
 import org.rollingmatch.core.row.RowStream;
 import org.rollingmatch.core.rule.KeepOrder;
@@ -20,13 +20,14 @@ import org.rollingmatch.core.type.RollArithmetic;
  * until one passes the pair test.
  *
  * <p>A left row costs one test for each row that is closer than its winner, and none beyond its
- * limits. Only an audit counts every duplicate, and looks further to tell why nothing won.
+ * limits or a term that bounds the distance. Only an audit counts every duplicate, and looks
+ * further to tell why nothing won.
  */
 final class PairScan implements KeyScan {
   private final MatchOptions options;
   private final NeighbourRules rules;
   private final MatchContext context;
-  private final BiPredicate<@Nullable Object[], @Nullable Object[]> test;
+  private final PairTest test;
   private final @Nullable RowEnds ends;
   private final KeepOrder order;
 
@@ -108,12 +109,20 @@ final class PairScan implements KeyScan {
       if (lower != null
           && (upper == null || bounds.closer(rules, lower, upper) == NeighbourRules.BELOW)) {
         long start = rows.firstDuplicateOf(down - 1);
+        if (endsAt(bounds, Side.BACK, start)) {
+          down = rows.afterLowInfinity();
+          continue;
+        }
         Outcome best = bestOf(bounds, start, down);
         if (best != null && looks(bounds, Side.BACK)) {
           return best;
         }
         down = best == null ? start : 0;
       } else {
+        if (endsAt(bounds, Side.FORWARD, up)) {
+          up = rows.firstHighInfinity();
+          continue;
+        }
         long end = rows.afterDuplicatesOf(up);
         Outcome best = bestOf(bounds, up, end);
         if (best != null && looks(bounds, Side.FORWARD)) {
@@ -122,6 +131,16 @@ final class PairScan implements KeyScan {
         up = best == null ? end : rows.size();
       }
     }
+  }
+
+  /**
+   * Whether a row and the finite rows beyond it all fail. Infinite ones are still tried, since the
+   * difference of two infinities is NaN, which has no place in the order.
+   */
+  private boolean endsAt(LeftBounds bounds, Side side, long place) {
+    Row row = rows.get(place);
+    return !KeyRows.isInfinite(row)
+        && test.endsAt(side, bounds.left().cells(), row.cells(), rows.farthest(side).cells());
   }
 
   private @Nullable Row within(LeftBounds bounds, long place) {
@@ -157,12 +176,17 @@ final class PairScan implements KeyScan {
     return NeighbourRules.unmatched(eligible, candidate);
   }
 
-  /** Tries the rows from one place up or down to another, which is excluded. */
+  /** Tries the rows from one place up or down to the key's end, which is excluded. */
   private boolean anyPasses(LeftBounds bounds, long from, long to, boolean mustLast) {
-    int step = from < to ? 1 : -1;
-    for (long place = from; place != to; place += step) {
-      if (passes(bounds.left(), rows.get(place), mustLast)) {
+    Side side = from < to ? Side.FORWARD : Side.BACK;
+    long place = from;
+    while (place != to) {
+      if (endsAt(bounds, side, place)) {
+        place = side == Side.BACK ? rows.afterLowInfinity() - 1 : rows.firstHighInfinity();
+      } else if (passes(bounds.left(), rows.get(place), mustLast)) {
         return true;
+      } else {
+        place += side == Side.BACK ? -1 : 1;
       }
     }
     return false;

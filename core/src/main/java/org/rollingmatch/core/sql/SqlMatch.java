@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchOptions;
+import org.rollingmatch.core.plan.DistanceBound;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.scan.ComputedColumn;
@@ -17,6 +18,7 @@ import org.rollingmatch.core.scan.ComputedColumn;
  * @param with the common table expressions that the SQL needs, as a prefix; or empty
  * @param leftCondition the left-only terms of ON
  * @param pairTest the terms of ON that need both rows, over the tables that stand in for the match
+ * @param distanceBounds the parts of the pair test that have the form of a limit
  * @param outputs the columns that are wanted
  * @param locate adds the place in the user's text to an error
  */
@@ -35,6 +37,7 @@ public record SqlMatch(
     Optional<String> leftCondition,
     List<SortItem> keepBy,
     Optional<String> pairTest,
+    List<DistanceBound<String>> distanceBounds,
     List<Output> outputs,
     UnaryOperator<MatchException> locate) {
 

@@ -4,18 +4,21 @@ import static org.rollingmatch.core.Fault.UNSUPPORTED;
 import static org.rollingmatch.core.Fault.WRONG_TYPE;
 
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.BiPredicate;
-import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchOptions.Side;
+import org.rollingmatch.core.plan.DistanceBound;
 import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.OutputRows;
+import org.rollingmatch.core.plan.PairTest;
 import org.rollingmatch.core.type.CellType;
+import org.rollingmatch.core.type.ValueKind;
 
 /**
  * Turns a {@link SqlMatch} into the operator's plan, for a database that gives the inputs' rows.
@@ -61,6 +64,11 @@ public final class SqlPlanner<E extends Exception> {
 
     /** The master cells that sort its rows into stored order; none if they arrive in it. */
     List<Integer> storedOrderCells();
+  }
+
+  /** Tells the type of an expression over the tables that stand in for the match. */
+  public interface Kinds<E extends Exception> {
+    ValueKind of(String sql) throws E;
   }
 
   private final SqlMatch match;
@@ -121,7 +129,7 @@ public final class SqlPlanner<E extends Exception> {
   }
 
   /** The plan over the cells so far. Making it checks the types and the constant limits. */
-  public MatchPlan plan(Optional<BiPredicate<@Nullable Object[], @Nullable Object[]>> pairTest) {
+  public MatchPlan plan(Optional<PairTest> pairTest) {
     Field from = left.field(match.leftRoll());
     OptionalInt condition = match.leftConditionValue().stream().mapToInt(left::cell).findFirst();
     Field to = master.field(match.masterRoll());
@@ -133,6 +141,23 @@ public final class SqlPlanner<E extends Exception> {
         new MatchPlan.Master(match.master().name(), List.copyOf(master.types()), to, end, order),
         pairTest,
         match.spelling());
+  }
+
+  /** For each side that has one, a condition that ends the walk where it is not true. */
+  public Map<Side, String> distanceConditions(Kinds<E> kinds) throws E {
+    int leftCell = left.cell(match.leftRoll().sql());
+    int masterCell = master.cell(match.masterRoll().sql());
+    ValueKind from = left.types().get(leftCell).kind();
+    ValueKind to = master.types().get(masterCell).kind();
+    Map<Side, String> conditions = new EnumMap<>(Side.class);
+    for (DistanceBound<String> bound : match.distanceBounds()) {
+      if (bound.isMonotone(from, to)
+          && !(bound.needsUnzonedOperand(to) && kinds.of(bound.fixed()).isZoned())) {
+        String sql = String.join(" ", bound.moving(), bound.operator(), bound.fixed());
+        conditions.merge(bound.side(), sql, (first, second) -> first + " AND " + second);
+      }
+    }
+    return conditions;
   }
 
   /** The error for an expression of one input that is computed from several rows. */

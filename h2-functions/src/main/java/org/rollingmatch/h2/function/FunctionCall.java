@@ -114,6 +114,7 @@ record FunctionCall(FunctionArguments arguments, H2Match match) {
                 i -> new SqlMatch.SortItem(master.column(i.cell()), i.descending(), i.nullsFirst()))
             .toList(),
         Optional.empty(),
+        List.of(),
         outputs(arguments, left, master),
         UnaryOperator.identity());
   }

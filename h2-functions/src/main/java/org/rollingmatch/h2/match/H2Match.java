@@ -1,24 +1,27 @@
 package org.rollingmatch.h2.match;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiPredicate;
 import java.util.function.Function;
 import org.h2.command.query.Query;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.operator.MatchOperator;
 import org.rollingmatch.core.operator.MatchResult;
 import org.rollingmatch.core.plan.AccessPath;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.PairTest;
 import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.scan.MatchCursor;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.SqlPlanner;
+import org.rollingmatch.h2.type.H2Cell;
 import org.rollingmatch.h2.type.H2Computed;
 
 /** A match prepared in an H2 session. The function and the clause both run as one. */
@@ -43,7 +46,7 @@ public final class H2Match {
   private final SqlPlanner<RuntimeException> planner;
   private final List<Output> outputs;
   private final Optional<IndexProbes> probes;
-  private Optional<BiPredicate<@Nullable Object[], @Nullable Object[]>> pairTest = Optional.empty();
+  private Optional<PairTest> pairTest = Optional.empty();
 
   /** Prepares the queries and checks the types. It reads no row. */
   public H2Match(H2Queries queries, SqlMatch match) {
@@ -101,7 +104,16 @@ public final class H2Match {
     return planner.plan(pairTest);
   }
 
-  public void setPairTest(BiPredicate<@Nullable Object[], @Nullable Object[]> test) {
+  /** For each side that has one, the condition over the match's tables that bounds the distance. */
+  public Map<Side, String> distanceConditions(String from) {
+    return planner.distanceConditions(
+        sql -> {
+          Query query = queries.prepare(match.with() + "SELECT " + sql + " FROM " + from);
+          return new H2Cell(queries.session(), query.getExpressions().get(0).getType()).kind();
+        });
+  }
+
+  public void setPairTest(PairTest test) {
     pairTest = Optional.of(test);
   }
 

@@ -120,7 +120,8 @@ public final class VirtualMatch {
   List<Query> prepareQueries() {
     List<Query> prepared = new ArrayList<>(match.queries());
     if (sql.pairTest().isPresent()) {
-      String query = sql.with() + "SELECT " + sql.pairTest().get() + " FROM " + from;
+      String items = PairCondition.selectList(sql.pairTest().get(), match.distanceConditions(from));
+      String query = sql.with() + "SELECT " + items + " FROM " + from;
       Select select = (Select) queries.prepare(query);
       match.setPairTest(new PairCondition(queries.session(), select));
       prepared.add(select);

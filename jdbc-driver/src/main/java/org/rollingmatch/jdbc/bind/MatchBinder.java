@@ -13,6 +13,7 @@ import org.rollingmatch.core.bind.AsofCondition;
 import org.rollingmatch.core.bind.Comparison;
 import org.rollingmatch.core.bind.SharedName;
 import org.rollingmatch.core.bind.ValuePair;
+import org.rollingmatch.core.plan.DistanceBound;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.sql.SqlMatch;
@@ -198,6 +199,8 @@ public final class MatchBinder {
         new SqlMatch.Input(name(resolver.left()), resolver.leftFrom(), filters.conditions());
     SqlMatch.Bound back = limit(syntax.backLimit());
     SqlMatch.Bound forward = limit(syntax.forwardLimit());
+    List<DistanceBound<TokenRange>> bounds =
+        new DistanceTerms(text, resolver, roll.meaning).boundsOf(on.pairTests);
     return outputs ->
         new SqlMatch(
             roll.options,
@@ -214,6 +217,7 @@ public final class MatchBinder {
             allOf(on.leftConditions),
             keepBy,
             allOf(on.pairTests.stream().map(edits::render).toList()),
+            bounds.stream().map(bound -> bound.map(resolver::render)).toList(),
             outputs,
             this::locate);
   }

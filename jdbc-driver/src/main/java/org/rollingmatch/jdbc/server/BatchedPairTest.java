@@ -8,16 +8,20 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Keep;
+import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.operator.MatchOperator;
 import org.rollingmatch.core.operator.MatchResult;
 import org.rollingmatch.core.plan.Contributors;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.PairTest;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.core.type.JavaCell;
@@ -30,9 +34,21 @@ import org.rollingmatch.core.type.JavaCell;
  * its guesses, and then true. The server judges the noted pairs in batches. Guesses grow fourfold,
  * so rounds are logarithmic in the longest walk. A round that needs no guess is the result.
  *
+ * <p>The server also tells which pairs fail a bound on the distance. Walks end at those from the
+ * next round on.
+ *
  * <p>Both inputs stay on the heap, with four bytes for each pair that was judged.
  */
-final class BatchedPairTest {
+final class BatchedPairTest implements PairTest {
+  /** The bits of a verdict, which stand below the master row's number. */
+  private static final int PASSED = 1;
+
+  private static final int ENDS_BACK = 2;
+  private static final int ENDS_FORWARD = 4;
+  private static final int VERDICT_BITS = 3;
+  private static final int MOST_ROWS = Integer.MAX_VALUE >> VERDICT_BITS;
+  private static final int UNJUDGED = -1;
+
   private static final int BATCH = 50_000;
 
   /** As many as leave half of the heap free, with room for the arrays to grow. */
@@ -43,7 +59,34 @@ final class BatchedPairTest {
 
   /** Tells which pairs pass. */
   interface Judge {
-    boolean[] passes(List<Pair> pairs) throws SQLException;
+    Verdicts judge(List<Pair> pairs) throws SQLException;
+  }
+
+  /** Tells for which pairs of a batch a condition is true. */
+  interface Batch {
+    boolean[] where(String condition) throws SQLException;
+  }
+
+  /** What the server said of each pair of a batch. */
+  static final class Verdicts {
+    private final int[] bits;
+
+    private Verdicts(int[] bits) {
+      this.bits = bits;
+    }
+
+    /** Asks about the test and, unless every pair passes it, about the bounds. */
+    static Verdicts of(String test, Map<Side, String> bounds, Batch batch) throws SQLException {
+      boolean[] passed = batch.where(test);
+      int[] bits = IntStream.range(0, passed.length).map(i -> passed[i] ? PASSED : 0).toArray();
+      if (Arrays.stream(bits).anyMatch(verdict -> verdict != PASSED)) {
+        for (Map.Entry<Side, String> bound : bounds.entrySet()) {
+          boolean[] within = batch.where(bound.getValue());
+          Arrays.setAll(bits, i -> bits[i] | (within[i] ? 0 : ends(bound.getKey())));
+        }
+      }
+      return new Verdicts(bits);
+    }
   }
 
   private final MatchPlan plan;
@@ -51,10 +94,10 @@ final class BatchedPairTest {
   private final List<@Nullable Object[]> left;
   private final List<@Nullable Object[]> master;
 
-  /** For each left row, ascending: twice the number of each judged master row, plus 1 if passed. */
+  /** For each left row, ascending: the number of each judged master row, above its verdict. */
   private final int[][] verdicts;
 
-  /** For each left row, twice the numbers of the master rows guessed at in this round. */
+  /** For each left row, the numbers of the master rows guessed at in this round. */
   private final int[][] guessed;
 
   private final int[] guessCounts;
@@ -85,6 +128,11 @@ final class BatchedPairTest {
     @Nullable Object[] row = new Object[cells];
     while (source.next(row)) {
       context.checkCanceled().run();
+      if (rows.size() == MOST_ROWS) {
+        throw TOO_LARGE.error(
+            "With terms of ON that need both rows, an input may have %,d rows. Filter it first.",
+            MOST_ROWS);
+      }
       @Nullable Object[] copy = Arrays.copyOf(row, cells + 1);
       copy[cells] = (long) rows.size();
       rows.add(copy);
@@ -138,7 +186,7 @@ final class BatchedPairTest {
                 l.forwardLimit(),
                 l.leftCondition()),
             new MatchPlan.Master(m.name(), withNumber(m.types()), m.roll(), m.end(), m.keepBy()),
-            Optional.of(this::test),
+            Optional.of(this),
             plan.spelling());
     return new MatchOperator(tested, context).run(source(left), source(master));
   }
@@ -158,13 +206,39 @@ final class BatchedPairTest {
     };
   }
 
-  private boolean test(@Nullable Object[] leftRow, @Nullable Object[] masterRow) {
+  private static int ends(Side side) {
+    return side == Side.BACK ? ENDS_BACK : ENDS_FORWARD;
+  }
+
+  private int verdict(int leftNumber, int masterNumber) {
+    int[] known = verdicts[leftNumber];
+    int found = Arrays.binarySearch(known, masterNumber << VERDICT_BITS);
+    int place = found >= 0 ? found : -found - 1;
+    return place < known.length && known[place] >> VERDICT_BITS == masterNumber
+        ? known[place] & ((1 << VERDICT_BITS) - 1)
+        : UNJUDGED;
+  }
+
+  @Override
+  public boolean endsAt(
+      Side side,
+      @Nullable Object[] leftRow,
+      @Nullable Object[] masterRow,
+      @Nullable Object[] farthest) {
+    int verdict =
+        verdict(
+            number(leftRow, plan.left().types().size()),
+            number(masterRow, plan.master().types().size()));
+    return verdict != UNJUDGED && (verdict & ends(side)) != 0;
+  }
+
+  @Override
+  public boolean test(@Nullable Object[] leftRow, @Nullable Object[] masterRow) {
     int l = number(leftRow, plan.left().types().size());
-    int failed = 2 * number(masterRow, plan.master().types().size());
-    if (Arrays.binarySearch(verdicts[l], failed) >= 0) {
-      return false;
-    } else if (Arrays.binarySearch(verdicts[l], failed + 1) >= 0) {
-      return true;
+    int m = number(masterRow, plan.master().types().size());
+    int verdict = verdict(l, m);
+    if (verdict != UNJUDGED) {
+      return (verdict & PASSED) != 0;
     }
     if (++pairs > MOST_PAIRS) {
       throw TOO_LARGE.error(
@@ -176,7 +250,7 @@ final class BatchedPairTest {
     if (guessCounts[l] == guessed[l].length) {
       guessed[l] = Arrays.copyOf(guessed[l], 2 * guessCounts[l] + 2);
     }
-    guessed[l][guessCounts[l]++] = failed;
+    guessed[l][guessCounts[l]++] = m;
     return guessCounts[l] >= guessesAllowed;
   }
 
@@ -191,23 +265,23 @@ final class BatchedPairTest {
       guessed[l] = Arrays.stream(guessed[l], 0, guessCounts[l]).distinct().toArray();
       guessCounts[l] = 0;
       for (int entry : guessed[l]) {
-        batch.add(new Pair(left.get(l), master.get(entry / 2)));
+        batch.add(new Pair(left.get(l), master.get(entry)));
       }
       if (batch.size() >= BATCH || (l == left.size() - 1 && !batch.isEmpty())) {
-        remember(firstRow, l, judge.passes(batch));
+        remember(firstRow, l, judge.judge(batch));
         batch.clear();
         firstRow = l + 1;
       }
     }
   }
 
-  private void remember(int firstRow, int lastRow, boolean[] passed) {
+  private void remember(int firstRow, int lastRow, Verdicts judged) {
     int pair = 0;
     for (int l = firstRow; l <= lastRow; l++) {
       int known = verdicts[l].length;
       verdicts[l] = Arrays.copyOf(verdicts[l], known + guessed[l].length);
       for (int entry : guessed[l]) {
-        verdicts[l][known++] = entry + (passed[pair++] ? 1 : 0);
+        verdicts[l][known++] = (entry << VERDICT_BITS) | judged.bits[pair++];
       }
       Arrays.sort(verdicts[l]);
       guessed[l] = new int[0];

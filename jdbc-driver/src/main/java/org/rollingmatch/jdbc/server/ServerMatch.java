@@ -3,10 +3,12 @@ package org.rollingmatch.jdbc.server;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.operator.MatchOperator;
 import org.rollingmatch.core.operator.MatchResult;
@@ -15,6 +17,7 @@ import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.SqlPlanner;
+import org.rollingmatch.core.type.ValueKind;
 import org.rollingmatch.jdbc.bind.MatchTarget;
 
 /** One match of an {@link Execution}. */
@@ -35,6 +38,7 @@ final class ServerMatch implements AutoCloseable {
   private final LimitBinder limits;
   private final ResultUpload upload;
   private final MatchPlan plan;
+  private final Map<Side, String> distanceConditions;
 
   /**
    * Learns the types and checks them. It reads no row.
@@ -73,6 +77,17 @@ final class ServerMatch implements AutoCloseable {
         && runner.server().spansRows(runner, output(), List.of(match.pairTest().get()))) {
       throw SqlPlanner.aggregateInPairTest();
     }
+    this.distanceConditions = planner.distanceConditions(this::kindOf);
+  }
+
+  private ValueKind kindOf(String sql) throws SQLException {
+    return runner
+        .server()
+        .describe(runner, output(), List.of(sql))
+        .get(0)
+        .measured(sql)
+        .type()
+        .kind();
   }
 
   /** The text that stands for the match in a FROM clause. */
@@ -154,12 +169,18 @@ final class ServerMatch implements AutoCloseable {
   }
 
   /** Uploads the pairs as if they were the result, and asks which of them pass. */
-  private boolean[] judge(List<BatchedPairTest.Pair> pairs) throws SQLException {
+  private BatchedPairTest.Verdicts judge(List<BatchedPairTest.Pair> pairs) throws SQLException {
     upload.send(pairs);
+    return BatchedPairTest.Verdicts.of(
+        match.pairTest().orElseThrow(), distanceConditions, condition -> passing(pairs, condition));
+  }
+
+  private boolean[] passing(List<BatchedPairTest.Pair> pairs, String condition)
+      throws SQLException {
     // A new name keeps H2 from reusing a plan that was made for other arrays.
     String number = upload.rowNumber() + " AS " + Select.newName();
     return runner.query(
-        output().query(List.of(number), List.of(match.pairTest().orElseThrow())),
+        output().query(List.of(number), List.of(condition)),
         rows -> {
           boolean[] passed = new boolean[pairs.size()];
           while (rows.next()) {

@@ -29,7 +29,13 @@ public final class JoinCheck {
   private static final String MEMORY = "rollingmatch.memory";
   private static final String WITHOUT = "rollingmatch.without";
   private static final List<String> SHORTCUTS =
-      List.of("left_filters", "key_filters", "index_probes", "result_lookups", "kept_plans");
+      List.of(
+          "left_filters",
+          "key_filters",
+          "index_probes",
+          "distance_bounds",
+          "result_lookups",
+          "kept_plans");
   private static final Pattern NAMES_Z = Pattern.compile("\\bz\\b");
 
   /** Makes a database that holds the tables. */

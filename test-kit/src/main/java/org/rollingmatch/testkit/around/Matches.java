@@ -5,11 +5,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.rollingmatch.testkit.Dialect;
 import org.rollingmatch.testkit.Dice;
+import org.rollingmatch.testkit.DistanceTerm;
+import org.rollingmatch.testkit.Options.Term;
 import org.rollingmatch.testkit.around.Engine.Ability;
 import org.rollingmatch.testkit.around.Masters.Master;
 import org.rollingmatch.testkit.around.Relation.Attribute;
@@ -73,7 +76,9 @@ final class Matches {
     String leftTerm =
         using || !dice.oneIn(5) ? "" : new Conditions(draft).plain(both, left.pick(draft));
     if (!using) {
-      terms.addAll(List.of(leftTerm, masterTerm(both), pairTerm(both, time)));
+      terms.addAll(
+          List.of(
+              leftTerm, masterTerm(both), pairTerm(both, time), distanceTerm(both, time, asof)));
       terms.removeIf(String::isEmpty);
     }
     boolean audit = dice.oneIn(6) && !asof;
@@ -179,6 +184,42 @@ final class Matches {
     }
     eligible = eligible.and((left, row) -> row.v() != null && !row.v().equals(left));
     return alias + ".v <> " + both.write(draft, time);
+  }
+
+  /** A limit as a term. An ASOF JOIN would take one between the two sides for its roll. */
+  private String distanceTerm(Relation both, Attribute time, boolean asof) {
+    if (!dice.oneIn(3)) {
+      return "";
+    }
+    Draft.Constant<Integer> most = draft.constant(each -> each.between(0, 3));
+    Term term = dice.pick(List.of(Term.BOUND_BACK, Term.BOUND_FORWARD));
+    int sign = term == Term.BOUND_BACK ? -1 : 1;
+    IntPredicate near;
+    String form;
+    switch (dice.between(0, asof ? 2 : 5)) {
+      case 0 -> {
+        near = ahead -> Math.abs(ahead) < most.value();
+        form = "ABS(%1$s - %2$s) < %3$s";
+      }
+      case 1 -> {
+        near = ahead -> ahead <= 0 && -ahead <= most.value();
+        form =
+            dice.pick(
+                List.of("%1$s - %2$s BETWEEN 0 AND %3$s", "%2$s BETWEEN %1$s - %3$s AND %1$s"));
+      }
+      case 2 -> {
+        near = ahead -> -ahead < most.value();
+        form = "%1$s - %2$s < %3$s";
+      }
+      default -> {
+        near = ahead -> sign * ahead <= most.value();
+        form = dice.pick(DistanceTerm.spellings(term, true));
+      }
+    }
+    eligible = eligible.and((left, row) -> row.t() != null && near.test(row.t() - left));
+    // Calcite infers no type for a parameter that is subtracted.
+    String amount = draft.engine == Engine.CALCITE ? "CAST(" + most.sql() + " AS INT)" : most.sql();
+    return form.formatted(both.write(draft, time), alias + ".t", amount);
   }
 
   private String asof(List<String> terms, Attribute time) {
