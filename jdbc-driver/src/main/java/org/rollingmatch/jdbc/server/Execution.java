@@ -100,7 +100,7 @@ public final class Execution implements AutoCloseable {
 
   /** A statement with its parameters set. The caller closes it. */
   public PreparedStatement prepare(String sql, Preparer preparer) throws SQLException {
-    return runner.prepare(sql, preparer);
+    return runner.prepare(runner.server().withFastSearches(runner, sql), preparer);
   }
 
   /**

@@ -163,6 +163,14 @@ public abstract class ServerDialect implements AutoCloseable {
       SqlRunner runner, ResultUpload.Layout layout, int rows, List<List<@Nullable Object>> cells)
       throws SQLException;
 
+  /**
+   * A statement that is about to run, in a form that gives the same rows and does not read a
+   * match's whole result again for each row that is compared with it.
+   */
+  public String withFastSearches(SqlRunner runner, String sql) throws SQLException {
+    return sql;
+  }
+
   @Override
   public void close() throws SQLException {
     connection.close();

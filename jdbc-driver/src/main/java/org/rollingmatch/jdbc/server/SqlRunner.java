@@ -164,7 +164,7 @@ public final class SqlRunner {
     try (PreparedStatement statement = prepare("/* " + Select.newName() + " */ " + sql)) {
       ResultSetMetaData columns = watch(statement, statement::getMetaData);
       List<String> labels = new ArrayList<>();
-      for (int column = 1; column <= columns.getColumnCount(); column++) {
+      for (int column = 1; columns != null && column <= columns.getColumnCount(); column++) {
         labels.add(columns.getColumnLabel(column));
       }
       return labels;

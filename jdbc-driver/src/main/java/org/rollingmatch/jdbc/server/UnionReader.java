@@ -165,7 +165,7 @@ final class UnionReader {
   /** Runs the statement, and streams its rows to a reader. */
   <T> T read(SqlRunner runner, Reader<T> reader) throws SQLException {
     return runner.query(
-        sql(),
+        runner.server().withFastSearches(runner, sql()),
         rows -> {
           try {
             return reader.read(new Cursor(rows));

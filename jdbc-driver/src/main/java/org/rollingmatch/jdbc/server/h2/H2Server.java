@@ -8,10 +8,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
@@ -25,6 +23,7 @@ import org.h2.value.ValueArray;
 import org.h2.value.ValueBigint;
 import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.Shortcut;
 import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.sql.SqlDialect;
@@ -50,13 +49,11 @@ import org.rollingmatch.jdbc.server.Transaction;
  * cannot index an array parameter without converting all of it for each row.
  */
 public final class H2Server extends ServerDialect {
-  /** An array holds 65,536 elements, so each variable is an array of arrays of this many. */
-  private static final int CHUNK = 1 << 14;
-
   /** H2's error for a column that stands beside an aggregate. */
   private static final int NOT_GROUPED = org.h2.api.ErrorCode.MUST_GROUP_BY_COLUMN_1;
 
   private final JdbcConnection connection;
+  private final KeyTables keyTables;
 
   /** An empty database in this JVM, whose session compares and spills values for us. */
   private @Nullable JdbcConnection scratch;
@@ -65,6 +62,7 @@ public final class H2Server extends ServerDialect {
   public H2Server(JdbcConnection connection) {
     super(connection);
     this.connection = connection;
+    this.keyTables = new KeyTables(connection);
   }
 
   @Override
@@ -113,7 +111,7 @@ public final class H2Server extends ServerDialect {
       String url = "jdbc:h2:mem:;DB_CLOSE_ON_EXIT=FALSE";
       scratch = (JdbcConnection) new org.h2.Driver().connect(url, new Properties());
     }
-    return new H2Transaction(connection, statement);
+    return new H2Transaction(connection, statement, keyTables);
   }
 
   private SessionLocal session() {
@@ -138,7 +136,7 @@ public final class H2Server extends ServerDialect {
     return types.stream().<ColumnType>map(type -> new H2Type(session(), type, collated)).toList();
   }
 
-  private static List<TypeInfo> types(SqlRunner runner, String query) throws SQLException {
+  static List<TypeInfo> types(SqlRunner runner, String query) throws SQLException {
     return runner.query(
         query,
         rows ->
@@ -266,58 +264,30 @@ public final class H2Server extends ServerDialect {
     return "@" + Select.newName();
   }
 
-  /** H2 has no LATERAL. It joins the tables by row number, which a range finds at once. */
   @Override
   public String from(ResultUpload.Layout layout) {
-    String range = Select.newName();
-    String number = range + ".\"X\"";
-    Function<ResultUpload.Slot, String> element =
-        slot ->
-            "%s[(%s - 1) / %s + 1][MOD(%2$s - 1, %3$s) + 1]".formatted(slot.sql(), number, CHUNK);
-    String first = layout.tables().get(0).alias();
-    StringBuilder from = new StringBuilder();
-    for (ResultUpload.Table table : layout.tables()) {
-      String rows = "SYSTEM_RANGE(1, COALESCE(" + layout.count() + ", 0)) AS " + range;
-      String name = table.alias().equals(first) ? layout.number() : Select.newName();
-      List<String> columns = new ArrayList<>(List.of(number + " AS " + name));
-      for (ResultUpload.OutputColumn column : table.columns()) {
-        String value =
-            column
-                .slot()
-                .map(slot -> slot.type().restore(element.apply(slot)))
-                .orElse(column.sql());
-        if (column.slot().isEmpty() && value.toUpperCase(Locale.ROOT).endsWith("._ROWID_")) {
-          // H2 gives 0, not NULL, as the row id of a row that an outer join did not find.
-          ResultUpload.Slot ids = table.lookup().orElseThrow().ids();
-          value = ids.type().restore(element.apply(ids));
-        }
-        columns.add(value + " AS " + column.name());
-      }
-      if (table.lookup().isPresent()) {
-        ResultUpload.Lookup lookup = table.lookup().get();
-        String id = lookup.ids().type().restore(element.apply(lookup.ids()));
-        rows += " LEFT JOIN " + lookup.from() + " ON " + lookup.id() + " = " + id;
-      }
-      String query = "(" + new Select("", rows).body(columns, List.of()) + ") AS " + table.alias();
-      from.append(
-          from.isEmpty()
-              ? query
-              : " LEFT JOIN %s ON %s.%s = %s.%s"
-                  .formatted(query, table.alias(), name, first, layout.number()));
-    }
-    return from.toString();
+    return new StandIn(layout).from();
+  }
+
+  @Override
+  public String withFastSearches(SqlRunner runner, String sql) throws SQLException {
+    List<StandIn> standIns = ((H2Transaction) runner.transaction()).filled();
+    return standIns.isEmpty() || !Shortcut.RESULT_LOOKUPS.isOn()
+        ? sql
+        : new FastSearches(runner, keyTables, sql, standIns).sql();
   }
 
   @Override
   public void fill(
       SqlRunner runner, ResultUpload.Layout layout, int rows, List<List<@Nullable Object>> cells)
       throws SQLException {
+    ((H2Transaction) runner.transaction()).noteFilled(layout);
     set(runner, layout.count(), ValueBigint.get(rows));
     for (int s = 0; s < cells.size(); s++) {
       List<Value> chunks = new ArrayList<>();
-      for (int start = 0; start < rows; start += CHUNK) {
+      for (int start = 0; start < rows; start += StandIn.CHUNK) {
         Value[] chunk =
-            cells.get(s).subList(start, Math.min(rows, start + CHUNK)).stream()
+            cells.get(s).subList(start, Math.min(rows, start + StandIn.CHUNK)).stream()
                 .map(cell -> cell == null ? ValueNull.INSTANCE : (Value) cell)
                 .toArray(Value[]::new);
         chunks.add(ValueArray.get(chunk, connection));

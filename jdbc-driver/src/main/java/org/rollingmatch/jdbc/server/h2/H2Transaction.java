@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import java.util.regex.Pattern;
 import org.h2.engine.Constants;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.jdbc.server.ResultUpload;
 import org.rollingmatch.jdbc.server.Select;
 import org.rollingmatch.jdbc.server.SqlRunner;
 import org.rollingmatch.jdbc.server.Transaction;
@@ -33,9 +35,13 @@ final class H2Transaction implements Transaction {
   private final List<Token> statement;
   private final int isolation;
   private final Set<String> variables = new LinkedHashSet<>();
+  private final Map<String, StandIn> filled = new LinkedHashMap<>();
+  private final KeyTables keyTables;
   private boolean touched;
 
-  H2Transaction(Connection connection, List<Token> statement) throws SQLException {
+  H2Transaction(Connection connection, List<Token> statement, KeyTables keyTables)
+      throws SQLException {
+    this.keyTables = keyTables;
     this.connection = connection;
     this.statement = statement;
     this.own = connection.getAutoCommit();
@@ -154,6 +160,25 @@ final class H2Transaction implements Transaction {
     return Integer.MAX_VALUE;
   }
 
+  /** Whether this began the transaction, and so will end it. */
+  boolean isOwn() {
+    return own;
+  }
+
+  /** Whether H2 may use a subquery's result again. */
+  boolean keepsResults() {
+    return own || isolation != Connection.TRANSACTION_READ_UNCOMMITTED;
+  }
+
+  void noteFilled(ResultUpload.Layout layout) {
+    filled.putIfAbsent(layout.number(), new StandIn(layout));
+  }
+
+  /** The stand-ins whose variables have been set. */
+  List<StandIn> filled() {
+    return List.copyOf(filled.values());
+  }
+
   void clearAtEnd(String variable) {
     variables.add(variable);
   }
@@ -174,6 +199,7 @@ final class H2Transaction implements Transaction {
       if (own) {
         connection.setAutoCommit(true);
         connection.setTransactionIsolation(isolation);
+        keyTables.dropAll();
       }
     }
   }

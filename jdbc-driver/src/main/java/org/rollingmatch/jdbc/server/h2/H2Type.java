@@ -123,6 +123,14 @@ final class H2Type implements ColumnType {
     return info.getValueType() <= Value.NULL ? sql : cast(sql, info);
   }
 
+  /** An array of arrays of values as they travel, with its type; empty if they have none. */
+  Optional<String> typedArrays(String sql) {
+    return info.getValueType() <= Value.NULL
+        ? Optional.empty()
+        : Optional.of(
+            "CAST(%s AS %s ARRAY ARRAY)".formatted(sql, sent.getSQL(HasSQL.DEFAULT_SQL_FLAGS)));
+  }
+
   private static String cast(String sql, TypeInfo type) {
     return "CAST(" + sql + " AS " + type.getSQL(HasSQL.DEFAULT_SQL_FLAGS) + ")";
   }

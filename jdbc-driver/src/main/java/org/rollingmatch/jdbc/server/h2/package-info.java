@@ -3,6 +3,9 @@
  *
  * <pre>
  * inputs --H2's own values--> operator --session variables--> the user's statement
+ *                                                 |                ^
+ *                                                 +--> parameters -+  if IN reads the match
+ *                                                 +--> key table --+  if a join searches it
  * </pre>
  */
 @NullMarked
