@@ -25,12 +25,12 @@ def connect(pipe):
     sys.exit("LibreOffice did not start")
 
 
-def first_column(services, connection, kind, command):
+def first_column(services, connection, kind, command, direct=False):
     rows = services.createInstance("com.sun.star.sdb.RowSet")
     rows.ActiveConnection = connection
     rows.CommandType = kind
     rows.Command = command
-    rows.EscapeProcessing = kind == TABLE  # Off is "Run SQL command directly".
+    rows.EscapeProcessing = not direct  # "Run SQL command directly".
     rows.execute()
     values = []
     while rows.next():
@@ -51,7 +51,11 @@ def main(profile, class_path, url, sql):
             connection = source.getConnection("", "")
             (visits,) = [name for name in connection.Tables.ElementNames if name.lower().endswith("visits")]
             print("visits:", first_column(services, connection, TABLE, visits))
-            print("match:", first_column(services, connection, COMMAND, sql))
+            print("match:", first_column(services, connection, COMMAND, sql, direct=True))
+            for view in [name for name in connection.Tables.ElementNames if name.endswith("matched")]:
+                print("view:", first_column(services, connection, TABLE, view))
+                query = 'SELECT "result" FROM "FILES"."matched" WHERE "studyday" > 1 ORDER BY "subject", "studyday"'
+                print("parsed:", first_column(services, connection, COMMAND, query))
             connection.close()
         finally:
             services.createInstance("com.sun.star.frame.Desktop").terminate()

@@ -7,7 +7,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,6 +23,7 @@ import org.rollingmatch.core.MatchException;
 import org.rollingmatch.files.engine.Engine;
 import org.rollingmatch.files.folder.FolderSettings;
 import org.rollingmatch.files.table.FolderSchema;
+import org.rollingmatch.files.table.FolderViews;
 import org.rollingmatch.files.table.StatementText;
 import org.rollingmatch.h2.internal.SharedViews;
 
@@ -75,6 +78,7 @@ public final class FileDatabase implements AutoCloseable {
     FolderSchema.addTo((SessionLocal) owner.getSession(), settings);
     try (Statement statement = owner.createStatement()) {
       statement.execute("RUNSCRIPT FROM 'classpath:rolling-match.sql'");
+      statement.execute(Arithmetic.definition());
     }
   }
 
@@ -92,7 +96,7 @@ public final class FileDatabase implements AutoCloseable {
     StatementText text = new StatementText(sql);
     try {
       refreshTables(text);
-      refuseHiddenCtes(text);
+      refuseHiddenCtes(sql);
       engine.beforeStatement(text::mayName);
       if (text.readsCatalog()) {
         schema.openAll(name -> true);
@@ -115,21 +119,41 @@ public final class FileDatabase implements AutoCloseable {
   public synchronized void refreshForMetadata(
       String method, @Nullable Object @Nullable [] arguments) throws SQLException {
     try {
-      switch (method) {
-        case "getTables" -> refreshTables(new StatementText(""));
-        case "getColumns", "getPseudoColumns", "getColumnPrivileges" -> {
-          refreshTables(new StatementText(""));
-          Object tableNamePattern = arguments == null ? null : arguments[2];
-          schema.openAll(
-              tableNamePattern instanceof String like ? likePredicate(like) : name -> true);
-        }
-        default -> {}
+      Optional<Predicate<String>> described = tablesDescribedBy(method, arguments);
+      if (described.isPresent() || method.equals("getTables")) {
+        refreshTables(new StatementText(""));
       }
+      described.ifPresent(schema::openAll);
     } catch (MatchException e) {
       throw e.toSqlException();
     } catch (DbException e) {
       throw e.getSQLException();
     }
+  }
+
+  /** The names of the tables whose columns a call of metadata lists, if it lists any. */
+  public static Optional<Predicate<String>> tablesDescribedBy(
+      String method, @Nullable Object @Nullable [] arguments) {
+    if (!Set.of("getColumns", "getPseudoColumns", "getColumnPrivileges").contains(method)) {
+      return Optional.empty();
+    }
+    Object tableNamePattern = arguments == null ? null : arguments[2];
+    return Optional.of(
+        tableNamePattern instanceof String like ? likePredicate(like) : name -> true);
+  }
+
+  public FolderViews views() {
+    return schema.folderViews();
+  }
+
+  /** Whether the folder has a table or view of this name. */
+  public boolean hasTable(String name) {
+    return schema.contains(name);
+  }
+
+  /** The name under which a table or view of the folder is listed. */
+  public String listedName(String name) {
+    return schema.listedName(name);
   }
 
   /** From any thread, stops the reading of files until the next refresh. */
@@ -169,7 +193,7 @@ public final class FileDatabase implements AutoCloseable {
       throw new SQLException("The connection is closed.", "08003");
     }
     schema.statement().begin(text, session.getQueryTimeout());
-    viewsAreStale |= schema.refresh();
+    viewsAreStale |= schema.refresh(session);
     if (viewsAreStale) {
       // This makes H2 prepare its cached and prepared statements again.
       session.getDatabase().getNextModificationMetaId();
@@ -197,8 +221,8 @@ public final class FileDatabase implements AutoCloseable {
    * Throws if a CTE has the name of a table in the current schema, which H2 would read in its
    * place.
    */
-  private void refuseHiddenCtes(StatementText text) {
-    for (String name : text.cteNames()) {
+  public void refuseHiddenCtes(String sql) {
+    for (String name : new StatementText(sql).cteNames()) {
       Schema current = session.getDatabase().findSchema(session.getCurrentSchemaName());
       boolean hidden =
           current instanceof FolderSchema

@@ -17,7 +17,7 @@ import org.rollingmatch.h2.internal.H2Version;
 import org.rollingmatch.jdbc.backend.Database;
 import org.rollingmatch.jdbc.backend.OtherDatabase;
 import org.rollingmatch.jdbc.embedded.EmbeddedH2;
-import org.rollingmatch.jdbc.embedded.FolderDatabase;
+import org.rollingmatch.jdbc.folder.FolderDatabase;
 import org.rollingmatch.jdbc.server.ServerDatabase;
 import org.rollingmatch.jdbc.server.h2.H2Server;
 import org.rollingmatch.jdbc.server.postgresql.PostgreSql;

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.jdbc.backend.Database;
 import org.rollingmatch.jdbc.backend.SessionVariables;
+import org.rollingmatch.jdbc.backend.Translation;
 import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 
 /** A connection whose statements may hold the clause. */
@@ -40,20 +41,25 @@ final class MatchConnection implements ForwardingConnection, Wrapping {
   }
 
   /**
-   * The statement as one with a match; empty if it is the database's own.
+   * Reads the user's SQL.
    *
    * @param prepared whether it is for a PreparedStatement
    */
-  Optional<ParsedStatement> find(@Nullable String sql, boolean prepared) throws SQLException {
+  UserStatement read(@Nullable String sql, boolean prepared) throws SQLException {
     if (sql == null) {
-      return Optional.empty();
+      return UserStatement.MISSING;
     }
     database.beforeStatement(sql);
     variables.note(sql);
     try {
-      return ParsedStatement.mayHaveMatch(sql) && !inner().isClosed()
-          ? ParsedStatement.find(database.unescape(sql, prepared), database.dialect())
-          : Optional.empty();
+      Translation translation = database.translate(sql);
+      Optional<ParsedStatement> match =
+          ParsedStatement.mayHaveMatch(translation.sql()) && !inner().isClosed()
+              ? ParsedStatement.find(
+                  database.unescape(translation.sql(), prepared), database.dialect())
+              : Optional.empty();
+      return new UserStatement(
+          sql, translation, match, match.isEmpty() ? translation.passed() : sql);
     } catch (MatchException e) {
       throw e.toSqlException();
     }
@@ -75,10 +81,11 @@ final class MatchConnection implements ForwardingConnection, Wrapping {
   }
 
   private PreparedStatement prepare(String sql, Database.Preparer preparer) throws SQLException {
-    Optional<ParsedStatement> text = find(sql, true);
-    return text.isEmpty()
-        ? new PassedStatement(this, sql, preparer.prepare(inner(), sql))
-        : MatchPreparedStatement.prepare(this, inner().createStatement(), text.get(), preparer);
+    UserStatement text = read(sql, true);
+    return text.match().isEmpty()
+        ? new PassedStatement(
+            this, text, text.prepare(s -> preparer.prepare(inner(), s == null ? sql : s)))
+        : MatchPreparedStatement.prepare(this, inner().createStatement(), text, preparer);
   }
 
   @Override
@@ -110,14 +117,15 @@ final class MatchConnection implements ForwardingConnection, Wrapping {
   @Override
   public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
       throws SQLException {
-    Optional<ParsedStatement> text = find(sql, true);
-    if (text.isEmpty()) {
+    UserStatement text = read(sql, true);
+    if (text.match().isEmpty()) {
       return new PassedStatement(
-          this, sql, inner().prepareStatement(sql, type, concurrency, holdability));
+          this,
+          text,
+          text.prepare(s -> inner().prepareStatement(s, type, concurrency, holdability)));
     }
     Statement settings = inner().createStatement(type, ResultSet.CONCUR_READ_ONLY, holdability);
-    return MatchPreparedStatement.prepare(
-        this, settings, text.get(), MatchStatement.like(settings));
+    return MatchPreparedStatement.prepare(this, settings, text, MatchStatement.like(settings));
   }
 
   @Override
@@ -133,12 +141,14 @@ final class MatchConnection implements ForwardingConnection, Wrapping {
   @Override
   public CallableStatement prepareCall(String sql, int type, int concurrency, int holdability)
       throws SQLException {
-    if (find(sql, true).isPresent()) {
+    UserStatement text = read(sql, true);
+    if (text.match().isPresent()) {
       throw UNSUPPORTED
           .error("prepareCall cannot run a match. Use prepareStatement.")
           .toSqlException();
     }
-    return new PassedCall(this, sql, inner().prepareCall(sql, type, concurrency, holdability));
+    return new PassedCall(
+        this, text, text.prepare(s -> inner().prepareCall(s, type, concurrency, holdability)));
   }
 
   @Override

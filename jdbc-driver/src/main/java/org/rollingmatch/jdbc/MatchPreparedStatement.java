@@ -20,6 +20,7 @@ import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 
 /** A prepared statement with a match. It keeps its parameters until they are needed. */
 final class MatchPreparedStatement extends MatchStatement implements ForwardingPreparedStatement {
+  private final UserStatement user;
   private final ParsedStatement text;
   private final Database.Prepared prepared;
   private final Map<Integer, Parameters.Setter> setters = new HashMap<>();
@@ -28,10 +29,12 @@ final class MatchPreparedStatement extends MatchStatement implements ForwardingP
   private MatchPreparedStatement(
       MatchConnection connection,
       Statement settings,
-      ParsedStatement text,
+      UserStatement user,
       Database.Prepared prepared) {
     super(connection, settings);
-    this.text = text;
+    this.user = user;
+    this.text = user.match().orElseThrow();
+    translateBy(user.translation());
     this.prepared = prepared;
   }
 
@@ -39,11 +42,12 @@ final class MatchPreparedStatement extends MatchStatement implements ForwardingP
   static PreparedStatement prepare(
       MatchConnection connection,
       Statement settings,
-      ParsedStatement text,
+      UserStatement text,
       Database.Preparer preparer)
       throws SQLException {
     try {
-      Database.Prepared prepared = inSqlTerms(() -> connection.database().prepare(text, preparer));
+      Database.Prepared prepared =
+          inSqlTerms(() -> connection.database().prepare(text.match().orElseThrow(), preparer));
       MatchPreparedStatement statement =
           new MatchPreparedStatement(connection, settings, text, prepared);
       statement.hold(prepared);
@@ -88,7 +92,7 @@ final class MatchPreparedStatement extends MatchStatement implements ForwardingP
 
   private Parameters ready() throws SQLException {
     checkOpen();
-    getConnection().database().beforeStatement(text.sql());
+    getConnection().database().beforeStatement(user.sql());
     return new Parameters(setters);
   }
 
@@ -111,7 +115,8 @@ final class MatchPreparedStatement extends MatchStatement implements ForwardingP
   }
 
   @Override
-  <T> T run(String sql, SqlAction<T> passed, Database.Preparer preparer, Database.Call<T> call)
+  <T> T run(
+      String sql, UserStatement.Pass<T> passed, Database.Preparer preparer, Database.Call<T> call)
       throws SQLException {
     throw otherSql();
   }
@@ -160,7 +165,12 @@ final class MatchPreparedStatement extends MatchStatement implements ForwardingP
     ready();
     List<SqlAction<Long>> steps = new ArrayList<>();
     batch.forEach(
-        each -> steps.add(() -> executeWith(each, PreparedStatement::executeLargeUpdate)));
+        each ->
+            steps.add(
+                () -> {
+                  ready();
+                  return executeWith(each, PreparedStatement::executeLargeUpdate);
+                }));
     batch.clear();
     return Optional.of(new Batch(steps));
   }

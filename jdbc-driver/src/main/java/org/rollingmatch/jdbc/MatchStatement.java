@@ -19,6 +19,7 @@ import org.rollingmatch.jdbc.backend.Cancellation;
 import org.rollingmatch.jdbc.backend.Database;
 import org.rollingmatch.jdbc.backend.Parameters;
 import org.rollingmatch.jdbc.backend.SqlAction;
+import org.rollingmatch.jdbc.backend.Translation;
 import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 
 /**
@@ -38,6 +39,7 @@ class MatchStatement implements ForwardingStatement, Wrapping {
   private final AtomicBoolean fetching = new AtomicBoolean();
   private volatile Database.@Nullable Prepared match;
   private volatile @Nullable Cancellation cancellation;
+  private Translation translation = UserStatement.MISSING.translation();
   private Statement results;
   private @Nullable MatchResultSet result;
   private int clearedWarnings;
@@ -71,6 +73,11 @@ class MatchStatement implements ForwardingStatement, Wrapping {
     return connection;
   }
 
+  /** Takes up the translation of the SQL that is executed from now on. */
+  final void translateBy(Translation next) {
+    translation = next;
+  }
+
   final boolean hasMatch() {
     return match != null;
   }
@@ -85,7 +92,7 @@ class MatchStatement implements ForwardingStatement, Wrapping {
     } catch (SQLException e) {
       takeTableWarnings();
       Database.Prepared current = match;
-      throw current == null ? e : current.reword(e);
+      throw translation.explain(current == null ? e : current.reword(e));
     } finally {
       fetching.lazySet(false);
     }
@@ -156,7 +163,7 @@ class MatchStatement implements ForwardingStatement, Wrapping {
   }
 
   private <T> T executing(SqlAction<T> action) throws SQLException {
-    T outcome = working(action);
+    T outcome = working(() -> translation.around(action));
     takeTableWarnings();
     tableWarnings.addAll(connection.database().takeFunctionWarnings());
     return outcome;
@@ -169,7 +176,7 @@ class MatchStatement implements ForwardingStatement, Wrapping {
       return inSqlTerms(action);
     } catch (SQLException e) {
       tableWarnings.addAll(connection.database().warningsOfFailure());
-      throw e;
+      throw translation.explain(e);
     } finally {
       fetching.set(false);
     }
@@ -184,13 +191,17 @@ class MatchStatement implements ForwardingStatement, Wrapping {
   }
 
   /** Runs SQL that is given with the call. */
-  <T> T run(String sql, SqlAction<T> passed, Database.Preparer preparer, Database.Call<T> call)
+  <T> T run(
+      String sql, UserStatement.Pass<T> passed, Database.Preparer preparer, Database.Call<T> call)
       throws SQLException {
-    Optional<ParsedStatement> text = working(() -> connection.find(sql, false));
+    translateBy(UserStatement.MISSING.translation());
+    UserStatement user = working(() -> connection.read(sql, false));
+    translateBy(user.translation());
+    Optional<ParsedStatement> text = user.match();
     beginExecution(text.isPresent());
     hold(null);
     if (text.isEmpty()) {
-      return passing(passed);
+      return passing(() -> passed.with(user.passed()));
     }
     hold(working(() -> connection.database().prepare(text.get(), preparer)));
     Parameters.NONE.checkComplete(text.get());
@@ -216,20 +227,19 @@ class MatchStatement implements ForwardingStatement, Wrapping {
 
   @Override
   public ResultSet executeQuery(String sql) throws SQLException {
-    return own(
-        run(sql, () -> inner.executeQuery(sql), like(inner), PreparedStatement::executeQuery));
+    return own(run(sql, inner::executeQuery, like(inner), PreparedStatement::executeQuery));
   }
 
   @Override
   public boolean execute(String sql) throws SQLException {
-    return run(sql, () -> inner.execute(sql), like(inner), PreparedStatement::execute);
+    return run(sql, inner::execute, like(inner), PreparedStatement::execute);
   }
 
   @Override
   public boolean execute(String sql, int keys) throws SQLException {
     return run(
         sql,
-        () -> inner.execute(sql, keys),
+        text -> inner.execute(text, keys),
         (c, s) -> c.prepareStatement(s, keys),
         PreparedStatement::execute);
   }
@@ -238,7 +248,7 @@ class MatchStatement implements ForwardingStatement, Wrapping {
   public boolean execute(String sql, int[] keys) throws SQLException {
     return run(
         sql,
-        () -> inner.execute(sql, keys),
+        text -> inner.execute(text, keys),
         (c, s) -> c.prepareStatement(s, keys),
         PreparedStatement::execute);
   }
@@ -247,60 +257,60 @@ class MatchStatement implements ForwardingStatement, Wrapping {
   public boolean execute(String sql, String[] keys) throws SQLException {
     return run(
         sql,
-        () -> inner.execute(sql, keys),
+        text -> inner.execute(text, keys),
         (c, s) -> c.prepareStatement(s, keys),
         PreparedStatement::execute);
   }
 
-  private long update(String sql, SqlAction<Number> passed, Database.Preparer preparer)
+  private long update(String sql, UserStatement.Pass<Number> passed, Database.Preparer preparer)
       throws SQLException {
     return run(sql, passed, preparer, PreparedStatement::executeLargeUpdate).longValue();
   }
 
   @Override
   public int executeUpdate(String sql) throws SQLException {
-    return (int) update(sql, () -> inner.executeUpdate(sql), like(inner));
+    return (int) update(sql, inner::executeUpdate, like(inner));
   }
 
   @Override
   public int executeUpdate(String sql, int keys) throws SQLException {
     return (int)
-        update(sql, () -> inner.executeUpdate(sql, keys), (c, s) -> c.prepareStatement(s, keys));
+        update(sql, text -> inner.executeUpdate(text, keys), (c, s) -> c.prepareStatement(s, keys));
   }
 
   @Override
   public int executeUpdate(String sql, int[] keys) throws SQLException {
     return (int)
-        update(sql, () -> inner.executeUpdate(sql, keys), (c, s) -> c.prepareStatement(s, keys));
+        update(sql, text -> inner.executeUpdate(text, keys), (c, s) -> c.prepareStatement(s, keys));
   }
 
   @Override
   public int executeUpdate(String sql, String[] keys) throws SQLException {
     return (int)
-        update(sql, () -> inner.executeUpdate(sql, keys), (c, s) -> c.prepareStatement(s, keys));
+        update(sql, text -> inner.executeUpdate(text, keys), (c, s) -> c.prepareStatement(s, keys));
   }
 
   @Override
   public long executeLargeUpdate(String sql) throws SQLException {
-    return update(sql, () -> inner.executeLargeUpdate(sql), like(inner));
+    return update(sql, inner::executeLargeUpdate, like(inner));
   }
 
   @Override
   public long executeLargeUpdate(String sql, int keys) throws SQLException {
     return update(
-        sql, () -> inner.executeLargeUpdate(sql, keys), (c, s) -> c.prepareStatement(s, keys));
+        sql, text -> inner.executeLargeUpdate(text, keys), (c, s) -> c.prepareStatement(s, keys));
   }
 
   @Override
   public long executeLargeUpdate(String sql, int[] keys) throws SQLException {
     return update(
-        sql, () -> inner.executeLargeUpdate(sql, keys), (c, s) -> c.prepareStatement(s, keys));
+        sql, text -> inner.executeLargeUpdate(text, keys), (c, s) -> c.prepareStatement(s, keys));
   }
 
   @Override
   public long executeLargeUpdate(String sql, String[] keys) throws SQLException {
     return update(
-        sql, () -> inner.executeLargeUpdate(sql, keys), (c, s) -> c.prepareStatement(s, keys));
+        sql, text -> inner.executeLargeUpdate(text, keys), (c, s) -> c.prepareStatement(s, keys));
   }
 
   @Override
@@ -327,14 +337,17 @@ class MatchStatement implements ForwardingStatement, Wrapping {
     return steps.isPresent() ? steps.get().run() : passing(inner::executeLargeBatch);
   }
 
-  /** The steps of the batch, if one has a match; else the inner statement runs it as it stands. */
+  /**
+   * The steps of the batch, if one needs the driver; else the inner statement runs it as it stands.
+   */
   Optional<Batch> takeBatch() throws SQLException {
     List<String> statements = List.copyOf(batch);
     batch.clear();
     beginExecution(false);
     hold(null);
+    translateBy(UserStatement.MISSING.translation());
     for (String sql : statements) {
-      if (connection.find(sql, false).isPresent()) {
+      if (needsDriver(sql)) {
         inner.clearBatch();
         return Optional.of(
             new Batch(
@@ -344,6 +357,15 @@ class MatchStatement implements ForwardingStatement, Wrapping {
       }
     }
     return Optional.empty();
+  }
+
+  private boolean needsDriver(String sql) {
+    try {
+      UserStatement user = connection.read(sql, false);
+      return user.match().isPresent() || user.translation().isNeeded();
+    } catch (SQLException mayDependOnEarlierSteps) {
+      return true;
+    }
   }
 
   @Override

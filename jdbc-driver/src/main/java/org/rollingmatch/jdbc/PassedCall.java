@@ -4,7 +4,7 @@ import java.sql.CallableStatement;
 
 /** A callable statement, which never has a match. */
 final class PassedCall extends PassedStatement implements ForwardingCallableStatement {
-  PassedCall(MatchConnection connection, String sql, CallableStatement inner) {
+  PassedCall(MatchConnection connection, UserStatement sql, CallableStatement inner) {
     super(connection, sql, inner);
   }
 

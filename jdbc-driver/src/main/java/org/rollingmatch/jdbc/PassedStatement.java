@@ -7,16 +7,16 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.rollingmatch.jdbc.backend.Database;
 import org.rollingmatch.jdbc.backend.Parameters;
-import org.rollingmatch.jdbc.backend.SqlAction;
 
 /** A prepared statement without a match: the inner driver's own. */
 class PassedStatement extends MatchStatement implements ForwardingPreparedStatement {
-  private final String sql;
+  private final UserStatement text;
   private final PreparedStatement inner;
 
-  PassedStatement(MatchConnection connection, String sql, PreparedStatement inner) {
+  PassedStatement(MatchConnection connection, UserStatement text, PreparedStatement inner) {
     super(connection, inner);
-    this.sql = sql;
+    this.text = text;
+    translateBy(text.translation());
     this.inner = inner;
   }
 
@@ -37,22 +37,26 @@ class PassedStatement extends MatchStatement implements ForwardingPreparedStatem
 
   private PreparedStatement ready() throws SQLException {
     beginExecution(false);
-    getConnection().database().beforeStatement(sql);
+    getConnection().database().beforeStatement(text.sql());
     return inner;
   }
 
   /** The inner driver refuses other SQL on a prepared statement. */
   @Override
   final <T> T run(
-      String other, SqlAction<T> passed, Database.Preparer preparer, Database.Call<T> call)
+      String other, UserStatement.Pass<T> passed, Database.Preparer preparer, Database.Call<T> call)
       throws SQLException {
-    return passed.run();
+    return passed.with(other);
   }
 
   @Override
   final Optional<Batch> takeBatch() throws SQLException {
     ready();
-    return Optional.empty();
+    return inSqlTerms(
+        () -> {
+          text.translation().checkBatch();
+          return Optional.empty();
+        });
   }
 
   @Override

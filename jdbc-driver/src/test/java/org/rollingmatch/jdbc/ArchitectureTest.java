@@ -90,7 +90,7 @@ class ArchitectureTest {
     "files, engine column folder cell cell.type cell.table csv xlsx sas parquet json source table"
         + " .",
     "calcite, syntax source runtime rel host .",
-    "jdbc, syntax bind rewrite backend embedded server server.h2 server.postgresql ."
+    "jdbc, syntax bind rewrite backend embedded folder server server.h2 server.postgresql ."
   })
   void eachPackageUsesOnlyThoseBeforeIt(String module, String order) {
     List<String> packages =

@@ -40,6 +40,7 @@ public final class FolderListing {
   /** The names of the files that are not read, under those and their bare names. */
   private final Map<String, String> unread = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
+  private final List<ViewFile> views = new ArrayList<>();
   private final Map<Path, Sheets> sheets = new HashMap<>();
   private final Set<Subfolder> withData = new HashSet<>();
 
@@ -56,6 +57,8 @@ public final class FolderListing {
       } else if (!FileFormat.isHidden(name)) {
         if (file.isPresent() && Files.isRegularFile(path)) {
           add(new TableSource.OneFile(file.get(), Optional.empty()));
+        } else if (ViewFile.isNamedSo(name) && Files.isRegularFile(path)) {
+          views.add(new ViewFile(path, name));
         } else if (file.isEmpty()) {
           Stream.of(name, name.replaceFirst("\\.[^.]*$", ""), name.replaceFirst("\\..*", ""))
               .forEach(each -> unread.putIfAbsent(each, name));
@@ -76,6 +79,10 @@ public final class FolderListing {
     } catch (IOException | UncheckedIOException e) {
       throw Fault.IO.error("The folder %s cannot be listed: %s.", folder, e).causedBy(e);
     }
+  }
+
+  public List<ViewFile> views() {
+    return List.copyOf(views);
   }
 
   /** Whether every name that was looked up still means the same. */
@@ -161,6 +168,8 @@ public final class FolderListing {
                 file
                     + " is not in a format that is read. Those are: "
                     + FileFormat.allExtensions()
+                    + ", "
+                    + ViewFile.EXTENSION
                     + ".");
   }
 

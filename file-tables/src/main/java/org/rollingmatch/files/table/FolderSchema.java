@@ -10,23 +10,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.h2.api.ErrorCode;
 import org.h2.engine.SessionLocal;
 import org.h2.message.DbException;
 import org.h2.schema.Schema;
 import org.h2.schema.SchemaObject;
 import org.h2.table.Table;
+import org.h2.table.TableView;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.files.folder.FolderSettings;
 import org.rollingmatch.files.source.FolderListing;
 import org.rollingmatch.files.source.TableSource;
+import org.rollingmatch.h2.internal.SharedViews;
 
 /**
  * The schema FILES, which has a table for each file, sheet and subfolder of the folder. A file is
  * opened only when H2 asks for its table by name.
  */
-public final class FolderSchema extends Schema {
+public final class FolderSchema extends Schema implements SharedViews.Holder {
   /**
    * H2 tells its objects apart by id, and stores those whose id is positive. So the schema and its
    * tables have negative ids.
@@ -42,6 +45,7 @@ public final class FolderSchema extends Schema {
   /** The tables that H2 has asked for, by their bare or whole names as the folder spells them. */
   private final Map<String, FileTable> tables = new HashMap<>();
 
+  private final FolderViews views = new FolderViews(this);
   private FolderListing listing;
   private int nextTableId = FIRST_TABLE_ID;
 
@@ -58,6 +62,16 @@ public final class FolderSchema extends Schema {
         new FolderSchema(owner, settings.resolve(listing::takesSettings), listing);
     owner.getDatabase().addDatabaseObject(owner, schema);
     owner.commit(true);
+    schema.views.refresh(owner, listing);
+  }
+
+  public FolderViews folderViews() {
+    return views;
+  }
+
+  @Override
+  public Collection<TableView> views() {
+    return views.all().values();
   }
 
   public CurrentStatement statement() {
@@ -68,10 +82,11 @@ public final class FolderSchema extends Schema {
    * Brings the tables up to date with the folder before a statement. Returns false if no file was
    * added, changed or removed.
    */
-  public synchronized boolean refresh() {
+  public synchronized boolean refresh(SessionLocal session) {
     boolean relisted = !listing.isCurrent();
     if (relisted) {
       listing = new FolderListing(settings.folder());
+      views.refresh(session, listing);
     }
     List<OpenedSource> stale =
         sources.values().stream()
@@ -140,7 +155,15 @@ public final class FolderSchema extends Schema {
 
   /** Whether there is a table of this name. */
   public synchronized boolean contains(String name) {
-    return !listing.meanings(name).isEmpty();
+    return views.find(name) != null || !listing.meanings(name).isEmpty();
+  }
+
+  /** The name under which a table or view is listed, from any name that it has. */
+  public synchronized String listedName(String name) {
+    Table view = views.find(name);
+    return view != null
+        ? view.getName()
+        : listing.meanings(name).stream().map(listing::listedName).findFirst().orElse(name);
   }
 
   /** Drops every table and gives back its memory. */
@@ -152,6 +175,10 @@ public final class FolderSchema extends Schema {
 
   @Override
   public synchronized @Nullable Table findTableOrView(@Nullable SessionLocal session, String name) {
+    Table view = views.find(name);
+    if (view != null) {
+      return view;
+    }
     try {
       FileTable table = table(name);
       if (table != null) {
@@ -187,12 +214,21 @@ public final class FolderSchema extends Schema {
 
   @Override
   public synchronized @Nullable Table getTableOrViewByName(SessionLocal session, String name) {
-    return table(name);
+    Table view = views.find(name);
+    return view != null ? view : table(name);
   }
 
   @Override
   public synchronized Collection<Table> getAllTablesAndViews(@Nullable SessionLocal session) {
-    return List.copyOf(listedTables());
+    return Stream.<Table>concat(listedTables().stream(), views().stream()).toList();
+  }
+
+  @Override
+  public void remove(SchemaObject object) {
+    throw DbException.convert(
+        UNSUPPORTED
+            .error("%s is a file of the folder. Change or delete the file.", object.getName())
+            .toSqlException());
   }
 
   @Override

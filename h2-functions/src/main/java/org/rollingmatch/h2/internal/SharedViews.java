@@ -1,9 +1,11 @@
 package org.rollingmatch.h2.internal;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
 import org.h2.command.query.Query;
 import org.h2.engine.SessionLocal;
+import org.h2.table.Table;
 import org.h2.table.TableView;
 
 /**
@@ -11,6 +13,11 @@ import org.h2.table.TableView;
  * computed as they are fetched, a second reader ends the first one's rows.
  */
 public final class SharedViews {
+  /** A virtual schema that has views. */
+  public interface Holder {
+    Collection<TableView> views();
+  }
+
   private SharedViews() {}
 
   /**
@@ -31,12 +38,16 @@ public final class SharedViews {
   }
 
   /**
-   * The views of the session's database. A schema with a negative id is virtual, and holds none.
+   * The views of the session's database. A schema with a negative id is virtual, and is not listed.
    */
   public static List<TableView> all(SessionLocal session) {
     return session.getDatabase().getAllSchemas().stream()
-        .filter(schema -> schema.getId() >= 0)
-        .flatMap(schema -> schema.getAllTablesAndViews(null).stream())
+        .filter(schema -> schema.getId() >= 0 || schema instanceof Holder)
+        .<Table>flatMap(
+            schema ->
+                schema instanceof Holder holder
+                    ? holder.views().stream()
+                    : schema.getAllTablesAndViews(null).stream())
         .filter(TableView.class::isInstance)
         .map(TableView.class::cast)
         .toList();

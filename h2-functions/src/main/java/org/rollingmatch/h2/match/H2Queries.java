@@ -15,6 +15,7 @@ import org.h2.value.TypeInfo;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlLexer;
+import org.rollingmatch.h2.internal.SessionSql;
 import org.rollingmatch.h2.internal.SharedViews;
 
 /**
@@ -69,7 +70,9 @@ public final class H2Queries {
     all.addAll(further);
     Parser parser = new Parser(session);
     parser.setSuppliedParameters(all);
-    Query query = SharedViews.prepareApart(session, () -> (Query) parser.prepare(sql));
+    Query query =
+        SharedViews.prepareApart(
+            session, () -> (Query) parser.prepare(SessionSql.translate(session, sql)));
     reusable &= !query.needRecompile() && !hasVariable(sql);
     return query;
   }

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.h2.api.ErrorCode;
 import org.h2.command.Prepared;
@@ -164,6 +165,16 @@ public final class StatementMatches {
   /** The warnings of the matches that this execution has run. */
   public List<String> warnings() {
     return matches.stream().flatMap(match -> match.warnings().stream()).toList();
+  }
+
+  /** The tables that stand for the matches. */
+  public List<Table> tables() {
+    return List.copyOf(tables);
+  }
+
+  /** Whether a match reads one of H2's own tables with such a name. */
+  public boolean readsStoredTable(Predicate<String> named) {
+    return inputs.stream().map(Table::getName).anyMatch(named);
   }
 
   /** Frees the results of the execution. */

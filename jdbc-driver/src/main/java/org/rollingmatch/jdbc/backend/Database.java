@@ -76,6 +76,11 @@ public interface Database extends AutoCloseable {
     return sql;
   }
 
+  /** A statement in the database's own SQL. Call {@link #beforeStatement} first. */
+  default Translation translate(String sql) throws SQLException {
+    return new Translation.None(sql);
+  }
+
   /** Takes a statement with a match. Its names need not be checked until it is used. */
   Prepared prepare(ParsedStatement text, Preparer preparer) throws SQLException;
 

@@ -20,6 +20,7 @@ import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.h2.function.MatchFunction;
 import org.rollingmatch.h2.internal.LateCancels;
+import org.rollingmatch.h2.internal.SessionSql;
 import org.rollingmatch.h2.match.H2Queries;
 import org.rollingmatch.h2.table.StatementMatches;
 import org.rollingmatch.h2.table.VirtualMatch;
@@ -108,11 +109,25 @@ public class EmbeddedH2 implements Database {
       plan = idle.remove(text.sql());
     }
     if (plan == null || !plan.matches.fits(values)) {
-      StatementMatches matches = new StatementMatches(session, values);
-      plan = new Plan(matches, matches.attached(() -> text.rewrite(new Target(matches))));
+      plan = plan(text, values);
     }
     inUse.add(plan);
     return plan;
+  }
+
+  protected final StatementMatches newMatches(List<@Nullable Value> values) {
+    return new StatementMatches(session, values);
+  }
+
+  protected final Plan plan(ParsedStatement text, List<@Nullable Value> values)
+      throws SQLException {
+    StatementMatches matches = newMatches(values);
+    return new Plan(matches, matches.attached(() -> text.rewrite(new Target(matches))));
+  }
+
+  /** SQL without matches, as this session's H2 is to parse it. */
+  public final String forH2(String sql) {
+    return SessionSql.translate(session, sql);
   }
 
   public void giveBack(ParsedStatement text, Plan plan) {

@@ -76,7 +76,8 @@ final class EmbeddedStatement implements Database.Prepared {
 
   private PreparedStatement prepare(StatementMatches matches, ParsedStatement.Rewritten rewritten)
       throws SQLException {
-    PreparedStatement prepared = preparer.prepare(database.connection(), rewritten.sql());
+    PreparedStatement prepared =
+        preparer.prepare(database.connection(), database.forH2(rewritten.sql()));
     if (rewritten.plan().isEmpty()) {
       matches.willExecute(Internals.parsed(prepared));
       return prepared;
@@ -111,6 +112,7 @@ final class EmbeddedStatement implements Database.Prepared {
     EmbeddedH2.Plan current = planFor(values);
     PreparedStatement prepared = requireNonNull(statement);
     StatementMatches matches = current.matches();
+    boolean lazy = matches.isLazy();
     boolean fetchesLater = false;
     try {
       for (int i = 0; current.rewritten().plan().isEmpty() && i < values.size(); i++) {
@@ -120,9 +122,9 @@ final class EmbeddedStatement implements Database.Prepared {
           matches.attached(
               () -> {
                 matches.begin(values, cancellation::isRequested);
-                return run(matches, prepared, call);
+                return run(lazy, prepared, call);
               });
-      fetchesLater = matches.isLazy() && prepared.getResultSet() != null;
+      fetchesLater = lazy && prepared.getResultSet() != null;
       return result;
     } catch (SQLException e) {
       throw reword(e);
@@ -133,11 +135,10 @@ final class EmbeddedStatement implements Database.Prepared {
     }
   }
 
-  private static <T> T run(
-      StatementMatches matches, PreparedStatement prepared, Database.Call<T> call)
+  private static <T> T run(boolean lazy, PreparedStatement prepared, Database.Call<T> call)
       throws SQLException {
     T result = call.on(prepared);
-    ResultSet rows = matches.isLazy() ? prepared.getResultSet() : null;
+    ResultSet rows = lazy ? prepared.getResultSet() : null;
     if (rows != null) {
       // Looking for a first row runs the match now, so that its errors and warnings are not late.
       rows.isBeforeFirst();

@@ -1,5 +1,5 @@
 /**
- * Runs statements with matches on an H2 in this JVM, which may hold the files of a folder.
+ * Runs statements with matches on an H2 in this JVM.
  *
  * <pre>
  * ParsedStatement --> each match becomes virtual tables --> H2 runs the rewritten statement

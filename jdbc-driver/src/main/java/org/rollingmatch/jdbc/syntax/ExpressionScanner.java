@@ -86,7 +86,7 @@ public final class ExpressionScanner {
   }
 
   /** The index after a token, or after the brackets or the CASE ... END that it opens. */
-  static int afterGroup(TokenList text, int index) {
+  public static int afterGroup(TokenList text, int index) {
     int cases = 0;
     int i = index;
     do {

@@ -1,0 +1,189 @@
+package org.rollingmatch.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.StringJoiner;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The SQL of {@code files:} URLs, where it is not H2's own. */
+class FilesSqlTest {
+  @TempDir Path folder;
+  private Db db;
+
+  @BeforeEach
+  void open() throws IOException, SQLException {
+    Files.writeString(folder.resolve("t.csv"), "a,b,d1,d2\n7,2,2014-01-01,2014-01-15\n");
+    Files.writeString(folder.resolve("l.csv"), "id,x\n1,p\n2,q\n");
+    Files.writeString(folder.resolve("r.csv"), "id,y\n2,r\n3,s\n");
+    db = Db.open("jdbc:rollingmatch:files:" + folder);
+  }
+
+  @AfterEach
+  void close() throws SQLException {
+    db.close();
+  }
+
+  private String rows(String sql, Object... parameters) throws SQLException {
+    StringJoiner all = new StringJoiner("; ");
+    try (PreparedStatement statement = db.connection().prepareStatement(sql)) {
+      for (int i = 0; i < parameters.length; i++) {
+        statement.setObject(i + 1, parameters[i]);
+      }
+      ResultSet rows = statement.executeQuery();
+      while (rows.next()) {
+        StringJoiner row = new StringJoiner(" ");
+        for (int c = 1; c <= rows.getMetaData().getColumnCount(); c++) {
+          row.add(
+              rows.getObject(c) instanceof BigDecimal number
+                  ? number.stripTrailingZeros().toPlainString()
+                  : String.valueOf(rows.getString(c)));
+        }
+        all.add(row.toString());
+      }
+    }
+    return all.toString();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          SELECT 7 / 2, 1 / 1024, a / 1024, 1 / (1 / 2), -a / -b, a * 3 / b / 2 FROM t | 3.5 0.0009765625 0.0068359375 2 3.5 5.25
+          SELECT a / 3, a / '2', a::BIGINT / b::SMALLINT FROM t | 2.33333333333333333333 3.5 3.5
+          SELECT TRUNC(9223372036854775806 / 9223372036854775807), TRUNC(9223372036854775807 / 2) | 0 4611686018427387903
+          SELECT SUM(a) FILTER (WHERE a / b > 3) / COUNT(*), MAX(a) / (SELECT MAX(b) FROM t) FROM t | 7 3.5
+          SELECT TOP 1 a / COUNT(*) OVER () / b, CASE WHEN a > 0 THEN (a) / 2 END / 2 FROM t | 3.5 1.75
+          SELECT h, '1/2' FROM (SELECT a /* a/b */ / b h FROM t) WHERE h BETWEEN 13 / 4 AND 15 / 4 | 3.5 1/2
+          WITH c AS (SELECT a / b h FROM t) SELECT h, COUNT(*) FROM c GROUP BY 1 | 3.5 1
+          SELECT x, y FROM l ROLLING MATCH r ROLL (l.id + 4) / 2 TO r.id WITHIN 1 / 2 | p r; q s
+          SELECT y FROM ROLLING_MATCH(CONCAT('(SELECT 5 /', ' 2 id)'), '(SELECT id - 0.6 id, y FROM r)', '', 'id') | s
+          SELECT LOWER(x) z, COUNT(*) FROM l GROUP BY 1 ORDER BY 1 | p 1; q 1
+          SELECT *, COUNT(*) FROM l ROLLING MATCH r ROLL id GROUP BY 1, 2, 3, 4 | 1 p null null 1; 2 q 2 r 1
+          SELECT * FROM (SELECT 9 k, l.*, COUNT(*) FROM l GROUP BY 1, 2, 3) | 9 1 p 1; 9 2 q 1
+          SELECT id, x FROM l RIGHT JOIN r USING (id) WHERE id > 0 ORDER BY id DESC | 3 null; 2 q
+          SELECT id + 1, COUNT(*) FROM l LEFT JOIN r USING (id) JOIN l m USING (id) GROUP BY id ORDER BY -id | 3 1; 2 1
+          SELECT -id AS id FROM l LEFT JOIN r USING (id) ORDER BY id | -2; -1
+          SELECT id, y FROM (SELECT * FROM l) JOIN r USING (id) JOIN (SELECT y FROM r) USING (y) | 2 r
+          SELECT id * 0 id, COUNT(*) FROM l LEFT JOIN r USING (id) GROUP BY id | 0 2
+          SHOW TABLES | l FILES; r FILES; t FILES
+          show columns from L | id INTEGER YES  NULL; x CHARACTER VARYING YES  NULL
+          """)
+  void answers(String sql, String expected) throws SQLException {
+    assertThat(rows(sql)).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "CAST(X AS DOUBLE) / 3",
+        "X / CAST(3 AS REAL)",
+        "CAST(X AS REAL) / CAST(3 AS SMALLINT)",
+        "CAST(X AS NUMERIC(5, 2)) / 3",
+        "X / 3.0",
+        "CAST(X AS DECFLOAT(9)) / 3",
+        "INTERVAL '7' DAY / X",
+        "INTERVAL '1:30' HOUR TO MINUTE / INTERVAL '1' HOUR",
+        "TIME '10:00:00' / X"
+      })
+  void otherTypesDivideAsInH2(String expression) throws SQLException {
+    String sql = "SELECT " + expression + " FROM SYSTEM_RANGE(2, 2)";
+    try (Db h2 = Db.open(Db.newUrl());
+        ResultSet expected = h2.connection().createStatement().executeQuery(sql);
+        ResultSet actual = db.connection().createStatement().executeQuery(sql)) {
+      assertThat(expected.next() && actual.next()).isTrue();
+      assertThat(actual.getObject(1)).isEqualTo(expected.getObject(1));
+      assertThat(actual.getMetaData().getColumnTypeName(1))
+          .isEqualTo(expected.getMetaData().getColumnTypeName(1));
+      assertThat(actual.getMetaData().getPrecision(1))
+          .isEqualTo(expected.getMetaData().getPrecision(1));
+    }
+  }
+
+  @Test
+  void parametersBatchesAndUpdatesDivideExactly() throws SQLException {
+    assertThat(rows("SELECT ? / 2, a / ?, ? / ?, a / ? FROM t", 7, 2, 1, 4, 2.5))
+        .isEqualTo("3.5 3.5 0.25 2.8");
+    assertThat(rows("SELECT l.id / ? FROM l ROLLING MATCH r ROLL id WITHIN ? / 2", 2, 1))
+        .isEqualTo("0.5; 1");
+    try (Statement statement = db.connection().createStatement()) {
+      statement.addBatch("CREATE TABLE w AS SELECT a, a / b h FROM t");
+      statement.addBatch("UPDATE w SET h = h + a / 4");
+      assertThat(statement.executeBatch()).containsExactly(0, 1);
+    }
+    assertThat(rows("SELECT h FROM w")).isEqualTo("5.25");
+  }
+
+  @Test
+  void aViewDividesByTheTypesThatAFileHasNow() throws IOException, SQLException {
+    db.run("CREATE VIEW v AS SELECT a / b h FROM t");
+    Files.writeString(folder.resolve("t.csv"), "a,b\n1,0.25\n");
+    assertThat(rows("TABLE v")).isEqualTo("4");
+    Files.writeString(folder.resolve("t.csv"), "a,b\n1,8\n");
+    assertThat(rows("TABLE v")).isEqualTo("0.125");
+  }
+
+  @Test
+  void labelsAndErrorsShowTheUsersText() throws SQLException {
+    assertThat(db.labels("SELECT a / b, a/b half FROM t")).containsExactly("a / b", "HALF");
+    assertThatThrownBy(() -> db.run("SELECT a / b FROM t WHER x"))
+        .hasMessageContaining("SELECT a / b FROM t WHER [*]x")
+        .hasMessageNotContaining("CASE");
+  }
+
+  @Test
+  void aTableIsReplacedOnlyByOneThatWasMade() throws SQLException {
+    db.run("CREATE OR REPLACE TABLE w AS SELECT id FROM l");
+    db.run("CREATE VIEW v AS SELECT id FROM w");
+    db.run("CREATE OR REPLACE TABLE w AS SELECT w.id + 1 id FROM w ROLLING MATCH r ROLL id");
+    assertThatThrownBy(() -> db.run("CREATE OR REPLACE TABLE w AS SELECT 1 / (id - 3) FROM w"))
+        .hasMessageContaining("Division by zero");
+    assertThat(rows("TABLE v")).isEqualTo("2; 3");
+    assertThat(rows("SHOW TABLES")).isEqualTo("l FILES; r FILES; t FILES; V PUBLIC; W PUBLIC");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          SELECT d2 - d1 + 1 FROM t | DATEDIFF(DAY, d1, d2) | SELECT DATEDIFF(DAY, d1, d2) + 1 FROM t | 15
+          SELECT (d2 - d1) / 7 FROM t | DATEDIFF(DAY, d1, d2) | SELECT DATEDIFF(DAY, d1, d2) / 4 FROM t | 3.5
+          SELECT n / 365.25 FROM (SELECT d2 - d1 n FROM t) | DATEDIFF | SELECT ROUND(DATEDIFF(DAY, d1, d2) / 365.25, 2) FROM t | 0.04
+          SELECT 1.5 * (d2 - d1) FROM t | DATEDIFF | SELECT 1.5 * DATEDIFF(DAY, d1, d2) FROM t | 21
+          SELECT a FROM t WHERE 9 < d2 - d1 | DATEDIFF | SELECT a FROM t WHERE 9 < DATEDIFF(DAY, d1, d2) | 7
+          SELECT d1 + a / 2 FROM t | DATEADD(DAY, n, d) | SELECT DATEADD(DAY, TRUNC(a / 2), d1) FROM t | 2014-01-04
+          SELECT a / b % 2 FROM t | MOD(TRUNC(a / b), n) | SELECT MOD(TRUNC(a / b), 2) FROM t | 1
+          SELECT '01JAN2014'd | DATE '2014-01-01' | SELECT DATE '2014-01-01' | 2014-01-01
+          SELECT MISSING(a) FROM t | IS NULL | SELECT a IS NULL FROM t | FALSE
+          SELECT INPUT(x, ddmmyy10.) FROM l | PARSEDATETIME | SELECT CAST(PARSEDATETIME('31/01/2014', 'dd/MM/yyyy') AS DATE) | 2014-01-31
+          proc sql; SELECT 1; quit; | Leave out PROC SQL | SELECT 1 | 1
+          SELECT d1 + INTERVAL 5 DAY FROM t | n * INTERVAL '1' | SELECT d1 + 5 * INTERVAL '1' DAY FROM t | 2014-01-06
+          SELECT a, COUNT(*) FROM t GROUP BY ALL | GROUP BY 1 | SELECT a, COUNT(*) FROM t GROUP BY 1 | 7 1
+          SELECT x, y FROM l FULL JOIN r USING (id) | UNION ALL | SELECT x, y FROM l LEFT JOIN r ON l.id = r.id UNION ALL SELECT x, y FROM r LEFT JOIN l ON l.id = r.id WHERE l.id IS NULL | p null; q r; null s
+          COPY (SELECT a FROM t) TO 'out.csv' | --output | SELECT a FROM t | 7
+          CALL CSVWRITE('out.csv', 'SELECT a FROM t') | --output | SELECT a FROM t | 7
+          """)
+  void aHabitGetsAdviceThatWorks(String habit, String advice, String followed, String expected)
+      throws SQLException {
+    assertThatThrownBy(() -> db.run(habit)).hasMessageContaining(advice);
+    assertThat(rows(followed)).isEqualTo(expected);
+  }
+}
