@@ -35,6 +35,8 @@ public final class Arithmetic {
     DIVISION,
     /** A division of something that the user wrote as an INTERVAL. */
     INTERVAL_DIVISION,
+    /** A division whose result H2 would round to a count or a position. */
+    DIVISION_FOR_COUNT,
     MULTIPLICATION,
     REMAINDER
   }
@@ -82,6 +84,14 @@ public final class Arithmetic {
         yield whole;
       }
       case INTERVAL_DIVISION -> areWhole(left, right);
+      case DIVISION_FOR_COUNT -> {
+        refuseIf(isDays(left) && DataType.isNumericType(right.getValueType()), DAYS_ADVICE);
+        refuseIf(
+            areWhole(left, right),
+            "A quotient may have a fraction, but a whole number is needed here. Write TRUNC(a /"
+                + " b).");
+        yield false;
+      }
       case MULTIPLICATION -> {
         refuseIf(
             (isDays(left) && hasFraction(right)) || (isDays(right) && hasFraction(left)),

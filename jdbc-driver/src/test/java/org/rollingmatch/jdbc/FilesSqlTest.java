@@ -170,6 +170,9 @@ class FilesSqlTest {
           SELECT 1.5 * (d2 - d1) FROM t | DATEDIFF | SELECT 1.5 * DATEDIFF(DAY, d1, d2) FROM t | 21
           SELECT a FROM t WHERE 9 < d2 - d1 | DATEDIFF | SELECT a FROM t WHERE 9 < DATEDIFF(DAY, d1, d2) | 7
           SELECT d1 + a / 2 FROM t | DATEADD(DAY, n, d) | SELECT DATEADD(DAY, TRUNC(a / 2), d1) FROM t | 2014-01-04
+          SELECT DATEADD(DAY, a / 2, d1) FROM t | TRUNC(a / b) | SELECT DATEADD(DAY, TRUNC(a / 2), d1) FROM t | 2014-01-04
+          SELECT LEFT('abcdef', (a / 2) + 1) FROM t | TRUNC(a / b) | SELECT LEFT('abcdef', TRUNC(a / 2) + 1) FROM t | abcd
+          SELECT x FROM l LIMIT 3 / 2 | TRUNC(a / b) | SELECT x FROM l LIMIT TRUNC(3 / 2) | p
           SELECT a / b % 2 FROM t | MOD(TRUNC(a / b), n) | SELECT MOD(TRUNC(a / b), 2) FROM t | 1
           SELECT '01JAN2014'd | DATE '2014-01-01' | SELECT DATE '2014-01-01' | 2014-01-01
           SELECT MISSING(a) FROM t | IS NULL | SELECT a IS NULL FROM t | FALSE

@@ -274,7 +274,7 @@ abstract class JdbcContract {
         "SELECT * %s KEEP FIRST BY (rank() OVER (ORDER BY val)) | 0A000 | window",
         "SELECT * FROM a ROLLING MATCH b ON max(a.id + b.id) > 1 ROLL time | 0A000 | aggregate",
         "SELECT * FROM a ROLLING MATCH b ROLL a.time TO b.val | 42804 | CAST",
-        "CREATE VIEW v AS SELECT * %s | 0A000 | CREATE TABLE"
+        "CREATE MATERIALIZED VIEW v AS SELECT * %s | 0A000 | CREATE TABLE"
       })
   void failsWithAStateAndInTheUsersWords(String form, String state, String words)
       throws SQLException {

@@ -42,6 +42,25 @@ final class Divisions {
   private static final Set<String> PRODUCT = Set.of("*", "/", "%");
   private static final Set<String> AROUND_PARAMETER = Set.of("(", ")", "+", "-");
 
+  /** Functions and clauses that take counts or positions, and would round a fraction. */
+  private static final Set<String> COUNTING_FUNCTIONS =
+      ExpressionScanner.words(
+          "DATEADD TIMESTAMPADD SUBSTRING SUBSTR LEFT RIGHT REPEAT LPAD RPAD NTILE SYSTEM_RANGE");
+
+  private static final Set<String> COUNTING_CLAUSES =
+      Set.of("LIMIT", "OFFSET", "FIRST", "NEXT", "TOP");
+
+  /**
+   * What becomes of a value.
+   *
+   * @param added what it is added to
+   * @param counts whether it is a count or a position
+   */
+  private record Use(List<String> added, boolean counts) {
+    static final Use ANY = new Use(List.of(), false);
+    static final Use COUNT = new Use(List.of(), true);
+  }
+
   private final TokenList text;
   private final Operands operands;
 
@@ -73,7 +92,7 @@ final class Divisions {
       throw tooDeep();
     }
     return sql.substring(0, text.get(0).start())
-        + new Divisions(text).render(new TokenRange(0, text.size()), List.of());
+        + new Divisions(text).render(new TokenRange(0, text.size()), Use.ANY);
   }
 
   /** Whether a token multiplies a difference in parentheses. */
@@ -110,12 +129,8 @@ final class Divisions {
         : token.text();
   }
 
-  /**
-   * Any run of tokens.
-   *
-   * @param added what it is added to, if it is a sum in parentheses
-   */
-  private String render(TokenRange range, List<String> added) {
+  /** Any run of tokens. */
+  private String render(TokenRange range, Use use) {
     StringBuilder sql = new StringBuilder();
     for (int i = range.from(); i < range.to(); ) {
       List<List<TokenRange>> sum = readSum(i, range.to());
@@ -124,7 +139,9 @@ final class Divisions {
         sql.append(token(i++));
       } else {
         int end = span(sum.get(sum.size() - 1)).to();
-        sql.append(sum(sum, i == range.from() && end == range.to() ? added : List.of()));
+        boolean counts = use.counts || text.get(i - 1).in(COUNTING_CLAUSES);
+        boolean alone = i == range.from() && end == range.to();
+        sql.append(sum(sum, new Use(alone ? use.added : List.of(), counts)));
         i = end;
       }
       if (labels.containsKey(i)) {
@@ -152,19 +169,20 @@ final class Divisions {
     return new TokenRange(product.get(0).from(), product.get(product.size() - 1).to());
   }
 
-  private String sum(List<List<TokenRange>> sum, List<String> outer) {
-    List<String> added = new ArrayList<>(outer);
+  private String sum(List<List<TokenRange>> sum, Use outer) {
+    List<String> added = new ArrayList<>(outer.added);
     Map<Integer, String> plain = new HashMap<>();
     for (int p = 0; sum.size() > 1 && p < sum.size(); p++) {
       if (!has(span(sum.get(p)), "/")) {
-        plain.put(p, product(sum.get(p), List.of()));
+        plain.put(p, product(sum.get(p), Use.ANY));
         added.add(typed(span(sum.get(p)), requireNonNull(plain.get(p))));
       }
     }
     StringBuilder sql = new StringBuilder();
     for (int p = 0; p < sum.size(); p++) {
       sql.append(p == 0 ? "" : operator(span(sum.get(p))));
-      sql.append(plain.containsKey(p) ? plain.get(p) : product(sum.get(p), added));
+      sql.append(
+          plain.containsKey(p) ? plain.get(p) : product(sum.get(p), new Use(added, outer.counts)));
     }
     return sql.toString();
   }
@@ -174,16 +192,16 @@ final class Divisions {
     return gap(operand.from() - 1) + token(operand.from() - 1) + gap(operand.from());
   }
 
-  private String product(List<TokenRange> factors, List<String> added) {
-    String sql = operand(factors.get(0), added);
+  private String product(List<TokenRange> factors, Use use) {
+    String sql = operand(factors.get(0), use);
     boolean divided = false;
     for (int f = 1; f < factors.size(); f++) {
       TokenRange left = span(factors.subList(0, f));
       TokenRange right = factors.get(f);
-      String next = operand(right, added);
+      String next = operand(right, use);
       int operator = left.to();
       if (text.is(operator, "/") && !divided) {
-        sql = division(left, sql, right, next, added);
+        sql = division(left, sql, right, next, use);
         divided = true;
         continue;
       } else if (text.is(operator, "%")) {
@@ -198,10 +216,11 @@ final class Divisions {
   }
 
   private String division(
-      TokenRange left, String dividend, TokenRange right, String divisor, List<String> added) {
+      TokenRange left, String dividend, TokenRange right, String divisor, Use use) {
     List<String> all = new ArrayList<>(List.of(typed(left, dividend), typed(right, divisor)));
-    all.addAll(added);
-    Operation operation = has(left, "INTERVAL") ? Operation.INTERVAL_DIVISION : Operation.DIVISION;
+    all.addAll(use.added);
+    Operation plain = has(left, "INTERVAL") ? Operation.INTERVAL_DIVISION : Operation.DIVISION;
+    Operation operation = use.counts ? Operation.DIVISION_FOR_COUNT : plain;
     String whole = Arithmetic.test(operation, all);
     // As a NUMERIC, a parameter would have a scale of 50,000.
     if (isParameter(left) && isParameter(right)) {
@@ -256,19 +275,20 @@ final class Divisions {
     return isParameter(range) ? "COALESCE(" + sql + ", 0)" : sql;
   }
 
-  private String operand(TokenRange range, List<String> added) {
+  private String operand(TokenRange range, Use use) {
     StringBuilder sql = new StringBuilder();
     for (int i = range.from(); i < range.to(); ) {
       int end = Math.min(ExpressionScanner.afterGroup(text, i), range.to());
       sql.append(i > range.from() ? gap(i) : "").append(token(i));
       if (end > i + 2) {
-        boolean bare = text.is(i, "(") && range.to() == end && !text.get(i - 1).isName();
+        boolean bare =
+            text.is(i, "(") && range.to() == end && !(i > range.from() && text.get(i - 1).isName());
         TokenRange inside = new TokenRange(i + 1, end - 1);
         sql.append(gap(i + 1));
         sql.append(
             text.is(i - 1, "MOD", "(")
                 ? modArguments(inside)
-                : render(inside, bare ? added : List.of()));
+                : render(inside, bare ? use : useOfArguments(i)));
       }
       sql.append(end > i + 1 ? gap(end - 1) + token(end - 1) : "");
       i = end;
@@ -276,13 +296,20 @@ final class Divisions {
     return sql.toString();
   }
 
+  private Use useOfArguments(int opening) {
+    boolean subscript = text.is(opening, "[") && !text.is(opening - 1, "ARRAY");
+    return subscript || (text.is(opening, "(") && text.get(opening - 1).in(COUNTING_FUNCTIONS))
+        ? Use.COUNT
+        : Use.ANY;
+  }
+
   private String modArguments(TokenRange inside) {
     List<TokenRange> both = text.items(inside);
     if (both.size() != 2 || !has(both.get(0), "/")) {
-      return render(inside, List.of());
+      return render(inside, Use.ANY);
     }
-    String left = render(both.get(0), List.of());
-    String right = render(both.get(1), List.of());
+    String left = render(both.get(0), Use.ANY);
+    String right = render(both.get(1), Use.ANY);
     return left + ", " + checked(Operation.REMAINDER, left, both.get(1), right);
   }
 }
