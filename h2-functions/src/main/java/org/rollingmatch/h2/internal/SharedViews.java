@@ -1,5 +1,6 @@
 package org.rollingmatch.h2.internal;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -13,6 +14,11 @@ import org.h2.table.TableView;
  * computed as they are fetched, a second reader ends the first one's rows.
  */
 public final class SharedViews {
+  /** A virtual schema that has views. */
+  public interface Holder {
+    Collection<TableView> views();
+  }
+
   private SharedViews() {}
 
   /**
@@ -43,7 +49,8 @@ public final class SharedViews {
   }
 
   public static List<TableView> all(SessionLocal session) {
-    return storedIn(session)
+    Stream<TableView> held = session.getDatabase().getAllSchemas().stream().filter(Holder.class::isInstance).flatMap(schema -> ((Holder) schema).views().stream());
+ return Stream.concat(storedIn(session), held)
         .filter(TableView.class::isInstance)
         .map(TableView.class::cast)
         .toList();

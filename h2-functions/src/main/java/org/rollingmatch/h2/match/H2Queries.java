@@ -14,6 +14,7 @@ import org.h2.value.TypeInfo;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlLexer;
+import org.rollingmatch.h2.internal.SessionSql;
 import org.rollingmatch.h2.internal.SharedViews;
 
 /**
@@ -70,7 +71,7 @@ public final class H2Queries {
     parser.setSuppliedParameters(all);
     Query query =
         SharedViews.prepareApart(
-            session, () -> QueryRunner.of(session).prepare(() -> (Query) parser.prepare(sql)));
+session, () -> QueryRunner.of(session).prepare(() -> (Query) parser.prepare(SessionSql.translate(session, sql))));
     reusable &= !query.needRecompile() && !hasVariable(sql);
     return query;
   }

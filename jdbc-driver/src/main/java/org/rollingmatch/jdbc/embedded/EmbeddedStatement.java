@@ -1,5 +1,6 @@
 package org.rollingmatch.jdbc.embedded;
 
+import org.h2.jdbc.JdbcResultSet;
 import static java.util.Objects.requireNonNull;
 
 import java.sql.ParameterMetaData;
@@ -76,7 +77,8 @@ final class EmbeddedStatement implements Database.Prepared {
 
   private PreparedStatement prepare(StatementMatches matches, ParsedStatement.Rewritten rewritten)
       throws SQLException {
-    PreparedStatement prepared = preparer.prepare(database.connection(), rewritten.sql());
+    PreparedStatement prepared =
+        preparer.prepare(database.connection(), database.forH2(rewritten.sql()));
     if (rewritten.plan().isEmpty()) {
       matches.willExecute(Internals.parsed(prepared));
       return prepared;
@@ -111,6 +113,7 @@ final class EmbeddedStatement implements Database.Prepared {
     EmbeddedH2.Plan current = planFor(values);
     PreparedStatement prepared = requireNonNull(statement);
     StatementMatches matches = current.matches();
+    
     boolean fetchesLater = false;
     try {
       for (int i = 0; current.rewritten().plan().isEmpty() && i < values.size(); i++) {
@@ -120,9 +123,9 @@ final class EmbeddedStatement implements Database.Prepared {
           matches.attached(
               () -> {
                 matches.begin(values, cancellation::isRequested);
-                return run(matches, prepared, call);
+                return run(prepared, call);
               });
-      fetchesLater = matches.isLazy() && prepared.getResultSet() != null;
+      fetchesLater = hasLazyResult(prepared);
       return result;
     } catch (SQLException e) {
       throw reword(e);
@@ -133,14 +136,17 @@ final class EmbeddedStatement implements Database.Prepared {
     }
   }
 
-  private static <T> T run(
-      StatementMatches matches, PreparedStatement prepared, Database.Call<T> call)
+  /** Whether rows are computed as they are fetched, after the execution has returned. */
+ private static boolean hasLazyResult(PreparedStatement prepared) throws SQLException {
+   return prepared.getResultSet() instanceof JdbcResultSet rows && rows.getResult().isLazy();
+ }
+
+ private static <T> T run( PreparedStatement prepared, Database.Call<T> call)
       throws SQLException {
     T result = call.on(prepared);
-    ResultSet rows = matches.isLazy() ? prepared.getResultSet() : null;
-    if (rows != null) {
+    if (hasLazyResult(prepared)) {
       // Looking for a first row runs the match now, so that its errors and warnings are not late.
-      rows.isBeforeFirst();
+      prepared.getResultSet().isBeforeFirst();
     }
     return result;
   }
