@@ -9,7 +9,7 @@ import org.rollingmatch.core.memory.MemoryBudget;
 /**
  * What ten times the rows cost, through the clause on an in-memory H2: {@code ours} has 200,000
  * rows a side, and {@code tenfold} 2,000,000. Workloads named {@code -spilled} have a budget that
- * neither size fits.
+ * neither size fits. The {@link Cliffs} have a tenth of those rows.
  */
 final class GrowthSuite implements Suite {
   private static final String TENFOLD = "tenfold";
@@ -18,6 +18,7 @@ final class GrowthSuite implements Suite {
   public void run(Bench bench) throws Exception {
     int rows = Workloads.rows(200_000, bench.scale());
     for (String contender : List.of(Bench.OURS, TENFOLD)) {
+      Cliffs.time(bench, contender, contender.equals(TENFOLD) ? rows : rows / 10);
       for (Workload workload : workloads(contender.equals(TENFOLD) ? 10 * rows : rows)) {
         String spilledName = workload.name() + "-spilled";
         boolean inMemory = bench.wantsWorkload(workload.name());
@@ -47,7 +48,7 @@ final class GrowthSuite implements Suite {
         Workloads.shuffled("", rows, random -> random % 10).as("through", Match.THROUGH));
   }
 
-  private static Checksum withBudget(long bytes, Callable<Checksum> trial) throws Exception {
+  static Checksum withBudget(long bytes, Callable<Checksum> trial) throws Exception {
     String before = System.setProperty(MemoryBudget.PROPERTY, Long.toString(bytes));
     try {
       return trial.call();

@@ -96,7 +96,8 @@ public final class FileDatabase implements AutoCloseable {
     StatementText text = new StatementText(sql);
     try {
       refreshTables(text);
-refuseHiddenCtes(sql);
+      refuseHiddenCtes(sql);
+      engine.beforeStatement(text::mayName);
       if (text.readsCatalog()) {
         schema.openAll(name -> true);
       }

@@ -23,7 +23,7 @@ public abstract class MatchResult implements AutoCloseable {
   /** The number of output rows. */
   public abstract long size();
 
-  /** Whether the rows are on disk, where reading them out of order is slow. */
+  /** Whether the rows are on disk, where reading them out of order is slower. */
   public abstract boolean spilled();
 
   /** At most one warning about duplicates, and then at most one about NULL keys. */

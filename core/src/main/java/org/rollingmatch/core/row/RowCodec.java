@@ -47,20 +47,26 @@ public final class RowCodec {
     return size;
   }
 
-  /** The rows as bytes, in a buffer that the next call overwrites. */
+  /**
+   * The rows as bytes, in a buffer that the next call overwrites. They are followed by an int for
+   * the start of each, and one for the end of the last.
+   */
   ByteBuffer write(List<Row> rows) {
     buffer.clear();
-    for (Row row : rows) {
+    int[] bounds = new int[rows.size() + 1];
+    for (int r = 0; r < rows.size(); r++) {
+      Row row = rows.get(r);
       room(0).putLong(row.position());
       for (int c = 0; c < types.length; c++) {
         write(types[c], row.cell(c));
       }
+      bounds[r + 1] = buffer.position();
     }
-    ByteBuffer written = buffer.flip();
-    if (buffer.capacity() > MOST_KEPT_BYTES) {
-      buffer = ByteBuffer.allocate(0);
+    room(Integer.BYTES * bounds.length);
+    for (int bound : bounds) {
+      buffer.putInt(bound);
     }
-    return written;
+    return buffer.flip();
   }
 
   private void write(CellType type, @Nullable Object cell) {

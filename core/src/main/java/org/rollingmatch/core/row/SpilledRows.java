@@ -11,12 +11,17 @@ import org.rollingmatch.core.memory.SpillFile;
 /**
  * A list of rows on disk: written once from first to last, then read in any order.
  *
- * <p>Rows go in blocks. Memory holds an entry for each block, and the two blocks read last.
+ * <p>Rows go in blocks. Memory holds an entry for each block, and the two read last. A block ends
+ * with the offsets of its rows, so a reader that jumps about gets single rows, not their blocks.
  */
 public final class SpilledRows implements AutoCloseable {
   /** The heap that a block's rows take once read. */
   static final int BLOCK_BYTES = 1 << 16;
 
+  /** After so many rows that were each next to the one before, whole blocks are read. */
+  private static final int RUN_BEFORE_BLOCKS = 16;
+
+  /** {@code bytes} is the length of the rows, after which their offsets stand. */
   private record Block(long firstRow, int rows, long offset, int bytes) {}
 
   private record Page(long firstRow, Row[] rows) {
@@ -33,6 +38,8 @@ public final class SpilledRows implements AutoCloseable {
   private final List<Row> unwritten = new ArrayList<>();
   private long unwrittenBytes;
   private long size;
+  private long lastRow = -1;
+  private int run = RUN_BEFORE_BLOCKS;
   private Page page = NO_PAGE;
   private Page otherPage = page;
 
@@ -66,7 +73,7 @@ public final class SpilledRows implements AutoCloseable {
   void flush() {
     if (!unwritten.isEmpty()) {
       ByteBuffer bytes = codec.write(unwritten);
-      int length = bytes.remaining();
+      int length = bytes.remaining() - Integer.BYTES * (unwritten.size() + 1);
       blocks.add(new Block(size - unwritten.size(), unwritten.size(), file.append(bytes), length));
       unwritten.clear();
       unwrittenBytes = 0;
@@ -74,8 +81,13 @@ public final class SpilledRows implements AutoCloseable {
   }
 
   public Row get(long row) {
+    if (row != lastRow) {
+      run = Math.abs(row - lastRow) == 1 ? Math.min(run + 1, RUN_BEFORE_BLOCKS) : 0;
+      lastRow = row;
+    }
     if (!page.holds(row)) {
-      Page wanted = otherPage.holds(row) ? otherPage : pageOf(row);
+      Page wanted =
+          otherPage.holds(row) ? otherPage : run < RUN_BEFORE_BLOCKS ? rowAlone(row) : pageOf(row);
       otherPage = page;
       page = wanted;
     }
@@ -104,11 +116,24 @@ public final class SpilledRows implements AutoCloseable {
     };
   }
 
-  private Page pageOf(long row) {
+  private Block blockOf(long row) {
     int found =
         Collections.binarySearch(
             blocks, new Block(row, 0, 0, 0), Comparator.comparingLong(Block::firstRow));
-    Block block = blocks.get(found >= 0 ? found : -found - 2);
+    return blocks.get(found >= 0 ? found : -found - 2);
+  }
+
+  private Page rowAlone(long row) {
+    Block block = blockOf(row);
+    ByteBuffer bounds = ByteBuffer.allocate(2 * Integer.BYTES);
+    file.read(block.offset + block.bytes + Integer.BYTES * (row - block.firstRow), bounds);
+    ByteBuffer bytes = ByteBuffer.allocate(bounds.getInt(Integer.BYTES) - bounds.getInt(0));
+    file.read(block.offset + bounds.getInt(0), bytes);
+    return new Page(row, codec.read(bytes.flip(), 1));
+  }
+
+  private Page pageOf(long row) {
+    Block block = blockOf(row);
     ByteBuffer bytes = ByteBuffer.allocate(block.bytes);
     file.read(block.offset, bytes);
     return new Page(block.firstRow, codec.read(bytes.flip(), block.rows));

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.h2.command.Command;
 import org.h2.command.CommandContainer;
@@ -17,6 +18,8 @@ import org.h2.jdbc.JdbcConnection;
 import org.h2.message.DbException;
 import org.h2.store.fs.FilePath;
 import org.h2.store.fs.FileUtils;
+import org.h2.table.TableView;
+import org.rollingmatch.h2.internal.SharedViews;
 import org.rollingmatch.h2.match.QueryRunner;
 
 /**
@@ -46,6 +49,8 @@ public final class Engine implements AutoCloseable {
   /** The executions and results that may still hold memory or disk. */
   private final Set<AutoCloseable> open =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
+  private boolean namesView;
 
   /** Starts H2. {@code sessionSettings} are those of a URL, such as {@code ;NON_KEYWORDS=DAY}. */
   public Engine(SetUp setUp, String sessionSettings) throws SQLException {
@@ -84,7 +89,7 @@ public final class Engine implements AutoCloseable {
     try {
       Command command = OwnTableIndex.offerDuring(user, () -> user.prepareLocal(sql));
       return command instanceof CommandContainer one
-          ? new TunedCommand(user, sql, one, open)
+          ? new TunedCommand(user, sql, one, this)
           : command;
     } finally {
       user.unlock();
@@ -109,12 +114,32 @@ public final class Engine implements AutoCloseable {
     public Running start(Query query) {
       Execution execution = new Execution(session, query);
       try {
-        return new Running(execution.query(0), execution::close);
+        return new Running(execution.query(0, true), execution::close);
       } catch (RuntimeException e) {
         execution.close();
         throw e;
       }
     }
+  }
+
+  /**
+   * Call it before each statement. One that may name a view is computed whole, since the view and
+   * its matches may be planned anew by the next.
+   */
+  public void beforeStatement(Predicate<String> mayName) {
+    namesView =
+        SharedViews.all((SessionLocal) connection.getSession()).stream()
+            .map(TableView::getName)
+            .anyMatch(mayName);
+  }
+
+  boolean mayBeLazy() {
+    return !namesView;
+  }
+
+  /** Has the connection close something, if the user does not. */
+  void closeAtLast(AutoCloseable holder) {
+    open.add(holder);
   }
 
   public JdbcConnection connection() {

@@ -63,13 +63,14 @@ final class Execution implements AutoCloseable {
    * Starts the statement, which is a query. Its rows are computed as they are fetched, where that
    * is safe.
    */
-  ResultInterface query(long maxRows) {
+  ResultInterface query(long maxRows, boolean mayBeLazy) {
     Query query = (Query) statement;
     Query run = tune(query);
     if (run instanceof LargeSelect large) {
       large.leaveResultToCaller();
     }
-    boolean lazy = run.equals(query) && Laziness.defers(query) && !SharedViews.areReadBy(query);
+    boolean lazy =
+        mayBeLazy && run.equals(query) && Laziness.defers(query) && !SharedViews.areReadBy(query);
     return Laziness.with(session, lazy, () -> run.query(maxRows));
   }
 

@@ -1,6 +1,5 @@
 package org.rollingmatch.files.engine;
 
-import java.util.Set;
 import java.util.function.Supplier;
 import org.h2.command.CommandContainer;
 import org.h2.command.Prepared;
@@ -15,18 +14,15 @@ import org.rollingmatch.h2.internal.QueryFields;
 
 /** One of H2's commands, which has an {@link Execution} each time that it is executed. */
 final class TunedCommand extends CommandContainer {
-  private final Set<AutoCloseable> open;
+  private final Engine engine;
 
   /** That of the last query, while its rows may still be read. */
   private @Nullable Execution execution;
 
-  /**
-   * Takes over a command's statement. It adds to {@code open} what the connection must close if the
-   * user does not.
-   */
-  TunedCommand(SessionLocal session, String sql, CommandContainer parsed, Set<AutoCloseable> open) {
+  /** Takes over a command's statement. */
+  TunedCommand(SessionLocal session, String sql, CommandContainer parsed, Engine engine) {
     super(session, sql, Internals.parsed(parsed));
-    this.open = open;
+    this.engine = engine;
   }
 
   /** H2 would prepare the statement again as it starts, and our changes would be lost. */
@@ -51,13 +47,13 @@ final class TunedCommand extends CommandContainer {
     }
     Execution started = new Execution(session, statement);
     execution = started;
-    open.add(started);
+    engine.closeAtLast(started);
     boolean fetchesLater = false;
     try {
-      ResultInterface rows = started.query(maxRows);
+      ResultInterface rows = started.query(maxRows, engine.mayBeLazy());
       fetchesLater = rows.isLazy();
       if (!fetchesLater) {
-        open.add(rows);
+        engine.closeAtLast(rows);
       }
       return rows;
     } finally {
@@ -93,7 +89,7 @@ final class TunedCommand extends CommandContainer {
   private void endExecution() {
     if (execution != null) {
       execution.close();
-      open.remove(execution);
+
       execution = null;
     }
   }

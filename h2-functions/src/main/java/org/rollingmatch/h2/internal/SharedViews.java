@@ -49,8 +49,11 @@ public final class SharedViews {
   }
 
   public static List<TableView> all(SessionLocal session) {
-    Stream<TableView> held = session.getDatabase().getAllSchemas().stream().filter(Holder.class::isInstance).flatMap(schema -> ((Holder) schema).views().stream());
- return Stream.concat(storedIn(session), held)
+    Stream<TableView> held =
+        session.getDatabase().getAllSchemas().stream()
+            .filter(Holder.class::isInstance)
+            .flatMap(schema -> ((Holder) schema).views().stream());
+    return Stream.concat(storedIn(session), held)
         .filter(TableView.class::isInstance)
         .map(TableView.class::cast)
         .toList();

@@ -71,7 +71,10 @@ public final class H2Queries {
     parser.setSuppliedParameters(all);
     Query query =
         SharedViews.prepareApart(
-session, () -> QueryRunner.of(session).prepare(() -> (Query) parser.prepare(SessionSql.translate(session, sql))));
+            session,
+            () ->
+                QueryRunner.of(session)
+                    .prepare(() -> (Query) parser.prepare(SessionSql.translate(session, sql))));
     reusable &= !query.needRecompile() && !hasVariable(sql);
     return query;
   }

@@ -157,8 +157,7 @@ public final class StatementMatches {
     matches.forEach(VirtualMatch::begin);
   }
 
-  
-/** The warnings of the matches that this execution has run. */
+  /** The warnings of the matches that this execution has run. */
   public List<String> warnings() {
     return matches.stream().flatMap(match -> match.warnings().stream()).toList();
   }

@@ -1,16 +1,15 @@
 package org.rollingmatch.jdbc.embedded;
 
-import org.h2.jdbc.JdbcResultSet;
 import static java.util.Objects.requireNonNull;
 
 import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.h2.jdbc.JdbcResultSet;
 import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.h2.internal.Internals;
@@ -113,7 +112,7 @@ final class EmbeddedStatement implements Database.Prepared {
     EmbeddedH2.Plan current = planFor(values);
     PreparedStatement prepared = requireNonNull(statement);
     StatementMatches matches = current.matches();
-    
+
     boolean fetchesLater = false;
     try {
       for (int i = 0; current.rewritten().plan().isEmpty() && i < values.size(); i++) {
@@ -137,12 +136,11 @@ final class EmbeddedStatement implements Database.Prepared {
   }
 
   /** Whether rows are computed as they are fetched, after the execution has returned. */
- private static boolean hasLazyResult(PreparedStatement prepared) throws SQLException {
-   return prepared.getResultSet() instanceof JdbcResultSet rows && rows.getResult().isLazy();
- }
+  private static boolean hasLazyResult(PreparedStatement prepared) throws SQLException {
+    return prepared.getResultSet() instanceof JdbcResultSet rows && rows.getResult().isLazy();
+  }
 
- private static <T> T run( PreparedStatement prepared, Database.Call<T> call)
-      throws SQLException {
+  private static <T> T run(PreparedStatement prepared, Database.Call<T> call) throws SQLException {
     T result = call.on(prepared);
     if (hasLazyResult(prepared)) {
       // Looking for a first row runs the match now, so that its errors and warnings are not late.
