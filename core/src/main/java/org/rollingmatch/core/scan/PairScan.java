@@ -106,8 +106,7 @@ final class PairScan implements KeyScan {
       if (lower == null && upper == null) {
         return null;
       }
-      if (lower != null
-          && (upper == null || bounds.closer(rules, lower, upper) == NeighbourRules.BELOW)) {
+      if (lowerComesFirst(bounds, lower, upper)) {
         long start = rows.firstDuplicateOf(down - 1);
         if (endsAt(bounds, Side.BACK, start)) {
           down = rows.afterLowInfinity();
@@ -131,6 +130,11 @@ final class PairScan implements KeyScan {
         up = best == null ? end : rows.size();
       }
     }
+  }
+
+  private boolean lowerComesFirst(LeftBounds bounds, @Nullable Row lower, @Nullable Row upper) {
+    return lower != null
+        && (upper == null || bounds.closer(rules, lower, upper) == NeighbourRules.BELOW);
   }
 
   /**
