@@ -195,8 +195,10 @@ class ClientsTest {
   @ParameterizedTest
   @EnumSource
   void libreOfficeBase(Source source) throws Exception {
-    Files.writeString(folder.resolve("matched.view.sql"), Source.MATCH.replace("labs.result", "labs.result, subject, studyday"));
-// LibreOffice's bindings are installed for the system's Python alone.
+    Files.writeString(
+        folder.resolve("matched.view.sql"),
+        Source.MATCH.replace("labs.result", "labs.result, subject, studyday"));
+    // LibreOffice's bindings are installed for the system's Python alone.
     String output =
         run(
             "/usr/bin/python3",
@@ -206,6 +208,8 @@ class ClientsTest {
             source.create(folder),
             Source.MATCH);
     assertThat(output).contains("visits: 1 1 1 2", "match: " + Source.ANSWER);
-if (source == Source.FILES) { assertThat(output).contains("view: " + Source.ANSWER, "parsed: low high normal"); }
+    if (source == Source.FILES) {
+      assertThat(output).contains("view: " + Source.ANSWER, "parsed: low high normal");
+    }
   }
 }

@@ -233,19 +233,14 @@ final class Divisions {
     // The divisor's precision sets the quotient's scale, at which no rounding reaches a whole
     // number.
     String numeric =
-        "WHEN %3$d THEN CAST(CAST(%2$s AS BIGINT) AS NUMERIC(%3$d)) ELSE CAST(%2$s AS"
-            + " NUMERIC(%1$d))";
-    return dividend
-        + operator(right)
-        + choice(
-            whole,
+        String.format(
+            Locale.ROOT,
+            "WHEN %3$d THEN CAST(CAST(%2$s AS BIGINT) AS NUMERIC(%3$d))"
+                + " ELSE CAST(%2$s AS NUMERIC(%1$d))",
+            Arithmetic.INTEGER_DIGITS,
             divisor,
-            String.format(
-                Locale.ROOT,
-                numeric,
-                Arithmetic.INTEGER_DIGITS,
-                divisor,
-                Arithmetic.BIGINT_DIGITS));
+            Arithmetic.BIGINT_DIGITS);
+    return dividend + operator(right) + choice(whole, divisor, numeric);
   }
 
   private String decimalIf(String whole, String parameter) {
@@ -253,8 +248,9 @@ final class Divisions {
   }
 
   /** A right operand that is the same, unless {@link Arithmetic} refuses the types. */
-  private String checked(Operation operation, String left, TokenRange right, String sql) {
-    return choice(Arithmetic.test(operation, List.of(left, typed(right, sql))), sql, "");
+  private String checked(Operation operation, String leftSql, TokenRange right, String rightSql) {
+    return choice(
+        Arithmetic.test(operation, List.of(leftSql, typed(right, rightSql))), rightSql, "");
   }
 
   /** An operand as it is, or else the branches for whole numbers, which H2 sees only then. */

@@ -3,9 +3,8 @@ package org.rollingmatch.jdbc.folder;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -59,8 +58,8 @@ final class Views {
   private final SessionLocal session;
   private final FileDatabase files;
   private final TableNames names;
-  private final Map<TableView, Definition> definitions = new IdentityHashMap<>();
-  private final Map<TableView, StatementMatches> matches = new IdentityHashMap<>();
+  private final Map<TableView, Definition> definitions = new HashMap<>();
+  private final Map<TableView, StatementMatches> matches = new HashMap<>();
 
   /** The matches that the present statement may run. */
   private final List<StatementMatches> begun = new ArrayList<>();
@@ -122,8 +121,7 @@ final class Views {
       return pass;
     }
     List<TableView> all = SharedViews.all(session);
-    Set<TableView> alive = Collections.newSetFromMap(new IdentityHashMap<>());
-    alive.addAll(all);
+    Set<TableView> alive = new HashSet<>(all);
     definitions.keySet().retainAll(alive);
     List.copyOf(matches.keySet()).stream().filter(v -> !alive.contains(v)).forEach(this::forget);
     all.stream().filter(view -> wanted.test(view.getName())).forEach(pass::visit);
@@ -280,9 +278,9 @@ final class Views {
 
   /** One planning of the views that a statement may read, each after those that it reads. */
   private final class Pass {
-    private final Map<TableView, ViewFile> viewFiles = new IdentityHashMap<>();
-    private final Map<TableView, SQLException> faults = new IdentityHashMap<>();
-    private final Set<TableView> done = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Map<TableView, ViewFile> viewFiles = new HashMap<>();
+    private final Map<TableView, SQLException> faults = new HashMap<>();
+    private final Set<TableView> done = new HashSet<>();
     private final List<TableView> path = new ArrayList<>();
 
     Pass() {
