@@ -3,6 +3,7 @@ package org.rollingmatch.jdbc;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -31,10 +32,15 @@ class MatchIsAJoinTest {
         500,
         tables -> {
           tables.writeFiles(folder);
+          List<String> definitions = new ArrayList<>(tables.tableDefinitions());
+          definitions.addAll(tables.otherDefinitions());
           return new JdbcTarget(
-              DriverManager.getConnection("jdbc:rollingmatch:files:" + folder),
-              List.of(),
-              H2_SETTINGS);
+                  DriverManager.getConnection("jdbc:rollingmatch:files:" + folder),
+                  List.of(),
+                  H2_SETTINGS)
+              .checkedAgainst(
+                  new JdbcTarget(
+                      DriverManager.getConnection("jdbc:h2:mem:"), definitions, List.of()));
         });
   }
 

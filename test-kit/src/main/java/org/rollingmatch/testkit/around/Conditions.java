@@ -113,6 +113,9 @@ record Conditions(Draft draft) {
     }
     String a = from.write(draft, from.pick(draft, "v"));
     String b = from.write(draft, from.pick(draft, "t"));
+    if (draft.has(Ability.FILES_SQL) && draft.dice.oneIn(4)) {
+      return draft.either("CAST(%s / 4 * 4 AS INT)", "%s").formatted(a);
+    }
     return draft
         .dice
         .pick(

@@ -30,8 +30,12 @@ final class Draft {
   /** A value, and the literal or parameter that stands for it. */
   record Constant<T>(T value, String sql) {}
 
-  /** A finished statement. */
-  record Sql(String text, List<Object> parameters) {}
+  /** A finished statement, and the definitions of the views that it reads. */
+  record Sql(String text, List<Object> parameters, List<String> views) {
+    boolean names(Pattern name) {
+      return name.matcher(text + " " + String.join(" ", views)).find();
+    }
+  }
 
   final Engine engine;
   final Tables tables;
@@ -40,6 +44,8 @@ final class Draft {
   private final Dice parameterDice;
   private final List<Object> parameters = new ArrayList<>();
   private final List<String> ctes = new ArrayList<>();
+  private final List<String> views = new ArrayList<>();
+  private final long seed;
   private int names;
   private boolean alone;
 
@@ -48,6 +54,7 @@ final class Draft {
     this.engine = engine;
     this.tables = tables;
     this.form = form;
+    this.seed = seed;
     this.dice = new Dice(seed, Set.of());
     this.parameterDice = new Dice(~seed * 31 + round, Set.of());
   }
@@ -93,6 +100,14 @@ final class Draft {
     return name;
   }
 
+  /** Defines a view before the statement, and returns its name. */
+  String view(Supplier<String> query) {
+    String text = alone(query);
+    String name = newName("q" + either("m", "j") + seed + "_");
+    views.add("CREATE OR REPLACE VIEW " + name + " AS " + text);
+    return name;
+  }
+
   /** The WITH clause for the CTEs so far, or nothing. */
   String with() {
     return ctes.isEmpty() ? "" : "WITH " + String.join(", ", ctes) + " ";
@@ -116,6 +131,6 @@ final class Draft {
             .results()
             .map(mark -> parameters.get(Integer.parseInt(mark.group(1))))
             .toList();
-    return new Sql(MARK.matcher(text).replaceAll("?"), ordered);
+    return new Sql(MARK.matcher(text).replaceAll("?"), ordered, List.copyOf(views));
   }
 }

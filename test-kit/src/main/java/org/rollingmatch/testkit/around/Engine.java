@@ -3,6 +3,7 @@ package org.rollingmatch.testkit.around;
 import static org.rollingmatch.testkit.around.Engine.Ability.ARRAYS;
 import static org.rollingmatch.testkit.around.Engine.Ability.CHANGES;
 import static org.rollingmatch.testkit.around.Engine.Ability.CLAUSE;
+import static org.rollingmatch.testkit.around.Engine.Ability.FILES_SQL;
 import static org.rollingmatch.testkit.around.Engine.Ability.FULL_JOIN;
 import static org.rollingmatch.testkit.around.Engine.Ability.H2_SQL;
 import static org.rollingmatch.testkit.around.Engine.Ability.LATERAL;
@@ -17,7 +18,7 @@ import java.util.Set;
 /** A front end, and the SQL that it can be asked. */
 public enum Engine {
   H2(CLAUSE, STORED_ORDER, PARAMETERS, CHANGES, VIEWS, ARRAYS, STRUCTS, H2_SQL),
-  FILES(CLAUSE, STORED_ORDER, PARAMETERS, CHANGES, VIEWS, H2_SQL),
+  FILES(CLAUSE, STORED_ORDER, PARAMETERS, CHANGES, VIEWS, H2_SQL, FILES_SQL),
   H2_FUNCTION(STORED_ORDER, PARAMETERS, CHANGES, VIEWS, ARRAYS, STRUCTS, H2_SQL),
   POSTGRESQL(
       CLAUSE,
@@ -45,6 +46,8 @@ public enum Engine {
     FULL_JOIN,
     LATERAL,
     H2_SQL,
+    /** Views that hold a match, positions in GROUP BY, and exact division. */
+    FILES_SQL,
     POSTGRESQL_SQL
   }
 

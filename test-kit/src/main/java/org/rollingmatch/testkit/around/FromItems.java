@@ -72,7 +72,10 @@ record FromItems(Draft draft) {
 
   private Rows source(int depth, boolean matched) {
     Dice dice = draft.dice;
-    if (depth > 0 && (matched || dice.oneIn(4))) {
+    if (depth > 0 && matched && draft.has(Ability.FILES_SQL) && dice.oneIn(4)) {
+      return new Rows(
+          draft.view(() -> new Queries(draft).derived(depth - 1, true)), Tables.COLUMNS);
+    } else if (depth > 0 && (matched || dice.oneIn(4))) {
       String query = new Queries(draft).derived(depth - 1, matched);
       return new Rows(
           dice.oneIn(2) && !draft.isAlone() ? draft.cte(query) : "(" + query + ")", Tables.COLUMNS);
@@ -122,7 +125,9 @@ record FromItems(Draft draft) {
             + right.sql()
             + draft.either(" USING (k)", on);
     // H2 and Calcite find the bare name ambiguous.
-    boolean ambiguous = draft.has(Ability.H2_SQL) || draft.engine == Engine.CALCITE;
+    boolean ambiguous =
+        (draft.has(Ability.H2_SQL) && !draft.has(Ability.FILES_SQL))
+            || draft.engine == Engine.CALCITE;
     return left.with(right.hiding(ambiguous ? List.of() : List.of("k")), sql).withStar(List.of());
   }
 

@@ -16,6 +16,7 @@ public final class JdbcTarget implements Target {
   private final Connection connection;
   private final List<String> settings;
   private String setting = "";
+  private @Nullable JdbcTarget other;
 
   /**
    * Takes a connection, and runs some definitions on it.
@@ -32,6 +33,12 @@ public final class JdbcTarget implements Target {
     }
   }
 
+  /** Makes another database with the same tables the reference, and closes it with this one. */
+  public JdbcTarget checkedAgainst(JdbcTarget reference) {
+    other = reference;
+    return this;
+  }
+
   /** Auto-commit comes and goes, since a server is read in another way within a transaction. */
   @Override
   public void vary(Dice dice) throws SQLException {
@@ -46,7 +53,9 @@ public final class JdbcTarget implements Target {
   /** This database under its plainest setting: under lazy execution, H2 gets some joins wrong. */
   @Override
   public Optional<Target> reference() {
-    if (settings.isEmpty() || setting.equals(settings.get(0))) {
+    if (other != null) {
+      return Optional.of(other);
+    } else if (settings.isEmpty() || setting.equals(settings.get(0))) {
       return Optional.empty();
     }
     return Optional.of(
@@ -99,6 +108,10 @@ public final class JdbcTarget implements Target {
 
   @Override
   public void close() throws SQLException {
-    connection.close();
+    try (connection) {
+      if (other != null) {
+        other.close();
+      }
+    }
   }
 }

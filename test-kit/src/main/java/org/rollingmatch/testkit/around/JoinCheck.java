@@ -145,12 +145,12 @@ public final class JoinCheck {
   /** What the join gives in each round; empty if the database cannot run it. */
   private Optional<List<List<String>>> joinOutcomes(Target target, Subject subject, Form form) {
     Draft.Sql match = subject.write(Form.MATCH, 0).sql();
-    int rounds = match.parameters().isEmpty() && !NAMES_Z.matcher(match.text()).find() ? 1 : ROUNDS;
+    int rounds = match.parameters().isEmpty() && !match.names(NAMES_Z) ? 1 : ROUNDS;
     List<List<String>> outcomes = new ArrayList<>();
     for (int round = 0; round < rounds; round++) {
       Written join = subject.write(form, round);
       // A text of its own keeps a database from answering with an earlier round's rows.
-      try (Target.Prepared statement = target.prepare(join.sql().text() + " -- " + round)) {
+      try (Target.Prepared statement = prepare(target, join.sql(), " -- " + round)) {
         outcomes.add(outcome(target, statement, join, round));
       } catch (SQLException | RuntimeException | AssertionError e) {
         lastLimit = e;
@@ -160,17 +160,25 @@ public final class JoinCheck {
     return Optional.of(outcomes);
   }
 
+  private static Target.Prepared prepare(Target target, Draft.Sql sql, String comment)
+      throws SQLException {
+    for (String view : sql.views()) {
+      target.run(view);
+    }
+    return target.prepare(sql.text() + comment);
+  }
+
   private record Failure(int round, Throwable cause) {}
 
   /** One statement runs every round. Where plans are kept, a second of the same text follows. */
   private Optional<Failure> difference(
       Target target, Subject subject, List<List<String>> expected) {
     boolean keepsPlans = engine != Engine.SPARK && engine != Engine.CALCITE;
-    String sql = subject.write(Form.MATCH, 0).sql().text();
+    Draft.Sql sql = subject.write(Form.MATCH, 0).sql();
     int round = 0;
     try {
       for (int rounds : keepsPlans ? List.of(expected.size(), 1) : List.of(expected.size())) {
-        try (Target.Prepared statement = target.prepare(sql)) {
+        try (Target.Prepared statement = prepare(target, sql, "")) {
           for (round = 0; round < rounds; round++) {
             assertEquals(
                 expected.get(round),
@@ -212,7 +220,7 @@ public final class JoinCheck {
   /** Executes a statement. The table z has other rows in each round. */
   private static List<String> outcome(
       Target target, Target.Prepared statement, Written written, int round) throws SQLException {
-    if (NAMES_Z.matcher(written.sql().text()).find()) {
+    if (written.sql().names(NAMES_Z)) {
       target.run("DELETE FROM z");
       target.run("INSERT INTO z SELECT n, k, s, t, v, w FROM a WHERE n <> " + round);
     }

@@ -113,6 +113,9 @@ record Queries(Draft draft) {
     IntStream.range(0, dice.between(0, 2))
         .forEach(i -> items.add(from.write(draft, from.pick(draft))));
     String groups = items.isEmpty() ? "" : " GROUP BY " + String.join(", ", items);
+    if (!items.isEmpty() && draft.has(Ability.FILES_SQL) && dice.oneIn(2)) {
+      groups = draft.either(items.size() == 1 ? " GROUP BY 1" : " GROUP BY 2, 1", groups);
+    }
     items.add("COUNT(*)");
     for (int more = dice.between(0, 2); more > 0; more--) {
       String function =

@@ -137,7 +137,7 @@ public final class Tables {
   }
 
   /** The statements that make the views, and the table z that statements change. */
-  List<String> otherDefinitions() {
+  public List<String> otherDefinitions() {
     List<String> sql = new ArrayList<>();
     String view = engine == Engine.SPARK ? "CREATE OR REPLACE TEMPORARY VIEW " : "CREATE VIEW ";
     for (String table : engine.has(Ability.VIEWS) ? rows.keySet() : Set.<String>of()) {
