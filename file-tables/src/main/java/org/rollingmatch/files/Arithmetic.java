@@ -28,6 +28,11 @@ public final class Arithmetic {
   public static final int INTEGER_DIGITS = 10;
   public static final int BIGINT_DIGITS = 19;
 
+  /**
+   * Stands for a decimal divisor of at most nine digits, by which H2 would give a quotient as few.
+   */
+  private static final int FEW_DIGITS = 1;
+
   private static final String FUNCTION = "PUBLIC.\"$DIVISOR_DIGITS\"";
 
   /** What is done with two operands. */
@@ -50,7 +55,7 @@ public final class Arithmetic {
 
   /**
    * A constant: {@link #INTEGER_DIGITS} or {@link #BIGINT_DIGITS} for the divisor if an operation
-   * divides whole numbers, and else 0.
+   * divides whole numbers; else {@link #FEW_DIGITS} or 0.
    *
    * @param operands the two operands, and then whatever the result is added to
    */
@@ -63,8 +68,15 @@ public final class Arithmetic {
   /** Called by H2 for a {@link #test}. */
   public static int divisorDigits(String operation, Value... samples) {
     List<TypeInfo> types = Stream.of(samples).map(OperandTypes::of).toList();
-    if (!dividesWhole(Operation.valueOf(operation), types)) {
-      return 0;
+    Operation kind = Operation.valueOf(operation);
+    if (!dividesWhole(kind, types)) {
+      boolean exact =
+          isWhole(types.get(0).getValueType()) || types.get(0).getValueType() == Value.NUMERIC;
+      boolean few =
+          types.get(1).getValueType() == Value.NUMERIC
+              && types.get(1).getPrecision() < INTEGER_DIGITS
+              && types.get(1).getScale() < INTEGER_DIGITS;
+      return kind == Operation.DIVISION && exact && few ? FEW_DIGITS : 0;
     }
     int divisor = types.get(1).getValueType();
     return isWhole(divisor) && divisor != Value.BIGINT ? INTEGER_DIGITS : BIGINT_DIGITS;

@@ -11,6 +11,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.StringJoiner;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -96,7 +97,6 @@ class FilesSqlTest {
         "X / CAST(3 AS REAL)",
         "CAST(X AS REAL) / CAST(3 AS SMALLINT)",
         "CAST(X AS NUMERIC(5, 2)) / 3",
-        "X / 3.0",
         "CAST(X AS DECFLOAT(9)) / 3",
         "INTERVAL '7' DAY / X",
         "INTERVAL '1:30' HOUR TO MINUTE / INTERVAL '1' HOUR",
@@ -188,5 +188,17 @@ class FilesSqlTest {
       throws SQLException {
     assertThatThrownBy(() -> db.run(habit)).hasMessageContaining(advice);
     assertThat(rows(followed)).isEqualTo(expected);
+  }
+
+  @Test
+  void aQuotientHasItsDigitsWhetherOrNotTheFileHasAFraction() throws Exception {
+    for (String other : List.of("2", "2.5")) {
+      Files.writeString(folder.resolve("lab.csv"), "aval,base\n4,3\n1," + other + "\n");
+      assertThat(db.rows("SELECT ROUND(100 * (aval - base) / base, 15) FROM lab WHERE base = 3"))
+          .containsExactly("33.333333333333333");
+      assertThat(
+              db.rows("SELECT ROUND(aval / 3.0, 6), ROUND(? / base, 6) FROM lab WHERE base = 3", 1))
+          .containsExactly("1.333333 0.333333");
+    }
   }
 }

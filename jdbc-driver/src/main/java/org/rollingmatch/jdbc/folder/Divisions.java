@@ -23,7 +23,9 @@ import org.rollingmatch.jdbc.syntax.QueryBlock;
 import org.rollingmatch.jdbc.syntax.QueryBlocks;
 
 /**
- * Makes {@code /} divide whole numbers as it does NUMERIC, and leaves all other types alone.
+ * Makes {@code /} divide whole numbers as it does NUMERIC. A short decimal divisor is widened, so
+ * that the digits of a quotient do not depend on those that a file happens to hold. Other types are
+ * left alone.
  *
  * <pre>
  * a / b   becomes   a / CASE WHEN (a and b are whole) THEN CAST(b AS NUMERIC) ELSE b END
@@ -236,7 +238,7 @@ final class Divisions {
         String.format(
             Locale.ROOT,
             "WHEN %3$d THEN CAST(CAST(%2$s AS BIGINT) AS NUMERIC(%3$d))"
-                + " ELSE CAST(%2$s AS NUMERIC(%1$d))",
+                + " WHEN %1$d THEN CAST(%2$s AS NUMERIC(%1$d)) ELSE CAST(%2$s AS NUMERIC(18, 9))",
             Arithmetic.INTEGER_DIGITS,
             divisor,
             Arithmetic.BIGINT_DIGITS);
