@@ -23,7 +23,11 @@ final class Cliffs {
   /** {@code reference} is the SQL that gives the same rows in DuckDB. */
   private record Cliff(String name, Place place, String sql, String reference) {
     Cliff(String name, Place place, String sql) {
-      this(name, place, sql, sql.replace(MATCH, IN_DUCKDB).replace(FUNCTION, IN_DUCKDB));
+      this(
+          name,
+          place,
+          sql,
+          sql.replace(MATCH, IN_DUCKDB).replace(FUNCTION, IN_DUCKDB).replace(" own ", " l "));
     }
   }
 
@@ -96,7 +100,7 @@ final class Cliffs {
     Server server = Server.createTcpServer("-tcpPort", "0").start();
     String database = "mem:cliffs" + rows;
     try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
-        Connection embedded = DriverManager.getConnection(H2Tables.url(database));
+        Connection embedded = DriverManager.getConnection("jdbc:rollingmatch:h2:" + database);
         Connection remote =
             DriverManager.getConnection(
                 "jdbc:rollingmatch:h2:tcp://127.0.0.1:" + server.getPort() + "/" + database)) {
@@ -107,14 +111,17 @@ final class Cliffs {
             cliff.name,
             contender,
             expected,
-            () ->
-                switch (cliff.place) {
-                  case EMBEDDED -> Checksum.ofRows(embedded, cliff.sql);
-                  case SPILLED ->
-                      GrowthSuite.withBudget(1 << 20, () -> Checksum.ofRows(embedded, cliff.sql));
-                  case SERVER -> Checksum.ofAggregate(remote, cliff.sql);
-                  case FILES -> onFiles(folder, cliff.sql);
-                });
+            () -> {
+              // H2 answers a text that it has seen from its last result.
+              String sql = cliff.sql + " /* " + System.nanoTime() + " */";
+              return switch (cliff.place) {
+                case EMBEDDED -> Checksum.ofRows(embedded, sql);
+                case SPILLED ->
+                    GrowthSuite.withBudget(1 << 20, () -> Checksum.ofRows(embedded, sql));
+                case SERVER -> Checksum.ofAggregate(remote, sql);
+                case FILES -> onFiles(folder, sql);
+              };
+            });
       }
     } finally {
       server.stop();

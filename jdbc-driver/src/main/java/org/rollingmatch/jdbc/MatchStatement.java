@@ -457,6 +457,9 @@ class MatchStatement implements ForwardingStatement, Wrapping {
   @Override
   public void close() throws SQLException {
     try (inner) {
+      if (fetching.get() && !inner.isClosed()) {
+        cancel();
+      }
       hold(null);
     }
   }

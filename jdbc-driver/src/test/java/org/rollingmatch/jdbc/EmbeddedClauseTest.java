@@ -20,6 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.rollingmatch.core.memory.MemoryBudget;
 import org.rollingmatch.core.memory.SpillFile;
+import org.rollingmatch.jdbc.backend.Cancellation;
 import org.rollingmatch.jdbc.embedded.EmbeddedH2;
 import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 import org.rollingmatch.testkit.ConcurrentUpdates;
@@ -107,11 +108,11 @@ public class EmbeddedClauseTest {
       EmbeddedH2 database = (EmbeddedH2) ((MatchConnection) db.connection()).database();
       ParsedStatement text =
           ParsedStatement.find("SELECT val" + MATCH, database.dialect()).orElseThrow();
-      EmbeddedH2.Plan first = database.take(text, List.of());
+      EmbeddedH2.Plan first = database.take(text, List.of(), new Cancellation(0));
       database.giveBack(text, first);
       db.run("INSERT INTO a VALUES (1, 1)");
       assertThat(db.rows(text.sql())).hasSize(9);
-      assertThat(database.take(text, List.of())).isSameAs(first);
+      assertThat(database.take(text, List.of(), new Cancellation(0))).isSameAs(first);
     }
   }
 

@@ -66,7 +66,11 @@ public final class RowCodec {
     for (int bound : bounds) {
       buffer.putInt(bound);
     }
-    return buffer.flip();
+    ByteBuffer written = buffer.flip();
+    if (buffer.capacity() > MOST_KEPT_BYTES) {
+      buffer = ByteBuffer.allocate(0);
+    }
+    return written;
   }
 
   private void write(CellType type, @Nullable Object cell) {

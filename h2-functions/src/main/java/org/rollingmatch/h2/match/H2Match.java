@@ -3,6 +3,7 @@ package org.rollingmatch.h2.match;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.DoubleSupplier;
 import java.util.function.Function;
 import org.h2.command.query.Query;
 import org.h2.value.TypeInfo;
@@ -124,6 +125,10 @@ public final class H2Match {
 
   public double leftRows() {
     return left.estimatedRows();
+  }
+
+  public DoubleSupplier leftEstimate() {
+    return left.estimate();
   }
 
   public double masterRows() {

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.DoubleSupplier;
 import java.util.function.IntFunction;
 import org.h2.command.query.Query;
 import org.h2.command.query.Select;
@@ -52,6 +53,7 @@ final class InputQuery implements SqlPlanner.Cells, AutoCloseable {
   private final List<Expression> expressions = new ArrayList<>();
   private final List<Cell> cells = new ArrayList<>();
   private final List<String> filters;
+  private final DoubleSupplier estimate;
   private @Nullable Query query;
   private QueryRunner.@Nullable Running open;
 
@@ -66,6 +68,11 @@ final class InputQuery implements SqlPlanner.Cells, AutoCloseable {
     if (described.isGroupQuery() || described.isWindowQuery()) {
       throw SqlPlanner.aggregateInInput(input);
     }
+    // H2 multiplies costs along a join, so along a chain of matches they would soon overflow.
+    this.estimate =
+        described.getTopTableFilter().getTable() instanceof MatchOutput earlier
+            ? earlier.rowEstimate()
+            : this::costedRows;
     Map<String, Integer> columnOfMeaning = new HashMap<>();
     for (int i = 0; i < wanted.size(); i++) {
       Expression expression = described.getExpressions().get(i).getNonAliasExpression();
@@ -185,12 +192,16 @@ final class InputQuery implements SqlPlanner.Cells, AutoCloseable {
     return SharedViews.areReadBy(query());
   }
 
-  /** About how many rows there are. H2's costs are ten for each row. */
+  DoubleSupplier estimate() {
+    return estimate;
+  }
+
   double estimatedRows() {
-    // H2 multiplies costs along a join, so along a chain of matches they would soon overflow.
-    if (described.getTopTableFilter().getTable() instanceof MatchOutput earlier) {
-      return earlier.estimatedRows();
-    }
+    return estimate.getAsDouble();
+  }
+
+  /** About how many rows there are. H2's costs are ten for each row. */
+  private double costedRows() {
     TableFilter top = described.getTopTableFilter();
     Table table = top.getTable();
     // H2 gives an infinite cost, or NaN, to some plans that it runs nevertheless.

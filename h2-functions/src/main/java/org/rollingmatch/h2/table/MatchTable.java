@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.function.DoubleSupplier;
 import org.h2.command.query.AllColumnsForPlan;
 import org.h2.engine.DbObject;
 import org.h2.engine.SessionLocal;
@@ -57,10 +57,14 @@ final class MatchTable extends VirtualTable implements MatchOutput {
     index = new MatchIndex(this, null);
   }
 
+  double estimatedRows() {
+    return rowEstimate().getAsDouble();
+  }
+
   @Override
-  public double estimatedRows() {
+  public DoubleSupplier rowEstimate() {
     return switch (OutputRows.of(match.options())) {
-      case EACH_LEFT_ROW, MATCHED_LEFT_ROWS -> match.leftRows();
+      case EACH_LEFT_ROW, MATCHED_LEFT_ROWS -> match.leftEstimate();
     };
   }
 
@@ -124,12 +128,13 @@ final class MatchTable extends VirtualTable implements MatchOutput {
    * A stand-in names each table once. H2 misnumbers the filter in a nested join, so it is sought.
    */
   private MatchIndex indexFor(TableFilter @Nullable [] filters, int @Nullable [] masks) {
-    List<TableFilter> uses =
-        Stream.ofNullable(filters)
-            .flatMap(Stream::of)
-            .filter(filter -> filter.getTable() == this)
-            .toList();
-    TableFilter use = uses.size() == 1 ? uses.get(0) : null;
+    TableFilter use = null;
+    int uses = 0;
+    for (int i = 0; filters != null && i < filters.length; i++) {
+      if (equals(filters[i].getTable())) {
+        use = uses++ == 0 ? filters[i] : null;
+      }
+    }
     index = index.isFor(use) ? index : new MatchIndex(this, use);
     index.consider(masks);
 

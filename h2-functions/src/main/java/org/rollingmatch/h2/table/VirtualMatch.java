@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleSupplier;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.h2.command.query.Query;
@@ -91,6 +92,10 @@ public final class VirtualMatch {
 
   public double leftRows() {
     return match.leftRows();
+  }
+
+  DoubleSupplier leftEstimate() {
+    return match.leftEstimate();
   }
 
   public double masterRows() {

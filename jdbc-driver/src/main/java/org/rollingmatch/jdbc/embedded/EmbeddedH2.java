@@ -3,6 +3,7 @@ package org.rollingmatch.jdbc.embedded;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,7 @@ import org.rollingmatch.h2.internal.SessionSql;
 import org.rollingmatch.h2.match.H2Queries;
 import org.rollingmatch.h2.table.StatementMatches;
 import org.rollingmatch.h2.table.VirtualMatch;
+import org.rollingmatch.jdbc.backend.Cancellation;
 import org.rollingmatch.jdbc.backend.Database;
 import org.rollingmatch.jdbc.bind.InternalNames;
 import org.rollingmatch.jdbc.bind.MatchTarget;
@@ -45,6 +47,9 @@ public class EmbeddedH2 implements Database {
   private final Map<String, Plan> idle = new LinkedHashMap<>();
 
   private final Set<Plan> inUse = ConcurrentHashMap.newKeySet();
+
+  /** Stops the latest planning, which H2's own cancel does not reach. */
+  private volatile @Nullable Cancellation planning;
 
   public EmbeddedH2(JdbcConnection connection) {
     this.connection = connection;
@@ -99,17 +104,26 @@ public class EmbeddedH2 implements Database {
 
   @Override
   public void cancelFetch() {
+    stopPlanning();
     cancels.cancelSession();
   }
 
+  private void stopPlanning() {
+    Cancellation current = planning;
+    if (current != null) {
+      current.cancel();
+    }
+  }
+
   /** A plan for parameters of these values' types: an idle one if it still fits, or a new one. */
-  public Plan take(ParsedStatement text, List<@Nullable Value> values) throws SQLException {
+  public Plan take(ParsedStatement text, List<@Nullable Value> values, Cancellation cancellation)
+      throws SQLException {
     Plan plan;
     synchronized (idle) {
       plan = idle.remove(text.sql());
     }
     if (plan == null || !plan.matches.fits(values)) {
-      plan = plan(text, values);
+      plan = plan(text, values, cancellation);
     }
     inUse.add(plan);
     return plan;
@@ -119,10 +133,23 @@ public class EmbeddedH2 implements Database {
     return new StatementMatches(session, values);
   }
 
-  protected final Plan plan(ParsedStatement text, List<@Nullable Value> values)
+  private Plan plan(ParsedStatement text, List<@Nullable Value> values, Cancellation cancellation)
       throws SQLException {
     StatementMatches matches = newMatches(values);
-    return new Plan(matches, matches.attached(() -> text.rewrite(new Target(matches))));
+    return new Plan(
+        matches,
+        matches.attached(
+            () -> {
+              planning = cancellation;
+              return text.rewrite(new Target(matches, cancellation));
+            }));
+  }
+
+  /** Plans outside an execution, within the timeout that the session has now. */
+  protected final Plan plan(ParsedStatement text) throws SQLException {
+    try (Cancellation cancellation = new Cancellation(session.getQueryTimeout() / 1000)) {
+      return plan(text, Collections.nCopies(text.parameterCount(), null), cancellation);
+    }
   }
 
   /** SQL without matches, as this session's H2 is to parse it. */
@@ -143,19 +170,23 @@ public class EmbeddedH2 implements Database {
 
   @Override
   public void close() throws SQLException {
+    stopPlanning();
     try (connection) {
       inUse.forEach(plan -> plan.matches.release());
     }
   }
 
-  private record Target(StatementMatches matches) implements MatchTarget {
+  private record Target(StatementMatches matches, Cancellation cancellation)
+      implements MatchTarget {
     @Override
     public List<String> columnNames(String query) throws SQLException {
+      cancellation.check();
       return matches.columnNames(query);
     }
 
     @Override
     public StandIn standIn(SqlMatch sql, List<String> aliases, boolean chained) {
+      cancellation.check();
       VirtualMatch match = matches.add(sql, aliases, InternalNames::from);
       return new StandIn(
           match.from(),

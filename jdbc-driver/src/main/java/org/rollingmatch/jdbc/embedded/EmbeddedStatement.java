@@ -12,6 +12,7 @@ import java.util.Map;
 import org.h2.jdbc.JdbcResultSet;
 import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchException;
 import org.rollingmatch.h2.internal.Internals;
 import org.rollingmatch.h2.table.StatementMatches;
 import org.rollingmatch.jdbc.backend.Cancellation;
@@ -35,6 +36,9 @@ final class EmbeddedStatement implements Database.Prepared {
   private volatile EmbeddedH2.@Nullable Plan plan;
   private volatile @Nullable PreparedStatement statement;
 
+  /** Stops the planning for a look at the metadata, which has no deadline. */
+  private volatile @Nullable Cancellation describing;
+
   EmbeddedStatement(EmbeddedH2 database, ParsedStatement text, Database.Preparer preparer) {
     this.database = database;
     this.text = text;
@@ -57,13 +61,14 @@ final class EmbeddedStatement implements Database.Prepared {
     return Internals.parameterValues(converter);
   }
 
-  private EmbeddedH2.Plan planFor(List<@Nullable Value> values) throws SQLException {
+  private EmbeddedH2.Plan planFor(List<@Nullable Value> values, Cancellation cancellation)
+      throws SQLException {
     EmbeddedH2.Plan current = plan;
     if (current != null && current.matches().fits(values)) {
       return current;
     }
     dropPlan();
-    EmbeddedH2.Plan taken = database.take(text, values);
+    EmbeddedH2.Plan taken = database.take(text, values, cancellation);
     plan = taken;
     try {
       statement = taken.matches().attached(() -> prepare(taken.matches(), taken.rewritten()));
@@ -89,7 +94,10 @@ final class EmbeddedStatement implements Database.Prepared {
   /** The statement for metadata, which must not disturb a result that is open. */
   private PreparedStatement described(Parameters parameters) throws SQLException {
     if (statement == null) {
-      planFor(values(parameters));
+      try (Cancellation cancellation = new Cancellation(0)) {
+        describing = cancellation;
+        planFor(values(parameters), cancellation);
+      }
     }
     return requireNonNull(statement);
   }
@@ -109,7 +117,15 @@ final class EmbeddedStatement implements Database.Prepared {
   public <T> T execute(Parameters parameters, Cancellation cancellation, Database.Call<T> call)
       throws SQLException {
     List<@Nullable Value> values = values(parameters);
-    EmbeddedH2.Plan current = planFor(values);
+    EmbeddedH2.Plan current;
+    try {
+      current = planFor(values, cancellation);
+    } catch (MatchException | SQLException e) {
+      if (cancellation.reason().isPresent()) {
+        throw cancellation.reason().get();
+      }
+      throw e;
+    }
     PreparedStatement prepared = requireNonNull(statement);
     StatementMatches matches = current.matches();
 
@@ -157,6 +173,10 @@ final class EmbeddedStatement implements Database.Prepared {
 
   @Override
   public void cancel() throws SQLException {
+    Cancellation planning = describing;
+    if (planning != null) {
+      planning.cancel();
+    }
     PreparedStatement prepared = statement;
     if (prepared != null) {
       database.cancel(prepared);
@@ -181,11 +201,15 @@ final class EmbeddedStatement implements Database.Prepared {
     PreparedStatement prepared = statement;
     plan = null;
     statement = null;
-    if (current != null) {
-      database.giveBack(text, current);
-    }
-    if (prepared != null) {
-      prepared.close();
+    // Closing waits for an execution in another thread, which may still use the plan.
+    try {
+      if (prepared != null) {
+        prepared.close();
+      }
+    } finally {
+      if (current != null) {
+        database.giveBack(text, current);
+      }
     }
   }
 

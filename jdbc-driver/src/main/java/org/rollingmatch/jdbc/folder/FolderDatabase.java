@@ -3,7 +3,6 @@ package org.rollingmatch.jdbc.folder;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -102,7 +101,7 @@ public final class FolderDatabase extends EmbeddedH2 {
   Plan planAny(String query) throws SQLException {
     Optional<ParsedStatement> text = ParsedStatement.find(query, dialect());
     return text.isPresent()
-        ? plan(text.get(), Collections.nCopies(text.get().parameterCount(), null))
+        ? plan(text.get())
         : new Plan(newMatches(List.of()), new ParsedStatement.Rewritten(query, Optional.empty()));
   }
 
