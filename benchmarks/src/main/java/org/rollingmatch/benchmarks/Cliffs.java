@@ -17,7 +17,8 @@ final class Cliffs {
     EMBEDDED,
     SPILLED,
     SERVER,
-    FILES
+    FILES,
+    FILES_SPILLED
   }
 
   /** {@code reference} is the SQL that gives the same rows in DuckDB. */
@@ -83,6 +84,18 @@ final class Cliffs {
               Place.FILES,
               "SELECT l.t v FROM l CROSS JOIN (SELECT DISTINCT study FROM m) s"),
           new Cliff(
+              "files-sort-spilled",
+              Place.FILES_SPILLED,
+              "SELECT v FROM " + MATCH + " x ORDER BY t, v"),
+          new Cliff(
+              "files-group-spilled",
+              Place.FILES_SPILLED,
+              "SELECT MAX(v) v FROM " + MATCH + " x GROUP BY t"),
+          new Cliff(
+              "files-window-spilled",
+              Place.FILES_SPILLED,
+              "SELECT MAX(v) OVER (PARTITION BY k) v FROM " + MATCH + " x"),
+          new Cliff(
               "files-window-join",
               Place.FILES,
               "SELECT r.t v FROM l JOIN (SELECT t, ROW_NUMBER() OVER (ORDER BY t) n FROM l) r ON"
@@ -120,6 +133,7 @@ final class Cliffs {
                     GrowthSuite.withBudget(1 << 20, () -> Checksum.ofRows(embedded, sql));
                 case SERVER -> Checksum.ofAggregate(remote, sql);
                 case FILES -> onFiles(folder, sql);
+                case FILES_SPILLED -> GrowthSuite.withBudget(1 << 20, () -> onFiles(folder, sql));
               };
             });
       }

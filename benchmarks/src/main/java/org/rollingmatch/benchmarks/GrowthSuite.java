@@ -9,7 +9,8 @@ import org.rollingmatch.core.memory.MemoryBudget;
 /**
  * What ten times the rows cost, through the clause on an in-memory H2: {@code ours} has 200,000
  * rows a side, and {@code tenfold} 2,000,000. Workloads named {@code -spilled} have a budget that
- * neither size fits. The {@link Cliffs} have a tenth of those rows.
+ * neither size fits. The {@link Cliffs} have a tenth of those rows, and the {@link LongStatements}
+ * grow in length.
  */
 final class GrowthSuite implements Suite {
   private static final String TENFOLD = "tenfold";
@@ -19,6 +20,8 @@ final class GrowthSuite implements Suite {
     int rows = Workloads.rows(200_000, bench.scale());
     for (String contender : List.of(Bench.OURS, TENFOLD)) {
       Cliffs.time(bench, contender, contender.equals(TENFOLD) ? rows : rows / 10);
+      int matches = Math.max(1, (int) (10 * Math.min(1, bench.scale())));
+      LongStatements.time(bench, contender, contender.equals(TENFOLD) ? 10 * matches : matches);
       for (Workload workload : workloads(contender.equals(TENFOLD) ? 10 * rows : rows)) {
         String spilledName = workload.name() + "-spilled";
         boolean inMemory = bench.wantsWorkload(workload.name());
