@@ -127,11 +127,12 @@ final class MatchTable extends VirtualTable implements MatchOutput {
   /**
    * A stand-in names each table once. H2 misnumbers the filter in a nested join, so it is sought.
    */
+  @SuppressWarnings("ReferenceEquality") // H2 compares tables by id, which is 0 for all of these.
   private MatchIndex indexFor(TableFilter @Nullable [] filters, int @Nullable [] masks) {
     TableFilter use = null;
     int uses = 0;
     for (int i = 0; filters != null && i < filters.length; i++) {
-      if (equals(filters[i].getTable())) {
+      if (filters[i].getTable() == this) {
         use = uses++ == 0 ? filters[i] : null;
       }
     }
