@@ -82,7 +82,9 @@ class PoolTest {
       pool.setConnectionTimeout(TimeUnit.MINUTES.toMillis(5));
       load(pool, source);
       checkSessions(pool, source);
-      assertThat(openFilesIn(spill)).isEmpty();
+      // A connection to a folder keeps the columns of its two files loaded.
+      assertThat(openFilesIn(spill))
+          .hasSizeLessThanOrEqualTo(source == Source.FILES ? 2 * CONNECTIONS : 0);
     } finally {
       System.clearProperty("rollingmatch.memory");
       System.clearProperty("rollingmatch.spillDirectory");
@@ -91,6 +93,7 @@ class PoolTest {
     assertThat(canceled).hasPositiveValue();
     assertThat(answered).hasValueGreaterThan(STATEMENTS * 3 / 4);
     assertThat(spill).isEmptyDirectory();
+    assertThat(openFilesIn(spill)).isEmpty();
     assertThat(threadsBeyond(threads)).isEmpty();
     assertThat(openFilesIn(folder)).isEmpty();
   }
