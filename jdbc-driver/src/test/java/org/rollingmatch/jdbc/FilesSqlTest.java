@@ -131,6 +131,21 @@ class FilesSqlTest {
   }
 
   @Test
+  void bareUsingColumnsAndPositionsGoWithParametersInSubqueries() throws SQLException {
+    assertThat(
+            rows(
+                "SELECT id FROM (SELECT * FROM l WHERE id > ?) s JOIN r USING (id) WHERE id < ?",
+                0,
+                9))
+        .isEqualTo("2");
+    assertThat(
+            rows(
+                "WITH s AS (SELECT id FROM l WHERE id > ?) SELECT *, COUNT(*) FROM s GROUP BY 1",
+                1))
+        .isEqualTo("2 1");
+  }
+
+  @Test
   void aViewDividesByTheTypesThatAFileHasNow() throws IOException, SQLException {
     db.run("CREATE VIEW v AS SELECT a / b h FROM t");
     Files.writeString(folder.resolve("t.csv"), "a,b\n1,0.25\n");

@@ -3,6 +3,7 @@ package org.rollingmatch.jdbc.folder;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -100,9 +101,13 @@ public final class FolderDatabase extends EmbeddedH2 {
   /** Plans a query, with or without matches, and keeps the plan from other statements. */
   Plan planAny(String query) throws SQLException {
     Optional<ParsedStatement> text = ParsedStatement.find(query, dialect());
-    return text.isPresent()
-        ? plan(text.get())
-        : new Plan(newMatches(List.of()), new ParsedStatement.Rewritten(query, Optional.empty()));
+    if (text.isPresent()) {
+      return plan(text.get());
+    }
+    int parameters = new TokenList(query, dialect()).parameterCount();
+    return new Plan(
+        newMatches(Collections.nCopies(parameters, null)),
+        new ParsedStatement.Rewritten(query, Optional.empty()));
   }
 
   List<String> labels(String query) throws SQLException {
