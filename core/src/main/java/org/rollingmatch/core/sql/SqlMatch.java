@@ -49,8 +49,7 @@ public record SqlMatch(
    */
   public record Input(String name, String from, List<String> filters) {
     /**
-     * The filters in a form that H2 cannot move into a view or subquery. There, IN would overrule
-     * an ORDER BY, and any filter would change what ROWNUM or QUALIFY count.
+     * The filters in a form that changes neither the rows of a view or subquery nor their order. A plain filter may be answered by an index, in that index's order. On H2, IN would also overrule an ORDER BY, and any filter would change what ROWNUM or QUALIFY count.
      */
     public List<String> fixedFilters() {
       return filters.stream().map(filter -> "CASE WHEN (" + filter + ") THEN TRUE END").toList();

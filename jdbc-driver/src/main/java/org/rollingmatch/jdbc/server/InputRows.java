@@ -80,7 +80,7 @@ public final class InputRows implements SqlPlanner.Cells {
         table.isEmpty() || standIn.isPresent()
             ? Optional.empty()
             : runner.server().stored(runner, select, table.get(), alias);
-    if (!left && stored.isEmpty() && runner.server().filtersChangeViews()) {
+    if (!left && stored.isEmpty()) {
       filters.clear();
       filters.addAll(input.fixedFilters());
     }

@@ -54,12 +54,8 @@ public abstract class ServerDialect implements AutoCloseable {
   /** Refuses a statement with more parameters than the server takes. */
   public void checkParameterCount(int count) {}
 
-  /**
-   * Whether its optimizer may move a filter into a view and so change that view's rows or order.
-   */
-  public abstract boolean filtersChangeViews();
-
-  /** Whether the function ROLLING_MATCH can be installed on it. */
+  
+/** Whether the function ROLLING_MATCH can be installed on it. */
   public boolean mayHaveFunction() {
     return false;
   }

@@ -76,10 +76,7 @@ public final class H2Server extends ServerDialect {
     return true;
   }
 
-  @Override
-  public boolean filtersChangeViews() {
-    return true;
-  }
+  
 
   @Override
   public boolean mayHaveFunction() {

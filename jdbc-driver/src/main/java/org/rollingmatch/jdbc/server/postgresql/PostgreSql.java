@@ -79,10 +79,7 @@ public final class PostgreSql extends ServerDialect {
     }
   }
 
-  @Override
-  public boolean filtersChangeViews() {
-    return false;
-  }
+  
 
   @Override
   public Transaction begin(List<Token> statement) throws SQLException {
