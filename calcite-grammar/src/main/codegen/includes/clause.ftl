@@ -1,6 +1,7 @@
 <#--
   The clause, from just after the left operand. The including grammar sets Node, the Java type of
-  an operand or expression, and supplies MatchMaster(), MatchColumn() and MatchValue().
+  an operand or expression, and supplies MatchMaster(), MatchColumn(), MatchValue() and
+  MatchMeasure().
 -->
 
 void MatchClause(Clause<${Node}> clause) : {}
@@ -9,14 +10,15 @@ void MatchClause(Clause<${Node}> clause) : {}
 |
     Rolling(clause)
 |
-    <ASOF> [ MatchJoin(clause) ] Asof(clause)
+    <ASOF> [ MatchJoin(clause) | ( <SEMI> | <ANTI> ) { clause.join = Clause.word(token.image); } ]
+    Asof(clause)
 }
 
 void MatchJoin(Clause<${Node}> clause) : {}
 {
     <INNER> { clause.join = "INNER"; }
 |
-    <LEFT> [ <OUTER> ] { clause.join = "LEFT"; }
+    ( <LEFT> | <RIGHT> | <FULL> ) { clause.join = Clause.word(token.image); } [ <OUTER> ]
 }
 
 void Asof(Clause<${Node}> clause) :
@@ -27,6 +29,8 @@ void Asof(Clause<${Node}> clause) :
     <JOIN> node = MatchMaster() { clause.asof = true; clause.master = node; }
     [ <MATCH_CONDITION> node = MatchValue() { clause.matchCondition = node; } ]
     [ MatchKeys(clause) ]
+    [ MatchLimits(clause) | <TOLERANCE> node = MatchValue() { clause.limit = node; } ]
+    MatchResult(clause)
 }
 
 void Rolling(Clause<${Node}> clause) :
@@ -47,7 +51,31 @@ void Rolling(Clause<${Node}> clause) :
     [ MatchLimits(clause) ]
     [ <PREFER> ( <BACK> | <FORWARD> ) { clause.prefer = Clause.word(token.image); } ]
     [ <ENDS> ( <NONE> | <FIRST> | <LAST> | <BOTH> ) { clause.ends = Clause.word(token.image); } ]
+    MatchResult(clause)
+}
+
+void MatchResult(Clause<${Node}> clause) :
+{
+    ${Node} node;
+}
+{
     [ MatchKeep(clause) ]
+    [
+        <TAKE>
+        (
+            <ALL> { clause.take = "ALL"; }
+        |
+            node = MatchValue() { clause.take = "COUNT"; clause.count = node; }
+            [ LOOKAHEAD(2) <WITH> <TIES> { clause.take = "COUNT_WITH_TIES"; } ]
+        )
+    ]
+    [ <CHOOSE> MatchSortItems(clause.chooseBy) ]
+    [
+        <MEASURES> <LPAREN>
+        node = MatchMeasure() { clause.measures.add(node); }
+        ( <COMMA> node = MatchMeasure() { clause.measures.add(node); } )*
+        <RPAREN>
+    ]
     [ <WITH> <AUDIT> { clause.audit = true; } ]
 }
 
@@ -93,11 +121,16 @@ void MatchKeep(Clause<${Node}> clause) : {}
         <UNIQUE> { clause.keep = "UNIQUE"; }
     |
         ( <FIRST> | <LAST> ) { clause.keep = Clause.word(token.image); }
-        [ <BY> <LPAREN> MatchSortItem(clause) ( <COMMA> MatchSortItem(clause) )* <RPAREN> ]
+        [ MatchSortItems(clause.keepBy) ]
     )
 }
 
-void MatchSortItem(Clause<${Node}> clause) :
+void MatchSortItems(SortItems<${Node}> items) : {}
+{
+    <BY> <LPAREN> MatchSortItem(items) ( <COMMA> MatchSortItem(items) )* <RPAREN>
+}
+
+void MatchSortItem(SortItems<${Node}> items) :
 {
     ${Node} node;
     boolean descending = false;
@@ -107,5 +140,5 @@ void MatchSortItem(Clause<${Node}> clause) :
     node = MatchValue()
     [ <ASC> | <DESC> { descending = true; } ]
     [ <NULLS> ( <FIRST> { nullsFirst = true; } | <LAST> ) ]
-    { clause.keepBy(node, descending, nullsFirst); }
+    { items.add(node, descending, nullsFirst); }
 }

@@ -5,7 +5,7 @@
 
 void MatchStart() : {}
 {
-    [ <INNER> | <LEFT> [ <OUTER> ] ] ( <ROLLING> | <ASOF> )
+    [ <INNER> | ( <LEFT> | <RIGHT> | <FULL> ) [ <OUTER> ] ] ( <ROLLING> | <ASOF> )
 }
 
 SqlNode RollingMatch(SqlNode left) :
@@ -50,6 +50,22 @@ SqlNode MatchValue() :
     value = Expression(ExprContext.ACCEPT_SUB_QUERY) { return value; }
 }
 
+/** The binder checks that it is one call, and that it has a name. */
+SqlNode MatchMeasure() :
+{
+    final SqlNode value;
+    final SqlIdentifier name;
+}
+{
+    value = MatchValue()
+    [
+        <AS> name = SimpleIdentifier() {
+            return SqlStdOperatorTable.AS.createCall(value.getParserPosition(), value, name);
+        }
+    ]
+    { return value; }
+}
+
 /** Whether the next word, which could be a table's alias, belongs to a match. */
 JAVACODE boolean clauseFollows()
 {
@@ -57,6 +73,10 @@ JAVACODE boolean clauseFollows()
     final int after = getToken(2).kind;
     if (next.kind == ROLLING) {
         return after == MATCH;
+    }
+    if (next.kind == SEMI || next.kind == ANTI) {
+        // As an alias, it would silently turn the misspelt SEMI ASOF JOIN into an inner one.
+        return after == ASOF;
     }
     if (next.kind != ROLL || masterStart == null || after == ON || after == USING) {
         return false;

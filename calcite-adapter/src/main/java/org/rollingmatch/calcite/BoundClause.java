@@ -4,14 +4,20 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSpecialOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.tools.RelBuilder;
 import org.rollingmatch.calcite.grammar.ClauseWords;
@@ -21,6 +27,9 @@ import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchException.Part;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Side;
+import org.rollingmatch.core.Measure;
+import org.rollingmatch.core.WindowOptions.Take;
+import org.rollingmatch.core.bind.ValuePair;
 
 /**
  * A validated match: its options and its expressions, each with its role.
@@ -30,7 +39,8 @@ import org.rollingmatch.core.MatchOptions.Side;
  */
 final class BoundClause extends SqlSpecialOperator {
   /**
-   * What an expression is for. A key's master value follows its left value, and TO follows ROLL.
+   * What an expression is for. A key's master value follows its left value, as does a merged
+   * column's. TO follows ROLL, and FILTER a measure's argument.
    */
   enum Role {
     KEY,
@@ -43,7 +53,12 @@ final class BoundClause extends SqlSpecialOperator {
     THROUGH,
     BACK_LIMIT,
     FORWARD_LIMIT,
-    KEEP
+    KEEP,
+    TAKE,
+    CHOOSE,
+    MEASURES,
+    FILTER,
+    MERGED
   }
 
   /** One expression of the clause, and its text for messages. */
@@ -60,8 +75,12 @@ final class BoundClause extends SqlSpecialOperator {
     this.expressions = List.copyOf(expressions);
   }
 
-  MatchOptions options() {
-    return options;
+  int placeholders() {
+    return Placeholders.count(match, options);
+  }
+
+  boolean wrapsMaster() {
+    return Placeholders.wrapsMaster(match, options);
   }
 
   /** A call of this operator on all the expressions, to stand as the join's condition. */
@@ -78,6 +97,12 @@ final class BoundClause extends SqlSpecialOperator {
     }
 
     Iterator<ClauseWords.Order> orders = match.words().keepOrder().iterator();
+    Iterator<ClauseWords.Order> choices = match.words().chooseOrder().iterator();
+    Iterator<Measure> measures = options.window().measures().iterator();
+    List<ValuePair<RexNode>> merged = new ArrayList<>();
+    if (options.window().take() == Take.ALL) {
+      builder.takeAll();
+    }
     SqlNode place = match;
     try {
       for (int i = 0; i < expressions.size(); i++) {
@@ -94,7 +119,14 @@ final class BoundClause extends SqlSpecialOperator {
           case NULL_SAFE_KEY -> builder.nullSafeKey(value, values.get(i + 1));
           case UNSTATED_KEY -> builder.unstatedKey(value, values.get(i + 1));
           case ROLL -> builder.roll(value, values.get(i + 1));
-          case MASTER_KEY, TO -> {}
+          case MASTER_KEY, TO, FILTER -> {}
+          case MERGED -> merged.add(new ValuePair<>(value, values.get(i + 1)));
+          case TAKE -> builder.take(value, options.window().take() == Take.COUNT_WITH_TIES);
+          case MEASURES -> builder.measure(measures.next(), value, values.get(i + 1));
+          case CHOOSE -> {
+            ClauseWords.Order order = choices.next();
+            builder.chooseBy(value, order.descending(), order.nullsFirst());
+          }
           case CONDITION -> builder.condition(value);
           case THROUGH -> builder.through(value);
           case BACK_LIMIT -> builder.within(Side.BACK, value);
@@ -107,9 +139,47 @@ final class BoundClause extends SqlSpecialOperator {
       }
       place = match;
       builder.push();
+      if (!merged.isEmpty()) {
+        relBuilder.projectPlus(merged.stream().map(key -> coalesce(relBuilder, key)).toList());
+      }
     } catch (MatchException e) {
       throw locate(e, expressions, place);
     }
+  }
+
+  /** The type of a merged column. */
+  static RelDataType mergedType(RelDataTypeFactory types, RelDataType left, RelDataType master) {
+    RelDataType common = types.leastRestrictive(List.of(left, master));
+    if (common == null) {
+      throw Fault.WRONG_TYPE.error(
+          "A RIGHT or FULL match cannot merge a USING column that is %s on the left and %s in the"
+              + " master. Write ON.",
+          left, master);
+    }
+    return types.createTypeWithNullability(common, true);
+  }
+
+  /**
+   * A merged column over the match's output, which numbers both inputs' columns as its condition
+   * does.
+   */
+  private static RexNode coalesce(RelBuilder match, ValuePair<RexNode> key) {
+    RexShuttle onOutput =
+        new RexShuttle() {
+          @Override
+          public RexNode visitInputRef(RexInputRef column) {
+            return match.field(column.getIndex());
+          }
+        };
+    RelDataType type =
+        mergedType(match.getTypeFactory(), key.left().getType(), key.master().getType());
+    RexBuilder rex = match.getRexBuilder();
+    return rex.makeCall(
+        type,
+        SqlStdOperatorTable.COALESCE,
+        List.of(
+            rex.makeCast(type, key.left().accept(onOutput)),
+            rex.makeCast(type, key.master().accept(onOutput))));
   }
 
   private static void refuseCorrelatedSubquery(RexNode value) {

@@ -23,14 +23,13 @@ import org.rollingmatch.calcite.BoundClause.Expression;
 import org.rollingmatch.calcite.BoundClause.Role;
 import org.rollingmatch.calcite.grammar.SqlRollingMatch;
 import org.rollingmatch.calcite.grammar.SqlRollingMatch.Slot;
-import org.rollingmatch.calcite.rel.MatchCondition;
+import org.rollingmatch.calcite.rel.ComputedTypes;
 import org.rollingmatch.calcite.runtime.CalciteCells;
 import org.rollingmatch.calcite.syntax.ClauseSyntax;
 import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchException.Part;
 import org.rollingmatch.core.MatchOptions;
-import org.rollingmatch.core.MatchOptions.Join;
 import org.rollingmatch.core.bind.AsofCondition;
 import org.rollingmatch.core.bind.Comparison;
 import org.rollingmatch.core.bind.Reads;
@@ -38,7 +37,6 @@ import org.rollingmatch.core.bind.SharedName;
 import org.rollingmatch.core.bind.ValuePair;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.RollDomain;
-import org.rollingmatch.core.scan.ComputedColumn;
 
 /** Resolves and types the expressions of one match, whose two inputs have been validated. */
 final class ClauseBinder {
@@ -70,6 +68,14 @@ final class ClauseBinder {
   BoundClause bind() {
     try {
       MatchOptions options = match.words().asof() ? bindAsof() : bindRolling();
+      bindLimits();
+      bindOrders();
+      place = match;
+      ClauseSyntax.limitedSides(match.get(Slot.BACK_LIMIT), match.get(Slot.FORWARD_LIMIT))
+          .forEach(options::checkLimitOn);
+      if (Placeholders.wrapsMaster(match, options)) {
+        definePlaceholders(options);
+      }
       return new BoundClause(match, options, expressions);
     } catch (MatchException e) {
       throw BoundClause.locate(e, expressions, place);
@@ -90,8 +96,13 @@ final class ClauseBinder {
       place = leftRoll;
       throw SharedName.ROLL.notBare(text(leftRoll).strip());
     }
+    add(Role.THROUGH, match.get(Slot.THROUGH), master, type(Role.TO));
+    place = match;
+    return options(match);
+  }
+
+  private void bindLimits() {
     RelDataType rollType = type(Role.TO);
-    add(Role.THROUGH, match.get(Slot.THROUGH), master, rollType);
     // JDBC has no interval type, so a parameter that limits a time is text, such as '3 minutes'.
     RelDataTypeFactory types = validator.getTypeFactory();
     boolean number = SqlTypeUtil.isNumeric(rollType) || SqlTypeUtil.isDate(rollType);
@@ -102,50 +113,82 @@ final class ClauseBinder {
     }
     add(Role.BACK_LIMIT, match.get(Slot.BACK_LIMIT), left, limitType);
     add(Role.FORWARD_LIMIT, match.get(Slot.FORWARD_LIMIT), left, limitType);
-    for (SqlNode item : match.list(Slot.KEEP_BY)) {
-      add(Role.KEEP, item, master, validator.getUnknownType());
+  }
+
+  /** Binds KEEP BY, and what the match makes of its window. */
+  private void bindOrders() {
+    RelDataType unknown = validator.getUnknownType();
+    match.list(Slot.KEEP_BY).forEach(item -> add(Role.KEEP, item, master, unknown));
+    // As a DOUBLE, a parameter is not rounded to a whole number before it is checked.
+    add(
+        Role.TAKE,
+        match.get(Slot.TAKE),
+        left,
+        validator.getTypeFactory().createSqlType(SqlTypeName.DOUBLE));
+    match.list(Slot.CHOOSE_BY).forEach(item -> add(Role.CHOOSE, item, master, unknown));
+    for (SqlNode item : match.list(Slot.MEASURES)) {
+      MeasureCall call = MeasureCall.of(item);
+      add(Role.MEASURES, call.argument(), master, unknown);
+      Expression filter = value(Role.FILTER, call.filter(), master);
+      validator.validateCondition(scope, filter.value());
+      expressions.add(filter);
     }
-    place = match;
-    MatchOptions options = options(match);
-    if (!ComputedColumn.of(options).isEmpty()) {
-      RelDataType leftType = type(Role.ROLL);
-      RollDomain domain =
-          RollDomain.of(
-              CalciteCells.cell(leftType).kind(),
-              expression(Role.ROLL).text(),
-              CalciteCells.cell(rollType).kind(),
-              expression(Role.TO).text(),
-              Part.TO);
-      validator.defineComputedColumns(
-          match,
-          ComputedColumn.of(options),
-          MatchCondition.computedTypes(options, types, domain, leftType, rollType));
+  }
+
+  private void definePlaceholders(MatchOptions options) {
+    RelDataType leftType = type(Role.ROLL);
+    RelDataType masterType = type(Role.TO);
+    RollDomain domain =
+        RollDomain.of(
+            CalciteCells.cell(leftType).kind(),
+            expression(Role.ROLL).text(),
+            CalciteCells.cell(masterType).kind(),
+            expression(Role.TO).text(),
+            Part.TO);
+    List<RelDataType> arguments =
+        expressions.stream()
+            .filter(each -> each.role() == Role.MEASURES)
+            .map(this::typeOf)
+            .toList();
+    List<RelDataType> merged = new ArrayList<>();
+    for (SqlNode name : Placeholders.mergedNames(match, options)) {
+      Expression ofLeft = column(Role.MERGED, name, left);
+      Expression ofMaster = column(Role.MASTER_KEY, name, master);
+      expressions.addAll(List.of(ofLeft, ofMaster));
+      merged.add(
+          BoundClause.mergedType(validator.getTypeFactory(), typeOf(ofLeft), typeOf(ofMaster)));
     }
-    return options;
+    ComputedTypes types =
+        new ComputedTypes(validator.getTypeFactory(), domain, leftType, masterType, arguments::get);
+    validator.placeholders().define(match, options, types::of, merged);
   }
 
   /**
-   * The options that the words of a ROLLING MATCH give.
+   * The options that the words of a match give. Those of an ASOF JOIN lack what its inequality
+   * decides.
    *
    * @throws MatchException if they contradict each other
    */
   static MatchOptions options(SqlRollingMatch match) {
-    return ClauseSyntax.options(
-        match.words(),
-        match.get(Slot.THROUGH),
-        match.get(Slot.BACK_LIMIT),
-        match.get(Slot.FORWARD_LIMIT));
+    MatchOptions options = ClauseSyntax.options(match.words(), match.get(Slot.THROUGH) != null);
+    return options.withWindow(
+        options
+            .window()
+            .withMeasures(
+                match.list(Slot.MEASURES).stream()
+                    .map(item -> MeasureCall.of(item).measure())
+                    .toList()));
   }
 
   private MatchOptions bindAsof() {
-    Join join = match.words().inner() ? Join.INNER : Join.LEFT;
+    MatchOptions written = options(match);
     SqlNode matchCondition = match.get(Slot.MATCH_CONDITION);
     List<SqlNode> using = match.list(Slot.USING);
     if (AsofCondition.rollsOnUsing(matchCondition != null, !using.isEmpty())) {
       SqlNode last = Util.last(using);
       Util.skipLast(using).forEach(this::using);
       roll(column(Role.ROLL, last, left), column(Role.TO, last, master));
-      return AsofCondition.usingOptions(join);
+      return AsofCondition.usingOptions(written);
     }
     using.forEach(this::using);
     List<SqlNode> on = conjuncts(match.get(Slot.ON));
@@ -155,7 +198,7 @@ final class ClauseBinder {
     // The operands alone: Calcite would cast them to a common type, which may round.
     Comparison<SqlNode> inequality = asof.roll();
     roll(value(Role.ROLL, inequality.first(), left), value(Role.TO, inequality.second(), master));
-    return asof.options(join);
+    return asof.options(written);
   }
 
   /**
@@ -293,10 +336,14 @@ final class ClauseBinder {
   }
 
   private RelDataType type(Role role) {
-    return validator.deriveType(scope, expression(role).value());
+    return typeOf(expression(role));
   }
 
-  private static String text(SqlNode node) {
+  private RelDataType typeOf(Expression expression) {
+    return validator.deriveType(scope, expression.value());
+  }
+
+  static String text(SqlNode node) {
     return node.toSqlString(
             config ->
                 config

@@ -3,6 +3,7 @@ package org.rollingmatch.calcite;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -62,7 +63,7 @@ final class FromColumns {
       for (String name :
           requireNonNull(validator.getNamespace(from)).getRowType().getFieldNames()) {
         SqlNode value = new SqlIdentifier(List.of(table, name), from.getParserPosition());
-        columns.add(new NamedValue(name, value, validator.label(name), true));
+        columns.add(new NamedValue(name, value, validator.placeholders().label(name), true));
       }
     }
   }
@@ -83,20 +84,40 @@ final class FromColumns {
     Set<String> using = matcher.createSet();
     using.addAll(SqlIdentifier.simpleNames(match.list(Slot.USING)));
     String sharedRoll = validator.sharedRoll(match);
-    columns.addAll(left.columns);
+    List<String> placeholders = validator.placeholders().mergedColumns(match);
+    addLeft(match, left, master);
     List<String> leftLabels =
         left.columns.stream().map(NamedValue::label).filter(Objects::nonNull).toList();
     StarLabels labels = new StarLabels(validator.outputNames(), leftLabels);
     for (NamedValue column : master.columns) {
       Optional<SharedName> shared = Optional.empty();
-      if (using.contains(column.name)) {
-        shared = Optional.of(SharedName.USING);
+      if (placeholders.contains(column.name)) {
+        continue;
+      } else if (using.contains(column.name)) {
+        // A measure of that name is no copy of the key, so * gives it.
+        shared =
+            Optional.of(match.list(Slot.MEASURES).isEmpty() ? SharedName.USING : SharedName.ROLL);
       } else if (sharedRoll != null && matcher.matches(sharedRoll, column.name)) {
         shared = Optional.of(SharedName.ROLL);
       }
       String label = column.label == null ? null : labels.next(column.label, shared).orElse(null);
       columns.add(
           new NamedValue(column.name, column.value, label, column.bare && shared.isEmpty()));
+    }
+  }
+
+  /** A merged column takes the place of the left's column of USING. */
+  private void addLeft(SqlRollingMatch match, FromColumns left, FromColumns master) {
+    List<String> using = SqlIdentifier.simpleNames(match.list(Slot.USING));
+    List<String> placeholders = validator.placeholders().mergedColumns(match);
+    for (NamedValue column : left.columns) {
+      int key = placeholders.isEmpty() || !column.bare ? -1 : matcher.indexOf(using, column.name);
+      if (key >= 0) {
+        columns.add(
+            new NamedValue(
+                column.name, master.find(placeholders.get(key)).orElseThrow(), column.label, true));
+      }
+      columns.add(key < 0 ? column : new NamedValue(column.name, column.value, null, false));
     }
   }
 
@@ -160,18 +181,25 @@ final class FromColumns {
     return items;
   }
 
-  /** Whether {@code table.*} takes in a computed column whose name the master has too. */
+  /** Whether {@code table.*} would take in a column that still has the name of its placeholder. */
   boolean hasClash(SqlIdentifier star) {
-    return ofTable(star).anyMatch(column -> !validator.label(column.name).equals(column.name));
+    return ofTable(star)
+        .anyMatch(
+            column ->
+                Placeholders.isMerged(column.value)
+                    || !validator.placeholders().label(column.name).equals(column.name));
   }
 
   /** The select items that {@code table.*} stands for. */
   List<SqlNode> starOfTable(SqlIdentifier star) {
+    Set<String> seen = new HashSet<>();
     return ofTable(star)
+        .filter(column -> !Placeholders.isMerged(column.value) && seen.add(column.name))
         .map(
             column ->
                 SqlValidatorUtil.addAlias(
-                    column.value.clone(star.getParserPosition()), validator.label(column.name)))
+                    column.value.clone(star.getParserPosition()),
+                    validator.placeholders().label(column.name)))
         .toList();
   }
 

@@ -69,7 +69,8 @@ final class MatchInput {
     return values.size() - 1;
   }
 
-  private RexNode where(RexNode condition, RexNode value) {
+  /** A value where a condition is true, and NULL elsewhere. */
+  RexNode where(RexNode condition, RexNode value) {
     RexBuilder rex = node.getCluster().getRexBuilder();
     RexNode none = rex.makeNullLiteral(value.getType());
     return rex.makeCall(none.getType(), SqlStdOperatorTable.CASE, List.of(condition, value, none));

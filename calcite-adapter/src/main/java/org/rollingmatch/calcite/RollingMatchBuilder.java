@@ -16,16 +16,12 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexDynamicParam;
-import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.rex.RexVisitorImpl;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -40,8 +36,8 @@ import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchException.Part;
 import org.rollingmatch.core.MatchOptions;
-import org.rollingmatch.core.MatchOptions.Keep;
 import org.rollingmatch.core.MatchOptions.Side;
+import org.rollingmatch.core.Measure;
 import org.rollingmatch.core.bind.Comparison;
 import org.rollingmatch.core.bind.Reads;
 import org.rollingmatch.core.bind.ValuePair;
@@ -62,14 +58,14 @@ import org.rollingmatch.core.plan.MatchPlan.NullKeys;
  * }</pre>
  *
  * <p>The result has the left columns, the master's, and then any computed columns, such as those of
- * WITH AUDIT.
+ * WITH AUDIT. Measures take the place of the master's columns, and SEMI and ANTI give none.
  */
 public final class RollingMatchBuilder {
   private record KeyPair(RexNode left, RexNode master, NullKeys nulls) {}
 
   private final RelBuilder builder;
   private final RexBuilder rex;
-  private final MatchOptions options;
+  private final MatchOptions given;
   private final List<String> columnNames = new ArrayList<>();
   private final int leftCount;
   private final StoredOrder storedOrder;
@@ -82,7 +78,8 @@ public final class RollingMatchBuilder {
   private final List<ValuePair<RexNode>> keyValues = new ArrayList<>();
   private final List<RexNode> leftConditions = new ArrayList<>();
   private final List<RexNode> masterFilters = new ArrayList<>();
-  private final List<RexNode> pairTests = new ArrayList<>();
+  private final PairTests pairTests = new PairTests();
+  private final WindowValues window = new WindowValues();
   private final Map<Side, MatchLimit> limits = new EnumMap<>(Side.class);
   private final List<MatchPlan.SortItem> keepBy = new ArrayList<>();
   private String masterName = "The master";
@@ -94,7 +91,7 @@ public final class RollingMatchBuilder {
   private RollingMatchBuilder(RelBuilder builder, MatchOptions options) {
     this.builder = builder;
     this.rex = builder.getRexBuilder();
-    this.options = options;
+    this.given = options;
     columnNames.addAll(builder.peek(1).getRowType().getFieldNames());
     leftCount = columnNames.size();
     columnNames.addAll(builder.peek().getRowType().getFieldNames());
@@ -130,7 +127,7 @@ public final class RollingMatchBuilder {
           expanded instanceof RexCall call
               ? RelOptUtil.collapseExpandedIsNotDistinctFromExpr(call, rex)
               : expanded;
-      switch (rules.roleOf(term, options)) {
+      switch (rules.roleOf(term)) {
         case KEY -> {
           Comparison<RexNode> key = rules.asKey(term).orElseThrow();
           key(new KeyPair(key.first(), key.second(), key.nullKeys()));
@@ -172,9 +169,62 @@ public final class RollingMatchBuilder {
 
   /** Adds an item of KEEP ... BY. */
   public RollingMatchBuilder keepBy(RexNode masterValue, boolean descending, boolean nullsFirst) {
-    Field field = masterField(masterValue, "KEEP BY", Part.KEEP);
-    checkSortable(field.name(), masterValue.getType());
-    keepBy.add(new MatchPlan.SortItem(field.index(), descending, nullsFirst));
+    keepBy.add(
+        new MatchPlan.SortItem(
+            sorted(masterValue, "KEEP BY", Part.KEEP).index(), descending, nullsFirst));
+    return this;
+  }
+
+  /** Sets TAKE ALL. */
+  public RollingMatchBuilder takeAll() {
+    window.takeAll();
+    return this;
+  }
+
+  /** Sets TAKE with a count, which is a literal or a parameter. */
+  public RollingMatchBuilder take(RexNode count, boolean withTies) {
+    window.take(new MatchLimit(count, name(count)), withTies);
+    return this;
+  }
+
+  /** Adds an item of CHOOSE BY. */
+  public RollingMatchBuilder chooseBy(RexNode masterValue, boolean descending, boolean nullsFirst) {
+    window.chooseBy(
+        new MatchPlan.SortItem(
+            sorted(masterValue, "CHOOSE BY", Part.CHOOSE).index(), descending, nullsFirst));
+    return this;
+  }
+
+  /**
+   * Adds a measure of a master value. {@code COUNT(*)} is the count of any literal that is not
+   * NULL.
+   */
+  public RollingMatchBuilder measure(Measure measure, RexNode masterValue) {
+    return measure(measure, masterValue, rex.makeLiteral(true));
+  }
+
+  /** Adds a measure with a FILTER. */
+  public RollingMatchBuilder measure(Measure measure, RexNode masterValue, RexNode filter) {
+    for (RexNode part : List.of(masterValue, filter)) {
+      if (readsLeft(part)) {
+        throw Measure.readsLeft(name(part));
+      }
+    }
+    RexNode value = filter.isAlwaysTrue() ? masterValue : master.where(filter, masterValue);
+    names.put(value, name(masterValue));
+    if (measure.aggregate() == Measure.Aggregate.COUNT
+        && value instanceof RexLiteral literal
+        && !literal.isNull()) {
+      window.measure(measure, Optional.empty());
+    } else {
+      String word = measure.aggregate().name();
+      window.measure(
+          measure,
+          Optional.of(
+              measure.aggregate().need() == Measure.Need.ORDER
+                  ? sorted(value, word, Part.MEASURES)
+                  : masterField(value, word, Part.MEASURES)));
+    }
     return this;
   }
 
@@ -189,37 +239,43 @@ public final class RollingMatchBuilder {
     }
     ValuePair.checkRollIsNoKey(rollValues, leftRoll.name(), keyValues, RexNode::equals);
     RelBuilder scratch = RelFactories.LOGICAL_BUILDER.create(builder.getCluster(), null);
-    if (options.keep() != Keep.UNIQUE) {
+    MatchOptions options = given.withWindow(window.options());
+    if (options.join().addsUnusedRows() && !masterFilters.isEmpty()) {
+      masterRoll = new Field(hideIneligibleRows(rollValues.master()), masterRoll.name());
+    }
+    if (options.needsStoredOrder()) {
       breakTiesByStoredOrder(scratch);
     }
     boolean filterable =
-        options.keep() == Keep.UNIQUE || StoredOrder.survivesFilter(storedOrder.master());
+        !options.needsStoredOrder() || StoredOrder.survivesFilter(storedOrder.master());
     if (!filterable && !masterFilters.isEmpty() && !masterHoldsSubquery()) {
       masterRoll = new Field(hideIneligibleRows(rollValues.master()), masterRoll.name());
     }
     // These two add columns to the left input, so they come before it is built.
     MatchCondition.Left ofLeft =
         new MatchCondition.Left(leftRoll, new EnumMap<>(limits), leftCondition());
-    Optional<RexNode> pairTest = pairTest();
+    Optional<RexNode> pairTest = pairTests.asOne(rex, left, leftCount);
     RelNode leftNode = left.build(scratch, List.of());
     RelNode masterNode = master.build(scratch, masterFilters);
     MatchCondition.Master ofMaster =
         new MatchCondition.Master(masterName, masterRoll, end, List.copyOf(keepBy), filterable);
     MatchCondition condition =
-        new MatchCondition(List.copyOf(keys), ofLeft, ofMaster, pairTest, JdbcSources.NONE);
+        new MatchCondition(
+            List.copyOf(keys), ofLeft, ofMaster, window.terms(), pairTest, JdbcSources.NONE);
     JdbcSources sources = JdbcSources.of(leftNode, masterNode, condition.used(left.width()));
-    condition = new MatchCondition(condition.keys(), ofLeft, ofMaster, pairTest, sources);
+    condition =
+        new MatchCondition(condition.keys(), ofLeft, ofMaster, window.terms(), pairTest, sources);
     // The plan is made here only for the errors that it reports.
     condition.plan(options, leftNode.getRowType(), masterNode.getRowType(), null, Optional.empty());
     builder.build(); // Pops the master,
     builder.build(); // and the left input.
     builder.push(LogicalRollingMatch.create(leftNode, masterNode, options, condition));
-    return builder.project(withoutAddedColumns(builder.fields()));
+    return builder.project(withoutAddedColumns(builder.fields(), options));
   }
 
   /** The match's columns without those that were added to its inputs for its own use. */
-  private List<RexNode> withoutAddedColumns(List<RexNode> all) {
-    int masterCount = columnNames.size() - leftCount;
+  private List<RexNode> withoutAddedColumns(List<RexNode> all, MatchOptions options) {
+    int masterCount = options.givesMasterColumns() ? columnNames.size() - leftCount : 0;
     List<RexNode> output = new ArrayList<>(all.subList(0, leftCount));
     output.addAll(all.subList(left.width(), left.width() + masterCount));
     output.addAll(all.subList(left.width() + master.width(), all.size()));
@@ -229,7 +285,7 @@ public final class RollingMatchBuilder {
   private void breakTiesByStoredOrder(RelBuilder scratch) {
     for (MatchPlan.SortItem item : storedOrder.sortItems()) {
       RelDataTypeField field = master.node().getRowType().getFieldList().get(item.cell());
-      checkSortable(field.getName(), field.getType());
+      checkSortable(field.getName(), field.getType(), Part.KEEP);
       keepBy.add(item);
     }
     // A subquery becomes a join, whose inputs the planner may swap.
@@ -243,8 +299,9 @@ public final class RollingMatchBuilder {
   }
 
   /**
-   * Applies the master filters without dropping rows, which might change the order of the others. A
-   * row that fails them gets NULL as its roll value, and so cannot match.
+   * Applies the master filters without dropping rows, which RIGHT and FULL give, and which might
+   * change the order of the others. A row that fails them gets NULL as its roll value, and so
+   * cannot match.
    *
    * @return the column of that roll value
    */
@@ -328,51 +385,6 @@ public final class RollingMatchBuilder {
                 SqlStdOperatorTable.CASE, holds, passed, rex.makeNullLiteral(passed.getType()))));
   }
 
-  /**
-   * All pair tests as one, over the final numbering of both inputs. Nothing may add a left column
-   * after this, because the master's are numbered after the left's.
-   */
-  private Optional<RexNode> pairTest() {
-    if (pairTests.isEmpty()) {
-      return Optional.empty();
-    }
-    RexNode test = RexUtil.composeConjunction(rex, pairTests);
-    if (MatchInput.holdsSubquery(test)) {
-      throw Fault.UNSUPPORTED.error(
-          "A term of ON that reads both sides cannot hold a subquery. Select the subquery's value"
-              + " in the left input or the master.");
-    }
-    // An outer query's columns go in the left input, where Calcite's decorrelator can see them.
-    Map<RexNode, Integer> outer = new HashMap<>();
-    test.accept(
-        new RexVisitorImpl<Void>(true) {
-          @Override
-          public @Nullable Void visitFieldAccess(RexFieldAccess access) {
-            if (access.getReferenceExpr() instanceof RexCorrelVariable) {
-              outer.put(access, left.column(access));
-            }
-            return super.visitFieldAccess(access);
-          }
-        });
-    return Optional.of(
-        test.accept(
-            new RexShuttle() {
-              @Override
-              public RexNode visitFieldAccess(RexFieldAccess access) {
-                Integer column = outer.get(access);
-                return column == null
-                    ? super.visitFieldAccess(access)
-                    : new RexInputRef(column, access.getType());
-              }
-
-              @Override
-              public RexNode visitInputRef(RexInputRef column) {
-                int shift = column.getIndex() < leftCount ? 0 : left.width() - leftCount;
-                return new RexInputRef(column.getIndex() + shift, column.getType());
-              }
-            }));
-  }
-
   /** An expression of literals as a literal, so that a wrong one fails even without rows. */
   private RexNode reduce(RexNode value) {
     if (!literalsOnly(value) || value instanceof RexLiteral) {
@@ -392,11 +404,21 @@ public final class RollingMatchBuilder {
             && call.getOperands().stream().allMatch(RollingMatchBuilder::literalsOnly));
   }
 
-  private static void checkSortable(String name, RelDataType type) {
+  /** The column of a master value by which rows are sorted. */
+  private Field sorted(RexNode value, String word, Part part) {
+    Field field = masterField(value, word, part);
+    checkSortable(field.name(), value.getType(), part);
+    JdbcSources.checkOrder(master.node(), master.local(value));
+    return field;
+  }
+
+  private static void checkSortable(String name, RelDataType type, Part part) {
     if (!CalciteCells.comparable(type)) {
       throw Fault.WRONG_TYPE
-          .error("Duplicates cannot be ordered by %s, which is %s. CAST it.", name, type)
-          .in(Part.KEEP);
+          .error(
+              "%s cannot be ordered by %s, which is %s. CAST it.",
+              part == Part.KEEP ? "Duplicates" : "A window", name, type)
+          .in(part);
     }
   }
 

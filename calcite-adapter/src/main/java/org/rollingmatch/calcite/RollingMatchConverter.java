@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.calcite.grammar.SqlRollingMatch;
 import org.rollingmatch.calcite.rel.MatchTerms;
 import org.rollingmatch.calcite.rel.RollingMatch;
-import org.rollingmatch.core.scan.ComputedColumn;
 
 /**
  * Calcite's converter from SQL to relational algebra, extended with the clause.
@@ -83,7 +82,9 @@ public final class RollingMatchConverter extends SqlToRelConverter {
     SqlNode slots = match.getCondition();
     match.setOperand(CONDITION_OPERAND, matchValidator.bound(match).asCondition());
     try {
-      super.convertFrom(blackboard, match, names);
+      matchValidator
+          .placeholders()
+          .withOwnColumns(match, () -> super.convertFrom(blackboard, match, names));
     } finally {
       match.setOperand(CONDITION_OPERAND, slots);
     }
@@ -112,24 +113,24 @@ public final class RollingMatchConverter extends SqlToRelConverter {
       return super.createJoin(blackboard, left, right, condition, type);
     }
     RelBuilder builder = RelFactories.LOGICAL_BUILDER.create(cluster, null).push(left).push(right);
-    int computed = ComputedColumn.of(clause.options()).size();
-    if (computed > 0) {
-      // Drops the validator's placeholders. The match adds the real columns.
-      builder.project(Util.skipLast(builder.fields(), computed));
-    }
+    // Drops the validator's placeholders. The match adds the real columns.
+    builder.project(Util.skipLast(builder.fields(), clause.placeholders()));
     clause.build(builder, call.getOperands());
     RelNode output = builder.build();
 
     RelNode master = right;
-    if (computed > 0) {
-      // Never run: it only lets names find the computed columns under the master's alias.
+    if (clause.wrapsMaster()) { // Never run: it only lets names find the computed columns under the
+      // master's alias.
       List<RelDataTypeField> fields =
           Util.skip(output.getRowType().getFieldList(), left.getRowType().getFieldCount());
       master = LogicalValues.createEmpty(cluster, typeFactory.builder().addAll(fields).build());
       leaves.put(master, fields.size());
     }
-    RollingMatch match = (RollingMatch) (output instanceof Project ? output.getInput(0) : output);
-    items.put(match.terms(), List.of(left, master));
+    RelNode top = output;
+    while (top instanceof Project) {
+      top = top.getInput(0);
+    }
+    items.put(((RollingMatch) top).terms(), List.of(left, master));
     return output;
   }
 

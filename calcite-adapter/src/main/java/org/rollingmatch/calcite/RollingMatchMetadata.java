@@ -17,11 +17,12 @@ import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.calcite.rel.RollingMatch;
+import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.plan.OutputRows;
 
 /**
- * What the planner may know of a match in which each left row comes out at most once, in the left's
- * order. The handlers are public only for the code that Calcite generates to call them.
+ * What the planner may know of a match. The handlers are public only for the code that Calcite
+ * generates to call them.
  */
 public final class RollingMatchMetadata {
   /** These handlers, and then Calcite's own. */
@@ -46,9 +47,10 @@ public final class RollingMatchMetadata {
     return match.getLeft().getRowType().getFieldCount();
   }
 
-  private static boolean followsLeft(RollingMatch match) {
+  private static boolean givesLeftRowsOnce(RollingMatch match) {
     return switch (OutputRows.of(match.options())) {
-      case EACH_LEFT_ROW, MATCHED_LEFT_ROWS -> true;
+      case EACH_LEFT_ROW, SOME_LEFT_ROWS -> true;
+      case REPEATED_LEFT_ROWS, ALSO_UNUSED_ROWS -> false;
     };
   }
 
@@ -61,7 +63,7 @@ public final class RollingMatchMetadata {
 
     public @Nullable ImmutableList<RelCollation> collations(
         RollingMatch match, RelMetadataQuery mq) {
-      return followsLeft(match) ? mq.collations(match.getLeft()) : null;
+      return match.keepsLeftOrder() ? mq.collations(match.getLeft()) : null;
     }
   }
 
@@ -74,7 +76,7 @@ public final class RollingMatchMetadata {
 
     public @Nullable Set<ImmutableBitSet> getUniqueKeys(
         RollingMatch match, RelMetadataQuery mq, boolean ignoreNulls) {
-      return followsLeft(match) ? mq.getUniqueKeys(match.getLeft(), ignoreNulls) : null;
+      return givesLeftRowsOnce(match) ? mq.getUniqueKeys(match.getLeft(), ignoreNulls) : null;
     }
   }
 
@@ -90,11 +92,11 @@ public final class RollingMatchMetadata {
         RollingMatch match, RelMetadataQuery mq, ImmutableBitSet columns, boolean ignoreNulls) {
       Boolean unique =
           mq.areColumnsUnique(match.getLeft(), columns.get(0, leftCount(match)), ignoreNulls);
-      return (followsLeft(match) && Objects.equals(unique, true)) ? unique : null;
+      return (givesLeftRowsOnce(match) && Objects.equals(unique, true)) ? unique : null;
     }
   }
 
-  /** No more rows than the left has. */
+  /** No more rows than the left has, unless TAKE, RIGHT or FULL adds some. */
   public static final class MostRows implements MetadataHandler<BuiltInMetadata.MaxRowCount> {
     @Override
     public MetadataDef<BuiltInMetadata.MaxRowCount> getDef() {
@@ -102,7 +104,15 @@ public final class RollingMatchMetadata {
     }
 
     public @Nullable Double getMaxRowCount(RollingMatch match, RelMetadataQuery mq) {
-      return followsLeft(match) ? mq.getMaxRowCount(match.getLeft()) : null;
+      Double left = mq.getMaxRowCount(match.getLeft());
+      Double master = mq.getMaxRowCount(match.getRight());
+      double masterRows = master == null ? Double.POSITIVE_INFINITY : master;
+      double each =
+          match.options().form() == MatchOptions.Form.TAKEN_ROWS
+              ? Math.max(1, Math.min(masterRows, match.mostTaken().orElse(masterRows)))
+              : 1;
+      double unused = match.options().join().addsUnusedRows() ? masterRows : 0;
+      return left == null ? null : (left == 0 ? 0 : left * each) + unused;
     }
   }
 

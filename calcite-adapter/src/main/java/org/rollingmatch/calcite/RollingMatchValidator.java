@@ -20,11 +20,9 @@ import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.prepare.CalciteSqlValidator;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlAsofJoin;
-import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
@@ -45,7 +43,6 @@ import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.validate.DelegatingScope;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
-import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.util.Util;
@@ -57,9 +54,9 @@ import org.rollingmatch.calcite.grammar.sql.RollingMatchParserImpl;
 import org.rollingmatch.calcite.source.JdbcSources;
 import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.OutputNames;
 import org.rollingmatch.core.bind.StarLabels;
-import org.rollingmatch.core.scan.ComputedColumn;
 
 /** Calcite's validator, extended with the clause. Use it with {@link RollingMatchConverter}. */
 public final class RollingMatchValidator extends CalciteSqlValidator {
@@ -69,16 +66,10 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
   private static final Pattern FINER_THAN_MILLISECONDS = Pattern.compile("\\.\\d{3}0*[1-9]");
   private static final String CLAUSE = "ROLLING MATCH";
 
-  /** How the name of a placeholder begins. See {@link #withPlaceholders}. */
-  private static final String PLACEHOLDER = "$audit";
-
-  /** A computed column whose name the master has too. It keeps the name of its placeholder. */
-  private record Clash(SqlRollingMatch match, String name, String placeholder) {}
-
   private final Casing casing;
   private final IdentityHashMap<SqlValidatorScope, FromColumns> queriesWithMatch =
       new IdentityHashMap<>();
-  private final List<Clash> clashes = new ArrayList<>();
+  private final Placeholders placeholders;
 
   /** Where the stars stood that have been replaced by their columns. */
   private final Set<SqlParserPos> stars = new HashSet<>();
@@ -94,6 +85,7 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
     this.casing =
         Objects.requireNonNullElse(catalog.getConfig(), CalciteConnectionConfig.DEFAULT)
             .unquotedCasing();
+    this.placeholders = new Placeholders(this, name -> SqlParserUtil.toCase(name, casing));
   }
 
   /** Refuses a statement with a match if Calcite would cut one of its times to milliseconds. */
@@ -150,77 +142,21 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
             "A master cannot be LATERAL or UNNEST. Select its rows in a subquery, and relate them"
                 + " to the left with ON.");
       }
-      int computed = computedColumns(match).size();
-      if (computed > 0) {
-        match.setRight(withPlaceholders(match.getRight(), computed));
-      }
+      consistentOptions(match).ifPresent(options -> Placeholders.add(match, options));
     }
     return rewritten;
   }
 
-  private static List<ComputedColumn> computedColumns(SqlRollingMatch match) {
+  private static Optional<MatchOptions> consistentOptions(SqlRollingMatch match) {
     try {
-      return ComputedColumn.of(ClauseBinder.options(match));
+      return Optional.of(ClauseBinder.options(match));
     } catch (MatchException contradictoryOptions) {
-      return List.of(); // The binder reports this, with its place in the text.
+      return Optional.empty(); // The binder reports this, with its place in the text.
     }
   }
 
-  /**
-   * The master with a placeholder column for each computed column. Calcite takes the match for a
-   * join, which has only the columns of its inputs; so the computed ones must seem to be the
-   * master's.
-   */
-  private SqlNode withPlaceholders(SqlNode master, int count) {
-    if (master instanceof SqlJoin) {
-      throw unsupported(
-          master, "WITH AUDIT needs a master that has one alias. Put the join in a subquery.");
-    }
-    SqlParserPos position = master.getParserPosition();
-    SqlNodeList items = SqlNodeList.of(position, new ArrayList<>());
-    items.add(SqlIdentifier.star(position));
-    for (int i = 0; i < count; i++) {
-      items.add(
-          SqlValidatorUtil.addAlias(SqlLiteral.createExactNumeric("0", position), PLACEHOLDER + i));
-    }
-    SqlNode select =
-        new SqlSelect(
-            position, null, items, master, null, null, null, null, null, null, null, null, null);
-    SqlNode named = master;
-    while (named.isA(
-        EnumSet.of(SqlKind.TABLESAMPLE, SqlKind.TABLE_REF, SqlKind.EXTEND, SqlKind.SNAPSHOT))) {
-      named = ((SqlCall) named).operand(0);
-    }
-    String alias = SqlValidatorUtil.alias(named);
-    return alias == null ? select : SqlValidatorUtil.addAlias(select, alias);
-  }
-
-  /**
-   * Gives the placeholders their real names and types, once the types of the roll values are known.
-   */
-  void defineComputedColumns(
-      SqlRollingMatch match, List<ComputedColumn> computed, List<RelDataType> types) {
-    SqlValidatorNamespace master = requireNonNull(getNamespace(match.getRight()));
-    RelDataTypeFactory.Builder row = typeFactory.builder();
-    row.addAll(Util.skipLast(master.getRowType().getFieldList(), computed.size()));
-    for (int i = 0; i < computed.size(); i++) {
-      String name = SqlParserUtil.toCase(computed.get(i).name(), casing);
-      boolean taken = getCatalogReader().nameMatcher().field(master.getRowType(), name) != null;
-      if (taken) {
-        clashes.add(new Clash(match, name, PLACEHOLDER + i));
-      }
-      row.add(taken ? PLACEHOLDER + i : name, types.get(i));
-    }
-    master.setType(row.build());
-  }
-
-  /** The name by which the user knows a column of a FROM item. */
-  String label(String column) {
-    return clashes.stream()
-        .filter(clash -> clash.placeholder().equals(column))
-        .map(Clash::name)
-        .findFirst()
-        .orElse(column);
+  Placeholders placeholders() {
+    return placeholders;
   }
 
   @Override
@@ -240,7 +176,7 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
    * column's.
    */
   private void refuseClash(SqlValidatorScope scope, SqlNode expression) {
-    for (Clash clash : clashes) {
+    for (Placeholders.Clash clash : placeholders.clashes()) {
       if (expression instanceof SqlIdentifier name
           && getCatalogReader().nameMatcher().matches(Util.last(name.names), clash.name())
           && !stars.contains(name.getParserPosition())
@@ -270,11 +206,27 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
   protected void validateJoin(SqlJoin join, SqlValidatorScope scope) {
     if (!(join instanceof SqlRollingMatch match)) {
       super.validateJoin(join, scope);
+      refuseMergedUsing(join);
     } else if (!bound.containsKey(match)) {
       SqlValidatorScope joinScope = getJoinScope(match);
       validateFrom(match.getLeft(), unknownType, joinScope);
       validateFrom(match.getRight(), unknownType, joinScope);
       bound.put(match, new ClauseBinder(this, match, joinScope).bind());
+    }
+  }
+
+  /** Calcite would join by the left's column, and not by the merged one. */
+  private void refuseMergedUsing(SqlJoin join) {
+    for (String name : Objects.requireNonNullElse(usingNames(join), List.<String>of())) {
+      for (SqlNode side : List.of(join.getLeft(), join.getRight())) {
+        if (FromColumns.holdsMatch(side)
+            && new FromColumns(this, side).find(name).filter(Placeholders::isMerged).isPresent()) {
+          throw unsupported(
+              join,
+              "After a RIGHT or FULL match with USING, a join cannot have USING or NATURAL on the"
+                  + " same column. Write ON.");
+        }
+      }
     }
   }
 
@@ -381,8 +333,12 @@ public final class RollingMatchValidator extends CalciteSqlValidator {
         stars.add(item.getParserPosition());
         items.addAll(columns.starOfTable(name));
       } else {
+        String label = SqlValidatorUtil.alias(item);
         columns.qualify(item, columns::shares);
-        items.add(item);
+        items.add(
+            label != null && Placeholders.isMerged(item)
+                ? SqlValidatorUtil.addAlias(item, label)
+                : item);
       }
     }
     return items;

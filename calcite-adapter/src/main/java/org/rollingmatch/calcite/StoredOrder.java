@@ -74,7 +74,7 @@ record StoredOrder(RelNode master, List<RelFieldCollation> order) {
     }
     boolean keepsOrder =
         node instanceof Sort
-            || node instanceof RollingMatch
+            || (node instanceof RollingMatch match && match.keepsLeftOrder())
             || (node instanceof Filter filter && !MatchInput.holdsSubquery(filter.getCondition()))
             || (node instanceof Project project
                 && !project.containsOver()

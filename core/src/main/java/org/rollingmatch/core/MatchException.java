@@ -19,7 +19,10 @@ public final class MatchException extends RuntimeException {
     FORWARD_LIMIT,
     PREFER,
     ENDS,
-    KEEP
+    KEEP,
+    TAKE,
+    CHOOSE,
+    MEASURES
   }
 
   /** A place in the user's text. Both numbers count from 1. */

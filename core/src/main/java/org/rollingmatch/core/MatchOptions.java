@@ -1,6 +1,7 @@
 package org.rollingmatch.core;
 
 import static org.rollingmatch.core.Fault.INVALID_OPTION;
+import static org.rollingmatch.core.Fault.UNKNOWN_COLUMN;
 
 import java.util.Optional;
 import org.rollingmatch.core.MatchException.Part;
@@ -23,7 +24,7 @@ public record MatchOptions(
     boolean through,
     Keep keep,
     boolean audit,
-    Form form) {
+    WindowOptions window) {
   /**
    * What a match makes of the master rows in reach of a left row. Fast paths and pushdowns do not
    * ask for this, but for the properties that follow from it: {@code OutputRows} and {@code
@@ -31,13 +32,43 @@ public record MatchOptions(
    */
   public enum Form {
     /** It takes the one closest row. */
-    CLOSEST_ROW
+    CLOSEST_ROW,
+    /** TAKE alone: it gives each row of the window. */
+    TAKEN_ROWS,
+    /** CHOOSE BY: it takes the first row by some values. */
+    CHOSEN_ROW,
+    /** It gives measures in place of a row. */
+    MEASURES
   }
 
-  /** What becomes of an unmatched left row: LEFT keeps it, INNER drops it. */
+  /** Which rows a match gives. */
   public enum Join {
+    /** Every left row. */
     LEFT,
-    INNER
+    /** The matched left rows. */
+    INNER,
+    /** As INNER, and then the <em>unused</em> master rows: those that no left row got. */
+    RIGHT,
+    /** As LEFT, and then the unused master rows. */
+    FULL,
+    /** The matched left rows, without their winners. */
+    SEMI,
+    /** The unmatched left rows. */
+    ANTI;
+
+    /** Whether a left row is in the output. */
+    public boolean keeps(boolean matched) {
+      return matched ? this != ANTI : this == LEFT || this == FULL || this == ANTI;
+    }
+
+    public boolean addsUnusedRows() {
+      return this == RIGHT || this == FULL;
+    }
+
+    /** Whether the match only tests left rows, and gives no column of its own. */
+    public boolean onlyFilters() {
+      return this == SEMI || this == ANTI;
+    }
   }
 
   /** Where to look from the left value. */
@@ -85,6 +116,40 @@ public record MatchOptions(
           .error("THROUGH already says how long a master row lasts. Drop ENDS or THROUGH.")
           .in(Part.ENDS);
     }
+    checkWindow(join, direction, ends, window);
+    if (join.onlyFilters()
+        && (keep != Keep.UNSTATED || audit || window.form() != Form.CLOSEST_ROW)) {
+      throw INVALID_OPTION.error(
+          "An ASOF %s JOIN gives only left rows, and takes no option but a limit. Drop the others,"
+              + " or write ASOF LEFT JOIN.",
+          join);
+    }
+  }
+
+  private static void checkWindow(
+      Join join, Direction direction, Optional<Ends> ends, WindowOptions window) {
+    if (ends.isPresent() && window.form() != Form.CLOSEST_ROW) {
+      throw INVALID_OPTION
+          .error(
+              "ENDS plays no part in a window, so it cannot go with TAKE, CHOOSE BY or MEASURES."
+                  + " Drop ENDS.")
+          .in(Part.ENDS);
+    } else if (join.addsUnusedRows() && window.form() == Form.MEASURES) {
+      throw INVALID_OPTION
+          .error(
+              "A %s match adds master rows, and MEASURES gives none. Use LEFT or INNER; or TAKE ALL"
+                  + " and GROUP BY.",
+              join)
+          .in(Part.MEASURES);
+    } else if (direction != Direction.NEAREST
+        && window.measures().stream()
+            .anyMatch(measure -> measure.aggregate() == Measure.Aggregate.INTERPOLATE)) {
+      throw INVALID_OPTION
+          .error(
+              "INTERPOLATE needs a row on each side. Use a ROLLING MATCH with NEAREST, not %s.",
+              direction)
+          .in(Part.MEASURES);
+    }
   }
 
   /** A match that takes the closest row. */
@@ -97,7 +162,7 @@ public record MatchOptions(
       boolean through,
       Keep keep,
       boolean audit) {
-    this(join, direction, strictly, prefer, ends, through, keep, audit, Form.CLOSEST_ROW);
+    this(join, direction, strictly, prefer, ends, through, keep, audit, WindowOptions.NONE);
   }
 
   /** A match in a direction, with every other word at its default. */
@@ -106,13 +171,58 @@ public record MatchOptions(
         join, direction, strictly, Optional.empty(), Optional.empty(), false, Keep.UNSTATED, false);
   }
 
-  /** The match that an ASOF JOIN means by {@code left comparison master}, such as {@code >=}. */
-  public static MatchOptions asof(Join join, String comparison) {
-    return switch (comparison) {
-      case ">=", ">" -> of(join, Direction.BACK, comparison.equals(">"));
-      case "<=", "<" -> of(join, Direction.FORWARD, comparison.equals("<"));
-      default -> throw asofNeedsOneInequality(0);
-    };
+  /**
+   * These options in the direction that an ASOF JOIN means by {@code left comparison master}, such
+   * as {@code >=}.
+   */
+  public MatchOptions asof(String comparison) {
+    Direction implied =
+        switch (comparison) {
+          case ">=", ">" -> Direction.BACK;
+          case "<=", "<" -> Direction.FORWARD;
+          default -> throw asofNeedsOneInequality(0);
+        };
+    return new MatchOptions(
+        join, implied, !comparison.endsWith("="), prefer, ends, through, keep, audit, window);
+  }
+
+  public MatchOptions withWindow(WindowOptions other) {
+    return new MatchOptions(join, direction, strictly, prefer, ends, through, keep, audit, other);
+  }
+
+  public Form form() {
+    return window.form();
+  }
+
+  /** Whether the output has the master's own columns. */
+  public boolean givesMasterColumns() {
+    return !join.onlyFilters() && form() != Form.MEASURES;
+  }
+
+  /** The error for a name of a master column, outside a match that does not give those. */
+  public MatchException masterColumnIsMissing(String written) {
+    return form() == Form.MEASURES
+        ? UNKNOWN_COLUMN.error(
+            "There is no %s: after MEASURES, the master has only the measures as its columns. Add a"
+                + " measure, such as CLOSEST(x) AS x.",
+            written)
+        : UNKNOWN_COLUMN.error(
+            "There is no %s: an ASOF %s JOIN gives only the left's columns. Write ASOF LEFT JOIN to"
+                + " get the master's.",
+            written, join);
+  }
+
+  /** Whether it is a warning or an error when stored order chooses among duplicates. */
+  public boolean reportsDuplicates() {
+    return !join.onlyFilters() && (keep == Keep.UNSTATED || keep == Keep.UNIQUE);
+  }
+
+  /**
+   * Whether the order in which master rows arrive can show in the output. Under KEEP UNIQUE, it
+   * does in {@code match_rank}.
+   */
+  public boolean needsStoredOrder() {
+    return keep != Keep.UNIQUE || form() != Form.CLOSEST_ROW;
   }
 
   /** The error for an ASOF JOIN that has {@code found} inequalities between its sides, not one. */
@@ -173,9 +283,7 @@ public record MatchOptions(
         + prefer.map(side -> " PREFER " + side).orElse("")
         + ends.map(value -> " ENDS " + value).orElse("")
         + (keep == Keep.UNSTATED ? "" : " KEEP " + keep)
-        + switch (form) {
-          case CLOSEST_ROW -> "";
-        }
+        + window
         + (audit ? " WITH AUDIT" : "");
   }
 }

@@ -6,5 +6,7 @@ public enum MatchStatus {
   NULL_ROLL,
   NO_MASTER,
   NO_CANDIDATE,
-  OUT_OF_LIMIT
+  OUT_OF_LIMIT,
+  /** A master row that RIGHT or FULL adds. */
+  UNUSED
 }

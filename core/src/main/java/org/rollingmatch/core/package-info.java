@@ -8,8 +8,8 @@
  * </pre>
  *
  * <p>Each package uses only those before it: {@code type}, {@code plan}, {@code memory}, {@code
- * row}, {@code rule}, {@code scan}, {@code columnar}, {@code operator}, {@code function}, {@code
- * sql}. The glossary is in docs/architecture.md.
+ * row}, {@code rule}, {@code window}, {@code scan}, {@code columnar}, {@code operator}, {@code
+ * sql}, {@code function}, {@code bind}. The glossary is in docs/architecture.md.
  */
 @NullMarked
 package org.rollingmatch.core;

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -13,14 +12,14 @@ import org.rollingmatch.core.function.FunctionArguments;
 import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.sql.SqlDialect;
 
 class FunctionArgumentsTest {
   private static final FunctionArguments.Inputs INPUTS =
       new FunctionArguments.Inputs(
           List.of("ID", "T", "GAP", "MATCH_STATUS"),
           List.of("v", "V", "KEY ID", "T", "GAP", "a`\"b"),
-          false,
-          name -> name.toUpperCase(Locale.ROOT));
+          SqlDialect.STANDARD);
 
   private static FunctionArguments parse(String... options) {
     return FunctionArguments.parse(INPUTS, "id = \"KEY ID\",", "t", Arrays.asList(options));
@@ -103,7 +102,10 @@ class FunctionArgumentsTest {
   @Test
   void aNameThatCouldMeanTwoColumnsIsRefused() {
     FunctionArguments.Inputs inputs =
-        new FunctionArguments.Inputs(List.of("t"), List.of("Ab", "aB", "t"), true, name -> name);
+        new FunctionArguments.Inputs(
+            List.of("t"),
+            List.of("Ab", "aB", "t"),
+            new SqlDialect(SqlDialect.Family.STANDARD, SqlDialect.Fold.NONE, true));
     assertThatThrownBy(() -> FunctionArguments.parse(inputs, "", "t=ab", List.of()))
         .hasMessageContaining("several columns named ab");
     assertThat(FunctionArguments.parse(inputs, "", "t", List.of()).outputNames())

@@ -135,7 +135,9 @@ class LargeInputTest {
               within == Long.MAX_VALUE ? Limit.NONE : Limit.parse(within.toString()).orElseThrow();
           MatchPlan plan = Plans.of(options, key, JavaCell.LONG, JavaCell.LONG, limit);
           int[] winners =
-              new MatchOperator(plan, Plans.ROOMY).match(columns(left, key), columns(master, key));
+              new MatchOperator(plan, Plans.ROOMY)
+                  .match(columns(left, key), columns(master, key))
+                  .rows();
           assertThat(Arrays.mismatch(winners, reference(left, master, options, within)))
               .as("%s", options)
               .isEqualTo(-1);

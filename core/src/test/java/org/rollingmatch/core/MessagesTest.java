@@ -156,11 +156,11 @@ class MessagesTest {
     assertBlames(
         () -> Plans.BACK.checkLimitOn(Side.FORWARD), Part.FORWARD_LIMIT, "never looks forward");
     assertBlames(
-        () -> MatchOptions.asof(Join.LEFT, "<").checkLimitOn(Side.BACK),
+        () -> MatchOptions.of(Join.LEFT, Direction.BACK, false).asof("<").checkLimitOn(Side.BACK),
         Part.BACK_LIMIT,
         "never looks back");
     options(Direction.BACK, Optional.empty(), both, false).checkLimitOn(Side.FORWARD);
-    assertThatThrownBy(() -> MatchOptions.asof(Join.LEFT, "="))
+    assertThatThrownBy(() -> MatchOptions.of(Join.LEFT, Direction.BACK, false).asof("="))
         .hasMessageContaining("one inequality");
   }
 
@@ -168,7 +168,9 @@ class MessagesTest {
   void optionsPrintAsTheClause() {
     assertThat(
             Stream.of(">=", ">", "<=", "<")
-                .map(sign -> MatchOptions.asof(Join.INNER, sign).toString()))
+                .map(
+                    sign ->
+                        MatchOptions.of(Join.INNER, Direction.BACK, false).asof(sign).toString()))
         .containsExactly(
             "INNER BACK", "INNER STRICTLY BACK", "INNER FORWARD", "INNER STRICTLY FORWARD");
     assertThat(options(Direction.NEAREST, Optional.of(Side.FORWARD), Optional.of(Ends.NONE), false))

@@ -13,9 +13,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.h2.function.MatchFunction;
+import org.rollingmatch.h2.function.TimeGrid;
 import org.rollingmatch.h2.internal.FunctionResult;
 import org.rollingmatch.h2.match.H2Queries;
 
@@ -57,6 +59,12 @@ public final class Functions {
         "ROLLING_MATCH does not fit the internals of H2 %s. Use H2 2.2.224 to 2.5.252, on the class"
             + " path, or a release of Rolling Match that names your version.",
         version);
+  }
+
+  /** TIME_GRID(first, last, step). H2 passes its own values, whatever their types. */
+  public static FunctionResult timeGrid(
+      Connection connection, Value first, Value last, Value step) {
+    return inSql(() -> TimeGrid.rows(connection, first, last, step));
   }
 
   /** DTC_DATE(text): the date, or NULL if it is blank or partial. */

@@ -57,7 +57,7 @@ class ArchitectureTest {
   @CsvSource({
     "calcite.., org.rollingmatch.h2.. org.rollingmatch.files.. org.rollingmatch.jdbc.. org.h2..",
     "files.., org.rollingmatch.calcite.. org.rollingmatch.jdbc.. org.apache.calcite..",
-    "h2, org.h2.engine.. org.h2.command.. org.h2.table.. org.h2.value..",
+    "h2, org.h2.engine.. org.h2.command.. org.h2.table..",
     "jdbc.., org.apache.calcite..",
     "jdbc.syntax, org.h2.. org.rollingmatch.h2.. org.rollingmatch.files..",
     "jdbc.bind, org.h2.. org.rollingmatch.h2.. org.rollingmatch.files..",
@@ -85,7 +85,7 @@ class ArchitectureTest {
   /** Each list has every package of its module. A dot stands for the module's own. */
   @ParameterizedTest
   @CsvSource({
-    "core, . type plan memory row rule scan columnar operator function sql bind",
+    "core, . type plan memory row rule window scan columnar operator sql function bind",
     "h2, internal type lookup match function table .",
     "files, engine column folder cell cell.type cell.table csv xlsx sas parquet json source table"
         + " .",
@@ -132,7 +132,11 @@ class ArchitectureTest {
         .resideOutsideOfPackage(BASE + "core..")
         .should()
         .dependOnClassesThat(
-            resideInAnyPackage(BASE + "core.rule", BASE + "core.scan", BASE + "core.columnar")
+            resideInAnyPackage(
+                    BASE + "core.rule",
+                    BASE + "core.window",
+                    BASE + "core.scan",
+                    BASE + "core.columnar")
                 .and(not(belongToAnyOf(MatchCursor.class, ComputedColumn.class, Ties.class))))
         .check(PRODUCT);
   }

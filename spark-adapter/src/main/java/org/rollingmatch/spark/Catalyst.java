@@ -27,10 +27,12 @@ import org.apache.spark.sql.catalyst.expressions.UnwrapUDT;
 import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers$;
 import org.apache.spark.sql.catalyst.plans.logical.CoGroup;
+import org.apache.spark.sql.catalyst.plans.logical.Generate;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SerializeFromObject;
+import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.classic.ExpressionUtils;
 import org.apache.spark.sql.functions;
@@ -90,6 +92,12 @@ final class Catalyst {
   static Dataset<Row> dataset(SparkSession session, LogicalPlan plan) {
     return org.apache.spark.sql.classic.Dataset.ofRows(
         (org.apache.spark.sql.classic.SparkSession) session, plan);
+  }
+
+  /** How many steps of a plan make several rows of one, or read several rows for one. */
+  static int stepsAcrossRows(LogicalPlan plan) {
+    return (plan instanceof Generate || plan instanceof Window ? 1 : 0)
+        + list(plan.children()).stream().mapToInt(Catalyst::stepsAcrossRows).sum();
   }
 
   /**

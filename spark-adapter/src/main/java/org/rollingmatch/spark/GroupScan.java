@@ -4,8 +4,10 @@ import java.io.Serializable;
 import java.util.BitSet;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Optional;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.unsafe.types.UTF8String;
+import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.function.FunctionArguments;
 import org.rollingmatch.core.memory.MatchContext;
@@ -14,7 +16,6 @@ import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.OutputRows;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.rule.Ties;
-import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.scan.MatchCursor;
 import scala.Function3;
 import scala.collection.AbstractIterator;
@@ -69,26 +70,31 @@ final class GroupScan
   private static final class Resolved {
     private final FunctionArguments arguments;
     private final MatchOperator operator;
-    private final Distance distance;
-    private final List<ComputedColumn> computed;
+    private final List<ComputedField> computed;
     private final boolean needsLeftRows;
     private final int leftWidth;
     private final int[] variables;
     private final int[] leftKeys;
     private final int[] masterKeys;
 
+    /** The cursor of the latest group, which may hold files. */
+    private @Nullable MatchCursor open;
+
     Resolved(Call call) {
       arguments = call.arguments();
-      // Spark's own iterators stop a task that is killed.
-      operator = new MatchOperator(call.plan(), MatchContext.shared(() -> {}));
-      distance = call.distance();
-      computed = ComputedColumn.of(arguments.options());
+      TaskContext task = TaskContext.get();
+      operator = new MatchOperator(call.plan(), MatchContext.shared(task::killTaskIfInterrupted));
+      task.addTaskCompletionListener(
+          (TaskCompletionListener)
+              ended -> Optional.ofNullable(open).ifPresent(MatchCursor::close));
+      computed = call.computed();
       needsLeftRows =
           switch (OutputRows.of(arguments.options())) {
-            case EACH_LEFT_ROW, MATCHED_LEFT_ROWS -> true;
+            case EACH_LEFT_ROW, SOME_LEFT_ROWS, REPEATED_LEFT_ROWS -> true;
+            case ALSO_UNUSED_ROWS -> false;
           };
       leftWidth = call.left().size();
-      variables = arguments.variables().stream().mapToInt(Integer::intValue).toArray();
+      variables = call.givenMasterColumns().stream().mapToInt(Integer::intValue).toArray();
       leftKeys = arguments.keys().stream().mapToInt(MatchPlan.Key::left).toArray();
       masterKeys = arguments.keys().stream().mapToInt(MatchPlan.Key::master).toArray();
     }
@@ -115,15 +121,8 @@ final class GroupScan
             }
             return found;
           };
-      return new Output(operator.stream(leftRows, masterRows, Ties.FAIL));
-    }
-
-    private Object cell(ComputedColumn.Kind kind, Object value) {
-      return switch (kind) {
-        case WORD -> UTF8String.fromString((String) value);
-        case DISTANCE -> distance.cell((Number) value);
-        case COUNT -> value;
-      };
+      open = operator.stream(leftRows, masterRows, Ties.FAIL);
+      return new Output(open);
     }
 
     private void checkNullKeys(@Nullable Object[] left, BitSet nullInMaster) {
@@ -155,10 +154,11 @@ final class GroupScan
       return true;
     }
 
-    /** The cursor as Spark's rows. It holds no file, so a task that stops early leaks nothing. */
+    /** The cursor as Spark's rows. */
     private final class Output extends AbstractIterator<Object> {
       private final MatchCursor cursor;
       private boolean ready;
+      private boolean ended;
 
       Output(MatchCursor cursor) {
         this.cursor = cursor;
@@ -166,8 +166,9 @@ final class GroupScan
 
       @Override
       public boolean hasNext() {
-        ready = ready || cursor.next();
+        ready = ready || (!ended && cursor.next());
         if (!ready) {
+          ended = true;
           cursor.close();
         }
         return ready;
@@ -179,7 +180,7 @@ final class GroupScan
           throw new NoSuchElementException();
         }
         ready = false;
-        @Nullable Object[] cells = new Object[arguments.outputNames().size()];
+        @Nullable Object[] cells = new Object[leftWidth + variables.length + computed.size()];
         for (int c = 0; c < leftWidth; c++) {
           cells[c] = cursor.left(c);
         }
@@ -187,9 +188,7 @@ final class GroupScan
           cells[leftWidth + v] = cursor.master(variables[v]);
         }
         for (int c = 0; c < computed.size(); c++) {
-          Object value = computed.get(c).read(cursor);
-          cells[leftWidth + variables.length + c] =
-              value == null ? null : cell(computed.get(c).kind(), value);
+          cells[leftWidth + variables.length + c] = computed.get(c).read(cursor);
         }
         return new GenericInternalRow(cells);
       }

@@ -1,10 +1,12 @@
 package org.rollingmatch.spark;
 
+import static org.apache.spark.sql.functions.coalesce;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.not;
 import static org.apache.spark.sql.functions.when;
 import static org.rollingmatch.core.Fault.INVALID_OPTION;
+import static org.rollingmatch.core.Fault.UNSUPPORTED;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -12,9 +14,11 @@ import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataTypes;
 import org.rollingmatch.core.function.FunctionArguments;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.MatchPlan.NullKeys;
@@ -43,12 +47,39 @@ final class MatchPlanner {
   MatchPlanner(Call whole, Dataset<Row> left, Dataset<Row> master) {
     FunctionArguments given = whole.arguments();
     List<Integer> needed = neededColumns(given);
-    this.call = whole.onMasterColumns(needed);
+    Dataset<Row> filtered =
+        whole.hidesIneligibleRows()
+            ? master
+            : given.condition().map(sql -> master.filter(sql)).orElse(master);
+    Dataset<Row> all = rename(withDerived(filtered, whole.derivedColumns()), "c");
+    List<Integer> derived =
+        IntStream.range(master.schema().size(), all.schema().size()).boxed().toList();
+    this.call =
+        whole.onMasterColumns(
+            needed, DataTypes.createStructType(derived.stream().map(all.schema()::apply).toList()));
     this.arguments = call.arguments();
     this.left = rename(left, "l");
-    Dataset<Row> filtered = given.condition().map(sql -> master.filter(sql)).orElse(master);
-    Column[] narrowed = needed.stream().map(c -> col("c" + c)).toArray(Column[]::new);
-    this.master = rename(rename(filtered, "c").select(narrowed), "m");
+    Column[] narrowed =
+        Stream.concat(needed.stream(), derived.stream())
+            .map(c -> col("c" + c))
+            .toArray(Column[]::new);
+    this.master = rename(all.select(narrowed), "m");
+  }
+
+  private static Dataset<Row> withDerived(Dataset<Row> master, List<Column> derived) {
+    if (derived.isEmpty()) {
+      return master;
+    }
+    Dataset<Row> all =
+        master.select(Stream.concat(Stream.of(col("*")), derived.stream()).toArray(Column[]::new));
+    if (Catalyst.stepsAcrossRows(Catalyst.plan(all))
+            > Catalyst.stepsAcrossRows(Catalyst.plan(master))
+        || all.schema().size() != master.schema().size() + derived.size()) {
+      throw UNSUPPORTED.error(
+          "measures and wh take one value of each master row. Compute a generator or window"
+              + " function in the master's query first.");
+    }
+    return all;
   }
 
   private static List<Integer> neededColumns(FunctionArguments arguments) {
@@ -56,6 +87,7 @@ final class MatchPlanner {
     columns.add(arguments.masterRoll().index());
     arguments.keys().forEach(key -> columns.add(key.master()));
     arguments.keepBy().forEach(item -> columns.add(item.cell()));
+    arguments.chooseBy().forEach(item -> columns.add(item.cell()));
     arguments.end().ifPresent(end -> columns.add(end.index()));
     return List.copyOf(columns);
   }
@@ -77,7 +109,8 @@ final class MatchPlanner {
     Column hasKeys = not(col("key" + keys.size()));
     boolean needsUnusedRows =
         switch (plan.outputRows()) {
-          case EACH_LEFT_ROW, MATCHED_LEFT_ROWS -> false;
+          case EACH_LEFT_ROW, SOME_LEFT_ROWS, REPEATED_LEFT_ROWS -> false;
+          case ALSO_UNUSED_ROWS -> true;
         };
     if (nulls == NullKeys.DISTINCT && !needsUnusedRows) {
       masterRows = masterRows.filter(hasKeys);
@@ -96,11 +129,32 @@ final class MatchPlanner {
       masterRows = split.master();
       groupColumns++;
     }
-    return Catalyst.cogroup(
-        new Grouped(leftRows, groupColumns, arguments.leftRoll().index()),
-        new Grouped(masterRows, groupColumns, arguments.masterRoll().index()),
-        new GroupScan(call),
-        call.output());
+    return named(
+        Catalyst.cogroup(
+            new Grouped(leftRows, groupColumns, plan.left().roll().index()),
+            new Grouped(masterRows, groupColumns, plan.master().roll().index()),
+            new GroupScan(call),
+            call.output()));
+  }
+
+  /**
+   * The scan's output as the user gets it. In the rows that RIGHT and FULL add, the keys are the
+   * master's.
+   */
+  private Dataset<Row> named(Dataset<Row> output) {
+    int firstKey = call.left().size() + arguments.variables().size();
+    int keyCount = call.givenMasterColumns().size() - arguments.variables().size();
+    Column[] columns = new Column[arguments.outputNames().size()];
+    for (int c = 0; c < columns.length; c++) {
+      Column own = col("o" + (c < firstKey ? c : c + keyCount));
+      columns[c] =
+          arguments
+              .mergedKey(c)
+              .map(key -> coalesce(own, col("o" + (firstKey + arguments.keys().indexOf(key)))))
+              .orElse(own)
+              .as(arguments.outputNames().get(c));
+    }
+    return output.select(columns);
   }
 
   /**

@@ -96,11 +96,12 @@ final class RangeSplit {
   static boolean suits(MatchPlan plan) {
     boolean givesEachCopy =
         switch (plan.outputRows()) {
-          case EACH_LEFT_ROW, MATCHED_LEFT_ROWS -> false;
+          case EACH_LEFT_ROW, SOME_LEFT_ROWS, REPEATED_LEFT_ROWS -> false;
+          case ALSO_UNUSED_ROWS -> true;
         };
     return switch (plan.contributors()) {
       case NEIGHBOURS, CLOSEST_UNENDED -> !givesEachCopy;
-      case CLOSEST_PASSING -> false;
+      case CLOSEST_PASSING, WINDOW, PASSING_WINDOW -> false;
     };
   }
 

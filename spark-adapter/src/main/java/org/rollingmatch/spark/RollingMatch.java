@@ -3,6 +3,7 @@ package org.rollingmatch.spark;
 import java.util.Arrays;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StructType;
 import org.rollingmatch.core.Fault;
 
 /** The Dataset API. */
@@ -38,7 +39,14 @@ public final class RollingMatch {
     boolean ignoreCase =
         !Boolean.parseBoolean(left.sparkSession().conf().get("spark.sql.caseSensitive"));
     Call call =
-        new Call(left.schema(), master.schema(), keys, roll, Arrays.asList(options), ignoreCase);
+        new Call(
+            left.schema(),
+            master.schema(),
+            new StructType(),
+            keys,
+            roll,
+            Arrays.asList(options),
+            ignoreCase);
     return left.sparkSession()
         .withActive(() -> new MatchPlanner(call, left.toDF(), master.toDF()).plan());
   }

@@ -2,8 +2,11 @@ package org.rollingmatch.spark;
 
 import java.math.BigDecimal;
 import java.util.Comparator;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.util.TypeUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
@@ -21,12 +24,28 @@ import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.sql.types.YearMonthIntervalType;
 import org.apache.spark.unsafe.types.TimestampNanosVal;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.core.type.ValueKind;
 
-/** Catalyst's internal values of one type. Spark does all spilling, so they have no byte form. */
-record SparkCell(DataType type, ValueKind kind, Comparator<Object> order) implements CellType {
+/** Catalyst's internal values of one type. */
+final class SparkCell implements CellType {
+  private static final long OBJECT_BYTES = 48;
   private static final Comparator<Object> ALL_EQUAL = Comparator.comparingInt(unused -> 0);
+
+  private final DataType type;
+  private final ValueKind kind;
+  private final Comparator<Object> order;
+
+  /** Made when a cell first spills, since Spark compiles it. */
+  private @Nullable UnsafeProjection writer;
+
+  private SparkCell(DataType type, ValueKind kind, Comparator<Object> order) {
+    this.type = type;
+    this.kind = kind;
+    this.order = order;
+  }
 
   static SparkCell of(DataType type) {
     boolean ordered = RowOrdering.isOrderable(type);
@@ -89,21 +108,32 @@ record SparkCell(DataType type, ValueKind kind, Comparator<Object> order) implem
   }
 
   @Override
+  public ValueKind kind() {
+    return kind;
+  }
+
+  @Override
   public byte[] toBytes(Object cell) {
-    throw neverSpilled();
+    writer = writer == null ? UnsafeProjection.create(new DataType[] {type}) : writer;
+    return writer.apply(new GenericInternalRow(new Object[] {cell})).copy().getBytes();
   }
 
   @Override
   public Object fromBytes(byte[] bytes) {
-    throw neverSpilled();
+    UnsafeRow row = new UnsafeRow(1);
+    row.pointTo(bytes, bytes.length);
+    return row.get(0, type);
   }
 
   @Override
   public long size(Object cell) {
-    return type.defaultSize();
-  }
-
-  private static IllegalStateException neverSpilled() {
-    return new IllegalStateException("a scan of sorted rows without a pair test spills nothing");
+    if (cell instanceof UTF8String text) {
+      return OBJECT_BYTES + text.numBytes();
+    } else if (cell instanceof byte[] bytes) {
+      return OBJECT_BYTES + bytes.length;
+    }
+    return kind == ValueKind.OTHER && !(cell instanceof Boolean)
+        ? OBJECT_BYTES + toBytes(cell).length
+        : OBJECT_BYTES;
   }
 }

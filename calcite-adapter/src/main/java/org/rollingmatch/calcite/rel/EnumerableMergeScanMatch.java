@@ -40,7 +40,6 @@ import org.rollingmatch.calcite.runtime.CompiledPairTest;
 import org.rollingmatch.calcite.runtime.MatchRunner;
 import org.rollingmatch.calcite.source.ExactJdbcRead;
 import org.rollingmatch.calcite.source.JdbcSources;
-import org.rollingmatch.core.MatchOptions.Keep;
 import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.plan.AccessPath;
 import org.rollingmatch.core.plan.MatchPlan;
@@ -48,7 +47,10 @@ import org.rollingmatch.core.plan.PairTest;
 import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.core.type.ValueKind;
 
-/** A {@link MergeScanMatch} that Calcite runs itself. Its rows come in the left input's order. */
+/**
+ * A {@link MergeScanMatch} that Calcite runs itself. Its rows come in the left input's order, and
+ * then any unused master rows.
+ */
 public final class EnumerableMergeScanMatch extends MergeScanMatch implements EnumerableRel {
   /** What a streamed match costs, as a share of one that must sort. */
   private static final double STREAM_COST = 0.25;
@@ -92,6 +94,7 @@ public final class EnumerableMergeScanMatch extends MergeScanMatch implements En
                   keys,
                   condition.left(),
                   condition.master(),
+                  condition.window(),
                   condition.pairTest(),
                   condition.sources());
           return of(match, sorted, leftOrder, masterOrder, true);
@@ -162,7 +165,7 @@ public final class EnumerableMergeScanMatch extends MergeScanMatch implements En
       boolean streams) {
     RelTraitSet traits = match.getCluster().traitSetOf(EnumerableConvention.INSTANCE);
     return new EnumerableMergeScanMatch(
-        traits.replace(leftOrder),
+        traits.replace(match.keepsLeftOrder() ? leftOrder : RelCollations.EMPTY),
         RelOptRule.convert(match.getLeft(), traits.replace(leftOrder)),
         RelOptRule.convert(match.getRight(), traits.replace(masterOrder)),
         match,
@@ -197,12 +200,16 @@ public final class EnumerableMergeScanMatch extends MergeScanMatch implements En
     BlockBuilder code = new BlockBuilder();
     // Here rather than in a rule, so that no planner program can leave Calcite's readers in place.
     JdbcSources sources = condition().sources();
-    boolean storedOrder = options().keep() != Keep.UNIQUE;
+    boolean storedOrder = options().needsStoredOrder();
     RelNode leftInput = ExactJdbcRead.replaceReaders(left, sources, false);
     RelNode masterInput = ExactJdbcRead.replaceReaders(right, sources, storedOrder);
     MatchRunner runner =
         new MatchRunner(
-            condition().planFactory(options(), left.getRowType(), right.getRowType()), streams);
+            condition().planFactory(options(), left.getRowType(), right.getRowType()),
+            getRowType().getFieldList().stream()
+                .mapToInt(field -> field.getType().getScale())
+                .toArray(),
+            streams);
     Expression rows =
         Expressions.call(
             implementor.stash(runner, MatchRunner.class),

@@ -52,7 +52,8 @@ final class FilterIntoMatchRule extends RelOptRule implements TransformationRule
     LogicalRollingMatch match = call.rel(1);
     boolean leftRowsMayGoEarly =
         switch (OutputRows.of(match.options())) {
-          case EACH_LEFT_ROW, MATCHED_LEFT_ROWS -> true;
+          case EACH_LEFT_ROW, SOME_LEFT_ROWS, REPEATED_LEFT_ROWS -> true;
+          case ALSO_UNUSED_ROWS -> false;
         };
     if (!leftRowsMayGoEarly
         || !filter.getVariablesSet().isEmpty()

@@ -23,7 +23,11 @@ public final class LogicalRollingMatch extends RollingMatch {
         cluster
             .traitSetOf(Convention.NONE)
             .replaceIfs(
-                RelCollationTraitDef.INSTANCE, () -> cluster.getMetadataQuery().collations(left));
+                RelCollationTraitDef.INSTANCE,
+                () ->
+                    keepsLeftOrder(options)
+                        ? cluster.getMetadataQuery().collations(left)
+                        : List.of());
     return new LogicalRollingMatch(traits, left, master, options, terms);
   }
 

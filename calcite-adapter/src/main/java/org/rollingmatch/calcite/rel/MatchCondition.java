@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.StringJoiner;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
@@ -17,7 +18,6 @@ import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.calcite.runtime.CalciteCells;
@@ -28,14 +28,14 @@ import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
-import org.rollingmatch.core.plan.OutputRows;
 import org.rollingmatch.core.plan.PairTest;
-import org.rollingmatch.core.plan.RollDomain;
+import org.rollingmatch.core.plan.WindowPlan;
 import org.rollingmatch.core.scan.ComputedColumn;
 
 /**
  * The terms of a match that Calcite runs, as columns of its two inputs. The output is every left
- * column, every master column, and then any computed columns.
+ * column, every master column, and then any computed columns. Where a match gives no master
+ * columns, theirs mean nothing.
  *
  * @param pairTest the pair tests as one condition, over the left and then the master columns
  * @param sources the columns of JDBC tables from which these terms are computed
@@ -44,6 +44,7 @@ public record MatchCondition(
     List<MatchPlan.Key> keys,
     Left left,
     Master master,
+    Window window,
     Optional<RexNode> pairTest,
     JdbcSources sources)
     implements MatchTerms {
@@ -67,35 +68,22 @@ public record MatchCondition(
       List<MatchPlan.SortItem> keepBy,
       boolean filterable) {}
 
-  /** The types of a match's {@link ComputedColumn}s. */
-  public static List<RelDataType> computedTypes(
-      MatchOptions options,
-      RelDataTypeFactory types,
-      RollDomain domain,
-      RelDataType leftRoll,
-      RelDataType masterRoll) {
-    int digits = types.getTypeSystem().getMaxPrecision(SqlTypeName.DECIMAL);
-    RelDataType distance =
-        switch (domain) {
-          case FLOAT, UNTYPED -> types.createSqlType(SqlTypeName.DOUBLE);
-          case DAYS -> types.createSqlType(SqlTypeName.BIGINT);
-          case TIME, TIMESTAMP -> types.createSqlType(SqlTypeName.DECIMAL, digits, 3);
-          case EXACT ->
-              types.createSqlType(
-                  SqlTypeName.DECIMAL,
-                  digits,
-                  Math.max(0, Math.max(leftRoll.getScale(), masterRoll.getScale())));
-        };
-    return ComputedColumn.of(options).stream()
-        .map(
-            column ->
-                switch (column.kind()) {
-                  case WORD -> types.createSqlType(SqlTypeName.VARCHAR, ComputedColumn.WORD_LENGTH);
-                  case DISTANCE -> distance;
-                  case COUNT -> types.createSqlType(SqlTypeName.BIGINT);
-                })
-        .map(type -> types.createTypeWithNullability(type, true))
-        .toList();
+  /**
+   * The values of TAKE, CHOOSE BY and MEASURES.
+   *
+   * @param count a literal or a parameter
+   * @param arguments for each measure its master column, unless it is {@code COUNT(*)}
+   */
+  public record Window(
+      Optional<MatchLimit> count,
+      List<MatchPlan.SortItem> chooseBy,
+      List<Optional<Field>> arguments) {
+    WindowPlan plan(@Nullable DataContext parameters) {
+      return new WindowPlan(
+          count.map(rows -> rows.resolve(parameters)).orElse(Limit.NONE),
+          chooseBy,
+          arguments.stream().map(field -> field.map(WindowPlan.Argument::new)).toList());
+    }
   }
 
   /** The operator's plan. Making it reports every mistake in the types and constant limits. */
@@ -121,6 +109,7 @@ public record MatchCondition(
             master.end(),
             master.keepBy()),
         test,
+        window.plan(parameters),
         MatchPlan.Spelling.CLAUSE);
   }
 
@@ -142,30 +131,36 @@ public record MatchCondition(
     RelDataTypeFactory types = leftInput.getCluster().getTypeFactory();
     RelDataType leftRow = leftInput.getRowType();
     RelDataType masterRow = masterInput.getRowType();
-    RelDataTypeFactory.Builder row = types.builder().addAll(leftRow.getFieldList());
-    boolean mayLackMaster =
-        switch (OutputRows.of(options)) {
-          case EACH_LEFT_ROW -> true;
-          case MATCHED_LEFT_ROWS -> false;
-        };
-    for (RelDataTypeField field : masterRow.getFieldList()) {
-      boolean nullable = mayLackMaster || field.getType().isNullable();
-      row.add(field.getName(), types.createTypeWithNullability(field.getType(), nullable));
-    }
+    RelDataTypeFactory.Builder row = types.builder();
+    addColumns(row, leftRow, options.join().addsUnusedRows());
+    addColumns(row, masterRow, options.join().keeps(false) || !options.givesMasterColumns());
     List<ComputedColumn> computed = ComputedColumn.of(options);
     if (!computed.isEmpty()) {
-      List<RelDataType> computedTypes =
-          computedTypes(
-              options,
+      ComputedTypes computedTypes =
+          new ComputedTypes(
               types,
               plan(options, leftRow, masterRow, null, Optional.empty()).domain(),
-              leftRow.getFieldList().get(left.roll().index()).getType(),
-              masterRow.getFieldList().get(master.roll().index()).getType());
-      for (int i = 0; i < computed.size(); i++) {
-        row.add(computed.get(i).name().toUpperCase(Locale.ROOT), computedTypes.get(i));
-      }
+              typeOf(leftRow, left.roll()),
+              typeOf(masterRow, master.roll()),
+              measure -> typeOf(masterRow, window.arguments().get(measure).orElseThrow()));
+      computed.forEach(
+          column ->
+              row.add(
+                  column.storedName(name -> name.toUpperCase(Locale.ROOT)),
+                  computedTypes.of(column)));
     }
     return row.uniquify().build();
+  }
+
+  private static void addColumns(
+      RelDataTypeFactory.Builder row, RelDataType input, boolean padded) {
+    for (RelDataTypeField field : input.getFieldList()) {
+      row.add(field).nullable(padded || field.getType().isNullable());
+    }
+  }
+
+  private static RelDataType typeOf(RelDataType row, Field field) {
+    return row.getFieldList().get(field.index()).getType();
   }
 
   /** The columns that the terms read, numbered across both inputs. */
@@ -212,17 +207,26 @@ public record MatchCondition(
             master.name(),
             moved(master.roll(), moveMaster),
             master.end().map(end -> moved(end, moveMaster)),
-            master.keepBy().stream()
-                .map(
-                    item ->
-                        new MatchPlan.SortItem(
-                            moveMaster.applyAsInt(item.cell()),
-                            item.descending(),
-                            item.nullsFirst()))
-                .toList(),
+            moved(master.keepBy(), moveMaster),
             master.filterable()),
+        new Window(
+            window.count(),
+            moved(window.chooseBy(), moveMaster),
+            window.arguments().stream()
+                .map(argument -> argument.map(field -> moved(field, moveMaster)))
+                .toList()),
         pairTest.map(test -> test.accept(shuttle)),
         sources);
+  }
+
+  private static List<MatchPlan.SortItem> moved(
+      List<MatchPlan.SortItem> items, IntUnaryOperator move) {
+    return items.stream()
+        .map(
+            item ->
+                new MatchPlan.SortItem(
+                    move.applyAsInt(item.cell()), item.descending(), item.nullsFirst()))
+        .toList();
   }
 
   private static Field moved(Field field, IntUnaryOperator move) {
@@ -237,14 +241,7 @@ public record MatchCondition(
       String equals = key.nulls().nullsMatch() ? " IS NOT DISTINCT FROM $" : " = $";
       keyText.add("$" + key.left() + equals + key.master());
     }
-    StringJoiner order = new StringJoiner(", ");
-    for (MatchPlan.SortItem item : master.keepBy()) {
-      order.add(
-          "$"
-              + item.cell()
-              + (item.descending() ? " DESC" : "")
-              + (item.nullsFirst() ? " NULLS FIRST" : ""));
-    }
+
     writer.itemIf("keys", keyText.toString(), !keys.isEmpty());
     writer.itemIf(
         "warnsOfNullKeys",
@@ -257,6 +254,24 @@ public record MatchCondition(
     left.leftCondition()
         .ifPresent(leftCondition -> writer.item("leftCondition", "$" + leftCondition));
     pairTest.ifPresent(test -> writer.item("pairTest", test));
-    writer.itemIf("keepBy", order.toString(), !master.keepBy().isEmpty());
+    writer.itemIf("keepBy", described(master.keepBy()), !master.keepBy().isEmpty());
+    window.count().ifPresent(count -> writer.item("take", count.value()));
+    writer.itemIf("chooseBy", described(window.chooseBy()), !window.chooseBy().isEmpty());
+    List<String> arguments =
+        window.arguments().stream()
+            .map(argument -> argument.map(field -> "$" + field.index()).orElse("*"))
+            .toList();
+    writer.itemIf("measured", String.join(", ", arguments), !arguments.isEmpty());
+  }
+
+  private static String described(List<MatchPlan.SortItem> items) {
+    return items.stream()
+        .map(
+            item ->
+                "$"
+                    + item.cell()
+                    + (item.descending() ? " DESC" : "")
+                    + (item.nullsFirst() ? " NULLS FIRST" : ""))
+        .collect(Collectors.joining(", "));
   }
 }

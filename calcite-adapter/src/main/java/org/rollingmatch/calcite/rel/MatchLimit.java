@@ -17,7 +17,7 @@ import org.rollingmatch.core.type.JavaCell;
 import org.rollingmatch.core.type.ValueKind;
 
 /**
- * One side's limit.
+ * One side's limit, or the count of TAKE.
  *
  * @param value a literal, a parameter, or a column of the left input
  * @param name the limit as the user wrote it

@@ -23,6 +23,7 @@ import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.rule.Ties;
 import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.scan.MatchCursor;
+import org.rollingmatch.core.type.RollArithmetic;
 
 /** Feeds Calcite's rows to the operator. Generated code calls {@link #run}. */
 public final class MatchRunner {
@@ -34,15 +35,18 @@ public final class MatchRunner {
   }
 
   private final PlanFactory plans;
+  private final int[] scales;
   private final boolean streams;
 
   /**
    * Prepares a match that may run many times.
    *
+   * @param scales that of each output column
    * @param streams whether both inputs come sorted by their keys and roll values
    */
-  public MatchRunner(PlanFactory plans, boolean streams) {
+  public MatchRunner(PlanFactory plans, int[] scales, boolean streams) {
     this.plans = plans;
+    this.scales = scales.clone();
     this.streams = streams;
   }
 
@@ -115,6 +119,7 @@ public final class MatchRunner {
     private final Input master;
     private final int leftCount;
     private final int masterCount;
+    private final boolean givesMaster;
     private final List<ComputedColumn> computed;
     private @Nullable MatchResult result;
     private @Nullable MatchCursor cursor;
@@ -127,6 +132,7 @@ public final class MatchRunner {
       this.master = master;
       this.leftCount = plan.left().types().size();
       this.masterCount = plan.master().types().size();
+      this.givesMaster = plan.options().givesMasterColumns();
       this.computed = ComputedColumn.of(plan.options());
       MatchOperator operator = new MatchOperator(plan, MatchContext.shared(cancelCheck(context)));
       try {
@@ -165,24 +171,37 @@ public final class MatchRunner {
       for (int i = 0; i < leftCount; i++) {
         row[i] = from.left(i);
       }
-      boolean matched = from.matched();
-      for (int i = 0; matched && i < masterCount; i++) {
+      for (int i = 0; givesMaster && i < masterCount; i++) {
         row[leftCount + i] = from.master(i);
       }
       for (int i = 0; i < computed.size(); i++) {
         Object value = computed.get(i).read(from);
         row[leftCount + masterCount + i] =
-            value == null ? null : cell(computed.get(i).kind(), value);
+            value == null
+                ? null
+                : cell(computed.get(i).kind(), value, scales[leftCount + masterCount + i]);
       }
       return row;
     }
 
-    /** A value in the class of its type in {@code MatchCondition.computedTypes}. */
-    private Object cell(ComputedColumn.Kind kind, Object value) {
+    /** A value in the class of its type in {@code ComputedTypes}. */
+    private Object cell(ComputedColumn.Kind kind, Object value, int scale) {
       return switch (kind) {
-        case WORD, COUNT -> value;
+        case WORD, COUNT, REAL, CELL -> value;
+        case SUM ->
+            value instanceof Double
+                ? value
+                : padded(RollArithmetic.decimal((Number) value).stripTrailingZeros(), scale);
         case DISTANCE -> distance((Number) value);
       };
+    }
+
+    /**
+     * Calcite tells decimals of different scales apart when it groups them, and its values may
+     * exceed their type's.
+     */
+    private static BigDecimal padded(BigDecimal sum, int scale) {
+      return sum.setScale(Math.max(scale, sum.scale()));
     }
 
     private Object distance(Number distance) {

@@ -126,6 +126,20 @@ public record JdbcSources(Set<TableColumn> columns) {
     }
   }
 
+  /** Refuses to sort by text whose source has another order than Java has. */
+  public static void checkOrder(RelNode input, RexNode value) {
+    for (RelColumnOrigin origin :
+        SqlTypeUtil.isCharacter(value.getType())
+            ? origins(input, value)
+            : List.<RelColumnOrigin>of()) {
+      if (SqlTypeUtil.isCharacter(field(origin).getType())
+          && countSamples(origin, List.of("B"), " WHERE v < 'a'") != 1) {
+        throw refusal(
+            "The database sorts %s by a collation, and Calcite does not.".formatted(name(origin)));
+      }
+    }
+  }
+
   /** Refuses a key or roll value of a database's own type, which Calcite holds as ANY. */
   public static void checkType(RelNode input, RexNode value) {
     if (value.getType().getSqlTypeName() == SqlTypeName.ANY) {
@@ -154,28 +168,34 @@ public record JdbcSources(Set<TableColumn> columns) {
     return type.getSqlTypeName() == SqlTypeName.CHAR;
   }
 
-  /**
-   * Asks the database to tell a few strings apart under the column's collation. It reads no row.
-   */
   private static boolean comparesAsJava(RelColumnOrigin origin) {
+    List<String> samples =
+        isPadded(field(origin).getType()) ? List.of("a", "A") : List.of("a", "A", "a ");
+    return countSamples(origin, samples, "") == samples.size();
+  }
+
+  /**
+   * Asks the database how many distinct strings meet a condition on {@code v}, under a column's
+   * collation. It reads no row.
+   */
+  private static int countSamples(RelColumnOrigin origin, List<String> samples, String where) {
     JdbcTable table = origin.getOriginTable().unwrapOrThrow(JdbcTable.class);
     RelDataTypeField field = field(origin);
     SqlDialect dialect = table.jdbcSchema.dialect;
     String noRows = " FROM " + table.tableName().toSqlString(dialect).getSql() + " WHERE 1 = 0";
-    List<String> samples = isPadded(field.getType()) ? List.of("a", "A") : List.of("a", "A", "a ");
+
     StringBuilder union =
-        new StringBuilder("SELECT " + dialect.quoteIdentifier(field.getName()) + noRows);
+        new StringBuilder("SELECT " + dialect.quoteIdentifier(field.getName()) + " AS v" + noRows);
     for (String sample : samples) {
       union.append(" UNION SELECT '%s' FROM (SELECT COUNT(*) AS n%s) r".formatted(sample, noRows));
     }
     try (Connection connection = table.jdbcSchema.getDataSource().getConnection();
         Statement statement = connection.createStatement();
-        ResultSet count = statement.executeQuery("SELECT COUNT(*) FROM (" + union + ") u")) {
-      return count.next() && count.getInt(1) == samples.size();
+        ResultSet count =
+            statement.executeQuery("SELECT COUNT(*) FROM (" + union + ") u" + where)) {
+      return count.next() ? count.getInt(1) : 0;
     } catch (SQLException e) {
-      throw refusal(
-              "The database of the key %s did not show how it compares text."
-                  .formatted(name(origin)))
+      throw refusal("The database of %s did not show how it compares text.".formatted(name(origin)))
           .causedBy(e);
     }
   }

@@ -1,6 +1,7 @@
 package org.rollingmatch.calcite.syntax;
 
 import static org.rollingmatch.calcite.grammar.masked.MaskedParserConstants.ASOF;
+import static org.rollingmatch.calcite.grammar.masked.MaskedParserConstants.CHOOSE;
 import static org.rollingmatch.calcite.grammar.masked.MaskedParserConstants.COMMA;
 import static org.rollingmatch.calcite.grammar.masked.MaskedParserConstants.EOF;
 import static org.rollingmatch.calcite.grammar.masked.MaskedParserConstants.JOIN;
@@ -15,9 +16,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.calcite.grammar.Clause;
 import org.rollingmatch.calcite.grammar.ClauseWords;
+import org.rollingmatch.calcite.grammar.SortItems;
 import org.rollingmatch.calcite.grammar.masked.MaskedParser;
 import org.rollingmatch.calcite.grammar.masked.ParseException;
 import org.rollingmatch.calcite.grammar.masked.Token;
@@ -27,15 +31,19 @@ import org.rollingmatch.core.MatchOptions.Ends;
 import org.rollingmatch.core.MatchOptions.Join;
 import org.rollingmatch.core.MatchOptions.Keep;
 import org.rollingmatch.core.MatchOptions.Side;
+import org.rollingmatch.core.WindowOptions;
+import org.rollingmatch.core.WindowOptions.Take;
 import org.rollingmatch.core.plan.MatchPlan;
 
 /**
  * The parts of one masked clause. Each string is a mask: the plain name that stands for an
  * expression. Parsing loads no class of Calcite.
  *
- * @param options for an ASOF JOIN only the join type counts; its inequality decides the rest
+ * @param options without the measures, and for an ASOF JOIN without what its inequality decides
  * @param usingNulls how the keys of USING treat NULLs
  * @param masterEnd the value after THROUGH
+ * @param limitedSides those that WITHIN names
+ * @param measures a mask for each whole item
  */
 public record ClauseSyntax(
     MatchOptions options,
@@ -47,16 +55,22 @@ public record ClauseSyntax(
     Optional<String> masterEnd,
     Optional<String> backLimit,
     Optional<String> forwardLimit,
+    List<Side> limitedSides,
     List<SortItem> keepBy,
+    Optional<String> count,
+    List<SortItem> chooseBy,
+    List<String> measures,
     Optional<String> matchCondition,
     boolean asof) {
 
-  /** An item of KEEP ... BY. */
+  /** An item of KEEP ... BY or CHOOSE BY. */
   public record SortItem(String value, boolean descending, boolean nullsFirst) {}
 
   public ClauseSyntax {
     using = List.copyOf(using);
     keepBy = List.copyOf(keepBy);
+    chooseBy = List.copyOf(chooseBy);
+    measures = List.copyOf(measures);
   }
 
   /**
@@ -75,13 +89,8 @@ public record ClauseSyntax(
           found.kind == EOF ? masked.length() : found.beginColumn - 1, expected(e));
     }
     ClauseWords words = clause.words();
-    List<SortItem> keepBy = new ArrayList<>();
-    for (ClauseWords.Order order : words.keepOrder()) {
-      keepBy.add(
-          new SortItem(clause.keepBy.get(keepBy.size()), order.descending(), order.nullsFirst()));
-    }
     return new ClauseSyntax(
-        options(words, clause.masterEnd, clause.backLimit, clause.forwardLimit),
+        options(words, clause.masterEnd != null),
         Optional.ofNullable(clause.on),
         clause.using,
         usingNulls(words),
@@ -90,31 +99,51 @@ public record ClauseSyntax(
         Optional.ofNullable(clause.masterEnd),
         Optional.ofNullable(clause.limit != null ? clause.limit : clause.backLimit),
         Optional.ofNullable(clause.limit != null ? clause.limit : clause.forwardLimit),
-        keepBy,
+        limitedSides(clause.backLimit, clause.forwardLimit),
+        sortItems(clause.keepBy),
+        Optional.ofNullable(clause.count),
+        sortItems(clause.chooseBy),
+        clause.measures,
         Optional.ofNullable(clause.matchCondition),
         words.asof());
   }
 
-  /** The checked options of a clause, given its THROUGH and the limits that name a side. */
-  public static <N> MatchOptions options(
-      ClauseWords words, @Nullable N masterEnd, @Nullable N backLimit, @Nullable N forwardLimit) {
-    MatchOptions options =
-        new MatchOptions(
-            words.inner() ? Join.INNER : Join.LEFT,
-            word(Direction.class, words.direction()).orElse(Direction.BACK),
-            words.strictly(),
-            word(Side.class, words.prefer()),
-            word(Ends.class, words.ends()),
-            masterEnd != null,
-            word(Keep.class, words.keep()).orElse(Keep.UNSTATED),
-            words.audit());
-    if (backLimit != null) {
-      options.checkLimitOn(Side.BACK);
-    }
-    if (forwardLimit != null) {
-      options.checkLimitOn(Side.FORWARD);
-    }
-    return options;
+  private static List<SortItem> sortItems(SortItems<String> items) {
+    return IntStream.range(0, items.values.size())
+        .mapToObj(
+            i ->
+                new SortItem(
+                    items.values.get(i),
+                    items.orders.get(i).descending(),
+                    items.orders.get(i).nullsFirst()))
+        .toList();
+  }
+
+  /** The options that the key words give, without the measures. */
+  public static MatchOptions options(ClauseWords words, boolean through) {
+    return new MatchOptions(
+        Join.valueOf(words.joinOrDefault()),
+        word(Direction.class, words.direction()).orElse(Direction.BACK),
+        words.strictly(),
+        word(Side.class, words.prefer()),
+        word(Ends.class, words.ends()),
+        through,
+        word(Keep.class, words.keep()).orElse(Keep.UNSTATED),
+        words.audit(),
+        new WindowOptions(
+            word(Take.class, words.take()).orElse(Take.UNSTATED),
+            !words.chooseOrder().isEmpty(),
+            List.of()));
+  }
+
+  /**
+   * The sides that have a limit of their own, each of which {@link MatchOptions#checkLimitOn} must
+   * allow.
+   */
+  public static <N> List<Side> limitedSides(@Nullable N backLimit, @Nullable N forwardLimit) {
+    return Stream.of(Side.values())
+        .filter(side -> (side == Side.BACK ? backLimit : forwardLimit) != null)
+        .toList();
   }
 
   public static MatchPlan.NullKeys usingNulls(ClauseWords words) {
@@ -147,6 +176,7 @@ public record ClauseSyntax(
         case ROLLING -> words.add("ROLLING MATCH");
         case ASOF -> words.add("ASOF JOIN");
         case WITH -> words.add("WITH AUDIT");
+        case CHOOSE -> words.add("CHOOSE BY");
         case COMMA -> words.add("a comma");
         default -> words.add(e.tokenImage[kind].replace("\"", ""));
       }

@@ -33,23 +33,31 @@ public final class Clause<N> {
   public @Nullable String prefer;
   public @Nullable String ends;
   public @Nullable String keep;
-  public final List<N> keepBy = new ArrayList<>();
+  public final SortItems<N> keepBy = new SortItems<>();
+  public @Nullable String take;
+  public @Nullable N count;
+  public final SortItems<N> chooseBy = new SortItems<>();
+  public final List<N> measures = new ArrayList<>();
   public boolean audit;
-  private final List<ClauseWords.Order> keepOrder = new ArrayList<>();
 
   /** A key word in the form that {@link ClauseWords} holds. */
   public static String word(String typed) {
     return typed.toUpperCase(Locale.ROOT);
   }
 
-  /** Adds an item of KEEP ... BY. */
-  public void keepBy(N value, boolean descending, boolean nullsFirst) {
-    keepBy.add(value);
-    keepOrder.add(new ClauseWords.Order(descending, nullsFirst));
-  }
-
   public ClauseWords words() {
     return new ClauseWords(
-        asof, join, nulls, strictly, direction, prefer, ends, keep, keepOrder, audit);
+        asof,
+        join,
+        nulls,
+        strictly,
+        direction,
+        prefer,
+        ends,
+        keep,
+        keepBy.orders,
+        take,
+        chooseBy.orders,
+        audit);
   }
 }

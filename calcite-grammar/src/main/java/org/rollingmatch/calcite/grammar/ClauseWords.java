@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param asof whether the match is spelled as an ASOF JOIN
  * @param nulls DISTINCT or NOT DISTINCT, as written after USING (...) NULLS
  * @param keepOrder the order of each item of KEEP ... BY
+ * @param take ALL, COUNT or COUNT_WITH_TIES
+ * @param chooseOrder the order of each item of CHOOSE BY
  */
 public record ClauseWords(
     boolean asof,
@@ -20,6 +22,8 @@ public record ClauseWords(
     @Nullable String ends,
     @Nullable String keep,
     List<Order> keepOrder,
+    @Nullable String take,
+    List<Order> chooseOrder,
     boolean audit) {
 
   /** How one item sorts. */
@@ -27,12 +31,14 @@ public record ClauseWords(
 
   public ClauseWords {
     keepOrder = List.copyOf(keepOrder);
+    chooseOrder = List.copyOf(chooseOrder);
   }
 
   /**
-   * Whether unmatched left rows are dropped. A bare ASOF JOIN drops them; a bare match does not.
+   * The kind of join, also where the text is silent: a bare ASOF JOIN is INNER, and a bare match
+   * LEFT.
    */
-  public boolean inner() {
-    return join == null ? asof : join.equals("INNER");
+  public String joinOrDefault() {
+    return join != null ? join : asof ? "INNER" : "LEFT";
   }
 }

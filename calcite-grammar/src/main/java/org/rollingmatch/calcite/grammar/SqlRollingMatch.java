@@ -26,13 +26,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * A match, or an ASOF JOIN, in a parse tree.
  *
- * <p>To the rest of Calcite it is a LEFT or INNER join, which gives it scopes and nullability. Its
+ * <p>To the rest of Calcite it is an ordinary join, which gives it scopes and nullability. Its
  * expressions are the operands of the join's condition, one for each {@link Slot}. A validator that
  * does not know the clause fails on that condition, and so cannot take the match for a plain join.
  */
 @SuppressWarnings("EnumOrdinal") // Calcite addresses operands by position.
 public final class SqlRollingMatch extends SqlJoin {
-  /** The expressions of a match. USING and KEEP_BY hold lists, which are never absent. */
+  /**
+   * The expressions of a match. USING, KEEP_BY, CHOOSE_BY and MEASURES hold lists, which are never
+   * absent.
+   */
   public enum Slot {
     MATCH_CONDITION,
     ON,
@@ -43,7 +46,10 @@ public final class SqlRollingMatch extends SqlJoin {
     LIMIT,
     BACK_LIMIT,
     FORWARD_LIMIT,
-    KEEP_BY
+    KEEP_BY,
+    TAKE,
+    CHOOSE_BY,
+    MEASURES
   }
 
   private static final SqlOperator SLOTS =
@@ -72,11 +78,19 @@ public final class SqlRollingMatch extends SqlJoin {
         pos,
         left,
         SqlLiteral.createBoolean(false, pos),
-        (operator.words.inner() ? JoinType.INNER : JoinType.LEFT).symbol(pos),
+        joinType(operator.words).symbol(pos),
         master,
         JoinConditionType.ON.symbol(pos),
         slots);
     this.operator = operator;
+  }
+
+  private static JoinType joinType(ClauseWords words) {
+    return onlyFilters(words) ? JoinType.INNER : JoinType.valueOf(words.joinOrDefault());
+  }
+
+  private static boolean onlyFilters(ClauseWords words) {
+    return "SEMI".equals(words.join()) || "ANTI".equals(words.join());
   }
 
   /** The node for a clause that a parser has read. */
@@ -96,7 +110,10 @@ public final class SqlRollingMatch extends SqlJoin {
       clause.limit,
       clause.backLimit,
       clause.forwardLimit,
-      new SqlNodeList(clause.keepBy, pos)
+      new SqlNodeList(clause.keepBy.values, pos),
+      clause.count,
+      new SqlNodeList(clause.chooseBy.values, pos),
+      new SqlNodeList(clause.measures, pos)
     };
     return new SqlRollingMatch(
         pos,
@@ -114,7 +131,7 @@ public final class SqlRollingMatch extends SqlJoin {
     return ((SqlCall) requireNonNull(getCondition())).getOperandList().get(slot.ordinal());
   }
 
-  /** The items of USING or KEEP_BY. */
+  /** The items of a slot that holds a list. */
   public SqlNodeList list(Slot slot) {
     return (SqlNodeList) requireNonNull(get(slot));
   }
@@ -161,7 +178,9 @@ public final class SqlRollingMatch extends SqlJoin {
       SqlRollingMatch match = (SqlRollingMatch) call;
       match.getLeft().unparse(writer, leftPrec, getLeftPrec());
       writer.sep(
-          (words.inner() ? "INNER " : "LEFT ") + (words.asof() ? "ASOF JOIN" : "ROLLING MATCH"));
+          onlyFilters(words)
+              ? "ASOF " + words.join() + " JOIN"
+              : words.joinOrDefault() + (words.asof() ? " ASOF JOIN" : " ROLLING MATCH"));
       match.getRight().unparse(writer, getRightPrec(), rightPrec);
       value(writer, "MATCH_CONDITION", match.get(Slot.MATCH_CONDITION));
       value(writer, "ON", match.get(Slot.ON));
@@ -181,6 +200,11 @@ public final class SqlRollingMatch extends SqlJoin {
       word(writer, "ENDS ", words.ends());
       word(writer, "KEEP ", words.keep());
       list(writer, "BY", match.list(Slot.KEEP_BY), words.keepOrder());
+      word(writer, "TAKE ", "ALL".equals(words.take()) ? "ALL" : null);
+      value(writer, "TAKE", match.get(Slot.TAKE));
+      word(writer, "WITH ", "COUNT_WITH_TIES".equals(words.take()) ? "TIES" : null);
+      list(writer, "CHOOSE BY", match.list(Slot.CHOOSE_BY), words.chooseOrder());
+      list(writer, "MEASURES", match.list(Slot.MEASURES), List.of());
       word(writer, "WITH ", words.audit() ? "AUDIT" : null);
     }
 

@@ -29,8 +29,8 @@ public final class AsofCondition<E> {
   }
 
   /** The options of a join that {@link #rollsOnUsing}. */
-  public static MatchOptions usingOptions(MatchOptions.Join join) {
-    return MatchOptions.asof(join, Comparison.Operator.GREATER_OR_EQUAL.sql());
+  public static MatchOptions usingOptions(MatchOptions written) {
+    return written.asof(Comparison.Operator.GREATER_OR_EQUAL.sql());
   }
 
   /** Splits the terms of MATCH_CONDITION and of ON. Either list may be empty. */
@@ -67,7 +67,7 @@ public final class AsofCondition<E> {
   }
 
   /** The options that the operator of {@link #roll} stands for. */
-  public MatchOptions options(MatchOptions.Join join) {
-    return MatchOptions.asof(join, roll().operator().sql());
+  public MatchOptions options(MatchOptions written) {
+    return written.asof(roll().operator().sql());
   }
 }

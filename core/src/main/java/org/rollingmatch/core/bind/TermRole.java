@@ -1,13 +1,10 @@
 package org.rollingmatch.core.bind;
 
-import org.rollingmatch.core.MatchOptions;
-import org.rollingmatch.core.plan.OutputRows;
-
 /** What a term of ON becomes. */
 public enum TermRole {
   /** An equality of a left value and a master value. Rows are grouped by these. */
   KEY,
-  /** A term that reads no left column. Master rows that fail it are dropped before the match. */
+  /** A term that reads no left column. Master rows that fail it can match nothing. */
   MASTER_FILTER,
   /** A term that reads only the left row. A row that fails it stays unmatched. */
   LEFT_CONDITION,
@@ -15,18 +12,11 @@ public enum TermRole {
   PAIR_TEST;
 
   /** The role of a term that is no key. */
-  static TermRole ofNonKey(Reads reads, MatchOptions options) {
+  static TermRole ofNonKey(Reads reads) {
     return switch (reads) {
       case LEFT -> LEFT_CONDITION;
       case BOTH -> PAIR_TEST;
-      case MASTER, NEITHER -> ofMasterTerm(options);
-    };
-  }
-
-  /** A master row may be dropped only if the match never outputs one without a left row. */
-  private static TermRole ofMasterTerm(MatchOptions options) {
-    return switch (OutputRows.of(options)) {
-      case EACH_LEFT_ROW, MATCHED_LEFT_ROWS -> MASTER_FILTER;
+      case MASTER, NEITHER -> MASTER_FILTER;
     };
   }
 }

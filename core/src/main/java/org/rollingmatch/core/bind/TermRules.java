@@ -1,7 +1,6 @@
 package org.rollingmatch.core.bind;
 
 import java.util.Optional;
-import org.rollingmatch.core.MatchOptions;
 
 /**
  * Decides what each term of ON becomes. A front end answers two questions about its expressions,
@@ -24,19 +23,17 @@ public interface TermRules<E, X extends Exception> {
   /** A term as a comparison, as it is written; empty if it is anything else. */
   Optional<Comparison<E>> asComparison(E term);
 
-  default TermRole roleOf(E term, MatchOptions options) throws X {
+  default TermRole roleOf(E term) throws X {
     Reads reads = reads(term);
-    return reads == Reads.BOTH && asKey(term).isPresent()
-        ? TermRole.KEY
-        : TermRole.ofNonKey(reads, options);
+    return reads == Reads.BOTH && asKey(term).isPresent() ? TermRole.KEY : TermRole.ofNonKey(reads);
   }
 
   /** The role of a comparison that is not itself an expression, such as one field of two rows. */
-  default TermRole roleOfComparison(Comparison<E> comparison, MatchOptions options) throws X {
+  default TermRole roleOfComparison(Comparison<E> comparison) throws X {
     if (comparison.isEquality() && leftFirst(comparison).isPresent()) {
       return TermRole.KEY;
     }
-    return TermRole.ofNonKey(reads(comparison.first()).and(reads(comparison.second())), options);
+    return TermRole.ofNonKey(reads(comparison.first()).and(reads(comparison.second())));
   }
 
   /** A term as a key, with the left value first; empty if it is none. */

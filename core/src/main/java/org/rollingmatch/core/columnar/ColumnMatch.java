@@ -1,17 +1,20 @@
 package org.rollingmatch.core.columnar;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.MatchStatus;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.SideLimit;
-import org.rollingmatch.core.row.Row;
 import org.rollingmatch.core.row.RowLayout;
 import org.rollingmatch.core.row.RowStream;
 import org.rollingmatch.core.rule.DuplicateReport;
@@ -22,9 +25,9 @@ import org.rollingmatch.core.scan.RowScan;
 /**
  * Matches columns in memory: codes the keys, turns roll values into longs, and picks a scan.
  *
- * <p>The {@link SortedMasterScan} and the {@link MergeScan} work on primitives, on all cores.
- * THROUGH, pair tests and values too wide for a long are sorted in the same way, and then go to a
- * {@link RowScan}.
+ * <p>The {@link SortedMasterScan}, the {@link MergeScan} and the {@link WindowMergeScan} work on
+ * primitives, on all cores. THROUGH, pair tests and values too wide for a long are sorted in the
+ * same way, and then go to a {@link RowScan}.
  */
 public final class ColumnMatch {
   private final MatchPlan plan;
@@ -49,7 +52,7 @@ public final class ColumnMatch {
     this.reports = reports;
     this.leftRows = left.get(0).size();
     this.masterRows = master.get(0).size();
-    this.winners = new Winners(leftRows, plan.options().audit());
+    this.winners = new Winners(plan, master, leftRows);
   }
 
   public Winners run() {
@@ -61,10 +64,10 @@ public final class ColumnMatch {
             left.get(plan.left().roll().index()),
             master.get(plan.master().roll().index()));
     context.checkCanceled().run();
-    if (rolls.form() == PackedRolls.Form.RANKS || !needsOnlyNeighbours()) {
+    if (rolls.form() == PackedRolls.Form.RANKS) {
       scanRows(codes, rolls);
     } else {
-      reportDuplicates(scanColumns(codes, rolls));
+      scanPacked(codes, rolls);
     }
     for (int i = 0; plan.options().audit() && i < leftRows; i++) {
       if (rolls.left()[i] == PackedRolls.MISSING) {
@@ -74,11 +77,28 @@ public final class ColumnMatch {
     return winners;
   }
 
-  private boolean needsOnlyNeighbours() {
-    return switch (plan.contributors()) {
-      case NEIGHBOURS -> true;
-      case CLOSEST_UNENDED, CLOSEST_PASSING -> false;
-    };
+  private void scanPacked(KeyCodes codes, PackedRolls rolls) {
+    Runnable scan =
+        switch (plan.contributors()) {
+          case NEIGHBOURS -> () -> reportDuplicates(scanColumns(codes, rolls));
+          case WINDOW -> () -> scanWindows(codes, rolls);
+          case CLOSEST_UNENDED, CLOSEST_PASSING, PASSING_WINDOW -> () -> scanRows(codes, rolls);
+        };
+    scan.run();
+  }
+
+  private void scanWindows(KeyCodes codes, PackedRolls rolls) {
+    PackedTimeline.Inputs inputs =
+        new PackedTimeline.Inputs(
+            KeyGroups.of(codes, codes.master(), rolls.master(), masterRows),
+            master,
+            rolls,
+            PackedReach.of(plan, left, rolls, Side.BACK),
+            PackedReach.of(plan, left, rolls, Side.FORWARD));
+    KeyGroups leftGroups = KeyGroups.of(codes, codes.left(), rolls.left(), leftRows);
+    context.checkCanceled().run();
+    new WindowMergeScan(plan, context, leftGroups, inputs, winners)
+        .run(codes, reports.duplicates());
   }
 
   private ColumnDuplicates scanColumns(KeyCodes codes, PackedRolls rolls) {
@@ -127,21 +147,50 @@ public final class ColumnMatch {
             codes, codes.master(), rolls.master(), master, RowLayout.master(plan), masterCells());
     RowScan.Keys keys =
         new RowScan.Keys(row -> true, row -> true, Comparator.comparingInt(GroupedRows::keyCode));
+    LoggedRows taken =
+        plan.options().form() == MatchOptions.Form.TAKEN_ROWS
+            ? new LoggedRows(leftRows, context)
+            : null;
     try (RowScan scan =
         new RowScan(plan, context, leftStream, masterStream, keys, reports, Ties.STORED_ORDER)) {
       while (scan.nextLeftRow()) {
-        int row = (int) scan.leftPosition();
-        Row winner = scan.winner();
-        if (winner == null) {
-          winners.miss(row, scan.status());
-        } else {
-          winners.rows()[row] = (int) winner.position();
-          if (plan.options().audit()) {
-            winners.setDuplicates(row, (int) scan.duplicates());
-          }
-        }
+        note(scan, taken);
       }
+    } catch (RuntimeException | Error e) {
+      if (taken != null) {
+        taken.close();
+      }
+      throw e;
     }
+    if (taken != null) {
+      winners.setTaken(taken);
+    }
+  }
+
+  private void note(RowScan scan, @Nullable LoggedRows taken) {
+    int row = (int) scan.left().position();
+    if (!scan.matched()) {
+      winners.miss(row, scan.status());
+      return;
+    }
+    winners.rows()[row] = winnerOf(scan);
+    if (plan.options().audit()) {
+      winners.setDuplicates(row, (int) scan.duplicates());
+    }
+    for (int measure = 0; measure < winners.measures().count(); measure++) {
+      winners.measures().set(row, measure, scan.measure(measure));
+    }
+    if (taken != null) {
+      int rank = 0;
+      do {
+        taken.add(row, rank++, winnerOf(scan), (int) scan.duplicates());
+      } while (scan.nextTaken());
+      winners.setTakenCount(row, rank);
+    }
+  }
+
+  private static int winnerOf(RowScan scan) {
+    return (int) requireNonNull(scan.winner()).position();
   }
 
   /** Checks every left row's limits, since rows that can match nothing never reach the scan. */
@@ -162,7 +211,9 @@ public final class ColumnMatch {
   private IntStream masterCells() {
     return IntStream.concat(
         plan.master().end().stream().mapToInt(Field::index),
-        plan.master().keepBy().stream().mapToInt(MatchPlan.SortItem::cell));
+        IntStream.concat(
+            plan.master().keepBy().stream().mapToInt(MatchPlan.SortItem::cell),
+            plan.window().cells()));
   }
 
   private RowStream grouped(

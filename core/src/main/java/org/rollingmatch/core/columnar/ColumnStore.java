@@ -5,11 +5,14 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.memory.Reservation;
+import org.rollingmatch.core.plan.Contributors;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.type.CellType;
+import org.rollingmatch.core.window.MeasureFormat;
 
 /**
  * One input read into columns, for as long as the budget lasts.
@@ -55,12 +58,33 @@ public final class ColumnStore implements AutoCloseable {
   /** The row that was read but found no room. */
   private @Nullable Object @Nullable [] overflow;
 
-  public ColumnStore(List<CellType> types, MatchPlan plan, MatchContext context) {
+  public static ColumnStore left(MatchPlan plan, MatchContext context) {
+    return new ColumnStore(plan.left().types(), resultBytes(plan), plan, context);
+  }
+
+  public static ColumnStore master(MatchPlan plan, MatchContext context) {
+    return new ColumnStore(plan.master().types(), 0, plan, context);
+  }
+
+  /** What a left row's window adds to its result. A measure that is no long is an object. */
+  private static long resultBytes(MatchPlan plan) {
+    long bytes = plan.options().form() == MatchOptions.Form.CLOSEST_ROW ? 0 : 3 * Long.BYTES;
+    for (MeasureFormat format : MeasureFormat.of(plan)) {
+      bytes +=
+          format == MeasureFormat.EXACT_SUM || plan.contributors() != Contributors.WINDOW
+              ? 48
+              : Long.BYTES;
+    }
+    return bytes;
+  }
+
+  private ColumnStore(
+      List<CellType> types, long resultBytes, MatchPlan plan, MatchContext context) {
     this.context = context;
     this.reservation = new Reservation(context.budget());
     this.columns = types.stream().map(StoredColumn::new).toArray(StoredColumn[]::new);
     boolean packs = plan.left().rollType().packs() && plan.master().rollType().packs();
-    this.bytesPerRow = 8L * columns.length + WORKING_BYTES + (packs ? 0 : ROW_BYTES);
+    this.bytesPerRow = 8L * columns.length + WORKING_BYTES + resultBytes + (packs ? 0 : ROW_BYTES);
   }
 
   /** Reads the source to its end and returns true, or stops when the budget is spent. */

@@ -15,8 +15,6 @@ import org.rollingmatch.core.rule.NeighbourRules;
  * and m master rows cost O(n + m). Threads take ranges of keys.
  */
 final class MergeScan {
-  /** More parts than threads, so that one crowded range does not keep the others waiting. */
-  private static final int PARTS_PER_THREAD = 8;
 
   private final KeyGroups left;
   private final KeyGroups master;
@@ -38,52 +36,9 @@ final class MergeScan {
   }
 
   void run() {
-    int keys = left.starts().length - 1;
-    long rows = rowsBefore(keys);
-    int threads = duplicates.parts(rows);
-    int parts = threads == 1 ? 1 : threads * PARTS_PER_THREAD;
-    Parallel.each(
-        parts,
-        part -> {
-          BucketSorter sorter = new BucketSorter();
-          int end = firstKeyFrom(rows * (part + 1) / parts);
-          for (int key = firstKeyFrom(rows * part / parts); key < end; key++) {
-            if (left.starts()[key] < left.starts()[key + 1]
-                && master.starts()[key] < master.starts()[key + 1]) {
-              long keyRows = rowsBefore(key + 1) - rowsBefore(key);
-              sort(key, sorter, threads > 1 && keyRows > rows / 4);
-              scan(key, settleDuplicates(key));
-            }
-          }
-        });
-  }
-
-  private long rowsBefore(int key) {
-    return (long) left.starts()[key] + master.starts()[key];
-  }
-
-  private int firstKeyFrom(long rows) {
-    int low = 0;
-    int high = left.starts().length - 1;
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      if (rowsBefore(middle) < rows) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
-  }
-
-  /** A crowded key, which has a large share of all rows, has its two sides sorted at once. */
-  private void sort(int key, BucketSorter sorter, boolean crowded) {
-    if (crowded) {
-      Parallel.each(2, side -> (side == 0 ? left : master).sort(key, new BucketSorter()));
-    } else {
-      left.sort(key, sorter);
-      master.sort(key, sorter);
-    }
+    KeyRanges keys = new KeyRanges(left, master);
+    keys.scan(
+        duplicates.parts(keys.rows()), () -> (key, crowded) -> scan(key, settleDuplicates(key)));
   }
 
   /** Leaves one master row for each value of a key, and returns where they end. */

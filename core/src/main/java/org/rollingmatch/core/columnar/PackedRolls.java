@@ -67,6 +67,14 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
     return lower == upper ? 0 : Double.doubleToRawLongBits(value(upper) - value(lower));
   }
 
+  /** About how long a distance is. */
+  double length(long distance) {
+    if (form == Form.DOUBLES) {
+      return Double.longBitsToDouble(distance);
+    }
+    return distance >= 0 ? (double) distance : 0x1p64 + (double) distance;
+  }
+
   /** The greatest distance within a reach, which is null for any distance. */
   long distanceWithin(@Nullable Number reach) {
     if (reach == null) {

@@ -61,7 +61,7 @@ final class SortedMasterScan {
     return switch (plan.contributors()) {
       case NEIGHBOURS ->
           options.direction() == Direction.BACK && options.ends().isEmpty() && !options.audit();
-      case CLOSEST_UNENDED, CLOSEST_PASSING -> false;
+      case CLOSEST_UNENDED, CLOSEST_PASSING, WINDOW, PASSING_WINDOW -> false;
     };
   }
 

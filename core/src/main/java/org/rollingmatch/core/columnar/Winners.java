@@ -3,21 +3,35 @@ package org.rollingmatch.core.columnar;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchStatus;
+import org.rollingmatch.core.plan.MatchPlan;
 
-/** For each left position, the winning master position and what an audit says of it. */
+/**
+ * For each left position, the winning master position and what an audit says of it. Under MEASURES
+ * and TAKE alone, that position tells only that the row has matched, and its {@link #measures} or
+ * {@link #taken} rows are the result.
+ */
 public final class Winners {
   public static final int NONE = -1;
 
   private final int[] rows;
   private final @Nullable MatchStatus @Nullable [] reasons;
-  private int @Nullable [] duplicates;
+  private final int[] duplicates;
+  private final int[] takenCounts;
+  private final MeasureValues measures;
+  private @Nullable TakenRows taken;
 
-  Winners(int leftRows, boolean audit) {
+  Winners(MatchPlan plan, List<StoredColumn> master, int leftRows) {
+    boolean audit = plan.options().audit();
     rows = new int[leftRows];
     Arrays.fill(rows, NONE);
     reasons = audit ? new MatchStatus[leftRows] : null;
+    duplicates = new int[audit ? leftRows : 0];
+    takenCounts = new int[plan.options().form() == MatchOptions.Form.TAKEN_ROWS ? leftRows : 0];
+    measures = new MeasureValues(plan, master, leftRows);
   }
 
   public int[] rows() {
@@ -32,9 +46,7 @@ public final class Winners {
   }
 
   void setDuplicates(int left, int count) {
-    if (duplicates == null) {
-      duplicates = new int[rows.length];
-    }
+
     duplicates[left] = count;
   }
 
@@ -47,6 +59,27 @@ public final class Winners {
   }
 
   public int duplicates(int left) {
-    return duplicates == null ? 0 : duplicates[left];
+    return duplicates[left];
+  }
+
+  public MeasureValues measures() {
+    return measures;
+  }
+
+  void setTakenCount(int left, int count) {
+    takenCounts[left] = count;
+  }
+
+  public int takenCount(int left) {
+    return takenCounts[left];
+  }
+
+  void setTaken(TakenRows found) {
+    taken = found;
+  }
+
+  /** The caller closes them. */
+  public TakenRows taken() {
+    return requireNonNull(taken, "the match has no TAKE alone");
   }
 }

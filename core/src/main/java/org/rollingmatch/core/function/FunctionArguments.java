@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions;
@@ -22,6 +21,7 @@ import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.scan.ComputedColumn;
+import org.rollingmatch.core.sql.SqlDialect;
 
 /**
  * The arguments of the table function after its two inputs, resolved against their columns. H2 and
@@ -41,26 +41,22 @@ public record FunctionArguments(
     Limit forwardLimit,
     Optional<Field> end,
     List<MatchPlan.SortItem> keepBy,
+    List<MatchPlan.SortItem> chooseBy,
+    WindowArguments window,
     List<Integer> variables,
     List<String> outputNames,
     Optional<String> condition,
     boolean warns) {
 
-  /**
-   * The columns of the two inputs, and how the engine treats names.
-   *
-   * @param ignoreCase whether names that differ only in letter case clash
-   * @param fold how the engine stores an unquoted name
-   */
-  public record Inputs(
-      List<String> left, List<String> master, boolean ignoreCase, UnaryOperator<String> fold) {
+  /** The columns of the two inputs, and how the engine reads names and SQL. */
+  public record Inputs(List<String> left, List<String> master, SqlDialect dialect) {
     Field onLeft(ColumnName name) {
-      int index = name.find(left, "left input", fold);
+      int index = name.find(left, "left input", dialect::fold);
       return new Field(index, left.get(index));
     }
 
     Field inMaster(ColumnName name) {
-      int index = name.find(master, "master", fold);
+      int index = name.find(master, "master", dialect::fold);
       return new Field(index, master.get(index));
     }
   }
@@ -82,9 +78,11 @@ public record FunctionArguments(
         .anyMatch(key -> key.left() == leftRoll.index() && key.master() == masterRoll.index())) {
       throw MatchOptions.rollIsKey(leftRoll.name());
     }
-    List<MatchPlan.SortItem> keepBy = keepBy(inputs, given.text("keep_by").orElse(""));
-    MatchOptions options = options(given, !keepBy.isEmpty());
-    List<Integer> variables = variables(inputs, given, keys, masterRoll);
+    List<MatchPlan.SortItem> keepBy = sortItems(inputs, given, "keep_by");
+    List<MatchPlan.SortItem> chooseBy = sortItems(inputs, given, "choose_by");
+    WindowArguments window = WindowArguments.parse(given, !chooseBy.isEmpty(), inputs.dialect());
+    MatchOptions options = options(given, !keepBy.isEmpty()).withWindow(window.options());
+    List<Integer> variables = variables(inputs, given, keys, masterRoll, options);
     return new FunctionArguments(
         options,
         keys,
@@ -94,10 +92,19 @@ public record FunctionArguments(
         limit(inputs, given, "roll_forward_limit"),
         given.text("through").map(text -> inputs.inMaster(oneName(text, "through"))),
         keepBy,
+        chooseBy,
+        window,
         variables,
         outputNames(inputs, variables, options),
         given.text("wh"),
         given.flag("dupwarn", true));
+  }
+
+  /** The key whose master value a left column takes in the rows that RIGHT and FULL add. */
+  public Optional<MatchPlan.Key> mergedKey(int leftColumn) {
+    return keys.stream()
+        .filter(key -> key.left() == leftColumn && options.join().addsUnusedRows())
+        .findFirst();
   }
 
   /** As in the SAS macro, a tie direction or a limit that the direction cannot use is ignored. */
@@ -113,7 +120,7 @@ public record FunctionArguments(
           "keep=UNIQUE allows no duplicates to order. Drop keep or keep_by.");
     }
     return new MatchOptions(
-        given.word("join", List.of(Join.values())).orElse(Join.LEFT),
+        given.word("join", List.of(Join.LEFT, Join.INNER, Join.RIGHT, Join.FULL)).orElse(Join.LEFT),
         direction,
         given.flag("strict", false),
         given
@@ -153,8 +160,10 @@ public record FunctionArguments(
     return NameList.one(NameList.names(text, option), text, option);
   }
 
-  private static List<MatchPlan.SortItem> keepBy(Inputs inputs, String text) {
-    Deque<ColumnName> words = new ArrayDeque<>(NameList.names(text, "keep_by"));
+  private static List<MatchPlan.SortItem> sortItems(
+      Inputs inputs, FunctionOptions given, String option) {
+    String text = given.text(option).orElse("");
+    Deque<ColumnName> words = new ArrayDeque<>(NameList.names(text, option));
     List<MatchPlan.SortItem> items = new ArrayList<>();
     while (!words.isEmpty()) {
       int column = inputs.inMaster(words.pop()).index();
@@ -163,7 +172,8 @@ public record FunctionArguments(
       if (take(words, "NULLS")) {
         nullsFirst = take(words, "FIRST");
         if (!nullsFirst && !take(words, "LAST")) {
-          throw SYNTAX.error("keep_by is '%s', but NULLS must be followed by FIRST or LAST.", text);
+          throw SYNTAX.error(
+              "%s is '%s', but NULLS must be followed by FIRST or LAST.", option, text);
         }
       }
       items.add(new MatchPlan.SortItem(column, descending, nullsFirst));
@@ -180,27 +190,37 @@ public record FunctionArguments(
   }
 
   private static List<Integer> variables(
-      Inputs inputs, FunctionOptions given, List<MatchPlan.Key> keys, Field roll) {
+      Inputs inputs,
+      FunctionOptions given,
+      List<MatchPlan.Key> keys,
+      Field roll,
+      MatchOptions options) {
     Optional<String> listed = given.text("var");
-    if (listed.isPresent()) {
+    if (!options.givesMasterColumns()) {
+      return List.of();
+    } else if (listed.isPresent()) {
       return NameList.names(listed.get(), "var").stream()
           .map(name -> inputs.inMaster(name).index())
           .toList();
     }
     return IntStream.range(0, inputs.master().size())
-        .filter(i -> i != roll.index() && keys.stream().noneMatch(key -> key.master() == i))
+        .filter(
+            i ->
+                i == roll.index()
+                    ? options.join().addsUnusedRows()
+                    : keys.stream().noneMatch(key -> key.master() == i))
         .boxed()
         .toList();
   }
 
   private static List<String> outputNames(
       Inputs inputs, List<Integer> variables, MatchOptions options) {
-    OutputNames names = new OutputNames(inputs.ignoreCase(), inputs.fold());
+    OutputNames names = new OutputNames(inputs.dialect().ignoreCase(), inputs.dialect()::fold);
     List<String> output = new ArrayList<>();
     inputs.left().forEach(name -> output.add(names.left(name)));
     variables.forEach(i -> output.add(names.master(inputs.master().get(i))));
     ComputedColumn.of(options)
-        .forEach(column -> output.add(names.master(inputs.fold().apply(column.name()))));
+        .forEach(column -> output.add(names.master(column.storedName(inputs.dialect()::fold))));
     return List.copyOf(output);
   }
 }

@@ -27,7 +27,10 @@ final class FunctionOptions {
           "ends",
           "through",
           "join",
-          "null_keys");
+          "null_keys",
+          "take",
+          "choose_by",
+          "measures");
 
   private enum Answer {
     Y,

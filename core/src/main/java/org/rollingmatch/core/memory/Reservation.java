@@ -27,6 +27,12 @@ public final class Reservation implements AutoCloseable {
     return granted;
   }
 
+  /** Gives back some of the bytes that are held. */
+  void shrink(long bytes) {
+    held.addAndGet(-bytes);
+    budget.release(bytes);
+  }
+
   /** Gives everything back. The reservation can grow again. */
   @Override
   public void close() {

@@ -2,6 +2,7 @@ package org.rollingmatch.core.memory;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
@@ -14,6 +15,8 @@ import org.rollingmatch.core.MatchException;
 public final class SpillFile implements AutoCloseable {
   /** The system property that names the folder for spill files. */
   public static final String PROPERTY = "rollingmatch.spillDirectory";
+
+  private static final int ZERO_CHUNK_BYTES = 1 << 16;
 
   private final SeekableByteChannel channel;
   private final Path directory;
@@ -97,6 +100,19 @@ public final class SpillFile implements AutoCloseable {
     } catch (IOException e) {
       throw failure(directory, e);
     }
+  }
+
+  /**
+   * Adds zeros and maps them. Writing them finds a full disk now; a write to the mapping could not
+   * report it.
+   */
+  synchronized ByteBuffer mapZeros(int bytes) {
+    long start = size;
+    ByteBuffer zeros = ByteBuffer.allocate(Math.min(bytes, ZERO_CHUNK_BYTES));
+    for (long written = 0; written < bytes; written += ZERO_CHUNK_BYTES) {
+      append(zeros.clear());
+    }
+    return map(start, bytes).order(ByteOrder.nativeOrder());
   }
 
   @Override

@@ -1,8 +1,6 @@
 package org.rollingmatch.core.memory;
 
 import java.lang.ref.Cleaner;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SpillableMemory {
   private static final Cleaner CLEANER = Cleaner.create();
-  private static final int ZERO_CHUNK_BYTES = 1 << 16;
 
   private final MemoryBudget budget = MemoryBudget.shared();
   private final AtomicLong heldBytes = new AtomicLong();
@@ -49,14 +46,7 @@ public final class SpillableMemory {
     if (tryReserve(bytes)) {
       return IntBuffer.allocate(count);
     }
-    // Writing the zeros finds a full disk now; a write to the mapping could not report it.
-    SpillFile file = spillFile();
-    long start = file.size();
-    ByteBuffer zeros = ByteBuffer.allocate(Math.min(bytes, ZERO_CHUNK_BYTES));
-    for (long written = 0; written < bytes; written += ZERO_CHUNK_BYTES) {
-      file.append(zeros.clear());
-    }
-    return file.map(start, bytes).order(ByteOrder.nativeOrder()).asIntBuffer();
+    return spillFile().mapZeros(bytes).asIntBuffer();
   }
 
   /** Gives back some bytes, but no more than are held: {@link #releaseAll} may have come first. */

@@ -1,6 +1,7 @@
 package org.rollingmatch.core.operator;
 
 import java.util.List;
+import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.columnar.ColumnMatch;
 import org.rollingmatch.core.columnar.ColumnStore;
 import org.rollingmatch.core.columnar.StoredColumn;
@@ -13,6 +14,7 @@ import org.rollingmatch.core.rule.Reports;
 import org.rollingmatch.core.rule.Ties;
 import org.rollingmatch.core.rule.UndecidedNullKeyCheck;
 import org.rollingmatch.core.scan.MatchCursor;
+import org.rollingmatch.core.scan.RowCursor;
 import org.rollingmatch.core.scan.RowScan;
 
 /**
@@ -31,6 +33,7 @@ public final class MatchOperator {
   private final MatchContext context;
 
   public MatchOperator(MatchPlan plan, MatchContext context) {
+    plan.mostRowsInWindow(); // Refuses a count that is NULL, even if there is no row.
     this.plan = plan;
     this.context = context;
   }
@@ -43,15 +46,18 @@ public final class MatchOperator {
     UndecidedNullKeyCheck watch = new UndecidedNullKeyCheck(plan);
     RowSource leftSource = watch.left(left);
     RowSource masterSource = watch.master(master);
-    ColumnStore leftRows = new ColumnStore(plan.left().types(), plan, context);
-    ColumnStore masterRows = new ColumnStore(plan.master().types(), plan, context);
+    ColumnStore leftRows = ColumnStore.left(plan, context);
+    ColumnStore masterRows = ColumnStore.master(plan, context);
     try {
       if (leftRows.load(leftSource) && masterRows.load(masterSource)) {
         Reports reports = new Reports(plan);
         reports.nullKeys().addAll(cell -> leftRows.columns().get(cell).wasGivenNull());
         Winners winners =
             new ColumnMatch(plan, context, leftRows.columns(), masterRows.columns(), reports).run();
-        return new MemoryResult(plan, reports, leftRows, masterRows, winners);
+        MemoryResult.Inputs inputs = new MemoryResult.Inputs(leftRows, masterRows);
+        return plan.options().form() == MatchOptions.Form.TAKEN_ROWS
+            ? new TakenResult(plan, reports, inputs, winners, context)
+            : new WinnerResult(plan, reports, inputs, winners);
       }
       return new SpilledMatch(plan, context)
           .run(leftRows.drain(leftSource), masterRows.drain(masterSource));
@@ -64,16 +70,15 @@ public final class MatchOperator {
 
   /**
    * Matches columns that are already in memory, outside the budget. UNDECIDED keys are DISTINCT.
-   *
-   * @return for each left row, the position of its winner in the master, or -1
    */
-  public int[] match(List<StoredColumn> left, List<StoredColumn> master) {
-    return new ColumnMatch(plan, context, left, master, new Reports(plan)).run().rows();
+  public Winners match(List<StoredColumn> left, List<StoredColumn> master) {
+    return new ColumnMatch(plan, context, left, master, new Reports(plan)).run();
   }
 
   /**
    * Matches sorted inputs as they arrive, in memory that does not grow with the rows. THROUGH holds
-   * the rows that have not ended, and a pair test one key's master rows, which spill.
+   * the rows that have not ended, and a pair test or a window one key's master rows. RIGHT and FULL
+   * hold all master rows. The last two spill.
    *
    * <p>Both inputs ascend by their keys, in the order of {@code CellType#compare} with NULLs last,
    * and then by roll value. A row that can match nothing (its roll value is NULL or NaN, or a key
@@ -83,12 +88,11 @@ public final class MatchOperator {
   public MatchCursor stream(RowSource left, RowSource master, Ties ties) {
     RowLayout leftLayout = RowLayout.left(plan);
     RowLayout masterLayout = RowLayout.master(plan);
-    return new RowScan(
+    return new RowCursor(
         plan,
         context,
         leftLayout.checkOrder(leftLayout.rows(left, context), "The left input"),
         masterLayout.checkOrder(masterLayout.rows(master, context), plan.master().name()),
-        RowScan.Keys.of(leftLayout, masterLayout),
         new Reports(plan),
         ties);
   }

@@ -52,6 +52,10 @@ public abstract class MatchResult implements AutoCloseable {
 
   abstract long duplicates(long row);
 
+  abstract long rank(long row);
+
+  abstract @Nullable Object measure(long row, int measure);
+
   /** A cursor that can also jump. */
   public final class Reader extends MatchCursor {
     private final long size = size();
@@ -104,6 +108,16 @@ public abstract class MatchResult implements AutoCloseable {
     @Override
     public long duplicates() {
       return MatchResult.this.duplicates(row);
+    }
+
+    @Override
+    public long rank() {
+      return MatchResult.this.rank(row);
+    }
+
+    @Override
+    public @Nullable Object measure(int measure) {
+      return MatchResult.this.measure(row, measure);
     }
 
     @Override

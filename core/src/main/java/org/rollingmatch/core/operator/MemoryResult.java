@@ -1,105 +1,80 @@
 package org.rollingmatch.core.operator;
 
-import java.util.Arrays;
+import java.util.BitSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchStatus;
 import org.rollingmatch.core.columnar.ColumnStore;
-import org.rollingmatch.core.columnar.ReadAhead;
 import org.rollingmatch.core.columnar.StoredColumn;
 import org.rollingmatch.core.columnar.Winners;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.rule.Reports;
+import org.rollingmatch.core.scan.MatchCursor;
 
-/** A match whose inputs are held in columns. */
-final class MemoryResult extends MatchResult {
-  private final ColumnStore leftRows;
-  private final ColumnStore masterRows;
+/**
+ * A match whose inputs are held in columns. A subclass says which left and master row each output
+ * row has.
+ */
+abstract class MemoryResult extends MatchResult {
+  record Inputs(ColumnStore left, ColumnStore master) {}
+
+  final Winners winners;
+  private final Inputs inputs;
   private final StoredColumn[] left;
-  private final StoredColumn[] master;
-  private final Winners winners;
+  final StoredColumn[] master;
 
-  /** The left position of each output row; null where that is its own number. */
-  private final int @Nullable [] leftPositions;
-
-  /** The master position of each output row, or {@link Winners#NONE}. */
-  private final int[] masterPositions;
-
-  private final ReadAhead ahead = new ReadAhead();
-
-  MemoryResult(
-      MatchPlan plan,
-      Reports reports,
-      ColumnStore leftRows,
-      ColumnStore masterRows,
-      Winners winners) {
+  MemoryResult(MatchPlan plan, Reports reports, Inputs inputs, Winners winners) {
     super(plan, reports);
-    this.leftRows = leftRows;
-    this.masterRows = masterRows;
-    this.left = leftRows.columns().toArray(StoredColumn[]::new);
-    this.master = masterRows.columns().toArray(StoredColumn[]::new);
+    this.inputs = inputs;
+    this.left = inputs.left.columns().toArray(StoredColumn[]::new);
+    this.master = inputs.master.columns().toArray(StoredColumn[]::new);
     this.winners = winners;
-    int[] all = winners.rows();
-    this.leftPositions =
-        switch (plan.outputRows()) {
-          case EACH_LEFT_ROW -> null;
-          case MATCHED_LEFT_ROWS -> withWinner(all);
-        };
-    this.masterPositions =
-        leftPositions == null ? all : Arrays.stream(leftPositions).map(left -> all[left]).toArray();
   }
 
-  private static int[] withWinner(int[] winners) {
-    return IntStream.range(0, winners.length)
-        .filter(left -> winners[left] != Winners.NONE)
-        .toArray();
+  /** The master position of an output row, or {@link Winners#NONE}. */
+  abstract int masterPosition(long row);
+
+  /** The master positions that are not among some, in stored order. */
+  final IntStream unused(BitSet used) {
+    return IntStream.range(0, master[0].size()).filter(position -> !used.get(position));
   }
 
   @Override
-  public long size() {
-    return masterPositions.length;
-  }
-
-  @Override
-  public boolean spilled() {
+  public final boolean spilled() {
     return false;
   }
 
   @Override
-  long leftPosition(long row) {
-    return leftPositions == null ? row : leftPositions[(int) row];
-  }
-
-  @Override
-  @Nullable Object left(long row, int cell) {
-    return left[cell].get((int) leftPosition(row));
+  final @Nullable Object left(long row, int cell) {
+    int position = (int) leftPosition(row);
+    return position == MatchCursor.NO_LEFT_ROW ? null : left[cell].get(position);
   }
 
   @Override
   @Nullable Object master(long row, int cell) {
-    int winner = masterPositions[(int) row];
-    ahead.read(master[cell].packedValues(), masterPositions, (int) row);
-    return winner == Winners.NONE ? null : master[cell].get(winner);
+    int position = masterPosition(row);
+    return position == Winners.NONE ? null : master[cell].get(position);
   }
 
   @Override
-  boolean matched(long row) {
-    return masterPositions[(int) row] != Winners.NONE;
+  final boolean matched(long row) {
+    return masterPosition(row) != Winners.NONE && leftPosition(row) != MatchCursor.NO_LEFT_ROW;
   }
 
   @Override
-  MatchStatus status(long row) {
-    return winners.status((int) leftPosition(row));
+  final MatchStatus status(long row) {
+    int position = (int) leftPosition(row);
+    return position == MatchCursor.NO_LEFT_ROW ? MatchStatus.UNUSED : winners.status(position);
   }
 
   @Override
-  long duplicates(long row) {
-    return winners.duplicates((int) leftPosition(row));
+  final @Nullable Object measure(long row, int measure) {
+    return winners.measures().get((int) leftPosition(row), measure);
   }
 
   @Override
   public void close() {
-    leftRows.close();
-    masterRows.close();
+    inputs.left.close();
+    inputs.master.close();
   }
 }

@@ -1,11 +1,6 @@
 package org.rollingmatch.core.operator;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
-import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchStatus;
@@ -13,16 +8,14 @@ import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.row.ExternalSorter;
 import org.rollingmatch.core.row.Row;
-import org.rollingmatch.core.row.RowCodec;
 import org.rollingmatch.core.row.RowLayout;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.row.RowStream;
 import org.rollingmatch.core.row.SpilledRows;
 import org.rollingmatch.core.rule.Reports;
 import org.rollingmatch.core.rule.Ties;
-import org.rollingmatch.core.scan.RowScan;
-import org.rollingmatch.core.type.CellType;
-import org.rollingmatch.core.type.JavaCell;
+import org.rollingmatch.core.scan.MatchCursor;
+import org.rollingmatch.core.scan.RowCursor;
 
 /**
  * Matches inputs that do not fit in memory, in O(n log n) time whatever their keys.
@@ -34,7 +27,6 @@ import org.rollingmatch.core.type.JavaCell;
  * </pre>
  */
 final class SpilledMatch {
-  private static final List<MatchStatus> STATUSES = List.of(MatchStatus.values());
 
   private final MatchPlan plan;
   private final MatchContext context;
@@ -42,13 +34,7 @@ final class SpilledMatch {
   private final RowLayout masterLayout;
   private final Reports reports;
 
-  /**
-   * An output row is stored under its left position, as the winner's cells, then the status, then
-   * the duplicates.
-   */
-  private final RowCodec outcomeCodec;
-
-  private final int statusCell;
+  private final OutputCodec output;
 
   SpilledMatch(MatchPlan plan, MatchContext context) {
     this.plan = plan;
@@ -56,21 +42,18 @@ final class SpilledMatch {
     this.leftLayout = RowLayout.left(plan);
     this.masterLayout = RowLayout.master(plan);
     this.reports = new Reports(plan);
-    List<CellType> types = new ArrayList<>(plan.master().types());
-    this.statusCell = types.size();
-    types.addAll(List.of(JavaCell.LONG, JavaCell.LONG));
-    this.outcomeCodec = RowCodec.plain(types);
+    this.output = new OutputCodec(plan);
   }
 
   MatchResult run(RowSource leftSource, RowSource masterSource) {
     SpilledRows left = new SpilledRows(leftLayout.codec(), context.spillFiles().get());
     SpilledRows outcomes = null;
     try (ExternalSorter byPosition =
-        new ExternalSorter(outcomeCodec, Comparator.comparingLong(Row::position), context)) {
+        new ExternalSorter(output.rowCodec(), Comparator.comparingLong(Row::position), context)) {
       // The left goes to disk first, which frees the columns that held its start.
       left.addAll(leftLayout.rows(leftSource, context));
       scan(left, masterLayout.rows(masterSource, context), byPosition);
-      outcomes = new SpilledRows(outcomeCodec, context.spillFiles().get());
+      outcomes = new SpilledRows(output.rowCodec(), context.spillFiles().get());
       outcomes.addAll(byPosition.sorted());
       return new Result(left, outcomes);
     } catch (RuntimeException | Error e) {
@@ -83,26 +66,31 @@ final class SpilledMatch {
   }
 
   private void scan(SpilledRows left, RowStream master, ExternalSorter outcomes) {
-    // Left rows that can match nothing sort first; the scan gives each its status.
-    Comparator<Row> leftOrder =
-        (a, b) -> {
-          boolean first = leftLayout.canMatch(a);
-          boolean second = leftLayout.canMatch(b);
-          return first && second ? leftLayout.compare(a, b) : Boolean.compare(first, second);
-        };
     try (ExternalSorter masterSorter =
-            new ExternalSorter(masterLayout.codec(), masterLayout::compare, context);
-        ExternalSorter leftSorter = new ExternalSorter(leftLayout.codec(), leftOrder, context)) {
-      RowStream masterRows = sort(master, masterLayout::canMatch, masterSorter);
+            new ExternalSorter(masterLayout.codec(), order(masterLayout), context);
+        ExternalSorter leftSorter =
+            new ExternalSorter(leftLayout.codec(), order(leftLayout), context)) {
+      boolean needsUnusedRows = plan.options().join().addsUnusedRows();
+      RowStream masterRows =
+          sort(master, row -> needsUnusedRows || masterLayout.canMatch(row), masterSorter);
       RowStream leftRows = cancelable(sort(left.stream(0, left.size()), row -> true, leftSorter));
-      RowScan.Keys keys = RowScan.Keys.of(leftLayout, masterLayout);
-      try (RowScan scan =
-          new RowScan(plan, context, leftRows, masterRows, keys, reports, Ties.STORED_ORDER)) {
-        while (scan.next()) {
-          outcomes.add(outcome(scan));
+      try (MatchCursor rows =
+          new RowCursor(plan, context, leftRows, masterRows, reports, Ties.STORED_ORDER)) {
+        while (rows.next()) {
+          context.poll(rows.rowNumber());
+          outcomes.add(output.store(rows));
         }
       }
     }
+  }
+
+  /** Rows that can match nothing sort first. The scan still gives each its status. */
+  private static Comparator<Row> order(RowLayout layout) {
+    return (a, b) -> {
+      boolean first = layout.canMatch(a);
+      boolean second = layout.canMatch(b);
+      return first && second ? layout.compare(a, b) : Boolean.compare(first, second);
+    };
   }
 
   private RowStream sort(RowStream rows, Predicate<Row> wanted, ExternalSorter sorter) {
@@ -127,15 +115,6 @@ final class SpilledMatch {
     };
   }
 
-  private Row outcome(RowScan scan) {
-    Row winner = scan.winner();
-    @Nullable Object[] cells =
-        winner == null ? new Object[statusCell + 2] : Arrays.copyOf(winner.cells(), statusCell + 2);
-    cells[statusCell] = (long) STATUSES.indexOf(scan.status());
-    cells[statusCell + 1] = scan.duplicates();
-    return new Row(scan.leftPosition(), cells, null);
-  }
-
   private final class Result extends MatchResult {
     private final SpilledRows left;
     private final SpilledRows outcomes;
@@ -153,7 +132,7 @@ final class SpilledMatch {
 
     @Override
     long leftPosition(long row) {
-      return outcomes.get(row).position();
+      return output.leftPosition(outcomes.get(row));
     }
 
     @Override
@@ -163,7 +142,8 @@ final class SpilledMatch {
 
     @Override
     @Nullable Object left(long row, int cell) {
-      return left.get(leftPosition(row)).cell(cell);
+      long position = leftPosition(row);
+      return position == MatchCursor.NO_LEFT_ROW ? null : left.get(position).cell(cell);
     }
 
     @Override
@@ -178,12 +158,22 @@ final class SpilledMatch {
 
     @Override
     MatchStatus status(long row) {
-      return STATUSES.get(((Long) requireNonNull(master(row, statusCell))).intValue());
+      return output.status(outcomes.get(row));
     }
 
     @Override
     long duplicates(long row) {
-      return (Long) requireNonNull(master(row, statusCell + 1));
+      return output.duplicates(outcomes.get(row));
+    }
+
+    @Override
+    long rank(long row) {
+      return output.rank(outcomes.get(row));
+    }
+
+    @Override
+    @Nullable Object measure(long row, int measure) {
+      return output.measure(outcomes.get(row), measure);
     }
 
     @Override

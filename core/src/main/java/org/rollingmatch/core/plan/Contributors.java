@@ -14,7 +14,11 @@ public enum Contributors {
   /** The rows at the closest value back, among those that have not ended. */
   CLOSEST_UNENDED,
   /** The closest rows that pass a test against the left row, however far away they are. */
-  CLOSEST_PASSING;
+  CLOSEST_PASSING,
+  /** All rows in reach. */
+  WINDOW,
+  /** Those of them that have not ended, and that pass any test against the left row. */
+  PASSING_WINDOW;
 
   /** Takes whether ON has a pair test: a term, other than a key, that needs both rows. */
   public static Contributors of(MatchOptions options, boolean pairTest) {
@@ -25,6 +29,8 @@ public enum Contributors {
         }
         yield options.through() ? CLOSEST_UNENDED : NEIGHBOURS;
       }
+      case TAKEN_ROWS, CHOSEN_ROW, MEASURES ->
+          pairTest || options.through() ? PASSING_WINDOW : WINDOW;
     };
   }
 }

@@ -24,6 +24,7 @@ public record MatchPlan(
     Left left,
     Master master,
     Optional<PairTest> pairTest,
+    WindowPlan window,
     Spelling spelling) {
 
   /** How messages spell the option that would mend a fault. */
@@ -51,7 +52,7 @@ public record MatchPlan(
   /** A pair of key cells. The front end has brought them to one type, the left cell's. */
   public record Key(int left, int master, NullKeys nulls, String name) {}
 
-  /** An item of KEEP BY. */
+  /** An item of KEEP BY or CHOOSE BY. */
   public record SortItem(int cell, boolean descending, boolean nullsFirst) {}
 
   /**
@@ -79,7 +80,10 @@ public record MatchPlan(
     }
   }
 
-  /** The master input, which the front end has filtered by the master-only terms of ON. */
+  /**
+   * The master input, without the rows that fail the master-only terms of ON. Under RIGHT and FULL
+   * those stay, with NULL as their roll value.
+   */
   public record Master(
       String name, List<CellType> types, Field roll, Optional<Field> end, List<SortItem> keepBy) {
     public Master {
@@ -104,6 +108,18 @@ public record MatchPlan(
     for (Side side : Side.values()) {
       new SideLimit(left, domain, side).checkPlan();
     }
+    window.check(options.window(), master.types());
+  }
+
+  /** A match that takes the closest row. */
+  public MatchPlan(
+      MatchOptions options,
+      List<Key> keys,
+      Left left,
+      Master master,
+      Optional<PairTest> pairTest,
+      Spelling spelling) {
+    this(options, keys, left, master, pairTest, WindowPlan.NONE, spelling);
   }
 
   public OutputRows outputRows() {
@@ -112,6 +128,14 @@ public record MatchPlan(
 
   public Contributors contributors() {
     return Contributors.of(options, pairTest.isPresent());
+  }
+
+  /**
+   * How many rows TAKE leaves in a window, before any ties. A count that is NULL is refused only
+   * here, when the match runs.
+   */
+  public int mostRowsInWindow() {
+    return options.window().take().hasCount() ? window.rows() : Integer.MAX_VALUE;
   }
 
   /** The scale of roll values and distances. */

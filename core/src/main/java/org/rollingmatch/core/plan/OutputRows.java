@@ -11,16 +11,20 @@ import org.rollingmatch.core.MatchOptions;
 public enum OutputRows {
   /** One for each left row, in the left's order. No left row affects another's output. */
   EACH_LEFT_ROW,
-  /** The same, without the left rows that are unmatched. */
-  MATCHED_LEFT_ROWS;
+  /** The same, without some left rows. */
+  SOME_LEFT_ROWS,
+  /** The same, but a left row may come several times in a row. */
+  REPEATED_LEFT_ROWS,
+  /** Any of those, and then the unused master rows, which depend on all left rows together. */
+  ALSO_UNUSED_ROWS;
 
   public static OutputRows of(MatchOptions options) {
-    return switch (options.form()) {
-      case CLOSEST_ROW ->
-          switch (options.join()) {
-            case LEFT -> EACH_LEFT_ROW;
-            case INNER -> MATCHED_LEFT_ROWS;
-          };
-    };
+    OutputRows ofLeft =
+        switch (options.form()) {
+          case TAKEN_ROWS -> REPEATED_LEFT_ROWS;
+          case CLOSEST_ROW, CHOSEN_ROW, MEASURES ->
+              options.join() == MatchOptions.Join.LEFT ? EACH_LEFT_ROW : SOME_LEFT_ROWS;
+        };
+    return options.join().addsUnusedRows() ? ALSO_UNUSED_ROWS : ofLeft;
   }
 }

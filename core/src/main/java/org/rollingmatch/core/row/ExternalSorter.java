@@ -2,6 +2,7 @@ package org.rollingmatch.core.row;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.memory.MatchContext;
@@ -95,6 +96,15 @@ public final class ExternalSorter implements AutoCloseable {
       runs = merged;
     }
     return merge(stored, runs);
+  }
+
+  /** The rows in order, until close: from memory if none has spilled. */
+  public RowStream inOrder() {
+    if (hasSpilled()) {
+      return sorted();
+    }
+    Iterator<Row> each = sortInMemory().iterator();
+    return () -> each.hasNext() ? each.next() : null;
   }
 
   /** How many runs can merge at a time. Their memory stays reserved until close. */

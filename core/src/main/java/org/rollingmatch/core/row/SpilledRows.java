@@ -24,7 +24,11 @@ public final class SpilledRows implements AutoCloseable {
   /** {@code bytes} is the length of the rows, after which their offsets stand. */
   private record Block(long firstRow, int rows, long offset, int bytes) {}
 
-  private record Page(long firstRow, Row[] rows) {
+  record Page(long firstRow, Row[] rows) {
+    Row get(long row) {
+      return rows[(int) (row - firstRow)];
+    }
+
     boolean holds(long row) {
       return row >= firstRow && row - firstRow < rows.length;
     }
@@ -91,7 +95,7 @@ public final class SpilledRows implements AutoCloseable {
       otherPage = page;
       page = wanted;
     }
-    return page.rows[(int) (row - page.firstRow)];
+    return page.get(row);
   }
 
   /** A range of rows, read through a page of its own, which is dropped with its last row. */
@@ -107,7 +111,7 @@ public final class SpilledRows implements AutoCloseable {
         } else if (!current.holds(next)) {
           current = pageOf(next);
         }
-        Row row = current.rows[(int) (next++ - current.firstRow)];
+        Row row = current.get(next++);
         if (!current.holds(next)) {
           current = NO_PAGE;
         }
@@ -116,15 +120,19 @@ public final class SpilledRows implements AutoCloseable {
     };
   }
 
-  private Block blockOf(long row) {
+  int blockCount() {
+    return blocks.size();
+  }
+
+  int blockNumber(long row) {
     int found =
         Collections.binarySearch(
             blocks, new Block(row, 0, 0, 0), Comparator.comparingLong(Block::firstRow));
-    return blocks.get(found >= 0 ? found : -found - 2);
+    return found >= 0 ? found : -found - 2;
   }
 
-  private Page rowAlone(long row) {
-    Block block = blockOf(row);
+  Page rowAlone(long row) {
+    Block block = blocks.get(blockNumber(row));
     ByteBuffer bounds = ByteBuffer.allocate(2 * Integer.BYTES);
     file.read(block.offset + block.bytes + Integer.BYTES * (row - block.firstRow), bounds);
     ByteBuffer bytes = ByteBuffer.allocate(bounds.getInt(Integer.BYTES) - bounds.getInt(0));
@@ -132,8 +140,8 @@ public final class SpilledRows implements AutoCloseable {
     return new Page(row, codec.read(bytes.flip(), 1));
   }
 
-  private Page pageOf(long row) {
-    Block block = blockOf(row);
+  Page pageOf(long row) {
+    Block block = blocks.get(blockNumber(row));
     ByteBuffer bytes = ByteBuffer.allocate(block.bytes);
     file.read(block.offset, bytes);
     return new Page(block.firstRow, codec.read(bytes.flip(), block.rows));

@@ -31,7 +31,7 @@ public final class DuplicateReport {
 
   /** Whether duplicates matter: KEEP is UNIQUE, or was not given. */
   public boolean wanted() {
-    return plan.options().keep() == Keep.UNSTATED || plan.options().keep() == Keep.UNIQUE;
+    return plan.options().reportsDuplicates();
   }
 
   /**

@@ -1,5 +1,7 @@
 package org.rollingmatch.core.scan;
 
+import static org.rollingmatch.core.Fault.TOO_LARGE;
+
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,29 +10,32 @@ import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.row.ExternalSorter;
 import org.rollingmatch.core.row.Row;
+import org.rollingmatch.core.row.RowCache;
 import org.rollingmatch.core.row.RowCodec;
 import org.rollingmatch.core.row.RowLayout;
 import org.rollingmatch.core.row.RowStream;
 import org.rollingmatch.core.row.SpilledRows;
 import org.rollingmatch.core.rule.KeepOrder;
 import org.rollingmatch.core.type.RollArithmetic;
+import org.rollingmatch.core.window.Timeline;
 
 /**
  * One key's master rows, which can be read in any order: by ascending roll value, and among
  * duplicates the one that KEEP takes first. They go to disk if they exceed the budget.
  */
-final class KeyRows implements AutoCloseable {
+final class KeyRows implements Timeline, AutoCloseable {
   private final MatchContext context;
   private final RowCodec codec;
   private final ExternalSorter sorter;
   private List<Row> held = List.of();
   private @Nullable SpilledRows spool;
+  private @Nullable RowCache cache;
 
   /** The rows at both ends, which are kept so that asking for them reads nothing from disk. */
   private List<Row> ends = List.of();
 
-  private long afterLowInfinity;
-  private long firstHighInfinity;
+  private int afterLowInfinity;
+  private int firstHighInfinity;
 
   KeyRows(MatchPlan plan, MatchContext context) {
     this.context = context;
@@ -43,21 +48,29 @@ final class KeyRows implements AutoCloseable {
   /** Replaces the rows with those of another key. */
   void load(RowStream rows) {
     close();
+    int count = 0;
     for (Row row = rows.next(); row != null; row = rows.next()) {
+      if (++count > MOST_ROWS) {
+        throw TOO_LARGE.error(
+            "One key may have %,d master rows in a window, or under a term of ON on both rows. Add"
+                + " a key, or match in parts.",
+            MOST_ROWS);
+      }
       sorter.add(row);
     }
     if (sorter.hasSpilled()) {
       spool = new SpilledRows(codec, context.spillFiles().get());
       spool.addAll(sorter.sorted());
+      cache = new RowCache(spool);
       sorter.close();
     } else {
       held = sorter.sortInMemory();
     }
-    long last = size() - 1;
+    int last = size() - 1;
     if (last >= 0) {
       ends = List.of(get(0), get(last));
-      afterLowInfinity = isInfinite(ends.get(0)) ? afterDuplicatesOf(0) : 0;
-      firstHighInfinity = isInfinite(ends.get(1)) ? firstDuplicateOf(last) : size();
+      afterLowInfinity = isInfinite(ends.get(0)) ? afterDuplicates(0) : 0;
+      firstHighInfinity = isInfinite(ends.get(1)) ? firstDuplicate(last) : size();
     }
   }
 
@@ -71,47 +84,32 @@ final class KeyRows implements AutoCloseable {
   }
 
   /** The place of the first finite row, if there is one. */
-  long afterLowInfinity() {
+  int afterLowInfinity() {
     return afterLowInfinity;
   }
 
   /** The place after the last finite row, if there is one. */
-  long firstHighInfinity() {
+  int firstHighInfinity() {
     return firstHighInfinity;
   }
 
-  long size() {
-    return spool == null ? held.size() : spool.size();
+  @Override
+  public int size() {
+    return spool == null ? held.size() : (int) spool.size();
   }
 
-  Row get(long place) {
-    return spool == null ? held.get((int) place) : spool.get(place);
+  Row get(int place) {
+    return cache == null ? held.get(place) : cache.get(place);
   }
 
-  long firstDuplicateOf(long place) {
-    return farthestDuplicate(place, -1);
+  @Override
+  public boolean areDuplicates(int first, int second) {
+    return RollArithmetic.compare(get(first).value(), get(second).value()) == 0;
   }
 
-  long afterDuplicatesOf(long place) {
-    return farthestDuplicate(place, 1) + 1;
-  }
-
-  /** Steps that double in length, so that a long run of duplicates costs its logarithm. */
-  private long farthestDuplicate(long place, int direction) {
-    Number value = get(place).value();
-    long found = place;
-    long step = 1;
-    boolean growing = true;
-    while (step > 0) {
-      long next = found + direction * step;
-      if (next >= 0 && next < size() && RollArithmetic.compare(get(next).value(), value) == 0) {
-        found = next;
-      } else {
-        growing = false;
-      }
-      step = growing ? 2 * step : step / 2;
-    }
-    return found;
+  @Override
+  public @Nullable Object cell(int place, int cell) {
+    return get(place).cell(cell);
   }
 
   @Override
@@ -122,6 +120,7 @@ final class KeyRows implements AutoCloseable {
     if (spool != null) {
       spool.close();
       spool = null;
+      cache = null;
     }
   }
 }

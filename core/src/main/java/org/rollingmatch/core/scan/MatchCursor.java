@@ -7,8 +7,14 @@ import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.type.RollArithmetic;
 
-/** The output rows of a match, one at a time, in the left's order. */
+/**
+ * The output rows of a match, one at a time, in the left's order. Unused master rows come last, in
+ * stored order.
+ */
 public abstract class MatchCursor implements AutoCloseable {
+  /** The left position of an unused master row. */
+  public static final int NO_LEFT_ROW = -1;
+
   private final MatchPlan plan;
   private final RollDomain domain;
 
@@ -28,7 +34,7 @@ public abstract class MatchCursor implements AutoCloseable {
 
   public abstract @Nullable Object left(int cell);
 
-  /** A cell of the winner; null if there is none. */
+  /** A cell of the master row; null if there is none. Under MEASURES it means nothing. */
   public abstract @Nullable Object master(int cell);
 
   public abstract boolean matched();
@@ -38,6 +44,12 @@ public abstract class MatchCursor implements AutoCloseable {
 
   /** How many duplicates lost to the winner. Only an audited match knows. */
   public abstract long duplicates();
+
+  /** Under TAKE alone, a matched row's place in its window, from 1. */
+  public abstract long rank();
+
+  /** A matched row's measure, as its {@link ComputedColumn.Kind} describes it. */
+  public abstract @Nullable Object measure(int measure);
 
   /** Master minus left, in the unit of the plan's {@link RollDomain}; null if unmatched. */
   public final @Nullable Number distance() {

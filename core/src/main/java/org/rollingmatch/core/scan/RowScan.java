@@ -3,7 +3,6 @@ package org.rollingmatch.core.scan;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Comparator;
-import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions.Side;
@@ -23,7 +22,7 @@ import org.rollingmatch.core.rule.Ties;
  *
  * <p>It pairs up the keys, and leaves the rows of one key to a {@link KeyScan}.
  */
-public final class RowScan extends MatchCursor {
+public final class RowScan implements AutoCloseable {
   /** Which rows can match, and how a left row's keys compare with a master row's. */
   public record Keys(
       Predicate<Row> leftCanMatch, Predicate<Row> masterCanMatch, Comparator<Row> order) {
@@ -42,8 +41,6 @@ public final class RowScan extends MatchCursor {
   private final SideLimit back;
   private final SideLimit forward;
   private final KeyScan scan;
-  private final boolean keepsUnmatched;
-  private long rowNumber = -1;
 
   /** A master row of the key that {@link #scan} is on, if it is on one. */
   private @Nullable Row keyRow;
@@ -67,7 +64,7 @@ public final class RowScan extends MatchCursor {
       Keys keys,
       Reports reports,
       Ties ties) {
-    super(plan);
+
     this.leftRows = leftRows;
     this.masterRows = masterRows;
     this.keys = keys;
@@ -80,23 +77,8 @@ public final class RowScan extends MatchCursor {
           case NEIGHBOURS -> new NeighbourScan(plan);
           case CLOSEST_UNENDED -> new ThroughScan(plan);
           case CLOSEST_PASSING -> new PairScan(plan, context, ties);
+          case WINDOW, PASSING_WINDOW -> new WindowScan(plan, context, ties);
         };
-    this.keepsUnmatched =
-        switch (plan.outputRows()) {
-          case EACH_LEFT_ROW -> true;
-          case MATCHED_LEFT_ROWS -> false;
-        };
-  }
-
-  @Override
-  public boolean next() {
-    while (nextLeftRow()) {
-      if (keepsUnmatched || matched()) {
-        rowNumber++;
-        return true;
-      }
-    }
-    return false;
   }
 
   /** Moves to the next left row, whether or not it gives an output row. */
@@ -115,24 +97,31 @@ public final class RowScan extends MatchCursor {
       return false;
     }
     outcome = match(left);
-    Row winner = outcome.winner();
-    if (winner != null && outcome.duplicates() > 0) {
-      reportDuplicates(left, winner);
+    Outcome contest = matched() ? scan.contest(outcome) : null;
+    if (contest != null) {
+      reportDuplicates(left, contest);
     }
     return true;
   }
 
-  private void reportDuplicates(Row leftRow, Row winner) {
+  /** Under TAKE alone, moves to the left row's next master row, if it has another. */
+  public boolean nextTaken() {
+    Outcome next = matched() ? scan.nextTaken() : null;
+    outcome = next == null ? outcome : next;
+    return next != null;
+  }
+
+  private void reportDuplicates(Row leftRow, Outcome contest) {
     DuplicateReport report = reports.duplicates();
     boolean first = report.isEmpty();
-    if (report.add(leftRow.position(), winner::cell, outcome.duplicates())) {
-      uncounted = new Example(leftRow, outcome);
+    if (report.add(leftRow.position(), contest.row()::cell, contest.duplicates())) {
+      uncounted = new Example(leftRow, contest);
     }
     if (first) {
       countExample(); // A stream keeps its first example, and may be closed before its end.
     }
-    if (ties == Ties.FAIL && outcome.tied()) {
-      throw report.unsettled(winner::cell, scan.allDuplicates(leftRow, outcome));
+    if (ties == Ties.FAIL && contest.tied()) {
+      throw report.unsettled(contest.row()::cell, scan.allDuplicates(leftRow, contest));
     }
   }
 
@@ -188,45 +177,25 @@ public final class RowScan extends MatchCursor {
     return outcome.winner();
   }
 
-  @Override
-  public long rowNumber() {
-    return rowNumber;
+  public Row left() {
+    return requireNonNull(left);
   }
 
-  @Override
-  public long leftPosition() {
-    return requireNonNull(left).position();
-  }
-
-  @Override
-  public @Nullable Object left(int cell) {
-    return requireNonNull(left).cell(cell);
-  }
-
-  @Override
-  public @Nullable Object master(int cell) {
-    Row winner = outcome.winner();
-    return winner == null ? null : winner.cell(cell);
-  }
-
-  @Override
   public boolean matched() {
     return outcome.winner() != null;
   }
 
-  @Override
   public MatchStatus status() {
     return outcome.status();
   }
 
-  @Override
   public long duplicates() {
     return outcome.duplicates();
   }
 
-  @Override
-  public List<String> warnings() {
-    return reports.warnings();
+  /** A measure of a left row that has matched. */
+  public @Nullable Object measure(int measure) {
+    return scan.measure(measure);
   }
 
   @Override

@@ -4,7 +4,7 @@
  *
  * <pre>
  * sorted left and master --> RowScan pairs up the keys --> a KeyScan matches one key's rows
- *                                      '--> MatchCursor: left cells, master cells, ComputedColumns
+ *                                      '--> RowCursor: left cells, master cells, ComputedColumns
  * </pre>
  */
 @NullMarked

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.plan.DistanceBound;
@@ -36,10 +37,47 @@ public record SqlMatch(
     Bound forwardLimit,
     Optional<String> leftCondition,
     List<SortItem> keepBy,
+    Window window,
     Optional<String> pairTest,
     List<DistanceBound<String>> distanceBounds,
     List<Output> outputs,
     UnaryOperator<MatchException> locate) {
+  private static final Pattern COLUMN =
+      Pattern.compile("\\(?(?:(?:\"[^\"]*+\"|\\w++)\\.)?(?:\"[^\"]*+\"|\\w++)\\)?");
+
+  /**
+   * RIGHT and FULL also give the master rows that fail its filters. Those then stay, with NULL as
+   * their roll value, and nothing else is computed from them that could fail.
+   */
+  public SqlMatch {
+    if (options.join().addsUnusedRows() && !master.filters().isEmpty()) {
+      String when = "CASE WHEN (" + String.join(") AND (", master.filters()) + ") THEN ";
+      UnaryOperator<String> guard =
+          sql -> COLUMN.matcher(sql).matches() ? sql : when + sql + " END";
+      master = new Input(master.name(), master.from(), List.of());
+      masterRoll = new Term(when + masterRoll.sql() + " END", masterRoll.name());
+      masterEnd = masterEnd.map(end -> new Term(guard.apply(end.sql()), end.name()));
+      keys =
+          keys.stream()
+              .map(
+                  key ->
+                      new Key(
+                          key.left(),
+                          guard.apply(key.master()),
+                          key.nulls(),
+                          key.name(),
+                          key.tests()))
+              .toList();
+      keepBy = guarded(keepBy, guard);
+      window = new Window(window.count(), guarded(window.chooseBy(), guard), window.arguments());
+    }
+  }
+
+  private static List<SortItem> guarded(List<SortItem> items, UnaryOperator<String> guard) {
+    return items.stream()
+        .map(item -> new SortItem(guard.apply(item.sql()), item.descending(), item.nullsFirst()))
+        .toList();
+  }
 
   /**
    * One side.
@@ -49,7 +87,9 @@ public record SqlMatch(
    */
   public record Input(String name, String from, List<String> filters) {
     /**
-     * The filters in a form that changes neither the rows of a view or subquery nor their order. A plain filter may be answered by an index, in that index's order. On H2, IN would also overrule an ORDER BY, and any filter would change what ROWNUM or QUALIFY count.
+     * The filters in a form that changes neither the rows of a view or subquery nor their order. A
+     * plain filter may be answered by an index, in that index's order. On H2, IN would also
+     * overrule an ORDER BY, and any filter would change what ROWNUM or QUALIFY count.
      */
     public List<String> fixedFilters() {
       return filters.stream().map(filter -> "CASE WHEN (" + filter + ") THEN TRUE END").toList();
@@ -76,8 +116,16 @@ public record SqlMatch(
    */
   public record KeyTest(String sql, List<String> constants) {}
 
-  /** An item of KEEP BY. */
+  /** An item of KEEP BY or CHOOSE BY. */
   public record SortItem(String sql, boolean descending, boolean nullsFirst) {}
+
+  /**
+   * The expressions of TAKE, CHOOSE BY and MEASURES.
+   *
+   * @param count that of TAKE, which is a constant
+   * @param arguments for each measure, as {@link MeasureText#filteredArgument} gives it
+   */
+  public record Window(Bound count, List<SortItem> chooseBy, List<Optional<Term>> arguments) {}
 
   /** A limit. */
   public sealed interface Bound {
@@ -92,6 +140,8 @@ public record SqlMatch(
   public enum Origin {
     LEFT,
     MASTER,
+    /** The left's key; or, in an unused master row, the master's. */
+    MERGED,
     COMPUTED
   }
 
@@ -100,6 +150,7 @@ public record SqlMatch(
    *
    * @param alias the table of the user's statement that it belongs to
    * @param sql its expression over its input; empty if it is computed
+   * @param masterSql if it is merged, the master's expression, while {@code sql} is the left's
    * @param fields if it is its table's whole row, the names of the outputs that make that up
    * @param computed what it holds, if the match computes it
    */
@@ -108,16 +159,22 @@ public record SqlMatch(
       String name,
       Origin origin,
       String sql,
+      Optional<String> masterSql,
       List<String> fields,
       Optional<ComputedColumn> computed) {
     /** A column of an input. */
     public Output(String alias, String name, Origin origin, String sql) {
-      this(alias, name, origin, sql, List.of(), Optional.empty());
+      this(alias, name, origin, sql, Optional.empty(), List.of(), Optional.empty());
+    }
+
+    /** A merged column. */
+    public Output(String alias, String name, String left, String master) {
+      this(alias, name, Origin.MERGED, left, Optional.of(master), List.of(), Optional.empty());
     }
 
     /** A column that the match computes. */
     public Output(String alias, String name, ComputedColumn column) {
-      this(alias, name, Origin.COMPUTED, "", List.of(), Optional.of(column));
+      this(alias, name, Origin.COMPUTED, "", Optional.empty(), List.of(), Optional.of(column));
     }
   }
 
@@ -125,13 +182,15 @@ public record SqlMatch(
   public List<String> leftExpressions() {
     List<String> wanted = new ArrayList<>(List.of(leftRoll.sql()));
     keys.forEach(key -> wanted.add(key.left()));
-    for (Bound bound : List.of(backLimit, forwardLimit)) {
+    for (Bound bound : List.of(backLimit, forwardLimit, window.count())) {
       if (bound instanceof Bound.Computed computed) {
         wanted.add(computed.term().sql());
       }
     }
     leftConditionValue().ifPresent(wanted::add);
-    outputs.stream().filter(o -> o.origin() == Origin.LEFT).forEach(o -> wanted.add(o.sql()));
+    outputs.stream()
+        .filter(o -> o.origin() == Origin.LEFT || o.origin() == Origin.MERGED)
+        .forEach(o -> wanted.add(o.sql()));
     return wanted;
   }
 
@@ -141,8 +200,18 @@ public record SqlMatch(
     keys.forEach(key -> wanted.add(key.master()));
     masterEnd.ifPresent(end -> wanted.add(end.sql()));
     keepBy.forEach(item -> wanted.add(item.sql()));
+    window.chooseBy().forEach(item -> wanted.add(item.sql()));
+    window.arguments().forEach(argument -> argument.ifPresent(term -> wanted.add(term.sql())));
+    outputs.forEach(output -> output.masterSql().ifPresent(wanted::add));
     outputs.stream().filter(o -> o.origin() == Origin.MASTER).forEach(o -> wanted.add(o.sql()));
     return wanted;
+  }
+
+  /** The expression from which a computed column takes its type, if there is one. */
+  public Optional<String> argumentOf(ComputedColumn column) {
+    return column.measure().isEmpty()
+        ? Optional.empty()
+        : window.arguments().get(column.measure().getAsInt()).map(Term::sql);
   }
 
   /** A value that is NULL exactly where the left condition is not true. */

@@ -11,12 +11,14 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchOptions.Side;
+import org.rollingmatch.core.Measure;
 import org.rollingmatch.core.plan.DistanceBound;
 import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.OutputRows;
 import org.rollingmatch.core.plan.PairTest;
+import org.rollingmatch.core.plan.WindowPlan;
 import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.core.type.ValueKind;
 
@@ -62,6 +64,9 @@ public final class SqlPlanner<E extends Exception> {
     /** The index of a master cell that sorts as an expression does. */
     int sortCell(String sql) throws E;
 
+    /** The index of a master cell that holds an expression in the form that the output takes. */
+    int outputCell(String sql);
+
     /** The master cells that sort its rows into stored order; none if they arrive in it. */
     List<Integer> storedOrderCells();
   }
@@ -79,6 +84,7 @@ public final class SqlPlanner<E extends Exception> {
   private final List<MatchPlan.SortItem> order = new ArrayList<>();
   private Limit back = Limit.NONE;
   private Limit forward = Limit.NONE;
+  private WindowPlan window = WindowPlan.NONE;
 
   public SqlPlanner(SqlMatch match, Cells left, Cells master, Database<E> database) throws E {
     this.match = match;
@@ -95,7 +101,8 @@ public final class SqlPlanner<E extends Exception> {
   private void skipUnwantedKeys(SqlMatch.Key key) throws E {
     boolean needsUnusedRows =
         switch (OutputRows.of(match.options())) {
-          case EACH_LEFT_ROW, MATCHED_LEFT_ROWS -> false;
+          case EACH_LEFT_ROW, SOME_LEFT_ROWS, REPEATED_LEFT_ROWS -> false;
+          case ALSO_UNUSED_ROWS -> true;
         };
     if (needsUnusedRows || !database.masterIsTable()) {
       return;
@@ -107,19 +114,47 @@ public final class SqlPlanner<E extends Exception> {
     }
   }
 
-  /** Settles the limits and the order of duplicates. */
+  /** Settles the limits, the order of duplicates and the window. */
   public void bindTerms() throws E {
     back = limit(match.backLimit(), Side.BACK);
     forward = limit(match.forwardLimit(), Side.FORWARD);
     order.clear();
-    for (SqlMatch.SortItem item : match.keepBy()) {
-      order.add(
-          new MatchPlan.SortItem(
-              database.sortCell(item.sql()), item.descending(), item.nullsFirst()));
-    }
+    order.addAll(sortItems(match.keepBy()));
     database
         .storedOrderCells()
         .forEach(cell -> order.add(new MatchPlan.SortItem(cell, false, false)));
+    List<Optional<WindowPlan.Argument>> arguments = new ArrayList<>();
+    for (Optional<SqlMatch.Term> term : match.window().arguments()) {
+      Measure measure = match.options().window().measures().get(arguments.size());
+      arguments.add(term.isEmpty() ? Optional.empty() : Optional.of(argument(measure, term.get())));
+    }
+    window =
+        new WindowPlan(
+            limit(match.window().count(), Side.BACK),
+            sortItems(match.window().chooseBy()),
+            arguments);
+  }
+
+  private List<MatchPlan.SortItem> sortItems(List<SqlMatch.SortItem> items) throws E {
+    List<MatchPlan.SortItem> cells = new ArrayList<>();
+    for (SqlMatch.SortItem item : items) {
+      cells.add(
+          new MatchPlan.SortItem(
+              database.sortCell(item.sql()), item.descending(), item.nullsFirst()));
+    }
+    return cells;
+  }
+
+  private WindowPlan.Argument argument(Measure measure, SqlMatch.Term term) throws E {
+    return switch (measure.aggregate().need()) {
+      case NUMBERS -> new WindowPlan.Argument(master.field(term));
+      case ORDER ->
+          new WindowPlan.Argument(
+              new Field(database.sortCell(term.sql()), term.name()),
+              database.outputCell(term.sql()));
+      case PRESENCE ->
+          new WindowPlan.Argument(new Field(database.outputCell(term.sql()), term.name()));
+    };
   }
 
   private Limit limit(SqlMatch.Bound bound, Side side) throws E {
@@ -140,6 +175,7 @@ public final class SqlPlanner<E extends Exception> {
         new MatchPlan.Left(List.copyOf(left.types()), from, back, forward, condition),
         new MatchPlan.Master(match.master().name(), List.copyOf(master.types()), to, end, order),
         pairTest,
+        window,
         match.spelling());
   }
 

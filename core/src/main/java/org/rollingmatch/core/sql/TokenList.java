@@ -185,13 +185,17 @@ public final class TokenList {
     return parameterCount;
   }
 
+  /** The text of a range that is not empty, from its first token to its last. */
+  public String text(TokenRange range) {
+    return sql.substring(get(range.from()).start(), get(range.to() - 1).end());
+  }
+
   /** The user's own text of a range, shortened for a message. */
   public String quote(TokenRange range) {
     if (range.size() <= 0 || range.from() >= size()) {
       return "the end of the statement";
     }
-    String text =
-        sql.substring(get(range.from()).start(), get(range.to() - 1).end()).replaceAll("\\s+", " ");
+    String text = text(range).replaceAll("\\s+", " ");
     return text.length() <= MOST_QUOTED_CHARS ? text : text.substring(0, MOST_QUOTED_CHARS) + "...";
   }
 

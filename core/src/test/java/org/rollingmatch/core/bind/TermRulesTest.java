@@ -41,8 +41,7 @@ class TermRulesTest {
     "a.x = a.y+b.x, PAIR_TEST"
   })
   void theSidesThatATermReadsDecideItsRole(String term, TermRole role) {
-    assertThat(RULES.roleOf(term, MatchOptions.of(Join.LEFT, Direction.BACK, false)))
-        .isEqualTo(role);
+    assertThat(RULES.roleOf(term)).isEqualTo(role);
   }
 
   @Test
@@ -50,7 +49,8 @@ class TermRulesTest {
     AsofCondition<String> asof =
         AsofCondition.split(RULES, List.of("b.x > 0", "b.t < a.t"), List.of("a.u >= b.u"));
     assertThat(asof.roll()).isEqualTo(new Comparison<>("a.t", Comparison.Operator.GREATER, "b.t"));
-    assertThat(asof.options(Join.INNER)).hasToString("INNER STRICTLY BACK");
+    assertThat(asof.options(MatchOptions.of(Join.INNER, Direction.BACK, false)))
+        .hasToString("INNER STRICTLY BACK");
     assertThat(asof.otherTerms()).containsExactly("a.u >= b.u", "b.x > 0");
   }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Set;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlLexer;
+import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;
 import org.rollingmatch.core.sql.TokenList;
 
@@ -21,6 +22,18 @@ final class ArgumentSql {
   /** One condition, in parentheses that nothing in it can close. */
   static String condition(String text, SqlDialect dialect) {
     return enclosed("(" + text + "\n)", text, "wh", "one condition", dialect);
+  }
+
+  /** A measure's argument, in such parentheses. */
+  static SqlMatch.Term measured(SqlMatch.Term argument, SqlDialect dialect) {
+    return new SqlMatch.Term(
+        enclosed(
+            "(" + argument.sql() + ")",
+            argument.name(),
+            "A measure's argument",
+            "one expression",
+            dialect),
+        argument.name());
   }
 
   /** A query in parentheses, with nothing after them. */

@@ -38,7 +38,8 @@ import org.rollingmatch.h2.internal.SharedViews;
  */
 final class CallSite {
   private static final Pattern SHAPES_COLUMNS =
-      Pattern.compile("(?is)\\s*(var|audit)\\s*=\\s*\\S.*");
+      Pattern.compile(
+          "(?is)\\s*((var|audit|choose_by|measures)\\s*=\\s*\\S.*|join\\s*=\\s*(RIGHT|FULL)\\s*)");
 
   private final SessionLocal session;
   private final List<@Nullable String> arguments;

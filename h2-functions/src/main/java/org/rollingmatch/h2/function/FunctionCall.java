@@ -36,6 +36,12 @@ record FunctionCall(FunctionArguments arguments, H2Match match) {
     SqlMatch.Term term(Field field) {
       return new SqlMatch.Term(column(field.index()), field.name());
     }
+
+    List<SqlMatch.SortItem> sortItems(List<MatchPlan.SortItem> items) {
+      return items.stream()
+          .map(i -> new SqlMatch.SortItem(column(i.cell()), i.descending(), i.nullsFirst()))
+          .toList();
+    }
   }
 
   static FunctionCall prepare(SessionLocal session, List<@Nullable String> given) {
@@ -47,8 +53,7 @@ record FunctionCall(FunctionArguments arguments, H2Match match) {
     boolean noKeys = given.get(2) == null && session.getMode().treatEmptyStringsAsNull;
     FunctionArguments arguments =
         FunctionArguments.parse(
-            new FunctionArguments.Inputs(
-                left.columns, master.columns, dialect.ignoreCase(), dialect::fold),
+            new FunctionArguments.Inputs(left.columns, master.columns, dialect),
             noKeys ? "" : required(given.get(2), "The key argument"),
             required(given.get(3), "The roll argument"),
             given.subList(FIXED_ARGUMENTS, given.size()));
@@ -109,10 +114,13 @@ record FunctionCall(FunctionArguments arguments, H2Match match) {
         bound(arguments.backLimit(), left),
         bound(arguments.forwardLimit(), left),
         Optional.empty(),
-        arguments.keepBy().stream()
-            .map(
-                i -> new SqlMatch.SortItem(master.column(i.cell()), i.descending(), i.nullsFirst()))
-            .toList(),
+        master.sortItems(arguments.keepBy()),
+        new SqlMatch.Window(
+            new SqlMatch.Bound.Known(arguments.window().count()),
+            master.sortItems(arguments.chooseBy()),
+            arguments.window().measureArguments().stream()
+                .map(argument -> argument.map(term -> ArgumentSql.measured(term, dialect)))
+                .toList()),
         Optional.empty(),
         List.of(),
         outputs(arguments, left, master),
@@ -130,7 +138,12 @@ record FunctionCall(FunctionArguments arguments, H2Match match) {
     Iterator<String> names = arguments.outputNames().iterator();
     List<SqlMatch.Output> outputs = new ArrayList<>();
     for (int i = 0; i < left.columns.size(); i++) {
-      outputs.add(new SqlMatch.Output("", names.next(), SqlMatch.Origin.LEFT, left.column(i)));
+      Optional<MatchPlan.Key> merged = arguments.mergedKey(i);
+      outputs.add(
+          merged.isPresent()
+              ? new SqlMatch.Output(
+                  "", names.next(), left.column(i), master.column(merged.get().master()))
+              : new SqlMatch.Output("", names.next(), SqlMatch.Origin.LEFT, left.column(i)));
     }
     for (int i : arguments.variables()) {
       outputs.add(new SqlMatch.Output("", names.next(), SqlMatch.Origin.MASTER, master.column(i)));

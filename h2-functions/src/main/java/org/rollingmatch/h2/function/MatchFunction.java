@@ -18,6 +18,7 @@ import java.util.function.Function;
 import org.h2.command.query.Query;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
+import org.h2.message.DbException;
 import org.h2.table.FunctionTable;
 import org.h2.table.Table;
 import org.h2.value.ValueNull;
@@ -129,11 +130,22 @@ public final class MatchFunction {
     WARNINGS.put(session, warnings);
   }
 
-  /** The rows of a call, or only its columns if the connection is H2's sign for that. */
-  public static FunctionResult call(Connection connection, List<@Nullable String> arguments)
-      throws SQLException {
+  /**
+   * Whether the connection that a table function is given is H2's sign that it wants only the
+   * columns.
+   */
+  static boolean asksForColumns(Connection connection) {
+    try {
+      return COLUMNS_ONLY.equals(connection.getMetaData().getURL());
+    } catch (SQLException e) {
+      throw DbException.convert(e);
+    }
+  }
+
+  /** The rows of a call, or only its columns. */
+  public static FunctionResult call(Connection connection, List<@Nullable String> arguments) {
     SessionLocal session = (SessionLocal) ((JdbcConnection) connection).getSession();
-    boolean columnsOnly = COLUMNS_ONLY.equals(connection.getMetaData().getURL());
+    boolean columnsOnly = asksForColumns(connection);
     if (arguments.stream().anyMatch(text -> text != null && text.length() > MOST_CHARS)) {
       throw TOO_LARGE.error(
           "An argument of ROLLING_MATCH is longer than %,d characters.", MOST_CHARS);

@@ -31,7 +31,7 @@ public final class H2Match {
   /**
    * An output column.
    *
-   * @param cell its cell in its input's rows; -1 if it is computed
+   * @param cell its cell in its input's rows; -1 if it is merged or computed
    * @param reader gives its value in the current output row
    */
   public record Output(
@@ -86,11 +86,14 @@ public final class H2Match {
             master.expression(output.sql()).getType(),
             row -> value(row.master(cell)));
       }
+      case MERGED -> merged(output.sql(), output.masterSql().orElseThrow());
       case COMPUTED -> {
         ComputedColumn column = output.computed().orElseThrow();
         TypeInfo from = left.expression(match.leftRoll().sql()).getType();
         TypeInfo to = master.expression(match.masterRoll().sql()).getType();
-        TypeInfo type = H2Computed.type(column.kind(), domain, from, to);
+        Optional<TypeInfo> argument =
+            match.argumentOf(column).map(sql -> master.expression(sql).getType());
+        TypeInfo type = H2Computed.type(column.kind(), domain, from, to, argument);
         yield new Output(
             output.origin(),
             -1,
@@ -98,6 +101,24 @@ public final class H2Match {
             row -> H2Computed.value(column.kind(), column.read(row), type));
       }
     };
+  }
+
+  /** What COALESCE gives for a left and a master value. */
+  private Output merged(String leftSql, String masterSql) {
+    int leftCell = left.cell(leftSql);
+    int masterCell = master.cell(masterSql);
+    TypeInfo type =
+        TypeInfo.getHigherType(
+            left.expression(leftSql).getType(), master.expression(masterSql).getType());
+    return new Output(
+        SqlMatch.Origin.MERGED,
+        -1,
+        type,
+        row -> {
+          Object ofLeft = row.left(leftCell);
+          return value(ofLeft == null ? row.master(masterCell) : ofLeft)
+              .convertTo(type, queries.session());
+        });
   }
 
   /** The plan for the parameters' present values. Making it checks them. */

@@ -82,6 +82,11 @@ record H2Terms(H2Queries queries, InputQuery left, InputQuery master)
   }
 
   @Override
+  public int outputCell(String sql) {
+    return master.cell(sql);
+  }
+
+  @Override
   public List<Integer> storedOrderCells() {
     return List.of();
   }

@@ -111,11 +111,12 @@ final class IndexProbes {
   private static boolean findEnough(SqlMatch match) {
     boolean needsUnusedRows =
         switch (OutputRows.of(match.options())) {
-          case EACH_LEFT_ROW, MATCHED_LEFT_ROWS -> false;
+          case EACH_LEFT_ROW, SOME_LEFT_ROWS, REPEATED_LEFT_ROWS -> false;
+          case ALSO_UNUSED_ROWS -> true;
         };
     return switch (Contributors.of(match.options(), match.pairTest().isPresent())) {
       case NEIGHBOURS -> !needsUnusedRows;
-      case CLOSEST_UNENDED, CLOSEST_PASSING -> false;
+      case CLOSEST_UNENDED, CLOSEST_PASSING, WINDOW, PASSING_WINDOW -> false;
     };
   }
 

@@ -64,7 +64,8 @@ final class MatchTable extends VirtualTable implements MatchOutput {
   @Override
   public DoubleSupplier rowEstimate() {
     return switch (OutputRows.of(match.options())) {
-      case EACH_LEFT_ROW, MATCHED_LEFT_ROWS -> match.leftEstimate();
+      case EACH_LEFT_ROW, SOME_LEFT_ROWS -> match.leftEstimate();
+      case REPEATED_LEFT_ROWS, ALSO_UNUSED_ROWS -> match.grownEstimate();
     };
   }
 

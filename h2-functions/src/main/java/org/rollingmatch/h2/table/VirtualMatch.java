@@ -98,6 +98,11 @@ public final class VirtualMatch {
     return match.leftEstimate();
   }
 
+  /** A guess at the rows of a match that may add some. */
+  DoubleSupplier grownEstimate() {
+    return () -> leftRows() + masterRows();
+  }
+
   public double masterRows() {
     return match.masterRows();
   }

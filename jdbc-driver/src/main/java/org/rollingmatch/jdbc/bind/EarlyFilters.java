@@ -56,7 +56,8 @@ public final class EarlyFilters {
    */
   public static boolean suit(MatchOptions options) {
     return switch (OutputRows.of(options)) {
-      case EACH_LEFT_ROW, MATCHED_LEFT_ROWS -> true;
+      case EACH_LEFT_ROW, SOME_LEFT_ROWS, REPEATED_LEFT_ROWS -> true;
+      case ALSO_UNUSED_ROWS -> false;
     };
   }
 

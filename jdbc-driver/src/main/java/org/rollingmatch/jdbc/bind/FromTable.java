@@ -52,7 +52,7 @@ public final class FromTable {
   /** The token that errors about it point at. */
   public final int place;
 
-  /** Its FROM item, unless it is only the alias of a join's USING columns. */
+  /** Its FROM item, unless it only holds a join's USING columns. */
   public final Optional<FromItem.Table> item;
 
   private final ColumnNames names;
@@ -62,6 +62,12 @@ public final class FromTable {
    * Whether it is an input of a match that has been replaced, and so is now read from the stand-in.
    */
   public boolean hasStandIn;
+
+  /**
+   * Whether it is no table of the user's, but holds the merged USING columns of a RIGHT or FULL
+   * match.
+   */
+  boolean merged;
 
   /** The stand-in's column for its whole row, if the block needs one. See {@link WholeRows}. */
   @Nullable Column wholeRow;

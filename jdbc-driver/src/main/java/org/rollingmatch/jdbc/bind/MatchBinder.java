@@ -39,8 +39,10 @@ public final class MatchBinder {
   private final ClauseSyntax syntax;
   private final SideResolver resolver;
   private final OnTerms on;
+  private final MatchOptions options;
 
   private final Roll roll;
+  private final WindowTerms window;
 
   /**
    * The roll values, with the options, which for an ASOF JOIN follow from them.
@@ -58,6 +60,7 @@ public final class MatchBinder {
     this.clause = clause;
     this.syntax = clause.syntax();
     this.resolver = resolver;
+    this.window = new WindowTerms(text, clause, resolver);
     List<SideResolver.Shared> using = new ArrayList<>();
     for (String mask : syntax.using()) {
       using.add(resolver.share(clause.range(mask), SharedName.USING));
@@ -73,14 +76,14 @@ public final class MatchBinder {
       this.roll = written.get();
     } else if (AsofCondition.rollsOnUsing(!matchCondition.isEmpty(), !using.isEmpty())) {
       this.roll =
-          sharedRoll(
-              AsofCondition.usingOptions(syntax.options().join()), using.remove(using.size() - 1));
+          sharedRoll(AsofCondition.usingOptions(syntax.options()), using.remove(using.size() - 1));
     } else {
       AsofCondition<TokenRange> asof = AsofCondition.split(resolver, matchCondition, terms);
       this.roll = asofRoll(asof);
       terms = asof.otherTerms();
     }
-    this.on = new OnTerms(text, edits, resolver, roll.options);
+    this.options = checkedOptions();
+    this.on = new OnTerms(text, edits, resolver);
     using.forEach(column -> on.addUsing(column, syntax.usingNulls()));
     for (TokenRange term : terms) {
       on.add(term);
@@ -121,10 +124,19 @@ public final class MatchBinder {
       throw locate(e);
     }
     return new Roll(
-        asof.options(syntax.options().join()),
+        asof.options(syntax.options()),
         resolver.ofLeft(inequality.first(), "ASOF JOIN"),
         resolver.ofMaster(inequality.second(), "ASOF JOIN"),
         resolver.meaning(inequality.first(), inequality.second()));
+  }
+
+  private MatchOptions checkedOptions() {
+    try {
+      syntax.limitedSides().forEach(roll.options::checkLimitOn);
+      return window.addTo(roll.options);
+    } catch (MatchException e) {
+      throw locate(e);
+    }
   }
 
   private void checkRollIsNoKey() {
@@ -137,7 +149,7 @@ public final class MatchBinder {
   }
 
   public MatchOptions options() {
-    return roll.options;
+    return options;
   }
 
   /** The name in ROLL, if there is no TO. */
@@ -161,6 +173,7 @@ public final class MatchBinder {
     syntax
         .keepBy()
         .forEach(i -> terms.add("by " + quote(i.value()) + (i.descending() ? " DESC" : "")));
+    terms.addAll(window.described());
     return terms;
   }
 
@@ -171,7 +184,10 @@ public final class MatchBinder {
   /** What plans and messages call a side: the aliases of its tables. */
   public static String name(Relation side) {
     return InternalNames.hide(
-        side.tables().stream().map(table -> table.alias).collect(Collectors.joining(", ")));
+        side.tables().stream()
+            .filter(table -> !table.merged)
+            .map(table -> table.alias)
+            .collect(Collectors.joining(", ")));
   }
 
   /** Reads the rest of the clause. The result completes the match, given its outputs. */
@@ -186,11 +202,8 @@ public final class MatchBinder {
               key.name(),
               key.column().isEmpty() ? List.of() : filters.testsOf(key.column().get())));
     }
-    List<SqlMatch.SortItem> keepBy = new ArrayList<>();
-    for (ClauseSyntax.SortItem item : syntax.keepBy()) {
-      String sql = resolver.ofMaster(clause.range(item.value()), "KEEP BY").sql();
-      keepBy.add(new SqlMatch.SortItem(sql, item.descending(), item.nullsFirst()));
-    }
+    List<SqlMatch.SortItem> keepBy = window.sortItems(syntax.keepBy(), "KEEP BY");
+    SqlMatch.Window windowTerms = window.bind();
     Optional<SqlMatch.Term> end =
         syntax.masterEnd().isEmpty()
             ? Optional.empty()
@@ -203,7 +216,7 @@ public final class MatchBinder {
         new DistanceTerms(text, resolver, roll.meaning).boundsOf(on.pairTests);
     return outputs ->
         new SqlMatch(
-            roll.options,
+            options,
             MatchPlan.Spelling.CLAUSE,
             resolver.with(),
             left,
@@ -216,6 +229,7 @@ public final class MatchBinder {
             forward,
             allOf(on.leftConditions),
             keepBy,
+            windowTerms,
             allOf(on.pairTests.stream().map(edits::render).toList()),
             bounds.stream().map(bound -> bound.map(resolver::render)).toList(),
             outputs,

@@ -4,7 +4,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.bind.Comparison;
 import org.rollingmatch.core.bind.TermRole;
 import org.rollingmatch.core.bind.ValuePair;
@@ -41,13 +40,11 @@ final class OnTerms {
   private final TokenList text;
   private final Edits edits;
   private final SideResolver resolver;
-  private final MatchOptions options;
 
-  OnTerms(TokenList text, Edits edits, SideResolver resolver, MatchOptions options) {
+  OnTerms(TokenList text, Edits edits, SideResolver resolver) {
     this.text = text;
     this.edits = edits;
     this.resolver = resolver;
-    this.options = options;
   }
 
   void addUsing(SideResolver.Shared column, MatchPlan.NullKeys nulls) {
@@ -61,7 +58,7 @@ final class OnTerms {
   }
 
   void add(TokenRange term) throws SQLException {
-    TermRole role = resolver.roleOf(term, options);
+    TermRole role = resolver.roleOf(term);
     String kind =
         switch (role) {
           case LEFT_CONDITION -> {
@@ -97,12 +94,12 @@ final class OnTerms {
             .map(equality -> Conditions.fieldByField(text, equality))
             .orElse(List.of());
     for (Comparison<TokenRange> field : fields) {
-      if (resolver.roleOfComparison(field, options) == TermRole.PAIR_TEST) {
+      if (resolver.roleOfComparison(field) == TermRole.PAIR_TEST) {
         return false;
       }
     }
     for (Comparison<TokenRange> field : fields) {
-      switch (resolver.roleOfComparison(field, options)) {
+      switch (resolver.roleOfComparison(field)) {
         case KEY -> addKey(resolver.leftFirst(field).orElseThrow());
         case LEFT_CONDITION -> leftConditions.add(render(field));
         case MASTER_FILTER -> masterFilters.add(render(field));

@@ -7,9 +7,12 @@ import static org.rollingmatch.core.Fault.UNKNOWN_COLUMN;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.Measure;
 import org.rollingmatch.core.bind.Comparison;
 import org.rollingmatch.core.bind.Reads;
 import org.rollingmatch.core.bind.SharedName;
@@ -194,25 +197,57 @@ public final class SideResolver implements TermRules<TokenRange, SQLException> {
     return of(expression, masterFrom, leftFrom, role + " may use only the master row");
   }
 
+  /** Checks a measure's argument or FILTER. */
+  void checkMeasured(TokenRange expression) throws SQLException {
+    if (needsOtherSide(expression, masterFrom, leftFrom)) {
+      throw text.at(expression.from(), Measure.readsLeft(text.quote(expression)));
+    }
+  }
+
   /**
    * An expression that must prepare on one side alone. If it needs the other, the error quotes the
    * rule.
    */
   private SqlMatch.Term of(TokenRange expression, String from, String otherFrom, String rule)
       throws SQLException {
+    if (needsOtherSide(expression, from, otherFrom)) {
+      throw text.at(
+          expression.from(),
+          INVALID_OPTION.error(
+              "%s, but %s uses the other side. The form is ROLL left_value TO master_value; a"
+                  + " condition on both rows belongs in ON.",
+              rule, text.quote(expression)));
+    }
+    return new SqlMatch.Term(render(expression), text.quote(expression));
+  }
+
+  /** Refuses an expression that does not prepare even on both sides together. */
+  private boolean needsOtherSide(TokenRange expression, String from, String otherFrom)
+      throws SQLException {
     String sql = edits.render(expression);
     Optional<SQLException> failure = lookup.failure(with, sql, from);
-    if (failure.isEmpty()) {
-      return new SqlMatch.Term(render(expression), text.quote(expression));
-    } else if (lookup.failure(with, sql, from + ", " + otherFrom).isPresent()) {
+    if (failure.isPresent() && lookup.failure(with, sql, from + ", " + otherFrom).isPresent()) {
       throw lookup.blame(failure.get(), expression.from());
     }
-    throw text.at(
-        expression.from(),
-        INVALID_OPTION.error(
-            "%s, but %s uses the other side. The form is ROLL left_value TO master_value; a"
-                + " condition on both rows belongs in ON.",
-            rule, text.quote(expression)));
+    return failure.isPresent();
+  }
+
+  /** The column that each bare name in some terms of ON means, by its token. */
+  Map<Integer, FromTable.Column> bareColumns(List<TokenRange> terms) throws SQLException {
+    Map<Integer, FromTable.Column> columns = new HashMap<>();
+    for (TokenRange term : terms) {
+      for (NameScanner.Use use : scanner.uses(term.tokens())) {
+        if (use.alias().isEmpty() && !scanner.belongsToSubquery(use, term)) {
+          Optional<FromTable.Column> column =
+              left.beside(master).column(text, TokenRange.at(use.token()));
+          sharedColumn(use)
+              .map(Shared::left)
+              .or(() -> column)
+              .ifPresent(found -> columns.put(use.token(), found));
+        }
+      }
+    }
+    return columns;
   }
 
   /**

@@ -66,7 +66,8 @@ record WholeRows(BlockContext context, ColumnReferences references) {
     table.wholeRow = needed ? row : null;
     return needed
         ? Optional.of(
-            new SqlMatch.Output(table.alias, row.name, origin, sql, fields, Optional.empty()))
+            new SqlMatch.Output(
+                table.alias, row.name, origin, sql, Optional.empty(), fields, Optional.empty()))
         : Optional.empty();
   }
 

@@ -10,20 +10,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.calcite.host.MatchPlanning;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.OutputNames;
 import org.rollingmatch.core.bind.StarLabels;
-import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlDialect.Ability;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.jdbc.bind.BlockContext;
-import org.rollingmatch.jdbc.bind.ColumnReferences;
 import org.rollingmatch.jdbc.bind.EarlyFilters;
 import org.rollingmatch.jdbc.bind.Edits;
 import org.rollingmatch.jdbc.bind.FromTable;
@@ -136,7 +133,8 @@ final class BlockRewriter {
           .join(left, right, place.matched || block.hasStar(text));
     }
     FromItem.Match match = (FromItem.Match) item;
-    Relation left = relation(match.left(), new Place(place.filtered, true, List.of()));
+    boolean padsLeft = match.clause().syntax().options().join().addsUnusedRows();
+    Relation left = relation(match.left(), new Place(place.filtered && !padsLeft, true, List.of()));
     return replaceMatch(
         match, left, relation(match.master(), new Place(false, true, List.of())), place.filtered);
   }
@@ -156,8 +154,7 @@ final class BlockRewriter {
   /** Binds a match, has the target prepare it, and puts its stand-in in its place. */
   private Relation replaceMatch(
       FromItem.Match match, Relation left, Relation master, boolean filtered) throws SQLException {
-    List<FromTable> tables = Relation.concat(left.tables(), master.tables());
-    checkAliases(tables);
+    checkAliases(Relation.concat(left.tables(), master.tables()));
     List<Relation.StarItem> leftStar = left.starColumns();
     List<Relation.StarItem> masterStar = new ArrayList<>(master.starColumns());
     ctes.addAll(context.ctes().readBy(match.range()));
@@ -180,11 +177,13 @@ final class BlockRewriter {
                 .filter(where -> filtered && !countsRows && EarlyFilters.suit(binder.options())));
     Function<List<SqlMatch.Output>, SqlMatch> bound = binder.bind(filters);
 
-    MatchOutputs outputs = new MatchOutputs(context, resolver, references(match, binder));
+    MatchOutputs outputs = new MatchOutputs(context, match, resolver, binder);
     outputs.addInputs();
-
-    masterStar.addAll(
-        outputs.addComputed(ComputedColumn.of(binder.options()), match.clause().start()));
+    if (!binder.options().givesMasterColumns()) {
+      masterStar.clear();
+    }
+    masterStar.addAll(outputs.addComputed(match.clause().start()));
+    List<FromTable> tables = outputs.tables();
     try {
       MatchTarget.StandIn standIn =
           context
@@ -199,7 +198,8 @@ final class BlockRewriter {
     } catch (MatchException e) {
       throw binder.locate(e);
     }
-    return new Relation(tables, star(leftStar, masterStar, resolver));
+    return new Relation(
+        tables, star(leftStar.stream().map(outputs::inPlaceOf).toList(), masterStar, resolver));
   }
 
   private void checkAliases(List<FromTable> tables) {
@@ -213,17 +213,6 @@ final class BlockRewriter {
                 "Two tables of a match are both called %s. Give one an alias.", table.alias));
       }
     }
-  }
-
-  /**
-   * The names that are resolved against a match's output: those outside it, and in its pair tests.
-   */
-  private ColumnReferences references(FromItem.Match match, MatchBinder binder) {
-    IntStream tokens =
-        IntStream.concat(
-            block.range().tokens().filter(i -> !match.range().contains(i)),
-            binder.pairTests().stream().flatMapToInt(TokenRange::tokens));
-    return new ColumnReferences(context, tokens);
   }
 
   /** Lets the planner choose how the master is read, and keeps the plan for EXPLAIN. */

@@ -102,6 +102,7 @@ final class BatchedPairTest implements PairTest {
 
   private final int[] guessCounts;
   private long guessesAllowed;
+  private final boolean needsWholeWindow;
   private long pairs;
   private boolean anyGuess;
 
@@ -114,11 +115,13 @@ final class BatchedPairTest implements PairTest {
     this.verdicts = new int[left.size()][];
     this.guessed = new int[left.size()][];
     this.guessCounts = new int[left.size()];
-    // Starting with one guess pays only where the walk ends at the first pair that passes.
-    this.guessesAllowed =
+    this.needsWholeWindow =
         switch (Contributors.of(plan.options(), true)) {
-          case NEIGHBOURS, CLOSEST_UNENDED, CLOSEST_PASSING -> 1;
+          case NEIGHBOURS, CLOSEST_UNENDED, CLOSEST_PASSING -> false;
+          case WINDOW, PASSING_WINDOW -> true;
         };
+    // Starting with one guess pays only where the walk ends at the first pair that passes.
+    this.guessesAllowed = needsWholeWindow ? 16 : 1;
     Arrays.fill(verdicts, new int[0]);
     Arrays.fill(guessed, new int[0]);
   }
@@ -155,7 +158,7 @@ final class BatchedPairTest implements PairTest {
                 options.through(),
                 Keep.FIRST,
                 true,
-                options.form());
+                options.window());
     while (true) {
       MatchResult result = round(trial);
       if (!anyGuess && trial.equals(options)) {
@@ -187,6 +190,7 @@ final class BatchedPairTest implements PairTest {
                 l.leftCondition()),
             new MatchPlan.Master(m.name(), withNumber(m.types()), m.roll(), m.end(), m.keepBy()),
             Optional.of(this),
+            plan.window(),
             plan.spelling());
     return new MatchOperator(tested, context).run(source(left), source(master));
   }
@@ -225,11 +229,12 @@ final class BatchedPairTest implements PairTest {
       @Nullable Object[] leftRow,
       @Nullable Object[] masterRow,
       @Nullable Object[] farthest) {
-    int verdict =
-        verdict(
-            number(leftRow, plan.left().types().size()),
-            number(masterRow, plan.master().types().size()));
-    return verdict != UNJUDGED && (verdict & ends(side)) != 0;
+    int l = number(leftRow, plan.left().types().size());
+    int verdict = verdict(l, number(masterRow, plan.master().types().size()));
+    // A window does not end at a pair that passes, so it is ended once its guesses are used.
+    return verdict == UNJUDGED
+        ? needsWholeWindow && guessCounts[l] >= guessesAllowed
+        : (verdict & ends(side)) != 0;
   }
 
   @Override

@@ -70,7 +70,8 @@ final class EarlyMaster implements AutoCloseable {
           keys.stream()
               .map(
                   key ->
-                      new ResultUpload.OutputColumn(key.name, Optional.of(key.slot), "", List.of()))
+                      new ResultUpload.OutputColumn(
+                          key.name, Optional.of(key.slot), Optional.empty(), "", List.of()))
               .toList();
       layout =
           new ResultUpload.Layout(

@@ -1,10 +1,13 @@
 package org.rollingmatch.jdbc.server;
 
+import static org.rollingmatch.core.Fault.TOO_LARGE;
+
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.operator.MatchResult;
@@ -22,6 +25,9 @@ import org.rollingmatch.core.sql.SqlMatch.Origin;
  * array holds its row ids. Any other input's named columns are carried out and back.
  */
 public final class ResultUpload {
+  /** As many as could fit the heap, if each took no more than the references to it. */
+  private static final long MOST_VALUES = Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 16);
+
   /** One array of the result, and the parameter or variable that stands for it in SQL. */
   public record Slot(String sql, ColumnType type) {}
 
@@ -29,11 +35,23 @@ public final class ResultUpload {
    * A column.
    *
    * @param slot its values; or empty, if it is fetched by row id
+   * @param otherwise if it is merged, its values where the slot has NULL
    * @param sql its expression over its input
    * @param fields if it is a row without a named type, the columns that it is made of again. The
    *     slot then tells only whether it is NULL
    */
-  public record OutputColumn(String name, Optional<Slot> slot, String sql, List<String> fields) {}
+  public record OutputColumn(
+      String name, Optional<Slot> slot, Optional<Slot> otherwise, String sql, List<String> fields) {
+    /** Its value in SQL, given that of a slot; empty if it is fetched by row id. */
+    public Optional<String> value(Function<Slot, String> element) {
+      return slot.map(element)
+          .map(
+              first ->
+                  otherwise
+                      .map(second -> "COALESCE(" + first + ", " + element.apply(second) + ")")
+                      .orElse(first));
+    }
+  }
 
   /** The way to a table's rows: those of {@code from} whose {@code id} is in the slot. */
   public record Lookup(String from, String id, Slot ids) {}
@@ -82,21 +100,27 @@ public final class ResultUpload {
       List<OutputColumn> columns = new ArrayList<>();
       for (SqlMatch.Output output : outputs) {
         Optional<Slot> slot = Optional.empty();
+        Optional<Slot> otherwise = Optional.empty();
         boolean anonymous =
             !output.fields().isEmpty() && input.expression(output.sql()).type().isAnonymousRow();
         if (output.computed().isPresent()) {
           ComputedColumn column = output.computed().get();
+          Optional<ColumnType> argument =
+              match.argumentOf(column).map(sql -> master.expression(sql).type());
           ColumnType type =
-              runner.server().computedType(column.kind(), domain, leftRoll, masterRoll);
+              runner.server().computedType(column.kind(), domain, leftRoll, masterRoll, argument);
           slot = Optional.of(slot(column, type));
+        } else if (output.origin() == Origin.MERGED) {
+          slot = Optional.of(carried(Origin.LEFT, left, output.sql()));
+          otherwise = Optional.of(carried(Origin.MASTER, master, output.masterSql().orElseThrow()));
         } else if (lookup.isEmpty()) {
-          int cell = input.cell(input.carried(output.sql()));
-          slot = Optional.of(slot(side, cell, input.expression(output.sql()).type()));
+          slot = Optional.of(carried(side, input, output.sql()));
         }
         columns.add(
             new OutputColumn(
                 SqlDialect.quote(output.name()),
                 slot,
+                otherwise,
                 output.sql(),
                 anonymous ? output.fields() : List.of()));
       }
@@ -124,6 +148,10 @@ public final class ResultUpload {
             });
   }
 
+  private Slot carried(Origin side, InputRows input, String sql) {
+    return slot(side, input.cell(input.carried(sql)), input.expression(sql).type());
+  }
+
   private Slot slot(Origin side, int cell, ColumnType type) {
     return slot(
         side == Origin.LEFT
@@ -133,10 +161,11 @@ public final class ResultUpload {
   }
 
   private Slot slot(ComputedColumn column, ColumnType type) {
+    UnaryOperator<Object> carry =
+        column.kind() == ComputedColumn.Kind.CELL ? UnaryOperator.identity() : type::carry;
     return slot(
         new ElementReader(
-            row -> Optional.ofNullable(column.read(row)).map(type::carry).orElse(null),
-            pair -> null),
+            row -> Optional.ofNullable(column.read(row)).map(carry).orElse(null), pair -> null),
         type);
   }
 
@@ -157,6 +186,12 @@ public final class ResultUpload {
   }
 
   void send(MatchResult result) throws SQLException {
+    if (result.size() * (double) Math.max(1, slots.size()) > MOST_VALUES) {
+      throw TOO_LARGE.error(
+          "This match gives %,d rows, which are too many to hold and send to the server. Use"
+              + " MEASURES or a smaller TAKE, match the left rows in parts, or raise -Xmx.",
+          result.size());
+    }
     List<List<@Nullable Object>> arrays = emptyArrays();
     int rows = 0;
     for (MatchCursor cursor = result.open(); cursor.next(); rows++) {

@@ -54,8 +54,7 @@ public abstract class ServerDialect implements AutoCloseable {
   /** Refuses a statement with more parameters than the server takes. */
   public void checkParameterCount(int count) {}
 
-  
-/** Whether the function ROLLING_MATCH can be installed on it. */
+  /** Whether the function ROLLING_MATCH can be installed on it. */
   public boolean mayHaveFunction() {
     return false;
   }
@@ -145,8 +144,13 @@ public abstract class ServerDialect implements AutoCloseable {
   public abstract Keys keys(SqlRunner runner, InputRows left, InputRows master, SqlMatch.Key key)
       throws SQLException;
 
+  /** The type of a computed column, given that of its argument if it has one. */
   public abstract ColumnType computedType(
-      ComputedColumn.Kind kind, RollDomain domain, ColumnType leftRoll, ColumnType masterRoll);
+      ComputedColumn.Kind kind,
+      RollDomain domain,
+      ColumnType leftRoll,
+      ColumnType masterRoll,
+      Optional<ColumnType> argument);
 
   /** SQL that stands for a value of ours, which is NULL until it is {@link #fill filled}. */
   public abstract String newSlot(SqlRunner runner);

@@ -100,6 +100,11 @@ final class ServerTerms implements SqlPlanner.Database<SQLException> {
     return value.type().ordered(value.sql()).map(master::cell).orElseGet(() -> ranked(value));
   }
 
+  @Override
+  public int outputCell(String sql) {
+    return master.cell(master.carried(sql));
+  }
+
   private int ranked(Expression value) {
     int column = master.query().ranks(Map.of(master.number(), value.sql()), true);
     ColumnFetch.Getter rank = ColumnFetch.ofLong(value.sql()).getter();

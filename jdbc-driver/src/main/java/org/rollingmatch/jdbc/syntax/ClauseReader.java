@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.rollingmatch.core.Fault.SYNTAX;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -29,10 +30,12 @@ import org.rollingmatch.core.sql.TokenRange;
  * </pre>
  */
 final class ClauseReader {
-  private static final Set<String> BEFORE_VALUE = Set.of("ROLL", "TO", "THROUGH", "WITHIN", "AND");
+  private static final Set<String> BEFORE_VALUE =
+      Set.of("ROLL", "TO", "THROUGH", "WITHIN", "TOLERANCE", "AND", "TAKE");
   private static final Set<String> BEFORE_LIST = Set.of("USING", "BY", "MATCH_CONDITION");
   private static final Set<String> BEFORE_WORD = Set.of("PREFER", "ENDS", "KEEP");
-  private static final Set<String> ALONE = Set.of("STRICTLY", "BACK", "FORWARD", "NEAREST");
+  private static final Set<String> ALONE =
+      Set.of("STRICTLY", "BACK", "FORWARD", "NEAREST", "CHOOSE");
   private static final Pattern UNIT =
       Pattern.compile("(?i)((?:nano|micro|milli)?second|minute|hour|day|week|month|year)s?");
 
@@ -65,7 +68,7 @@ final class ClauseReader {
   ClauseTokens read() {
     head.tokens().forEach(i -> emit(i, text.get(i).text()));
     emit(head.to(), "M");
-    while (asof ? readCondition() : readCondition() || readOption()) {
+    while (readCondition() || readOption()) {
       // Each turn takes one part.
     }
     tokenAtOffset.put(masked.length(), at);
@@ -102,15 +105,22 @@ final class ClauseReader {
     return true;
   }
 
-  /** Reads any other part of a ROLLING MATCH, and tells whether one came next. */
+  /** Reads any other part, and tells whether one came next. */
   private boolean readOption() {
     Token token = text.get(at);
-    if (token.in(BEFORE_VALUE)) {
+    if (text.is(at, "MEASURES", "(")) {
+      readMeasures();
+    } else if (text.is(at, "TAKE", "ALL")) {
+      word();
+      word();
+    } else if (token.in(BEFORE_VALUE)) {
       word();
       TokenRange value = ExpressionScanner.value(text, at);
       refuseBareUnit(value);
       mask(value);
-    } else if (token.in(BEFORE_WORD) || text.is(at, "WITH", "AUDIT")) {
+    } else if (token.in(BEFORE_WORD)
+        || text.is(at, "WITH", "AUDIT")
+        || text.is(at, "WITH", "TIES")) {
       word();
       word();
     } else if (token.in(ALONE)) {
@@ -128,6 +138,17 @@ final class ClauseReader {
       if (text.is(at - 1, "(") || text.is(at - 1, ",")) {
         mask(ExpressionScanner.condition(text, at));
       }
+      word();
+    }
+  }
+
+  /** Each item gets one mask, and is taken apart when it is bound. */
+  private void readMeasures() {
+    word();
+    List<TokenRange> items = text.items(text.inside(at));
+    word();
+    for (TokenRange item : items) {
+      mask(item);
       word();
     }
   }
@@ -188,7 +209,8 @@ final class ClauseReader {
       return text.at(
           token,
           SYNTAX.error(
-              "There is no %s. A match is LEFT or INNER; to keep every master row, swap the sides.",
+              "There is no %s. A match is LEFT, INNER, RIGHT or FULL; there are also ASOF SEMI JOIN"
+                  + " and ASOF ANTI JOIN.",
               text.quote(head)));
     }
     return text.at(

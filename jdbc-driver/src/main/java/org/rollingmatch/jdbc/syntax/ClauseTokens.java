@@ -36,7 +36,8 @@ public record ClauseTokens(
           case THROUGH -> syntax.masterEnd();
           case BACK_LIMIT -> syntax.backLimit();
           case FORWARD_LIMIT -> syntax.forwardLimit();
-          case PREFER, ENDS, KEEP -> Optional.empty();
+          case TAKE -> syntax.count();
+          case PREFER, ENDS, KEEP, CHOOSE, MEASURES -> Optional.empty();
         };
     return mask.map(name -> range(name).from()).orElse(words.getOrDefault(part.name(), start));
   }

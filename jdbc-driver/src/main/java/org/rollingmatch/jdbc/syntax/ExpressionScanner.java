@@ -22,7 +22,7 @@ public final class ExpressionScanner {
   private static final Set<String> AFTER_CONDITION =
       words(
           "ON USING WHEN WITH ASC DESC NULLS MATCH_CONDITION ROLL STRICTLY BACK FORWARD NEAREST TO"
-              + " THROUGH WITHIN TOLERANCE PREFER ENDS KEEP");
+              + " THROUGH WITHIN TOLERANCE PREFER ENDS KEEP TAKE CHOOSE MEASURES");
 
   /** The fields of an interval. */
   public static final Set<String> UNITS = words("YEAR MONTH DAY HOUR MINUTE SECOND");

@@ -121,7 +121,8 @@ final class FromParser {
     if (text.is(word, "ROLLING", "JOIN")) {
       throw text.at(word, SYNTAX.error("There is no ROLLING JOIN. Write ROLLING MATCH."));
     }
-    TokenRange head = new TokenRange(at, MatchWords.skipJoinWords(text, word + 1) + 1);
+    MatchWords.checkAliasBefore(text, word);
+    TokenRange head = new TokenRange(at, MatchWords.lastWord(text, word) + 1);
     at = head.to();
     FromItem master = primary(true);
     ClauseTokens clause = new ClauseReader(text, head, text.is(word, "ASOF"), at).read();

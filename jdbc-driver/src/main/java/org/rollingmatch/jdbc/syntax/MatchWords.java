@@ -1,6 +1,7 @@
 package org.rollingmatch.jdbc.syntax;
 
 import static org.rollingmatch.core.Fault.AMBIGUOUS_NAME;
+import static org.rollingmatch.core.Fault.SYNTAX;
 import static org.rollingmatch.core.Fault.UNSUPPORTED;
 
 import java.util.Set;
@@ -15,6 +16,9 @@ import org.rollingmatch.core.sql.TokenList;
 public final class MatchWords {
   private static final Set<String> JOIN_WORDS =
       ExpressionScanner.words("NATURAL INNER CROSS LEFT RIGHT FULL OUTER");
+
+  /** The kinds of ASOF JOIN that only filter the left. They are no key words anywhere else. */
+  private static final Set<String> FILTERING = Set.of("SEMI", "ANTI");
 
   /** What a name may follow, but a join may not. */
   private static final Set<String> BEFORE_NAME =
@@ -39,7 +43,27 @@ public final class MatchWords {
   public static boolean mayBeginMatch(TokenList text, int index) {
     return text.is(index, "ROLLING", "MATCH")
         || text.is(index, "ROLLING", "JOIN")
-        || (text.is(index, "ASOF") && text.is(skipJoinWords(text, index + 1), "JOIN"));
+        || (text.is(index, "ASOF") && text.is(lastWord(text, index), "JOIN"));
+  }
+
+  /** The MATCH or JOIN that ends the words of a match, given its ROLLING or ASOF. */
+  static int lastWord(TokenList text, int index) {
+    return skipJoinWords(text, index + (text.get(index + 1).in(FILTERING) ? 2 : 1));
+  }
+
+  /** Refuses SEMI ASOF JOIN, which would run as an inner join of a table with the alias SEMI. */
+  static void checkAliasBefore(TokenList text, int index) {
+    Token alias = text.get(index - 1);
+    if (text.is(index, "ASOF")
+        && alias.in(FILTERING)
+        && !followsNameWord(text, index - 1)
+        && all(text).noneMatch(i -> text.is(i, alias.text(), "."))) {
+      throw text.at(
+          index - 1,
+          SYNTAX.error(
+              "There is no %1$s ASOF JOIN. Write ASOF %1$s JOIN; or, for an alias, AS %1$s.",
+              alias.text()));
+    }
   }
 
   /** The first token from an index on that is not one of the words before JOIN. */

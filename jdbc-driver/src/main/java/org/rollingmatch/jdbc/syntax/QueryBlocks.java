@@ -204,7 +204,8 @@ public final class QueryBlocks {
           next,
           SYNTAX.error(
               "Unexpected %s in a FROM clause that has a match. The order is ON or USING, ROLL,"
-                  + " WITHIN, PREFER, ENDS, KEEP, WITH AUDIT. Other syntax belongs in a subquery.",
+                  + " WITHIN, PREFER, ENDS, KEEP, TAKE, CHOOSE BY or MEASURES, WITH AUDIT. Other"
+                  + " syntax belongs in a subquery.",
               text.quote(TokenRange.at(next))));
     }
     blocks.add(block);

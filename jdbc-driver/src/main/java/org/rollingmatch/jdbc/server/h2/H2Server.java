@@ -76,8 +76,6 @@ public final class H2Server extends ServerDialect {
     return true;
   }
 
-  
-
   @Override
   public boolean mayHaveFunction() {
     return true;
@@ -250,9 +248,21 @@ public final class H2Server extends ServerDialect {
 
   @Override
   public ColumnType computedType(
-      ComputedColumn.Kind kind, RollDomain domain, ColumnType leftRoll, ColumnType masterRoll) {
+      ComputedColumn.Kind kind,
+      RollDomain domain,
+      ColumnType leftRoll,
+      ColumnType masterRoll,
+      Optional<ColumnType> argument) {
+    if (kind == ComputedColumn.Kind.CELL) {
+      return argument.orElseThrow();
+    }
     TypeInfo type =
-        H2Computed.type(kind, domain, ((H2Type) leftRoll).info(), ((H2Type) masterRoll).info());
+        H2Computed.type(
+            kind,
+            domain,
+            ((H2Type) leftRoll).info(),
+            ((H2Type) masterRoll).info(),
+            argument.map(known -> ((H2Type) known).info()));
     return new H2Type(session(), type, false);
   }
 

@@ -139,7 +139,7 @@ final class StandIn {
       ResultUpload.OutputColumn column,
       Function<ResultUpload.Slot, String> element) {
     if (column.slot().isPresent()) {
-      return element.apply(column.slot().get());
+      return column.value(element).orElseThrow();
     }
     // H2 gives 0, not NULL, as the row id of a row that an outer join did not find.
     return column.sql().toUpperCase(Locale.ROOT).endsWith("._ROWID_")

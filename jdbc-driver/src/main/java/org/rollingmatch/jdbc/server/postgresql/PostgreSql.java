@@ -79,8 +79,6 @@ public final class PostgreSql extends ServerDialect {
     }
   }
 
-  
-
   @Override
   public Transaction begin(List<Token> statement) throws SQLException {
     // Under auto-commit, a caller may still have sent BEGIN.
@@ -287,16 +285,23 @@ public final class PostgreSql extends ServerDialect {
 
   @Override
   public ColumnType computedType(
-      ComputedColumn.Kind kind, RollDomain domain, ColumnType leftRoll, ColumnType masterRoll) {
+      ComputedColumn.Kind kind,
+      RollDomain domain,
+      ColumnType leftRoll,
+      ColumnType masterRoll,
+      Optional<ColumnType> argument) {
     boolean narrow =
         ((PostgreSqlType) leftRoll).isNarrow() && ((PostgreSqlType) masterRoll).isNarrow();
-    return PostgreSqlType.plain(
-        switch (kind) {
-          case WORD -> "text";
-          case COUNT -> "bigint";
-          case DISTANCE ->
-              domain == RollDomain.FLOAT ? "double precision" : narrow ? "bigint" : "numeric";
-        });
+    return switch (kind) {
+      case WORD -> PostgreSqlType.plain("text");
+      case COUNT -> PostgreSqlType.plain("bigint");
+      case REAL -> PostgreSqlType.plain("double precision");
+      case DISTANCE ->
+          PostgreSqlType.plain(
+              domain == RollDomain.FLOAT ? "double precision" : narrow ? "bigint" : "numeric");
+      case SUM -> ((PostgreSqlType) argument.orElseThrow()).ofSum();
+      case CELL -> argument.orElseThrow();
+    };
   }
 
   @Override
@@ -334,7 +339,8 @@ public final class PostgreSql extends ServerDialect {
         if (column.slot().isEmpty()) {
           fetched.add(column.sql() + " AS " + name);
         }
-        String value = column.slot().map(elements::get).orElse(found + "." + name);
+        String value =
+            column.value(slot -> requireNonNull(elements.get(slot))).orElse(found + "." + name);
         if (column.slot().filter(slot -> slot.type().isAnonymousRow()).isPresent()) {
           value = row(column, values, value);
         }

@@ -6,7 +6,10 @@ import java.sql.ResultSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.core.type.JavaCell;
 import org.rollingmatch.core.type.ValueKind;
@@ -29,6 +32,11 @@ import org.rollingmatch.jdbc.server.ServerDialect;
 record PostgreSqlType(String name, String sized, @Nullable String collation, boolean bytewise)
     implements ColumnType {
   private static final String DEFAULT = "\"default\"";
+  private static final Pattern SIZE = Pattern.compile("\\((\\d+), (-?\\d+)\\)");
+
+  /** The highest precision that a numeric can declare. */
+  private static final int MOST_DIGITS = 1_000;
+
   private static final Set<String> INTEGERS = Set.of("smallint", "integer", "bigint");
   private static final Set<String> VARYING = Set.of("text", "character varying");
   private static final Set<String> EQUAL_AS_TEXT = Set.of("bpchar", "uuid", "boolean");
@@ -167,6 +175,25 @@ record PostgreSqlType(String name, String sized, @Nullable String collation, boo
   @Override
   public boolean isAnonymousRow() {
     return name.equals("record");
+  }
+
+  /** The type of a sum of its values. */
+  PostgreSqlType ofSum() {
+    Matcher size =
+        SIZE.matcher(
+            switch (name) {
+              case "smallint" -> "(5, 0)";
+              case "integer" -> "(10, 0)";
+              case "bigint" -> "(19, 0)";
+              default -> sized;
+            });
+    int digits = size.find() ? Integer.parseInt(size.group(1)) + ComputedColumn.SUM_DIGITS : 0;
+    if (digits == 0 || digits > MOST_DIGITS) {
+      return plain(
+          name.equals("real") || name.equals("double precision") ? "double precision" : "numeric");
+    }
+    return new PostgreSqlType(
+        "numeric", "numeric(" + digits + ", " + size.group(2) + ")", DEFAULT, true);
   }
 
   /** Whether the difference of two values always fits a bigint. */

@@ -1,0 +1,178 @@
+package org.rollingmatch.core.columnar;
+
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.MatchOptions.Form;
+import org.rollingmatch.core.MatchOptions.Keep;
+import org.rollingmatch.core.memory.MatchContext;
+import org.rollingmatch.core.memory.Scratch;
+import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.rule.DuplicateReport;
+import org.rollingmatch.core.rule.KeepOrder;
+import org.rollingmatch.core.rule.Ties;
+import org.rollingmatch.core.window.Window;
+import org.rollingmatch.core.window.WindowTables;
+
+/**
+ * Sorts each key's rows and finds the window of each left row, for TAKE, CHOOSE BY and MEASURES.
+ * Threads take ranges of keys, and share the left rows of a crowded key.
+ *
+ * <p>The rows of TAKE alone are only counted. They are found again as they are read.
+ */
+final class WindowMergeScan {
+  private final MatchPlan plan;
+  private final MatchContext context;
+  private final KeyGroups left;
+  private final PackedTimeline.Inputs inputs;
+  private final Winners winners;
+  private final KeepOrder order;
+  private final boolean onOneThread;
+
+  /**
+   * For each left row that depends on a choice among duplicates: how many lost, above the winner's
+   * position. Made for the first.
+   */
+  private volatile long @Nullable [] contests;
+
+  WindowMergeScan(
+      MatchPlan plan,
+      MatchContext context,
+      KeyGroups left,
+      PackedTimeline.Inputs inputs,
+      Winners winners) {
+    this.plan = plan;
+    this.context = context;
+    this.left = left;
+    this.inputs = inputs;
+    this.winners = winners;
+    this.order = new KeepOrder(plan);
+    this.onOneThread = order.hasItems() || WindowTables.needEngine(plan);
+  }
+
+  void run(KeyCodes codes, DuplicateReport report) {
+    KeyRanges keys = new KeyRanges(left, inputs.groups());
+    keys.scan(onOneThread ? 1 : Parallel.parts(keys.rows()), KeyPart::new);
+    long[] found = contests;
+    for (int row = 0; found != null && row < found.length; row++) {
+      int winner = (int) found[row];
+      report.add(row, cell -> inputs.master().get(cell).get(winner), found[row] >>> Integer.SIZE);
+    }
+    if (plan.options().form() == Form.TAKEN_ROWS) {
+      winners.setTaken(new FoundAgain(plan, inputs, codes));
+    }
+  }
+
+  private synchronized long[] allocateContests() {
+    if (contests == null) {
+      contests = new long[winners.rows().length];
+    }
+    return contests;
+  }
+
+  private final class KeyPart implements KeyRanges.Part {
+    private final Scratch scratch = new Scratch(context);
+    private final LeftRows rows = new LeftRows();
+
+    @Override
+    public void scan(int key, boolean crowded) {
+      rows.timeline.moveToKey(key);
+      if (order.hasItems() || plan.options().keep() == Keep.LAST) {
+        rows.timeline.orderDuplicates(order);
+      }
+      WindowTables tables = new WindowTables(plan, rows.timeline, scratch);
+      int start = left.starts()[key];
+      int end = left.starts()[key + 1];
+      if (crowded) {
+        Parallel.slices(
+            end - start,
+            (part, from, to) -> new LeftRows().match(key, tables, start + from, start + to));
+      } else {
+        rows.match(key, tables, start, end);
+      }
+    }
+
+    @Override
+    public void close() {
+      scratch.close();
+    }
+  }
+
+  /** One thread's way through left rows. */
+  private final class LeftRows {
+    private final PackedTimeline timeline = new PackedTimeline(inputs);
+    private final Window window = new Window(plan, Ties.STORED_ORDER, timeline, timeline);
+    private final Form form = plan.options().form();
+
+    void match(int key, WindowTables tables, int from, int to) {
+      timeline.moveToKey(key);
+      for (int place = from; place < to; place++) {
+        int row = left.rows()[place];
+        if (onOneThread) {
+          context.poll(place);
+        }
+        timeline.moveToLeft(row, left.values()[place]);
+        window.locate();
+        if (window.size() == 0) {
+          winners.miss(row, window.whyEmpty());
+        } else {
+          match(row, tables);
+        }
+      }
+    }
+
+    private void match(int row, WindowTables tables) {
+      int place = form == Form.CHOSEN_ROW ? tables.choose(window) : 0;
+      winners.rows()[row] = timeline.position(place);
+      if (form == Form.MEASURES) {
+        winners.measures().compute(row, tables, window, timeline);
+      } else if (form == Form.TAKEN_ROWS) {
+        winners.setTakenCount(row, window.size());
+      } else if (plan.options().audit()) {
+        winners.setDuplicates(row, window.duplicatesOf(place));
+      }
+      int contested = window.contest().place();
+      if (contested != Window.NONE) {
+        long[] known = contests;
+        (known == null ? allocateContests() : known)[row] =
+            ((long) window.duplicatesOf(contested) << Integer.SIZE) | timeline.position(contested);
+      }
+    }
+  }
+
+  /** Locates a left row's window again when its rows are asked for. */
+  private static final class FoundAgain implements TakenRows {
+    private final KeyCodes codes;
+    private final long[] leftValues;
+    private final PackedTimeline timeline;
+    private final Window window;
+    private int located = Winners.NONE;
+    private int place;
+
+    FoundAgain(MatchPlan plan, PackedTimeline.Inputs inputs, KeyCodes codes) {
+      this.codes = codes;
+      this.leftValues = inputs.rolls().left();
+      this.timeline = new PackedTimeline(inputs);
+      this.window = new Window(plan, Ties.STORED_ORDER, timeline, timeline);
+    }
+
+    @Override
+    public void moveTo(int left, int rank) {
+      if (left != located) {
+        timeline.moveToKey(codes.code(codes.left()[left]));
+        timeline.moveToLeft(left, leftValues[left]);
+        window.locate();
+        located = left;
+      }
+      place = window.placeOf(rank);
+    }
+
+    @Override
+    public int position() {
+      return timeline.position(place);
+    }
+
+    @Override
+    public int duplicates() {
+      return window.duplicatesOf(place);
+    }
+  }
+}
