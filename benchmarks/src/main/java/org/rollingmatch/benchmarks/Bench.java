@@ -84,6 +84,21 @@ final class Bench {
     }
   }
 
+  /**
+   * As {@link #time}; but if the first run takes many seconds, no warm-up would change much, and it
+   * is the only one.
+   */
+  void timeUnlessSlow(
+      String workload, String contender, Checksum expected, Callable<Checksum> trial)
+      throws Exception {
+    double first = once(workload + ", " + contender, expected, trial);
+    if (first > 10_000) {
+      add(workload, contender, first);
+    } else {
+      time(workload, contender, expected, trial);
+    }
+  }
+
   private void measure(
       String workload, String contender, Checksum expected, Callable<Checksum> trial, int times)
       throws Exception {

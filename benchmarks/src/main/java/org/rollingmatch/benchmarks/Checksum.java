@@ -5,7 +5,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 
-/** A result in brief: its rows, how many of them matched, and the sum of their payloads. */
+/**
+ * A result in brief: its rows, how many of them matched, and the sum of their payloads; or any
+ * other three sums.
+ */
 record Checksum(long rows, long matched, long sum) {
   /** Fetches every cell of a query over numbers and text, whose last column is the payload. */
   static Checksum ofRows(Connection connection, String sql) throws SQLException {
@@ -34,8 +37,13 @@ record Checksum(long rows, long matched, long sum) {
 
   /** Has the engine aggregate a query, so that no row leaves it. */
   static Checksum ofAggregate(Connection connection, String sql) throws SQLException {
+    return ofRow(connection, aggregate(sql));
+  }
+
+  /** The three numbers that a query gives. */
+  static Checksum ofRow(Connection connection, String sql) throws SQLException {
     try (Statement statement = connection.createStatement();
-        ResultSet result = statement.executeQuery(aggregate(sql))) {
+        ResultSet result = statement.executeQuery(sql)) {
       result.next();
       return new Checksum(result.getLong(1), result.getLong(2), result.getLong(3));
     }

@@ -73,7 +73,7 @@ final class ColumnOperator {
             new MatchPlan.Master("m", types, roll, Optional.empty(), List.of()),
             Optional.empty(),
             MatchPlan.Spelling.CLAUSE);
-    return new MatchOperator(plan, MatchContext.shared(() -> {})).match(left, master);
+    return new MatchOperator(plan, MatchContext.shared(() -> {})).match(left, master).rows();
   }
 
   private Checksum checksum() {

@@ -29,6 +29,30 @@ final class DuckDb {
     }
   }
 
+  /**
+   * COUNT, SUM and MIN over the time before each left row. DuckDB tests a range on every pair with
+   * equal keys, so its users add a bucket of time to the key. A window lies in the left row's
+   * bucket and the one before.
+   */
+  static void timeWindow(Bench bench, String name, Workload workload, long width, Checksum expected)
+      throws Exception {
+    String sql =
+        """
+        SELECT sum(n), sum(total), sum(low) FROM (
+          SELECT count(*) AS n, sum(m.v) AS total, min(m.v) AS low
+          FROM (SELECT rowid AS id, k, t, t // %1$d - back AS bucket FROM l, (VALUES (0), (1)) b(back)) l
+          JOIN m ON l.k = m.k AND l.bucket = m.t // %1$d AND m.t BETWEEN l.t - %1$d AND l.t
+          GROUP BY l.id)
+        """
+            .formatted(width);
+    if (bench.wants(NAME)) {
+      try (Connection connection = DriverManager.getConnection(URL)) {
+        load(connection.unwrap(DuckDBConnection.class), workload);
+        bench.timeUnlessSlow(name, NAME, expected, () -> Checksum.ofRow(connection, sql));
+      }
+    }
+  }
+
   /** Connects, reads the two CSV files, matches, and fetches every row. */
   static Checksum onFiles(Workload workload, Path folder) throws SQLException {
     try (Connection connection = DriverManager.getConnection(URL)) {

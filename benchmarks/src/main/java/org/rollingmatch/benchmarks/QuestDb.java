@@ -10,12 +10,15 @@ import io.questdb.griffin.SqlException;
 import io.questdb.griffin.SqlExecutionContext;
 import io.questdb.griffin.SqlExecutionContextImpl;
 import io.questdb.log.LogFactory;
+import io.questdb.mp.WorkerPool;
+import io.questdb.mp.WorkerPoolUtils;
+import java.io.IOException;
 import java.util.Map;
 import org.rollingmatch.benchmarks.Workload.Input;
 
 /**
- * Embedded QuestDB's ASOF JOIN, on the workloads whose master is in time order, as it stores it.
- * Its keys are coded as symbols while loading, off the clock.
+ * Embedded QuestDB's ASOF JOIN and WINDOW JOIN, on the workloads whose master is in time order, as
+ * it stores it. Its keys are coded as symbols while loading, off the clock.
  */
 final class QuestDb {
   private static final String NAME = "questdb";
@@ -29,9 +32,7 @@ final class QuestDb {
     if (hint == null || !bench.wants(NAME)) {
       return;
     }
-    System.setProperty(LogFactory.CONFIG_SYSTEM_PROPERTY, "/questdb-log.conf");
-    String folder = Bench.emptyFolder(NAME).toString();
-    try (CairoEngine engine = new CairoEngine(new DefaultCairoConfiguration(folder));
+    try (CairoEngine engine = newEngine();
         SqlExecutionContext context =
             new SqlExecutionContextImpl(engine, 1).with(AllowAllSecurityContext.INSTANCE)) {
       boolean inOrder = workload.name().equals("ticks");
@@ -42,6 +43,42 @@ final class QuestDb {
               .formatted(hint, inOrder ? "l" : "((SELECT * FROM l ORDER BY t) TIMESTAMP(t))");
       bench.time(workload.name(), NAME, expected, () -> checksum(engine, context, sql));
     }
+  }
+
+  /** COUNT, SUM and MIN over the time before each left row, with a worker for each core. */
+  static void timeWindow(Bench bench, String name, Workload workload, long width, Checksum expected)
+      throws Exception {
+    if (!bench.wants(NAME)) {
+      return;
+    }
+    String sql =
+        """
+        SELECT sum(n), sum(total), sum(low) FROM (
+          SELECT count(m.v) AS n, sum(m.v) AS total, min(m.v) AS low
+          FROM l WINDOW JOIN m ON (k)
+          RANGE BETWEEN %d microseconds PRECEDING AND 0 microseconds FOLLOWING EXCLUDE PREVAILING)
+        """
+            .formatted(width);
+    int cores = Runtime.getRuntime().availableProcessors();
+    try (CairoEngine engine = newEngine();
+        WorkerPool workers = new WorkerPool(() -> cores);
+        SqlExecutionContext context =
+            new SqlExecutionContextImpl(engine, cores).with(AllowAllSecurityContext.INSTANCE)) {
+      load(engine, context, "l", workload, true);
+      load(engine, context, "m", workload, true);
+      WorkerPoolUtils.setupQueryJobs(workers, engine);
+      workers.start();
+      try {
+        bench.timeUnlessSlow(name, NAME, expected, () -> checksum(engine, context, sql));
+      } finally {
+        workers.halt();
+      }
+    }
+  }
+
+  private static CairoEngine newEngine() throws IOException {
+    System.setProperty(LogFactory.CONFIG_SYSTEM_PROPERTY, "/questdb-log.conf");
+    return new CairoEngine(new DefaultCairoConfiguration(Bench.emptyFolder(NAME).toString()));
   }
 
   private static void load(

@@ -67,20 +67,24 @@ final class BoundClause extends SqlSpecialOperator {
   private final SqlRollingMatch match;
   private final MatchOptions options;
   private final List<Expression> expressions;
+  private final int placeholders;
+  private final boolean wrapsMaster;
 
   BoundClause(SqlRollingMatch match, MatchOptions options, List<Expression> expressions) {
     super("ROLLING MATCH", SqlKind.OTHER);
     this.match = match;
     this.options = options;
     this.expressions = List.copyOf(expressions);
+    this.placeholders = Placeholders.count(match, options);
+    this.wrapsMaster = Placeholders.wrapsMaster(match, options);
   }
 
   int placeholders() {
-    return Placeholders.count(match, options);
+    return placeholders;
   }
 
   boolean wrapsMaster() {
-    return Placeholders.wrapsMaster(match, options);
+    return wrapsMaster;
   }
 
   /** A call of this operator on all the expressions, to stand as the join's condition. */

@@ -82,8 +82,8 @@ class ClauseSyntaxTest {
           L ROLLING MATCH ON E0                        | 16 | a table
           L ROLLING MATCH M ROLL BACK                  | 23 | an expression
           L ROLLING MATCH M ROLL E0 KEEP ?             | 31 | FIRST;LAST;UNIQUE
-          L ROLLING MATCH M ROLL E0 KEEP UNIQUE BY     | 38 | WITH AUDIT;the end of the match
-          L RIGHT ROLLING MATCH M ROLL E0              | 2  | ROLLING MATCH;ASOF JOIN;INNER;LEFT
+          L ROLLING MATCH M ROLL E0 CHOOSE BY (E1) BY  | 41 | MEASURES;WITH AUDIT;the end of the match
+          L CROSS ROLLING MATCH M ROLL E0              | 2  | ROLLING MATCH;ASOF JOIN;FULL;INNER;LEFT;RIGHT
           """)
   void saysWhereAndWhatWasExpected(String text, int offset, String expected) {
     ClauseSyntaxException error =
@@ -93,11 +93,7 @@ class ClauseSyntaxTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "WITHIN E1 FORWARD, FORWARD_LIMIT",
-    "FORWARD WITHIN E1 FORWARD AND E2 BACK, BACK_LIMIT",
-    "PREFER BACK, PREFER"
-  })
+  @CsvSource({"ENDS BOTH TAKE ALL, ENDS", "ENDS NONE CHOOSE BY (E1), ENDS", "PREFER BACK, PREFER"})
   void contradictoryOptionsBlameTheirPart(String tail, Part part) {
     MatchException error =
         catchThrowableOfType(

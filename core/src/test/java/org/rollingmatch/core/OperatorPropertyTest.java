@@ -25,15 +25,16 @@ import org.rollingmatch.core.rule.Ties;
 import org.rollingmatch.testkit.Feature;
 import org.rollingmatch.testkit.Scenario;
 
-/** Every way through the operator against the nested loop. */
+/** Every way through the operator against the nested loop. {@code -Dtimes=50} tries more. */
 class OperatorPropertyTest {
   private static final int SEEDS_A_TEST = 100;
+  private static final int TIMES = Integer.getInteger("times", 1);
 
   private static Stream<DynamicTest> forScenarios(
       int count, Set<Feature> features, Consumer<ScenarioPlan> check) {
     features.remove(Feature.MIXED_KEY_TYPES);
     return DynamicTest.stream(
-        IntStream.iterate(0, first -> first < count, first -> first + SEEDS_A_TEST).boxed(),
+        IntStream.iterate(0, first -> first < count * TIMES, first -> first + SEEDS_A_TEST).boxed(),
         first -> "from seed " + first,
         first ->
             IntStream.range(first, first + SEEDS_A_TEST)
@@ -42,23 +43,23 @@ class OperatorPropertyTest {
 
   @TestFactory
   Stream<DynamicTest> runsInMemory() {
-    return forScenarios(3_000, Feature.allBut(), given -> run(given, MemoryBudget.of(1L << 30)));
+    return forScenarios(6_000, Feature.allBut(), given -> run(given, MemoryBudget.of(1L << 30)));
   }
 
   @TestFactory
   Stream<DynamicTest> runsSpilled() {
-    return forScenarios(400, Feature.allBut(), given -> run(given, MemoryBudget.of(3_000)));
+    return forScenarios(800, Feature.allBut(), given -> run(given, MemoryBudget.of(3_000)));
   }
 
   @TestFactory
   Stream<DynamicTest> streamsSortedInputs() {
-    return forScenarios(1_000, Feature.allBut(), given -> stream(given, Ties.STORED_ORDER));
+    return forScenarios(2_000, Feature.allBut(), given -> stream(given, Ties.STORED_ORDER));
   }
 
   @TestFactory
   Stream<DynamicTest> failsOnTiesWithoutAStoredOrder() {
     return forScenarios(
-        1_000, Feature.allBut(Feature.STORED_ORDER), given -> stream(given, Ties.FAIL));
+        2_000, Feature.allBut(Feature.STORED_ORDER), given -> stream(given, Ties.FAIL));
   }
 
   private static void run(ScenarioPlan given, MemoryBudget budget) {
@@ -69,7 +70,8 @@ class OperatorPropertyTest {
         () -> {
           results.add(operator.run(Plans.source(given.left()), Plans.source(given.master())));
           return results.get(0).open();
-        });
+        },
+        false);
     results.forEach(MatchResult::close);
     assertThat(budget.reserved()).isZero();
   }
@@ -82,7 +84,8 @@ class OperatorPropertyTest {
                 .stream(
                     sorted(given.left(), RowLayout.left(plan)),
                     sorted(given.master(), RowLayout.master(plan)),
-                    ties));
+                    ties),
+        true);
   }
 
   private static RowSource sorted(List<Object[]> rows, RowLayout layout) {

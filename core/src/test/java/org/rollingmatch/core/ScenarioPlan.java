@@ -2,7 +2,6 @@ package org.rollingmatch.core;
 
 import java.time.Period;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -13,20 +12,26 @@ import org.rollingmatch.core.MatchOptions.Ends;
 import org.rollingmatch.core.MatchOptions.Join;
 import org.rollingmatch.core.MatchOptions.Keep;
 import org.rollingmatch.core.MatchOptions.Side;
+import org.rollingmatch.core.WindowOptions.Take;
 import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.PairTest;
+import org.rollingmatch.core.plan.WindowPlan;
+import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.scan.MatchCursor;
 import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.core.type.JavaCell;
 import org.rollingmatch.testkit.Answer;
 import org.rollingmatch.testkit.ColumnType;
+import org.rollingmatch.testkit.Dialect;
 import org.rollingmatch.testkit.DistanceTerm;
 import org.rollingmatch.testkit.Expected;
 import org.rollingmatch.testkit.NestedLoop;
 import org.rollingmatch.testkit.Options;
 import org.rollingmatch.testkit.Scenario;
+import org.rollingmatch.testkit.ScenarioSql;
+import org.rollingmatch.testkit.Window;
 
 /** A scenario as a front end would give it to the operator, on plain Java values. */
 record ScenarioPlan(Scenario scenario) {
@@ -82,11 +87,94 @@ record ScenarioPlan(Scenario scenario) {
         .toList();
   }
 
+  /** After its keys, a master row has the argument of each measure. */
   List<Object[]> master() {
     return scenario.master().stream()
-        .filter(r -> !has(Options.Term.MASTER_ONLY) || positive(r.x()))
-        .map(r -> row(r.keys(), r.id(), r.roll(), r.x(), r.end(), r.grade(), r.tag()))
+        .filter(r -> window().addsUnused() || isEligible(r))
+        .map(
+            r -> {
+              List<Object> rest = new ArrayList<>(r.keys());
+              window()
+                  .measures()
+                  .forEach(
+                      measure ->
+                          rest.add(
+                              measure.filtered() && !positive(r.x())
+                                  ? null
+                                  : r.get(columnOf(measure))));
+              return row(
+                  rest,
+                  r.id(),
+                  isEligible(r) ? r.roll() : null,
+                  r.x(),
+                  r.end(),
+                  r.grade(),
+                  r.tag());
+            })
         .toList();
+  }
+
+  private boolean isEligible(Scenario.MasterRow row) {
+    return !has(Options.Term.MASTER_ONLY) || positive(row.x());
+  }
+
+  private Window window() {
+    return scenario.options().window();
+  }
+
+  private static Options.SortColumn columnOf(Window.Measure measure) {
+    return measure.column() == null ? Options.SortColumn.MID : measure.column();
+  }
+
+  private static int cellOf(Options.SortColumn column) {
+    return List.of(4, 5, ID, 3).get(column.ordinal());
+  }
+
+  private List<CellType> masterTypes() {
+    List<CellType> types =
+        types(scenario.masterRollType(), type(scenario.endType()), JavaCell.LONG, JavaCell.STRING);
+    window().measures().forEach(measure -> types.add(types.get(cellOf(columnOf(measure)))));
+    return types;
+  }
+
+  private static List<MatchPlan.SortItem> sortItems(List<Options.SortItem> items) {
+    return items.stream()
+        .map(i -> new MatchPlan.SortItem(cellOf(i.column()), i.descending(), i.nullsFirst()))
+        .toList();
+  }
+
+  private WindowPlan windowPlan() {
+    List<Optional<WindowPlan.Argument>> arguments = new ArrayList<>();
+    for (Window.Measure measure : window().measures()) {
+      Field field = new Field(KEYS + scenario.keys().size() + arguments.size(), "X");
+      arguments.add(
+          Optional.of(new WindowPlan.Argument(field))
+              .filter(unused -> measure.column() != null || measure.filtered()));
+    }
+    return new WindowPlan(
+        Limit.of(JavaCell.LONG, cell(window().take()), Object::toString),
+        sortItems(window().chooseBy()),
+        arguments);
+  }
+
+  private WindowOptions windowOptions() {
+    List<Measure> measures = new ArrayList<>();
+    window()
+        .measures()
+        .forEach(
+            measure ->
+                measures.add(
+                    new Measure(
+                        Measure.Aggregate.valueOf(measure.aggregate().name()),
+                        "M" + measures.size())));
+    Integer count = window().take();
+    Take take =
+        count == null
+            ? Take.UNSTATED
+            : count == Window.ALL
+                ? Take.ALL
+                : window().withTies() ? Take.COUNT_WITH_TIES : Take.COUNT;
+    return new WindowOptions(take, !window().chooseBy().isEmpty(), measures);
   }
 
   private List<CellType> types(ColumnType roll, JavaCell... rest) {
@@ -123,26 +211,16 @@ record ScenarioPlan(Scenario scenario) {
             has(Options.Term.LEFT_ONLY) ? OptionalInt.of(5) : OptionalInt.empty()),
         new MatchPlan.Master(
             "M",
-            types(
-                scenario.masterRollType(),
-                type(scenario.endType()),
-                JavaCell.LONG,
-                JavaCell.STRING),
+            masterTypes(),
             new Field(ROLL, "T"),
             Optional.of(new Field(3, "END")).filter(end -> words.through()),
-            words.keepBy().stream()
-                .map(
-                    i ->
-                        new MatchPlan.SortItem(
-                            List.of(4, 5, ID).get(i.column().ordinal()),
-                            i.descending(),
-                            i.nullsFirst()))
-                .toList()),
+            sortItems(words.keepBy())),
         has(Options.Term.TWO_SIDED)
                 || has(Options.Term.BOUND_BACK)
                 || has(Options.Term.BOUND_FORWARD)
             ? Optional.of(new TermsOnBoth())
             : Optional.empty(),
+        windowPlan(),
         MatchPlan.Spelling.CLAUSE);
   }
 
@@ -182,20 +260,24 @@ record ScenarioPlan(Scenario scenario) {
         : Limit.of(type(limit), cell(limit.value()), Object::toString);
   }
 
-  private static MatchOptions options(Options words) {
+  private MatchOptions options(Options words) {
     return new MatchOptions(
-        words.inner() ? Join.INNER : Join.LEFT,
+        Join.valueOf(new ScenarioSql(scenario, Dialect.H2).join()),
         Direction.valueOf(words.direction().name()),
         words.strictly(),
         Optional.ofNullable(words.prefer()).map(side -> Side.valueOf(side.name())),
         Optional.ofNullable(words.ends()).map(ends -> Ends.valueOf(ends.name())),
         words.through(),
         words.keep() == null ? Keep.UNSTATED : Keep.valueOf(words.keep().name()),
-        words.audit());
+        words.audit(),
+        windowOptions());
   }
 
-  /** Reads a cursor to its end, and compares all it says with the nested loop. */
-  void verify(Supplier<MatchCursor> match) {
+  /**
+   * Reads a cursor to its end, and compares all it says with the nested loop. A stream gives its
+   * rows in an order of its own.
+   */
+  void verify(Supplier<MatchCursor> match, boolean streamed) {
     Expected expected = NestedLoop.solve(scenario);
     List<Answer> answers = new ArrayList<>();
     try (MatchCursor cursor = match.get()) {
@@ -203,8 +285,11 @@ record ScenarioPlan(Scenario scenario) {
         answers.add(answer(cursor));
       }
       List<Integer> leftIds = answers.stream().map(Answer::leftId).toList();
-      answers.sort(Comparator.comparing(Answer::leftId));
-      expected.verify(answers);
+      if (streamed) {
+        expected.verifyInAnyOrder(answers);
+      } else {
+        expected.verify(answers);
+      }
       expected.verifyWarnings(cursor.warnings(), leftIds, true);
     } catch (MatchException e) {
       if (!expected.fails() || e.fault() != Fault.DUPLICATE_MASTER_ROW) {
@@ -214,12 +299,12 @@ record ScenarioPlan(Scenario scenario) {
   }
 
   private Answer answer(MatchCursor cursor) {
-    int left = ((Long) cursor.left(ID)).intValue();
-    Integer master = cursor.matched() ? ((Long) cursor.master(ID)).intValue() : null;
-    if (!scenario.options().audit()) {
-      return Answer.of(left, master);
+    List<Object> row = new ArrayList<>();
+    row.add(cursor.left(ID));
+    if (window().measures().isEmpty()) {
+      row.add(cursor.master(ID));
     }
-    Integer duplicates = cursor.matched() ? (int) cursor.duplicates() : null;
-    return new Answer(left, master, cursor.status().name(), cursor.distance(), duplicates);
+    ComputedColumn.of(options(scenario.options())).forEach(column -> row.add(column.read(cursor)));
+    return Answer.of(scenario.options(), row);
   }
 }

@@ -27,7 +27,8 @@ class FunctionCasesTest {
   @TestFactory
   List<DynamicTest> scripts() throws IOException {
     List<DynamicTest> tests = new ArrayList<>();
-    for (String cases : List.of("cases/seed/function.slt", "cases/function", "sql")) {
+    for (String cases :
+        List.of("cases/seed/function.slt", "cases/function", "cases/window-function", "sql")) {
       tests.addAll(SltScript.onClasspath(cases, () -> DriverManager.getConnection(Db.newUrl())));
     }
     return tests;

@@ -17,7 +17,13 @@ import org.rollingmatch.testkit.TinyBudget;
 
 class ClauseCasesTest {
   private static final List<String> SCRIPTS =
-      List.of("cases/seed/clause.slt", "cases/clause", "cases/asof", "cases/around", "sql");
+      List.of(
+          "cases/seed/clause.slt",
+          "cases/clause",
+          "cases/asof",
+          "cases/around",
+          "cases/window",
+          "sql");
 
   @TestFactory
   List<DynamicTest> inMemory() throws IOException {

@@ -42,7 +42,13 @@ class H2ServerTest extends ServerContract {
   List<DynamicTest> cases() throws IOException {
     List<DynamicTest> tests = new ArrayList<>();
     for (String cases :
-        List.of("cases/seed/clause.slt", "cases/clause", "cases/asof", "cases/around", "sql")) {
+        List.of(
+            "cases/seed/clause.slt",
+            "cases/clause",
+            "cases/asof",
+            "cases/around",
+            "cases/window",
+            "sql")) {
       tests.addAll(SltScript.onClasspath(cases, () -> DriverManager.getConnection(newUrl())));
     }
     // It expects our words for a key that cannot be converted, and here the server converts it.

@@ -63,7 +63,12 @@ class PostgreSqlTest extends ServerContract {
   List<DynamicTest> cases() throws IOException {
     List<DynamicTest> tests = new ArrayList<>();
     for (String cases :
-        List.of("cases/seed/clause.slt", "cases/clause", "cases/asof", "cases/around")) {
+        List.of(
+            "cases/seed/clause.slt",
+            "cases/clause",
+            "cases/asof",
+            "cases/around",
+            "cases/window")) {
       tests.addAll(SltScript.onClasspath(cases, () -> DriverManager.getConnection(newUrl())));
     }
     tests.removeIf(test -> H2_ONLY.contains(test.getDisplayName()));

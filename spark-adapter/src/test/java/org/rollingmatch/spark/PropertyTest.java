@@ -9,6 +9,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.rollingmatch.testkit.Feature;
 import org.rollingmatch.testkit.NestedLoop;
 import org.rollingmatch.testkit.Scenario;
+import org.rollingmatch.testkit.Window;
 
 /** Random matches against the nested loop. {@code -Dscenarios=1000} tries more. */
 class PropertyTest {
@@ -17,6 +18,11 @@ class PropertyTest {
   @TestFactory
   Stream<DynamicTest> unsplit() {
     return tests(SCENARIOS, scenario -> true, false);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> windowsThatMayNotBeSplit() {
+    return tests(SCENARIOS / 4, scenario -> !scenario.options().window().equals(Window.NONE), true);
   }
 
   @TestFactory
@@ -31,9 +37,11 @@ class PropertyTest {
         SCENARIOS / 16, scenario -> scenario.options().through() && matchesOften(scenario), true);
   }
 
+  /** A key is split only for the closest row. */
   private static boolean matchesOften(Scenario scenario) {
-    return NestedLoop.solve(scenario).rows().stream().filter(row -> row.masterId() != null).count()
-        > 8;
+    return scenario.options().window().equals(Window.NONE)
+        && NestedLoop.solve(scenario).rows().stream().filter(row -> row.masterId() != null).count()
+            > 8;
   }
 
   private static Stream<DynamicTest> tests(int count, Predicate<Scenario> wanted, boolean split) {

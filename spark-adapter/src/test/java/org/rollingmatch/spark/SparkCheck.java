@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.math.BigDecimal;
 import java.time.OffsetDateTime;
-import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -27,12 +27,12 @@ final class SparkCheck {
   static void check(SparkSession spark, Scenario scenario) {
     load(spark, scenario.leftTable());
     load(spark, scenario.masterTable());
-    List<String> arguments = new ScenarioSql(scenario, Dialect.H2).functionArguments();
-    String audit =
-        scenario.options().audit() ? ", match_status, match_distance, match_duplicates" : "";
+    ScenarioSql written = new ScenarioSql(scenario, Dialect.H2);
     String sql =
-        "SELECT lid, mid%s FROM rolling_match(TABLE(lft), TABLE(mst), '%s')"
-            .formatted(audit, String.join("', '", arguments));
+        "SELECT %s FROM rolling_match(TABLE(lft), TABLE(mst), '%s')"
+            .formatted(
+                String.join(", ", written.columns()),
+                String.join("', '", written.functionArguments()));
     Expected expected = NestedLoop.solve(scenario);
     Dataset<Row> result = spark.sql(sql);
     boolean tooWide = distanceOverflows(expected, result.schema());
@@ -43,31 +43,26 @@ final class SparkCheck {
       assertThatThrownBy(result::collectAsList, "%s%n%s", sql, scenario)
           .hasMessageFindingMatch(cause);
     } else {
-      expected.verify(
+      expected.verifyInAnyOrder(
           result.collectAsList().stream()
-              .map(SparkCheck::answer)
-              .sorted(Comparator.comparingInt(Answer::leftId))
+              .map(
+                  row ->
+                      Answer.of(
+                          scenario.options(),
+                          IntStream.range(0, row.size()).mapToObj(row::get).toList()))
               .toList());
     }
   }
 
   /** Spark's decimals end at 38 digits, which the difference of two of them can exceed. */
   private static boolean distanceOverflows(Expected expected, StructType schema) {
-    return schema.size() > 2
-        && schema.apply(3).dataType() instanceof DecimalType type
+    return schema.getFieldIndex("match_distance").isDefined()
+        && schema.apply("match_distance").dataType() instanceof DecimalType type
         && expected.rows().stream()
             .anyMatch(
                 row ->
                     row.distance() instanceof BigDecimal distance
                         && distance.setScale(type.scale()).precision() > 38);
-  }
-
-  private static Answer answer(Row row) {
-    if (row.size() == 2) {
-      return Answer.of(row.getInt(0), row.getAs(1));
-    }
-    Integer duplicates = row.isNullAt(4) ? null : Math.toIntExact(row.getLong(4));
-    return new Answer(row.getInt(0), row.getAs(1), row.getString(2), row.getAs(3), duplicates);
   }
 
   private static void load(SparkSession spark, Scenario.Table table) {

@@ -38,6 +38,10 @@ public enum Feature {
   TWO_SIDED_TERMS,
   /** Without it, a winning duplicate that KEEP BY does not settle is an error. */
   STORED_ORDER,
+  /** Sums of more than 38 digits. */
+  WIDE_SUMS,
+  /** TAKE, CHOOSE BY, MEASURES, RIGHT and FULL. */
+  WINDOWS,
   /** Now and then, tables of a few hundred rows. */
   LARGE_TABLES;
 
@@ -74,7 +78,7 @@ public enum Feature {
 
   public static EnumSet<Feature> spark() {
     EnumSet<Feature> features = h2Function();
-    features.removeAll(EnumSet.of(NANOSECONDS, DECFLOAT, ZONED_TIME, STORED_ORDER));
+    features.removeAll(EnumSet.of(NANOSECONDS, DECFLOAT, ZONED_TIME, STORED_ORDER, WIDE_SUMS));
     return features;
   }
 }

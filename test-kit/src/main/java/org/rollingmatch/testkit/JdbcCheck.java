@@ -94,7 +94,12 @@ public final class JdbcCheck {
         statement.setObject(p + 1, query.parameters().get(p));
       }
       try (ResultSet result = statement.executeQuery()) {
-        expected.verify(answers(result, scenario));
+        // The function has an order of its own, which a query need not ask for.
+        if (query.sql().contains("ROLLING_MATCH")) {
+          expected.verify(answers(result, scenario));
+        } else {
+          expected.verifyInAnyOrder(answers(result, scenario));
+        }
       }
       verifyWarning(expected, warning.after(statement));
     } catch (SQLException e) {
@@ -118,27 +123,38 @@ public final class JdbcCheck {
 
   private static List<Answer> answers(ResultSet result, Scenario scenario) throws SQLException {
     boolean floating = scenario.leftRollType().isFloat() || scenario.masterRollType().isFloat();
+    List<ColumnType> types = new ArrayList<>(List.of(ColumnType.INTEGER));
+    scenario.options().window().measures().forEach(measure -> types.add(measure.type(scenario)));
+    if (types.size() == 1) {
+      types.add(ColumnType.INTEGER);
+    }
+    types.addAll(
+        List.of(
+            ColumnType.TEXT,
+            floating ? ColumnType.DOUBLE : ColumnType.DECFLOAT,
+            ColumnType.INTEGER,
+            ColumnType.INTEGER));
     List<Answer> answers = new ArrayList<>();
     while (result.next()) {
-      if (scenario.options().audit()) {
-        Number distance = floating ? (Number) result.getDouble(4) : result.getBigDecimal(4);
-        distance = result.wasNull() ? null : distance;
-        answers.add(
-            new Answer(
-                result.getInt(1),
-                integer(result, 2),
-                result.getString(3),
-                distance,
-                integer(result, 5)));
-      } else {
-        answers.add(Answer.of(result.getInt(1), integer(result, 2)));
+      List<@Nullable Object> row = new ArrayList<>();
+      for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+        row.add(read(result, column, types.get(column - 1)));
       }
+      answers.add(Answer.of(scenario.options(), row));
     }
     return answers;
   }
 
-  private static @Nullable Integer integer(ResultSet result, int column) throws SQLException {
-    int value = result.getInt(column);
+  private static @Nullable Object read(ResultSet result, int column, ColumnType type)
+      throws SQLException {
+    Object value =
+        switch (type) {
+          case TEXT -> result.getString(column);
+          case REAL -> Float.valueOf(result.getFloat(column));
+          case DOUBLE -> Double.valueOf(result.getDouble(column));
+          case INTEGER, BIGINT -> Long.valueOf(result.getLong(column));
+          default -> result.getBigDecimal(column);
+        };
     return result.wasNull() ? null : value;
   }
 

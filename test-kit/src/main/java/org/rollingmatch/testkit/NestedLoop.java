@@ -10,9 +10,13 @@ import java.time.Period;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.testkit.Options.Direction;
 import org.rollingmatch.testkit.Options.Ends;
@@ -28,7 +32,7 @@ public final class NestedLoop {
   private final Options options;
   private final boolean floating;
   private final boolean dates;
-  private int rowsWithDuplicates;
+  private final Map<Integer, Set<Integer>> contests = new HashMap<>();
   private boolean unsettled;
 
   private NestedLoop(Scenario scenario) {
@@ -41,15 +45,23 @@ public final class NestedLoop {
 
   public static Expected solve(Scenario scenario) {
     NestedLoop loop = new NestedLoop(scenario);
-    List<Answer> answers = scenario.left().stream().map(loop::answer).toList();
-    Keep keep = scenario.options().keep();
+    List<Answer> answers = new ArrayList<>();
+    scenario.left().forEach(left -> answers.addAll(loop.answers(left)));
+    Set<@Nullable Integer> used =
+        answers.stream().map(Answer::masterId).collect(Collectors.toCollection(HashSet::new));
+    for (MasterRow row :
+        scenario.options().window().addsUnused() ? scenario.master() : List.<MasterRow>of()) {
+      if (!used.contains(row.id())) {
+        answers.add(new Answer(null, row.id(), "UNUSED", null, null, null, List.of()));
+      }
+    }
     boolean fails =
-        (keep == Keep.UNIQUE && loop.rowsWithDuplicates > 0)
+        (scenario.options().keep() == Keep.UNIQUE && !loop.contests.isEmpty())
             || (!scenario.storedOrder() && loop.unsettled);
-    return new Expected(scenario, answers, keep == null ? loop.rowsWithDuplicates : 0, fails);
+    return new Expected(scenario, answers, loop.contests, fails);
   }
 
-  private Answer answer(LeftRow left) {
+  private List<Answer> answers(LeftRow left) {
     Object value = left.roll();
     if (value == null || isNaN(value)) {
       return unmatched(left, "NULL_ROLL");
@@ -66,17 +78,13 @@ public final class NestedLoop {
     if (candidates.isEmpty()) {
       return unmatched(left, "OUT_OF_LIMIT");
     }
-    Object closest = roll(candidates.get(0));
-    for (MasterRow row : candidates) {
-      closest = isCloser(value, roll(row), closest) ? roll(row) : closest;
-    }
-    List<MasterRow> duplicates = at(closest, candidates);
-    return new Answer(
-        left.id(),
-        keep(duplicates).id(),
-        "MATCHED",
-        distance(value, closest),
-        duplicates.size() - 1);
+    List<MasterRow> window = new ArrayList<>(candidates);
+    window.sort(
+        (a, b) ->
+            compare(roll(a), roll(b)) == 0
+                ? keepOrder().compare(a, b)
+                : isCloser(value, roll(a), roll(b)) ? -1 : 1);
+    return new WindowLoop(this, options.window(), left, window).answers();
   }
 
   private boolean isEligible(LeftRow left, MasterRow master) {
@@ -108,8 +116,10 @@ public final class NestedLoop {
   }
 
   private List<MasterRow> candidates(Object value, List<MasterRow> eligible) {
-    if (options.through()) {
-      return where(eligible, row -> isInDirection(value, row) && lasts(row.end(), value));
+    if (options.through() || options.window().isUsed()) {
+      return where(
+          eligible,
+          row -> isInDirection(value, row) && (!options.through() || lasts(row.end(), value)));
     }
     Ends ends = options.ends();
     if (ends == null) {
@@ -187,42 +197,55 @@ public final class NestedLoop {
     return order < 0 || (order == 0 && sideOfA == preferred);
   }
 
-  private MasterRow keep(List<MasterRow> duplicates) {
+  /** Duplicates by KEEP's items and then stored order, whether KEEP says FIRST or LAST. */
+  Comparator<MasterRow> storedOrder() {
+    return by(options.keepBy()).thenComparing(MasterRow::id);
+  }
+
+  private Comparator<MasterRow> keepOrder() {
+    return options.keep() == Keep.LAST ? storedOrder().reversed() : storedOrder();
+  }
+
+  /**
+   * Notes that a left row's output would differ if the first two of some duplicates were swapped.
+   */
+  void contest(LeftRow left, List<MasterRow> bestFirst, int rowsAtValue) {
+    if (bestFirst.size() > 1) {
+      contests.computeIfAbsent(left.id(), id -> new HashSet<>()).add(rowsAtValue);
+      unsettled |= by(options.keepBy()).compare(bestFirst.get(0), bestFirst.get(1)) == 0;
+    }
+  }
+
+  static Comparator<MasterRow> by(List<SortItem> items) {
     Comparator<MasterRow> order = Comparator.comparingInt(unused -> 0);
-    for (SortItem item : options.keepBy()) {
+    for (SortItem item : items) {
+      Comparator<Object> values = NestedLoop::compareValues;
+      values = item.descending() ? values.reversed() : values;
       order =
           order.thenComparing(
-              switch (item.column()) {
-                case GRADE -> Comparator.comparing(MasterRow::grade, NestedLoop.<Integer>by(item));
-                case TAG -> Comparator.comparing(MasterRow::tag, NestedLoop.<String>by(item));
-                case MID -> Comparator.comparing(MasterRow::id, NestedLoop.<Integer>by(item));
-              });
+              row -> row.get(item.column()),
+              item.nullsFirst() ? Comparator.nullsFirst(values) : Comparator.nullsLast(values));
     }
-    List<MasterRow> sorted = new ArrayList<>(duplicates);
-    sorted.sort(order);
-    if (options.keep() == Keep.LAST) {
-      Collections.reverse(sorted);
-    }
-    if (sorted.size() > 1) {
-      rowsWithDuplicates++;
-      unsettled |= order.compare(sorted.get(0), sorted.get(1)) == 0;
-    }
-    return sorted.get(0);
+    return order;
   }
 
-  private static <T extends Comparable<T>> Comparator<T> by(SortItem item) {
-    Comparator<T> order = item.descending() ? Comparator.reverseOrder() : Comparator.naturalOrder();
-    return item.nullsFirst() ? Comparator.nullsFirst(order) : Comparator.nullsLast(order);
+  private static int compareValues(Object a, Object b) {
+    if (a instanceof String text) {
+      return text.compareTo((String) b);
+    }
+    return a instanceof Double || a instanceof Float
+        ? Double.compare(((Number) a).doubleValue() + 0.0, ((Number) b).doubleValue() + 0.0)
+        : Axis.of(a).compareTo(Axis.of(b));
   }
 
-  private int compare(Object a, Object b) {
+  int compare(Object a, Object b) {
     if (floating) {
       return Double.compare(((Number) a).doubleValue() + 0.0, ((Number) b).doubleValue() + 0.0);
     }
     return Axis.of(a).compareTo(Axis.of(b));
   }
 
-  private Number distance(Object left, Object master) {
+  Number distance(Object left, Object master) {
     if (floating) {
       double difference = ((Number) master).doubleValue() - ((Number) left).doubleValue();
       return compare(left, master) == 0 ? 0.0 : difference;
@@ -231,15 +254,15 @@ public final class NestedLoop {
     return dates ? difference.divideToIntegralValue(Axis.DAY) : difference;
   }
 
-  private List<MasterRow> at(Object value, List<MasterRow> rows) {
+  List<MasterRow> at(Object value, List<MasterRow> rows) {
     return where(rows, row -> compare(roll(row), value) == 0);
   }
 
-  private static List<MasterRow> where(List<MasterRow> rows, Predicate<MasterRow> test) {
+  static List<MasterRow> where(List<MasterRow> rows, Predicate<MasterRow> test) {
     return rows.stream().filter(test).toList();
   }
 
-  private static Object roll(MasterRow row) {
+  static Object roll(MasterRow row) {
     return requireNonNull(row.roll());
   }
 
@@ -247,7 +270,12 @@ public final class NestedLoop {
     return value instanceof Number number && Double.isNaN(number.doubleValue());
   }
 
-  private static Answer unmatched(LeftRow left, String status) {
-    return new Answer(left.id(), null, status, null, null);
+  private List<Answer> unmatched(LeftRow left, String status) {
+    List<@Nullable Object> measures = new ArrayList<>();
+    options
+        .window()
+        .measures()
+        .forEach(measure -> measures.add(measure.aggregate() == Window.Aggregate.COUNT ? 0 : null));
+    return List.of(new Answer(left.id(), null, status, null, null, null, measures));
   }
 }

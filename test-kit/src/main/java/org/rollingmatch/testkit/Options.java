@@ -17,7 +17,8 @@ public record Options(
     @Nullable Keep keep,
     List<SortItem> keepBy,
     Set<Term> terms,
-    boolean audit) {
+    boolean audit,
+    Window window) {
 
   /** Where to look from the left value. */
   public enum Direction {
@@ -62,11 +63,12 @@ public record Options(
     LEFT_COLUMN
   }
 
-  /** The master columns that KEEP BY may name, as they are named in SQL. */
+  /** The master columns that sort items and measures may name, as they are named in SQL. */
   public enum SortColumn {
     GRADE,
     TAG,
-    MID
+    MID,
+    T_END
   }
 
   /**
@@ -76,7 +78,7 @@ public record Options(
    */
   public record Limit(Source source, ColumnType type, @Nullable Object value) {}
 
-  /** One item of KEEP BY. */
+  /** One item of KEEP BY or CHOOSE BY. */
   public record SortItem(SortColumn column, boolean descending, boolean nullsFirst) {}
 
   public Options {

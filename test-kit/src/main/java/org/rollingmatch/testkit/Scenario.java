@@ -44,7 +44,16 @@ public record Scenario(
       @Nullable Object end,
       @Nullable Integer grade,
       @Nullable String tag,
-      @Nullable Integer x) {}
+      @Nullable Integer x) {
+    public @Nullable Object get(Options.SortColumn column) {
+      return switch (column) {
+        case GRADE -> grade;
+        case TAG -> tag;
+        case MID -> id;
+        case T_END -> end;
+      };
+    }
+  }
 
   /** A named column. */
   public record Column(String name, ColumnType type) {}

@@ -11,6 +11,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -66,7 +67,13 @@ final class ScenarioGenerator {
     Layout layout = dice.oneIn(2) ? Layout.SHUFFLED : dice.pick(List.of(Layout.values()));
     List<LeftRow> left = new ArrayList<>();
     Layout leftLayout = dice.oneIn(5) ? Layout.SHUFFLED : layout;
-    for (Point point : points(keys, KeyPair::leftType, rolls.leftType, leftLayout)) {
+    List<Point> leftPoints = points(keys, KeyPair::leftType, rolls.leftType, leftLayout);
+    if (dice.oneIn(6)) {
+      // Where left rows are dense, one's master rows hide that another's are missing.
+      Set<List<@Nullable Object>> seen = new HashSet<>();
+      leftPoints.removeIf(point -> !seen.add(point.keys()));
+    }
+    for (Point point : leftPoints) {
       left.add(
           new LeftRow(
               left.size(),
@@ -123,7 +130,12 @@ final class ScenarioGenerator {
         direction == Direction.NEAREST && dice.oneIn(2)
             ? dice.pick(List.of(Direction.BACK, Direction.FORWARD, Direction.FORWARD))
             : null;
-    Ends ends = !through && dice.oneIn(3) ? dice.pick(List.of(Ends.values())) : null;
+    Window window =
+        dice.oneIn(2, Feature.WINDOWS)
+            ? Window.random(dice, direction, rolls.endType)
+            : Window.NONE;
+    Ends ends =
+        !through && !window.isUsed() && dice.oneIn(3) ? dice.pick(List.of(Ends.values())) : null;
     boolean reachesBack = direction != Direction.FORWARD || includes(ends, Ends.LAST);
     boolean reachesForward = direction != Direction.BACK || includes(ends, Ends.FIRST);
     Limit back = reachesBack && dice.oneIn(2) ? limit() : null;
@@ -144,7 +156,8 @@ final class ScenarioGenerator {
         keep,
         keepBy(keep),
         terms(),
-        dice.oneIn(2));
+        dice.oneIn(2),
+        window);
   }
 
   private static boolean includes(@Nullable Ends ends, Ends end) {
@@ -163,7 +176,7 @@ final class ScenarioGenerator {
     if (keep == null || keep == Keep.UNIQUE) {
       return items;
     }
-    for (SortColumn column : SortColumn.values()) {
+    for (SortColumn column : List.of(SortColumn.GRADE, SortColumn.TAG, SortColumn.MID)) {
       boolean settle = column == SortColumn.MID && !dice.has(Feature.STORED_ORDER);
       if (settle ? !dice.oneIn(5) : dice.oneIn(column == SortColumn.MID ? 10 : 3)) {
         items.add(new SortItem(column, dice.oneIn(2), dice.oneIn(3, Feature.NULLS_FIRST)));

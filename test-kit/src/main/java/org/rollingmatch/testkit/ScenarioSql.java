@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Period;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.testkit.Options.Direction;
@@ -18,8 +19,8 @@ import org.rollingmatch.testkit.Scenario.KeyPair;
 import org.rollingmatch.testkit.Scenario.Table;
 
 /**
- * Writes a scenario as SQL. Each query gives the left id, the master id and, if the scenario asks
- * for them, the audit columns, in left order. The seed chooses among equal spellings.
+ * Writes a scenario as SQL. Each query gives the {@link #columns}. The seed chooses among equal
+ * spellings.
  */
 public final class ScenarioSql {
   /** A query, and the value of each {@code ?} in it. */
@@ -87,9 +88,8 @@ public final class ScenarioSql {
   public Query clause(String left, String master) {
     List<@Nullable Object> parameters = new ArrayList<>();
     List<String> words = new ArrayList<>();
-    words.add("SELECT l.lid, m.mid");
-    words.add(when(options.audit(), ", m.match_status, m.match_distance, m.match_duplicates"));
-    words.add(" FROM " + left + " l" + (options.inner() ? " INNER" : when(spelling(0), " LEFT")));
+    words.add("SELECT l." + String.join(", m.", columns()));
+    words.add(" FROM " + left + " l" + when(!join().equals("LEFT") || spelling(0), " " + join()));
     words.add(" ROLLING MATCH " + master + " m" + condition());
     boolean to = options.through() || spelling(1);
     words.add((to ? " ROLL l.t" : " ROLL t") + when(options.strictly(), " STRICTLY"));
@@ -100,9 +100,68 @@ public final class ScenarioSql {
     words.add(when(options.prefer() != null, " PREFER " + options.prefer()));
     words.add(when(options.ends() != null, " ENDS " + options.ends()));
     words.add(when(options.keep() != null, " KEEP " + options.keep()));
-    words.add(when(!options.keepBy().isEmpty(), " BY (" + keepBy() + ")"));
+    words.add(when(!options.keepBy().isEmpty(), " BY (" + sortItems(options.keepBy()) + ")"));
+    Window window = options.window();
+    boolean counted = window.take() != null && window.take() != Window.ALL;
+    if (counted && spelling(5) && spelling(2)) {
+      parameters.add(window.take());
+      words.add(" TAKE ?" + when(window.withTies(), " WITH TIES"));
+    } else {
+      words.add(when(window.take() != null, " TAKE " + take()));
+    }
+    words.add(
+        when(!window.chooseBy().isEmpty(), " CHOOSE BY (" + sortItems(window.chooseBy()) + ")"));
+    words.add(when(!window.measures().isEmpty(), " MEASURES (" + measures() + ")"));
     words.add(when(options.audit(), " WITH AUDIT") + " ORDER BY l.lid");
     return new Query(String.join("", words), parameters);
+  }
+
+  /**
+   * The left id; the master id, or else the measures; and the audit columns, if the scenario asks
+   * for them.
+   */
+  public List<String> columns() {
+    Window window = options.window();
+    List<String> columns = new ArrayList<>(List.of("lid"));
+    IntStream.range(0, window.measures().size()).forEach(i -> columns.add("measure" + i));
+    if (window.measures().isEmpty()) {
+      columns.add("mid");
+    }
+    int audit =
+        !options.audit() ? 0 : window.givesEachRow() ? 4 : window.measures().isEmpty() ? 3 : 1;
+    columns.addAll(
+        List.of("match_status", "match_distance", "match_duplicates", "match_rank")
+            .subList(0, audit));
+    return columns;
+  }
+
+  /** LEFT, INNER, RIGHT or FULL. */
+  public String join() {
+    if (options.window().addsUnused()) {
+      return options.inner() ? "RIGHT" : "FULL";
+    }
+    return options.inner() ? "INNER" : "LEFT";
+  }
+
+  private String take() {
+    Integer count = options.window().take();
+    return count == null
+        ? ""
+        : count == Window.ALL ? "ALL" : count + when(options.window().withTies(), " WITH TIES");
+  }
+
+  private String measures() {
+    List<String> items = new ArrayList<>();
+    for (Window.Measure measure : options.window().measures()) {
+      items.add(
+          "%s(%s)%s AS measure%d"
+              .formatted(
+                  measure.aggregate(),
+                  Objects.toString(measure.column(), "*"),
+                  when(measure.filtered(), " FILTER (WHERE x > 0)"),
+                  items.size()));
+    }
+    return String.join(", ", items);
   }
 
   private String condition() {
@@ -174,8 +233,8 @@ public final class ScenarioSql {
     List<String> arguments = new ArrayList<>(List.of(left, master));
     arguments.addAll(functionArguments());
     return new Query(
-        "SELECT lid, mid"
-            + when(options.audit(), ", match_status, match_distance, match_duplicates")
+        "SELECT "
+            + String.join(", ", columns())
             + arguments.stream()
                 .map(Dialect::quote)
                 .collect(joining(", ", " FROM ROLLING_MATCH(", ")")),
@@ -188,16 +247,19 @@ public final class ScenarioSql {
     arguments.add("rolltype=" + options.direction());
     arguments.add("roll_back_limit=" + limitOption(options.backLimit(), "back_limit"));
     arguments.add("roll_forward_limit=" + limitOption(options.forwardLimit(), "forward_limit"));
-    arguments.add(when(spelling(0), "var=mid"));
+    arguments.add(when(spelling(0) && options.window().measures().isEmpty(), "var=mid"));
+    arguments.add("take=" + take());
+    arguments.add("choose_by=" + sortItems(options.window().chooseBy()));
+    arguments.add("measures=" + measures());
     arguments.add(when(options.terms().contains(Term.MASTER_ONLY), "wh=x > 0"));
     arguments.add(when(options.prefer() != null, "nearest_tie_dir=" + options.prefer()));
     arguments.add(when(options.strictly(), "strict=Y"));
     arguments.add(when(options.audit(), "audit=Y"));
     arguments.add(when(options.keep() != null, "keep=" + options.keep()));
-    arguments.add(when(!options.keepBy().isEmpty(), "keep_by=" + keepBy()));
+    arguments.add(when(!options.keepBy().isEmpty(), "keep_by=" + sortItems(options.keepBy())));
     arguments.add(when(options.ends() != null, "ends=" + options.ends()));
     arguments.add(when(options.through(), "through=t_end"));
-    arguments.add(when(options.inner(), "join=INNER"));
+    arguments.add(when(!join().equals("LEFT"), "join=" + join()));
     boolean nullSafe = scenario.keys().stream().anyMatch(KeyPair::nullSafe);
     arguments.add("null_keys=" + (nullSafe ? "MATCH" : "DISTINCT"));
     arguments.subList(2, arguments.size()).removeIf(String::isEmpty);
@@ -223,8 +285,8 @@ public final class ScenarioSql {
         .collect(joining(", "));
   }
 
-  private String keepBy() {
-    return options.keepBy().stream().map(ScenarioSql::sortItem).collect(joining(", "));
+  private static String sortItems(List<SortItem> items) {
+    return items.stream().map(ScenarioSql::sortItem).collect(joining(", "));
   }
 
   private static String sortItem(SortItem item) {

@@ -113,8 +113,19 @@ class NestedLoopTest {
   private static Options options(
       Direction direction, boolean strictly, Direction prefer, Ends ends, Keep keep) {
     return new Options(
-        false, direction, strictly, prefer, ends, false, null, null, keep, List.of(), Set.of(),
-        true);
+        false,
+        direction,
+        strictly,
+        prefer,
+        ends,
+        false,
+        null,
+        null,
+        keep,
+        List.of(),
+        Set.of(),
+        true,
+        Window.NONE);
   }
 
   private static Expected reference(Options options, Integer back, Integer forward) {

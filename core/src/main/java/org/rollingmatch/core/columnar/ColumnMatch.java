@@ -173,11 +173,12 @@ public final class ColumnMatch {
       winners.miss(row, scan.status());
       return;
     }
-    winners.rows()[row] = winnerOf(scan);
+    winners.rows()[row] =
+        plan.options().form() == MatchOptions.Form.MEASURES ? row : winnerOf(scan);
     if (plan.options().audit()) {
       winners.setDuplicates(row, (int) scan.duplicates());
     }
-    for (int measure = 0; measure < winners.measures().count(); measure++) {
+    for (int measure = 0; measure < plan.window().arguments().size(); measure++) {
       winners.measures().set(row, measure, scan.measure(measure));
     }
     if (taken != null) {

@@ -6,71 +6,112 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.WindowPlan;
 import org.rollingmatch.core.window.MeasureFormat;
 import org.rollingmatch.core.window.Measurer;
 import org.rollingmatch.core.window.Window;
 import org.rollingmatch.core.window.WindowTables;
 
-/** The measures of each matched left row. Threads may set different rows at once. */
-public final class MeasureValues {
-  private final MatchPlan plan;
-  private final List<StoredColumn> master;
+/**
+ * The measures of the matched left rows. Each row has a <em>slot</em>. Slots are in the order of
+ * the scan, so that writing them does not jump about. Threads may set different slots at once.
+ */
+final class MeasureValues {
   private final MeasureFormat[] formats;
-  private final int leftRows;
+
+  /** For each measure that gives cells, their column. */
+  private final @Nullable StoredColumn[] columns;
+
+  private final int slots;
 
   /**
-   * For each measure and left row, a {@link Measurer}'s result. A cell is given by its position in
-   * the master.
+   * For each measure and slot, a {@link Measurer}'s result. A cell's place is replaced by its
+   * position in the master.
    */
   private final long[][] results;
 
   /** The values whose result is WIDE. A measure's array is made for its first. */
   private final AtomicReferenceArray<@Nullable Object @Nullable []> wide;
 
-  MeasureValues(MatchPlan plan, List<StoredColumn> master, int leftRows) {
-    this.plan = plan;
-    this.master = master;
+  MeasureValues(MatchPlan plan, List<StoredColumn> master, int slots) {
     this.formats = MeasureFormat.of(plan).toArray(MeasureFormat[]::new);
-    this.leftRows = leftRows;
-    this.results = new long[formats.length][leftRows];
+    this.columns = new StoredColumn[formats.length];
+    this.slots = slots;
+    this.results = new long[formats.length][slots];
     this.wide = new AtomicReferenceArray<>(formats.length);
-  }
-
-  int count() {
-    return formats.length;
-  }
-
-  /** Measures a window of a timeline. */
-  void compute(int left, WindowTables tables, Window window, PackedTimeline rows) {
-    for (int measure = 0; measure < formats.length; measure++) {
-      Measurer measurer = tables.measurer(measure);
-      long result = measurer.measure(window);
-      if (result == Measurer.WIDE) {
-        set(left, measure, measurer.wide(window));
-      } else {
-        boolean isPlace = formats[measure] == MeasureFormat.CELL && result != Measurer.NULL;
-        results[measure][left] = isPlace ? rows.position((int) result) : result;
+    for (int measure = 0; measure < columns.length; measure++) {
+      if (formats[measure] == MeasureFormat.CELL) {
+        WindowPlan.Argument argument = plan.window().arguments().get(measure).orElseThrow();
+        columns[measure] = master.get(argument.given());
+        if (argument.given() == argument.read().index()
+            && master.get(argument.given()).packedValues() != null) {
+          formats[measure] = MeasureFormat.PACKED_CELL;
+        }
       }
     }
   }
 
-  void set(int left, int measure, @Nullable Object value) {
-    if (wide.get(measure) == null) {
-      wide.compareAndSet(measure, null, new Object[leftRows]);
-    }
-    requireNonNull(wide.get(measure))[left] = value;
-    results[measure][left] = Measurer.WIDE;
+  List<MeasureFormat> formats() {
+    return List.of(formats);
   }
 
-  public @Nullable Object get(int left, int measure) {
-    long result = results[measure][left];
+  /** Measures a window of a timeline. */
+  void compute(int slot, WindowTables tables, Window window, PackedTimeline rows) {
+    for (int measure = 0; measure < results.length; measure++) {
+      Measurer measurer = tables.measurer(measure);
+      long result = measurer.measure(window);
+      MeasureFormat format = formats[measure];
+      if (result == Measurer.WIDE) {
+        // A packed value may happen to equal the mark.
+        set(
+            slot,
+            measure,
+            format == MeasureFormat.EXACT_SUM ? measurer.wide(window) : value(measure, result));
+      } else {
+        results[measure][slot] =
+            format == MeasureFormat.CELL && result != Measurer.NULL
+                ? rows.position((int) result)
+                : result;
+      }
+    }
+  }
+
+  void set(int slot, int measure, @Nullable Object value) {
+    if (wide.get(measure) == null) {
+      wide.compareAndSet(measure, null, new Object[slots]);
+    }
+    requireNonNull(wide.get(measure))[slot] = value;
+    results[measure][slot] = Measurer.WIDE;
+  }
+
+  @Nullable Object get(int slot, int measure) {
+    long result = results[measure][slot];
     if (result == Measurer.NULL) {
       return null;
-    } else if (result == Measurer.WIDE) {
-      return requireNonNull(wide.get(measure))[left];
     }
-    return formats[measure] == MeasureFormat.CELL
-        ? master.get(plan.window().given(measure)).get((int) result)
-        : formats[measure].number(result);
+    return result == Measurer.WIDE
+        ? requireNonNull(wide.get(measure))[slot]
+        : value(measure, result);
+  }
+
+  long whole(int slot, int measure) {
+    long result = results[measure][slot];
+    boolean plain = result != Measurer.NULL && result != Measurer.WIDE;
+    if (plain
+        && (formats[measure] == MeasureFormat.COUNT
+            || formats[measure] == MeasureFormat.PACKED_CELL)) {
+      return result;
+    }
+    return plain && formats[measure] == MeasureFormat.EXACT_SUM && Measurer.scale(result) == 0
+        ? Measurer.digits(result)
+        : ((Number) requireNonNull(get(slot, measure))).longValue();
+  }
+
+  private @Nullable Object value(int measure, long result) {
+    return switch (formats[measure]) {
+      case COUNT, REAL, EXACT_SUM -> formats[measure].number(result);
+      case CELL -> requireNonNull(columns[measure]).get((int) result);
+      case PACKED_CELL -> requireNonNull(columns[measure]).type().unpack(result);
+    };
   }
 }

@@ -99,19 +99,16 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
           for (int i = from; i < to; i++) {
             Number value = RollDomain.FLOAT.value(column.type(), column.get(i));
             packedValues[i] =
-                value == null ? MISSING : flip(Double.doubleToRawLongBits(value.doubleValue()));
+                value == null
+                    ? MISSING
+                    : RollArithmetic.flipNegative(Double.doubleToRawLongBits(value.doubleValue()));
           }
         });
     return packedValues;
   }
 
-  /** Reverses the order of negative doubles. It is its own inverse. */
-  private static long flip(long bits) {
-    return bits ^ ((bits >> 63) >>> 1);
-  }
-
   private static double value(long packed) {
-    return Double.longBitsToDouble(flip(packed));
+    return Double.longBitsToDouble(RollArithmetic.flipNegative(packed));
   }
 
   private static int places(RollDomain domain, StoredColumn column) {

@@ -1,5 +1,6 @@
 package org.rollingmatch.core.columnar;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions.Form;
 import org.rollingmatch.core.MatchOptions.Keep;
@@ -9,6 +10,7 @@ import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.rule.DuplicateReport;
 import org.rollingmatch.core.rule.KeepOrder;
 import org.rollingmatch.core.rule.Ties;
+import org.rollingmatch.core.window.MeasureFormat;
 import org.rollingmatch.core.window.Window;
 import org.rollingmatch.core.window.WindowTables;
 
@@ -70,6 +72,7 @@ final class WindowMergeScan {
 
   private final class KeyPart implements KeyRanges.Part {
     private final Scratch scratch = new Scratch(context);
+    private final List<MeasureFormat> formats = winners.measures().formats();
     private final LeftRows rows = new LeftRows();
 
     @Override
@@ -78,7 +81,7 @@ final class WindowMergeScan {
       if (order.hasItems() || plan.options().keep() == Keep.LAST) {
         rows.timeline.orderDuplicates(order);
       }
-      WindowTables tables = new WindowTables(plan, rows.timeline, scratch);
+      WindowTables tables = new WindowTables(plan, formats, rows.timeline, scratch);
       int start = left.starts()[key];
       int end = left.starts()[key + 1];
       if (crowded) {
@@ -114,20 +117,24 @@ final class WindowMergeScan {
         if (window.size() == 0) {
           winners.miss(row, window.whyEmpty());
         } else {
-          match(row, tables);
+          match(row, place, tables);
         }
       }
     }
 
-    private void match(int row, WindowTables tables) {
-      int place = form == Form.CHOSEN_ROW ? tables.choose(window) : 0;
-      winners.rows()[row] = timeline.position(place);
+    private void match(int row, int leftPlace, WindowTables tables) {
       if (form == Form.MEASURES) {
-        winners.measures().compute(row, tables, window, timeline);
+        winners.rows()[row] = leftPlace;
+        winners.measures().compute(leftPlace, tables, window, timeline);
       } else if (form == Form.TAKEN_ROWS) {
+        winners.rows()[row] = timeline.position(0);
         winners.setTakenCount(row, window.size());
-      } else if (plan.options().audit()) {
-        winners.setDuplicates(row, window.duplicatesOf(place));
+      } else {
+        int place = tables.choose(window);
+        winners.rows()[row] = timeline.position(place);
+        if (plan.options().audit()) {
+          winners.setDuplicates(row, window.duplicatesOf(place));
+        }
       }
       int contested = window.contest().place();
       if (contested != Window.NONE) {

@@ -10,9 +10,9 @@ import org.rollingmatch.core.MatchStatus;
 import org.rollingmatch.core.plan.MatchPlan;
 
 /**
- * For each left position, the winning master position and what an audit says of it. Under MEASURES
- * and TAKE alone, that position tells only that the row has matched, and its {@link #measures} or
- * {@link #taken} rows are the result.
+ * For each left position, the winning master position and what an audit says of it. Under TAKE
+ * alone, that position tells only that the row has matched, and its {@link #taken} rows are the
+ * result. Under MEASURES it is a slot of the {@link MeasureValues}.
  */
 public final class Winners {
   public static final int NONE = -1;
@@ -62,8 +62,21 @@ public final class Winners {
     return duplicates[left];
   }
 
-  public MeasureValues measures() {
+  MeasureValues measures() {
     return measures;
+  }
+
+  /** A measure of a left row that has matched. */
+  public @Nullable Object measure(int left, int measure) {
+    return measures.get(rows[left], measure);
+  }
+
+  /**
+   * The same without making an object, for a measure of whole numbers that is not NULL and fits a
+   * long.
+   */
+  public long wholeMeasure(int left, int measure) {
+    return measures.whole(rows[left], measure);
   }
 
   void setTakenCount(int left, int count) {

@@ -69,7 +69,7 @@ abstract class MemoryResult extends MatchResult {
 
   @Override
   final @Nullable Object measure(long row, int measure) {
-    return winners.measures().get((int) leftPosition(row), measure);
+    return winners.measure((int) leftPosition(row), measure);
   }
 
   @Override

@@ -43,7 +43,7 @@ final class OutputCodec {
             case COUNT -> JavaCell.LONG;
             case REAL -> JavaCell.DOUBLE;
             case EXACT_SUM -> JavaCell.DECIMAL;
-            case CELL -> plan.master().types().get(plan.window().given(measure));
+            case CELL, PACKED_CELL -> plan.master().types().get(plan.window().given(measure));
           });
       // For an exact sum that is not finite.
       types.add(JavaCell.DOUBLE);

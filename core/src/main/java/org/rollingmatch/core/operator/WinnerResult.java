@@ -20,6 +20,7 @@ final class WinnerResult extends MemoryResult {
   private final int[] masterPositions;
 
   private final int rowsOfLeft;
+  private final boolean givesMaster;
   private final ReadAhead ahead = new ReadAhead();
 
   WinnerResult(MatchPlan plan, Reports reports, Inputs inputs, Winners winners) {
@@ -35,6 +36,7 @@ final class WinnerResult extends MemoryResult {
     int[] ofLeft =
         leftPositions == null ? all : Arrays.stream(leftPositions).map(left -> all[left]).toArray();
     this.rowsOfLeft = ofLeft.length;
+    this.givesMaster = plan.options().givesMasterColumns();
     if (join.addsUnusedRows()) {
       BitSet used = new BitSet();
       Arrays.stream(ofLeft).filter(position -> position != Winners.NONE).forEach(used::set);
@@ -64,6 +66,9 @@ final class WinnerResult extends MemoryResult {
 
   @Override
   @Nullable Object master(long row, int cell) {
+    if (!givesMaster) {
+      return null;
+    }
     ahead.read(master[cell].packedValues(), masterPositions, (int) row);
     return super.master(row, cell);
   }

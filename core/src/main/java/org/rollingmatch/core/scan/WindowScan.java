@@ -71,7 +71,7 @@ final class WindowScan implements KeyScan, LeftValue {
     if (window.size() == 0) {
       return Outcome.miss(passing == null ? window.whyEmpty() : passing.whyEmpty(left));
     }
-    tables = tables == null ? new WindowTables(plan, timeline, scratch) : tables;
+    tables = tables == null ? new WindowTables(plan, formats, timeline, scratch) : tables;
     for (int i = 0; i < measures.length; i++) {
       measures[i] = measure(i, tables.measurer(i));
     }

@@ -49,6 +49,14 @@ public final class RollArithmetic {
         : BigDecimal.valueOf(number.longValue());
   }
 
+  /**
+   * Reverses the order of the bits of negative doubles, so that all sort as signed longs. It is its
+   * own inverse.
+   */
+  public static long flipNegative(long bits) {
+    return bits ^ ((bits >> 63) >>> 1);
+  }
+
   public static boolean isNaN(Number number) {
     return number instanceof Double value && value.isNaN();
   }

@@ -1,6 +1,7 @@
 package org.rollingmatch.core.window;
 
 import java.util.Arrays;
+import org.rollingmatch.core.memory.Longs;
 
 /**
  * Some places as a few runs of the nodes of a <em>tree</em>.
@@ -77,6 +78,17 @@ final class Cover {
     bounds[length] = from;
     bounds[length + 1] = to;
     length += from < to ? 2 : 0;
+  }
+
+  /** The least of its nodes in a tree of longs; the greatest long, if it has none. */
+  long least(Longs tree) {
+    long least = Long.MAX_VALUE;
+    for (int run = 0; run < runs(); run++) {
+      for (int node = from(run), end = to(run); node < end; node++) {
+        least = Math.min(least, tree.get(node));
+      }
+    }
+    return least;
   }
 
   int runs() {

@@ -41,12 +41,7 @@ final class FirstRows {
   /** The place of the first row; NONE if the cover is empty. */
   int among(Cover cover) {
     // Finding the least lead first spares the processor a guess at each node.
-    long least = Long.MAX_VALUE;
-    for (int run = 0; run < cover.runs(); run++) {
-      for (int node = cover.from(run), end = cover.to(run); node < end; node++) {
-        least = Math.min(least, leads.get(node));
-      }
-    }
+    long least = cover.least(leads);
     int best = Window.NONE;
     for (int run = 0; run < cover.runs(); run++) {
       for (int node = cover.from(run), end = cover.to(run); node < end; node++) {

@@ -10,8 +10,13 @@ public enum MeasureFormat {
   COUNT,
   REAL,
   EXACT_SUM,
-  /** Where to find a cell of the measure's argument. */
-  CELL;
+  /** The place of a cell of the measure's argument. */
+  CELL,
+  /**
+   * That cell's packed value, which spares a later read from far away. Only a timeline that can
+   * {@link Timeline#copyPacked copy} the cell may ask for this.
+   */
+  PACKED_CELL;
 
   /** The format of each of a plan's measures. */
   public static List<MeasureFormat> of(MatchPlan plan) {
@@ -38,7 +43,7 @@ public enum MeasureFormat {
       case COUNT -> Long.valueOf(result);
       case REAL -> Double.valueOf(Double.longBitsToDouble(result));
       case EXACT_SUM -> Measurer.sum(result);
-      case CELL -> throw new IllegalStateException("a cell is no number");
+      case CELL, PACKED_CELL -> throw new IllegalStateException("a cell is no number");
     };
   }
 }

@@ -5,8 +5,8 @@ import java.math.BigDecimal;
 /**
  * Computes one measure for any window of a {@link Timeline}. Several threads may ask at once.
  *
- * <p>So that no object is made, a result is one long: a count; the bits of a double; the place of a
- * cell; or an exact sum, as its digits and then six bits of scale.
+ * <p>So that no object is made, a result is one long: a count; the bits of a double; the place or
+ * packed value of a cell; or an exact sum, as its digits and then six bits of scale.
  */
 public interface Measurer {
   /** The result for NULL. */
@@ -33,7 +33,16 @@ public interface Measurer {
 
   /** The sum that a result of {@link #ofSum} stands for. */
   static Number sum(long result) {
-    int scale = (int) (result & 63);
-    return scale == 0 ? (Number) (result >> 6) : BigDecimal.valueOf(result >> 6, scale);
+    return scale(result) == 0
+        ? (Number) digits(result)
+        : BigDecimal.valueOf(digits(result), scale(result));
+  }
+
+  static long digits(long sum) {
+    return sum >> 6;
+  }
+
+  static int scale(long sum) {
+    return (int) (sum & 63);
   }
 }

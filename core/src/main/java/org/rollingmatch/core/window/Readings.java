@@ -38,6 +38,9 @@ record Readings(Timeline rows, MasterColumn column, boolean keepsLast) {
             : behind / 2 / (behind / 2 + before / 2);
     double from = real(window, back);
     double to = real(window, ahead);
+    if (!Double.isFinite(from) || !Double.isFinite(to)) {
+      return Measurer.ofReal(from + to);
+    }
     return Measurer.ofReal(
         Double.isFinite(to - from) ? from + (to - from) * share : from * (1 - share) + to * share);
   }

@@ -85,8 +85,7 @@ final class ValueOrder {
 
   /** A double as a long in SQL's order: both zeros are equal, and NaN is greatest. */
   private static long sortable(double value) {
-    long bits = Double.doubleToLongBits(value + 0.0);
-    return bits ^ ((bits >> 63) >>> 1);
+    return RollArithmetic.flipNegative(Double.doubleToLongBits(value + 0.0));
   }
 
   /** Compares two rows whose leads are equal. */

@@ -29,7 +29,7 @@ public final class WindowTables {
   private final Measurer[] measurers;
 
   /** Reads the timeline. The tables last until the scratch is used for others. */
-  public WindowTables(MatchPlan plan, Timeline rows, Scratch scratch) {
+  public WindowTables(MatchPlan plan, List<MeasureFormat> formats, Timeline rows, Scratch scratch) {
     this.plan = plan;
     this.rows = rows;
     this.scratch = scratch;
@@ -43,8 +43,13 @@ public final class WindowTables {
     this.measurers = new Measurer[plan.window().arguments().size()];
     for (int i = 0; i < measurers.length; i++) {
       Optional<WindowPlan.Argument> argument = plan.window().arguments().get(i);
-      measurers[i] =
-          argument.isEmpty() ? Window::size : measurer(aggregate(plan, i), argument.get().read());
+      if (argument.isEmpty()) {
+        measurers[i] = Window::size;
+      } else if (formats.get(i) == MeasureFormat.PACKED_CELL) {
+        measurers[i] = packedMeasurer(aggregate(plan, i), argument.get().read());
+      } else {
+        measurers[i] = measurer(aggregate(plan, i), argument.get().read());
+      }
     }
   }
 
@@ -91,6 +96,20 @@ public final class WindowTables {
       case EARLIEST -> readings::earliest;
       case LATEST -> readings::latest;
       case INTERPOLATE -> readings::interpolate;
+    };
+  }
+
+  private Measurer packedMeasurer(Aggregate aggregate, Field argument) {
+    MasterColumn column = column(argument.index());
+    if (aggregate.need() == Measure.Need.ORDER
+        && ValueOrder.sortsAsNumber(column.kind())
+        && column.kind() != ValueKind.DECIMAL) {
+      return new Extremes(column, aggregate == Aggregate.MAX, scratch);
+    }
+    Measurer places = measurer(aggregate, argument);
+    return window -> {
+      long place = places.measure(window);
+      return place == Measurer.NULL ? place : column.packed((int) place);
     };
   }
 

@@ -42,7 +42,11 @@ record FromItems(Draft draft) {
 
   /** Brackets may hold a join, but not a table alone. */
   private Relation bracketed(Relation from) {
-    boolean several = from.attributes().stream().map(Attribute::alias).distinct().count() > 1;
+    String outside = from.sql();
+    while (outside.contains("(")) {
+      outside = outside.replaceAll("\\([^()]*\\)", "");
+    }
+    boolean several = outside.contains(" JOIN ") || outside.contains(" MATCH ");
     return several ? new Relation("(" + from.sql() + ")", from.attributes(), from.star()) : from;
   }
 
@@ -115,7 +119,7 @@ record FromItems(Draft draft) {
   private Relation using(Relation left) {
     Relation right = table(0, false);
     Optional<Attribute> key = left.named("k");
-    if (key.isEmpty()) {
+    if (key.isEmpty() || (key.get().isMerged() && draft.engine == Engine.CALCITE)) {
       return left;
     }
     String on = " ON " + key.get().inJoin() + " = " + right.pick(draft, "k").inJoin();

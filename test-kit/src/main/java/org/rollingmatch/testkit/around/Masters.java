@@ -15,8 +15,13 @@ record Masters(Draft draft) {
    * @param source what stands before its alias
    * @param table the table whose columns and rows it has
    * @param ordered whether it is certain to deliver the rows in this order
+   * @param whole whether it is certain to have all rows of the table
    */
-  record Master(String source, String table, List<Row> rows, boolean ordered) {}
+  record Master(String source, String table, List<Row> rows, boolean ordered, boolean whole) {
+    Master(String source, String table, List<Row> rows, boolean ordered) {
+      this(source, table, rows, ordered, true);
+    }
+  }
 
   Master write() {
     Master master = disguised(draft.dice.pick(List.of("a", "b", "b", "c", "d")));
@@ -24,7 +29,11 @@ record Masters(Draft draft) {
     String source =
         named ? draft.cte(master.source.substring(1, master.source.length() - 1)) : master.source;
     return new Master(
-        source, master.table, master.rows, master.ordered && draft.has(Ability.STORED_ORDER));
+        source,
+        master.table,
+        master.rows,
+        master.ordered && draft.has(Ability.STORED_ORDER),
+        master.whole);
   }
 
   private Master disguised(String table) {
@@ -40,7 +49,8 @@ record Masters(Draft draft) {
       case 3 -> {
         Draft.Constant<Integer> least = draft.constant(dice -> dice.between(0, 3));
         List<Row> kept = where(rows, row -> row.v() != null && row.v() >= least.value());
-        yield new Master(all + " WHERE v >= " + least.sql() + " ORDER BY n)", table, kept, true);
+        yield new Master(
+            all + " WHERE v >= " + least.sql() + " ORDER BY n)", table, kept, true, false);
       }
       case 4 ->
           new Master(
@@ -48,7 +58,8 @@ record Masters(Draft draft) {
               table,
               rows,
               false);
-      case 5 -> new Master(all + firstFive(), table, where(rows, row -> row.n() <= 5), false);
+      case 5 ->
+          new Master(all + firstFive(), table, where(rows, row -> row.n() <= 5), false, false);
       case 6 -> new Master(matched(table), table, rows, false);
       default -> new Master(table, table, rows, true);
     };

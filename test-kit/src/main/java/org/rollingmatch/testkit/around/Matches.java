@@ -8,6 +8,7 @@ import java.util.function.BiPredicate;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.rollingmatch.testkit.Dialect;
 import org.rollingmatch.testkit.Dice;
@@ -26,7 +27,7 @@ final class Matches {
   private final Master master;
   private final String alias;
   private final Relation masterTable;
-  private final boolean inner;
+  private final Shape shape;
   private final boolean strictly;
   private final Direction direction;
   private final Optional<Draft.Constant<Integer>> limit;
@@ -44,7 +45,7 @@ final class Matches {
     this.master = draft.has(Ability.CLAUSE) ? masters.write() : draft.alone(masters::write);
     this.alias = draft.newName("m");
     this.masterTable = Relation.table(master.source(), alias, draft.tables.columns(master.table()));
-    this.inner = dice.oneIn(4);
+
     this.strictly = dice.oneIn(4);
     this.direction =
         dice.pick(List.of(Direction.BACK, Direction.BACK, Direction.FORWARD, Direction.NEAREST));
@@ -60,15 +61,18 @@ final class Matches {
                 List.of("s"),
                 List.of("k", "s")));
     this.keep = master.ordered() ? dice.pick(List.of("", "", "FIRST", "LAST", "BY")) : "BY";
+    boolean whole = master.whole();
+    boolean mayFilter = draft.has(Ability.CLAUSE) && direction != Direction.NEAREST;
+    this.shape = Shape.random(draft, whole, !master.table().equals("d"), mayFilter);
   }
 
   /** The clause, after any left side. */
   Relation clause(Relation left) {
-    Attribute key = left.named("k").orElse(left.pick(draft, "k"));
+    Attribute key = left.beside(left.named("k").orElse(left.pick(draft, "k")), "k");
     Attribute time = dice.oneIn(4) ? left.pick(draft, "t") : left.beside(key, "t");
-    boolean using = choosesUsing(left, key);
+    boolean using = choosesUsing(left, key) && !shape.onlyFilters();
     boolean bareRoll = !dice.oneIn(3) && left.named("t").equals(Optional.of(time));
-    boolean asof = choosesAsof() && !using;
+    boolean asof = (choosesAsof() && !using) || shape.onlyFilters();
     List<String> hidden =
         Relation.concat(using ? keys : List.of(), bareRoll && !asof ? List.of("t") : List.of());
     Relation both = left.with(masterTable.hiding(hidden), "");
@@ -81,15 +85,22 @@ final class Matches {
               leftTerm, masterTerm(both), pairTerm(both, time), distanceTerm(both, time, asof)));
       terms.removeIf(String::isEmpty);
     }
-    boolean audit = dice.oneIn(6) && !asof;
+    boolean audit = dice.oneIn(6) && !shape.measures() && !shape.onlyFilters();
     String clause =
-        asof
-            ? asof(terms, time)
-            : rolling(using, terms, time, bareRoll) + (audit ? " WITH AUDIT" : "");
-    String join =
-        join(key.inJoin(), time.inJoin()) + (leftTerm.isEmpty() ? "" : " AND " + leftTerm);
-    Relation joined =
-        left.with(masterColumns(hidden, using), left.sql() + " " + draft.either(clause, join));
+        (asof ? asof(terms, time) : rolling(using, terms, time, bareRoll))
+            + limit.map(most -> " WITHIN " + most.sql()).orElse("")
+            + keepWords()
+            + shape.clause()
+            + (audit ? " WITH AUDIT" : "");
+    String sql =
+        left.sql() + " " + draft.either(clause, join(key.inJoin(), time.inJoin(), leftTerm));
+    if (shape.onlyFilters()) {
+      return new Relation(sql, left.attributes(), left.star());
+    }
+    Relation joined = left.with(masterColumns(hidden, using), sql);
+    for (String name : using && shape.addsUnusedRows() ? keys : List.<String>of()) {
+      joined = joined.merging(left.beside(key, name), alias);
+    }
     if (!audit) {
       return joined;
     }
@@ -114,10 +125,19 @@ final class Matches {
   }
 
   private boolean choosesAsof() {
-    return dice.oneIn(2) && direction != Direction.NEAREST && limit.isEmpty() && keep.isEmpty();
+    return dice.oneIn(3) && direction != Direction.NEAREST;
+  }
+
+  private String keepWords() {
+    return keep.isEmpty() || shape.onlyFilters()
+        ? ""
+        : " KEEP " + (keep.equals("BY") ? "FIRST BY (%s.v DESC, n)".formatted(alias) : keep);
   }
 
   private Relation masterColumns(List<String> hidden, boolean using) {
+    if (shape.measures()) {
+      return Relation.table("", alias, Tables.COLUMNS).hiding(hidden).withStar(List.of());
+    }
     return masterTable
         .hiding(hidden)
         .withStar(
@@ -226,7 +246,7 @@ final class Matches {
     String operator = (direction == Direction.BACK ? " >" : " <") + (strictly ? " " : "= ");
     List<String> all =
         Relation.concat(terms, List.of(time.qualified(draft) + operator + alias + ".t"));
-    return (inner ? "ASOF JOIN " : "ASOF LEFT JOIN ")
+    return (shape.join().equals("INNER") ? "ASOF JOIN " : "ASOF " + shape.join() + " JOIN ")
         + masterTable.sql()
         + " ON "
         + String.join(" AND ", all);
@@ -234,8 +254,7 @@ final class Matches {
 
   private String rolling(boolean using, List<String> terms, Attribute time, boolean bareRoll) {
     String on = terms.isEmpty() ? "" : " ON " + String.join(" AND ", terms);
-    String by = "FIRST BY (%s.v DESC, n)".formatted(alias);
-    return (inner ? "INNER " : "")
+    return (shape.join().equals("LEFT") ? "" : shape.join() + " ")
         + "ROLLING MATCH "
         + masterTable.sql()
         + (using ? " USING (" + String.join(", ", keys) + ")" : on)
@@ -243,13 +262,11 @@ final class Matches {
             + (bareRoll ? "t" : computed(time.qualified(draft)))
             + (strictly ? " STRICTLY " : " ")
             + direction
-            + (bareRoll ? "" : " TO " + computed(alias + ".t")))
-        + limit.map(most -> " WITHIN " + most.sql()).orElse("")
-        + (keep.isEmpty() ? "" : " KEEP " + (keep.equals("BY") ? by : keep));
+            + (bareRoll ? "" : " TO " + computed(alias + ".t")));
   }
 
   /** The winner is looked up in the plain table, however the master was disguised. */
-  private String join(String key, String time) {
+  private String join(String key, String time, String leftTerm) {
     List<Row> rows = master.rows();
     Comparator<Row> order =
         switch (keep) {
@@ -261,22 +278,33 @@ final class Matches {
         };
     int most = limit.map(Draft.Constant::value).orElse(Integer.MAX_VALUE);
     Rule rule = new Rule(!keys.isEmpty(), direction, strictly, most, eligible, order);
-    return "%sJOIN %s %s ON %3$s.n = %s"
-        .formatted(
-            inner ? "" : "LEFT ",
-            master.table(),
-            alias,
-            draft.isJoin() ? rule.winner(rows, key, time) : "");
+    if (!draft.isJoin()) {
+      return "";
+    } else if (shape.isPlain()) {
+      return "%s JOIN %s %s ON %3$s.n = %s"
+              .formatted(shape.join(), master.table(), alias, rule.winner(rows, key, time))
+          + (leftTerm.isEmpty() ? "" : " AND " + leftTerm);
+    }
+    String code =
+        leftTerm.isEmpty()
+            ? rule.code(key, time)
+            : "CASE WHEN %s THEN %s END".formatted(leftTerm, rule.code(key, time));
+    return shape.joins(rule.windows(rows), code, master.table(), alias);
   }
 
   /** The table function, over a table or a query in parentheses that has the given columns. */
   Relation function(String left, List<String> columns) {
     List<String> taken =
-        draft.has(Ability.STRUCTS) ? List.of("n", "v", "w", "r", "p") : List.of("n", "v", "w");
+        draft.has(Ability.STRUCTS) && !shape.measures()
+            ? List.of("n", "v", "w", "r", "p")
+            : List.of("n", "v", "w");
     List<String> options =
-        new ArrayList<>(List.of("rolltype=" + direction, "var=" + String.join(" ", taken)));
+        new ArrayList<>(
+            List.of(
+                "rolltype=" + direction,
+                "var=" + (shape.measures() ? "" : String.join(" ", taken))));
     options.add("strict=" + (strictly ? "Y" : "N"));
-    options.add("join=" + (inner ? "INNER" : "LEFT"));
+    options.addAll(shape.options());
     options.add("wh=" + draft.alone(() -> masterTerm(masterTable)));
     options.addAll(
         keep.equals("BY") ? List.of("keep=FIRST", "keep_by=v DESC, n") : List.of("keep=" + keep));
@@ -289,15 +317,25 @@ final class Matches {
     }
     String name = draft.newName("f");
     List<Attribute> outputs = new ArrayList<>(Relation.table("", name, columns).attributes());
-    StringBuilder items = new StringBuilder("l.*");
+    StringBuilder items =
+        new StringBuilder(
+            columns.stream()
+                .map(
+                    column ->
+                        (shape.addsUnusedRows() && keys.contains(column)
+                                ? "COALESCE(l.%1$s, %2$s.%1$s) AS %1$s"
+                                : "l.%s")
+                            .formatted(column, alias))
+                .collect(Collectors.joining(", ")));
     for (String column : taken) {
       String label = columns.contains(column) ? column + "_master" : column;
       outputs.add(Attribute.of(name, label, column));
       items.append(", %s.%s AS %s".formatted(alias, column, label));
     }
-    String join = "(SELECT %s FROM %s l %s)".formatted(items, left, join("l.k", "l.t"));
+    String join = "(SELECT %s FROM %s l %s)".formatted(items, left, join("l.k", "l.t", ""));
     String call = call(draft, left, master.source(), String.join(" ", keys), options);
-    return new Relation(draft.either(call, join) + " " + name, outputs, outputs);
+    return new Relation(
+        draft.either(call, join) + " " + name, outputs, shape.measures() ? List.of() : outputs);
   }
 
   /** A call of the function that rolls on t. The options are SQL. */

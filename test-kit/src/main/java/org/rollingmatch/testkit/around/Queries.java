@@ -52,7 +52,7 @@ record Queries(Draft draft) {
   private String derivedBlock(int depth, boolean matched) {
     Body body = body(depth, matched);
     Relation from = body.from;
-    Attribute key = from.pick(draft, "k");
+    Attribute key = from.beside(from.pick(draft, "k"), "k");
     int shape = draft.dice.between(0, 7);
     List<String> grouped = List.of(key.qualified(draft), from.beside(key, "s").qualified(draft));
     StringJoiner items = new StringJoiner(", ", shape == 0 ? "SELECT DISTINCT " : "SELECT ", "");

@@ -31,8 +31,13 @@ record Relation(String sql, List<Attribute> attributes, List<Attribute> star) {
       return role.equals("r") || role.equals("p");
     }
 
+    /** Whether it is a USING column of a RIGHT or FULL match, which has only a bare name. */
+    boolean isMerged() {
+      return inJoin.startsWith("COALESCE");
+    }
+
     String qualified(Draft draft) {
-      return draft.either(alias + "." + name, inJoin);
+      return isMerged() ? inJoin : draft.either(alias + "." + name, inJoin);
     }
   }
 
@@ -66,6 +71,21 @@ record Relation(String sql, List<Attribute> attributes, List<Attribute> star) {
                         : a)
             .toList(),
         star);
+  }
+
+  /** The same, where a left column's bare name means its COALESCE with a master's. */
+  Relation merging(Attribute left, String master) {
+    Attribute merged =
+        new Attribute(
+            left.alias,
+            left.name,
+            left.role,
+            false,
+            "COALESCE(%s, %s.%s)".formatted(left.inJoin, master, left.name));
+    return new Relation(
+        sql,
+        concat(hiding(List.of(left.name)).attributes, List.of(merged)),
+        star.stream().map(a -> a.inJoin.equals(left.inJoin) ? merged : a).toList());
   }
 
   Relation withStar(List<Attribute> columns) {

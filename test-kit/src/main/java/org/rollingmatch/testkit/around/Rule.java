@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.BiPredicate;
-import java.util.function.BinaryOperator;
 import java.util.function.ToIntFunction;
 import org.rollingmatch.testkit.around.Tables.Row;
 
 /**
- * Who wins a match, by the specification, found by trying every master row.
+ * Who wins a match, or is in its window, by the specification, found by trying every master row.
  *
  * @param eligible the terms of ON other than the key, given the left roll value and a master row
  * @param keep the order of duplicates, the winner first; stored order settles the rest
@@ -33,26 +33,42 @@ record Rule(
 
   /** An expression that gives the winner's n, or NULL, for any left key and roll value. */
   String winner(List<Row> master, String key, String time) {
-    StringBuilder cases = new StringBuilder("CASE " + (keyed ? key + " * 10 + " : "") + time);
-    for (int k = keyed ? 1 : 0; k <= (keyed ? Tables.KEYS : 0); k++) {
-      for (int t = 0; t <= Tables.LAST_TIME; t++) {
-        String when = " WHEN " + (k * 10 + t) + " THEN ";
-        winner(master, k, t).ifPresent(row -> cases.append(when).append(row.n()));
-      }
-    }
+    StringBuilder cases = new StringBuilder("CASE " + code(key, time));
+    windows(master)
+        .forEach(
+            (code, rows) ->
+                rows.stream()
+                    .limit(1)
+                    .forEach(row -> cases.append(" WHEN " + code + " THEN " + row.n())));
     return cases + " WHEN -1 THEN -1 END";
   }
 
-  private Optional<Row> winner(List<Row> master, int key, int time) {
+  /** An expression that gives a left row's number in {@link #windows}. */
+  String code(String key, String time) {
+    return (keyed ? key + " * 10 + " : "") + time;
+  }
+
+  /** The window of each possible left row, in closeness order. */
+  Map<Integer, List<Row>> windows(List<Row> master) {
+    Map<Integer, List<Row>> windows = new TreeMap<>();
+    for (int k = keyed ? 1 : 0; k <= (keyed ? Tables.KEYS : 0); k++) {
+      for (int t = 0; t <= Tables.LAST_TIME; t++) {
+        windows.put(k * 10 + t, window(master, k, t));
+      }
+    }
+    return windows;
+  }
+
+  private List<Row> window(List<Row> master, int key, int time) {
     ToIntFunction<Row> distance = row -> requireNonNull(row.t()) - time;
     return master.stream()
         .filter(row -> row.t() != null && (!keyed || Objects.equals(row.k(), key)))
         .filter(row -> eligible.test(time, row) && reaches(distance.applyAsInt(row)))
-        .reduce(
-            BinaryOperator.minBy(
-                Comparator.<Row>comparingInt(row -> Math.abs(distance.applyAsInt(row)))
-                    .thenComparingInt(distance)
-                    .thenComparing(keep)));
+        .sorted(
+            Comparator.<Row>comparingInt(row -> Math.abs(distance.applyAsInt(row)))
+                .thenComparingInt(distance)
+                .thenComparing(keep))
+        .toList();
   }
 
   private boolean reaches(int distance) {
