@@ -13,15 +13,3 @@ SELECT p.time, p.bar, t.celsius
 FROM pressure p
 ROLLING MATCH temperature t ROLL time NEAREST WITHIN INTERVAL '2' SECOND
 ORDER BY p.time;
-
--- A straight line between the readings on either side. match_distance is in seconds, and negative
--- looking back. Outside the readings there is no value.
-SELECT p.time, p.bar,
-       CAST(CASE WHEN b.match_distance = 0 THEN b.celsius
-                 ELSE b.celsius - (f.celsius - b.celsius) * b.match_distance
-                                  / (f.match_distance - b.match_distance)
-            END AS NUMERIC(3, 1)) AS celsius
-FROM pressure p
-ROLLING MATCH temperature b ROLL p.time BACK TO b.time WITH AUDIT
-ROLLING MATCH temperature f ROLL p.time FORWARD TO f.time WITH AUDIT
-ORDER BY p.time;

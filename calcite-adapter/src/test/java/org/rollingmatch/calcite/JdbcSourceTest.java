@@ -269,6 +269,18 @@ class JdbcSourceTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"KEEP FIRST BY (v)", "CHOOSE BY (v)", "MEASURES (MIN(v) AS v)"})
+  void anOrderByCollationIsRefused(String option) throws SQLException {
+    String sql = "SELECT v FROM (VALUES 2) l (t) ROLLING MATCH m ROLL t " + option;
+    String table = "CREATE TABLE m (t INT, v VARCHAR(1)) AS VALUES (1, 'a'), (1, 'B')";
+    try (Database plain = new Database(table);
+        Database collated = new Database("SET COLLATION ENGLISH", table)) {
+      assertThat(plain.rows(sql)).isEqualTo("B");
+      assertThatThrownBy(() -> collated.rows(sql)).hasMessageContainingAll("M.V", DIRECT_URL);
+    }
+  }
+
   @Test
   void paddedKeysMatchEachOtherButNotUnpaddedOnes() throws SQLException {
     try (Database database = tables("k CHAR(5), t INT", "('a', 2)", "('a', 1, 'a')")) {

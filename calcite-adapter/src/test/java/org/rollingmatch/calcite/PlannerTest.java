@@ -33,6 +33,7 @@ import org.rollingmatch.calcite.host.MatchPlanning;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Direction;
 import org.rollingmatch.core.MatchOptions.Join;
+import org.rollingmatch.core.Measure;
 
 /** Plans before and after each rule, built as an embedder would build them. */
 class PlannerTest {
@@ -182,6 +183,84 @@ class PlannerTest {
     assertThat(mq.areColumnsUnique(match, ImmutableBitSet.of(5))).isNull();
     assertThat(mq.getColumnOrigin(match, 5).getOriginTable().getQualifiedName())
         .containsExactly("M");
+  }
+
+  private RollingMatchBuilder window(Join join) {
+    b.scan("L").scan("M");
+    return RollingMatchBuilder.on(b, MatchOptions.of(join, Direction.BACK, false))
+        .key(b.field(2, 0, "K"), b.field(2, 1, "K"))
+        .roll(b.field(2, 0, "T"), b.field(2, 1, "T"));
+  }
+
+  private static String rows(RelNode plan) throws SQLException {
+    try (PreparedStatement statement = RelRunners.run(plan)) {
+      return Database.rows(statement.executeQuery());
+    }
+  }
+
+  @Test
+  void builtWindows() throws SQLException {
+    assertThat(
+            rows(
+                window(Join.LEFT)
+                    .take(b.literal(2), false)
+                    .push()
+                    .project(b.field(1), b.field(4))
+                    .build()))
+        .isEqualTo("0,0 3,2 3,0 6,6 6,4");
+    assertThat(
+            rows(
+                window(Join.LEFT)
+                    .chooseBy(b.field(2, 1, "V"), false, false)
+                    .push()
+                    .project(b.field(1), b.field(4))
+                    .build()))
+        .isEqualTo("0,0 3,0 6,0");
+    Measure sum = new Measure(Measure.Aggregate.SUM, "S");
+    assertThat(
+            rows(
+                window(Join.LEFT)
+                    .measure(sum, b.field(2, 1, "T"))
+                    .push()
+                    .project(b.field("T"), b.field("S"))
+                    .build()))
+        .isEqualTo("0,0 3,2 6,12");
+  }
+
+  @Test
+  void addedRowsShowInTheMetadata() {
+    RelMetadataQuery mq =
+        new RelMetadataQuery(JaninoRelMetadataProvider.of(RollingMatchMetadata.PROVIDER));
+    RelNode taken = window(Join.LEFT).take(b.literal(2), false).push().build();
+    assertThat(mq.getRowCount(taken)).isEqualTo(6);
+    assertThat(mq.getUniqueKeys(taken)).isNull();
+    assertThat(mq.collations(taken)).containsExactly(BY_KEY_AND_TIME);
+    RelNode right = window(Join.RIGHT).push().build();
+    assertThat(mq.getRowCount(right)).isGreaterThanOrEqualTo(9);
+    assertThat(mq.areColumnsUnique(right, ImmutableBitSet.of(2))).isNull();
+    assertThat(mq.collations(right)).isNull();
+  }
+
+  @Test
+  void noFilterRunsBeforeARightMatch() {
+    RelNode before = window(Join.RIGHT).push().filter(b.isNull(b.field(1))).build();
+    RelNode bounded =
+        window(Join.FULL).push().filter(b.greaterThan(b.field(1), b.literal(1L))).build();
+    for (RelNode plan : List.of(before, bounded)) {
+      assertThat(text(apply(RollingMatchRules.FILTER_INTO_MATCH, plan)))
+          .startsWith("LogicalFilter")
+          .isEqualTo(text(plan));
+    }
+  }
+
+  @Test
+  void theTrimmerKeepsOnlyWhatAMeasureReads() {
+    Measure last = new Measure(Measure.Aggregate.MAX, "LAST");
+    RelNode before =
+        window(Join.LEFT).measure(last, b.field(2, 1, "T")).push().project(b.field("LAST")).build();
+    assertThat(text(new RollingMatchTrimmer(b).trim(before)))
+        .containsSubsequence(
+            "LogicalProject(K=[$0], T=[$1])", "[[L]]", "LogicalProject(K=[$0], T=[$1])", "[[M]]");
   }
 
   @Test

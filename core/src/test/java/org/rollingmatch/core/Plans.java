@@ -50,6 +50,7 @@ final class Plans {
         plan.left(),
         plan.master(),
         Optional.of(test),
+        plan.window(),
         plan.spelling());
   }
 

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ManualTest {
   @ParameterizedTest
-  @ValueSource(strings = {"README.md", "docs/clause.md", "docs/functions.md"})
+  @ValueSource(strings = {"README.md", "docs/clause.md", "docs/windows.md", "docs/functions.md"})
   void examplesPrintWhatThePageSays(String page) throws Exception {
     try (Db db = Db.open(Db.newUrl())) {
       Matcher example =

@@ -126,10 +126,7 @@ final class ScenarioGenerator {
   private Options options() {
     boolean through = dice.oneIn(7, Feature.THROUGH);
     Direction direction = through ? Direction.BACK : dice.pick(List.of(Direction.values()));
-    Direction prefer =
-        direction == Direction.NEAREST && dice.oneIn(2)
-            ? dice.pick(List.of(Direction.BACK, Direction.FORWARD, Direction.FORWARD))
-            : null;
+    Direction prefer = prefer(direction);
     Window window =
         dice.oneIn(2, Feature.WINDOWS)
             ? Window.random(dice, direction, rolls.endType)
@@ -158,6 +155,12 @@ final class ScenarioGenerator {
         terms(),
         dice.oneIn(2),
         window);
+  }
+
+  private @Nullable Direction prefer(Direction direction) {
+    return direction == Direction.NEAREST && dice.oneIn(2)
+        ? dice.pick(List.of(Direction.BACK, Direction.FORWARD, Direction.FORWARD))
+        : null;
   }
 
   private static boolean includes(@Nullable Ends ends, Ends end) {

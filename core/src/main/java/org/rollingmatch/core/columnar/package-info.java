@@ -4,6 +4,7 @@
  * <pre>
  * rows --> ColumnStore --> KeyCodes, PackedRolls --+--> SortedMasterScan ---------+--> Winners
  *                                                  '--> KeyGroups --> MergeScan --'
+ *                                                             '----> WindowMergeScan --> also MeasureValues, TakenRows
  * </pre>
  *
  * <p>A row's <em>position</em> is its number in its input. Its <em>place</em> is its number after

@@ -6,6 +6,9 @@
  * plan + rows --fit the budget--> columnar ---------------------> MemoryResult --+--> MatchResult
  *             '--too large------> SpilledMatch: sort on disk, general scan ------'
  * </pre>
+ *
+ * <p>A result in memory holds a winner for each left row, or for TAKE alone the means to find its
+ * rows again, so that it need not hold them.
  */
 @NullMarked
 package org.rollingmatch.core.operator;

@@ -24,11 +24,8 @@ public record MeasureText(
       throw Measure.unknown(text.quote(call));
     }
     int end = text.after(first + 1);
-    Optional<TokenRange> filter = Optional.empty();
-    if (text.is(end, "FILTER", "(", "WHERE") && isClosed(text, end + 1) && !text.is(end + 3, ")")) {
-      filter = Optional.of(new TokenRange(end + 3, text.inside(end + 1).to()));
-      end = text.after(end + 1);
-    }
+    Optional<TokenRange> filter = filterAt(text, end);
+    end = filter.isPresent() ? text.after(end + 1) : end;
     if (!named && (end == item.to() || (end == item.to() - 1 && text.get(end).isName()))) {
       throw Measure.unnamed(text.quote(new TokenRange(first, end)));
     }
@@ -38,9 +35,7 @@ public record MeasureText(
             ? new TokenRange(argument.from() + 1, argument.to())
             : argument;
     boolean countsRows =
-        aggregate.get() == Measure.Aggregate.COUNT
-            && argument.size() == 1
-            && text.is(argument.from(), "*");
+        aggregate.get() == Measure.Aggregate.COUNT && text.text(argument).equals("*");
     if (end != call.to() || !(countsRows || isOneValue(text, argument))) {
       throw Measure.unknown(text.quote(call));
     }
@@ -49,6 +44,17 @@ public record MeasureText(
         call,
         countsRows ? Optional.empty() : Optional.of(argument),
         filter);
+  }
+
+  /** The condition of the FILTER that begins at an index, if one does. */
+  private static Optional<TokenRange> filterAt(TokenList text, int index) {
+    boolean whole =
+        text.is(index, "FILTER", "(", "WHERE")
+            && isClosed(text, index + 1)
+            && !text.is(index + 3, ")");
+    return whole
+        ? Optional.of(new TokenRange(index + 3, text.inside(index + 1).to()))
+        : Optional.empty();
   }
 
   private static boolean isClosed(TokenList text, int opening) {

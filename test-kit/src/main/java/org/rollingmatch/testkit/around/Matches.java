@@ -70,7 +70,7 @@ final class Matches {
   Relation clause(Relation left) {
     Attribute key = left.beside(left.named("k").orElse(left.pick(draft, "k")), "k");
     Attribute time = dice.oneIn(4) ? left.pick(draft, "t") : left.beside(key, "t");
-    boolean using = choosesUsing(left, key) && !shape.onlyFilters();
+    boolean using = choosesUsing(left, key);
     boolean bareRoll = !dice.oneIn(3) && left.named("t").equals(Optional.of(time));
     boolean asof = (choosesAsof() && !using) || shape.onlyFilters();
     List<String> hidden =
@@ -94,13 +94,7 @@ final class Matches {
             + (audit ? " WITH AUDIT" : "");
     String sql =
         left.sql() + " " + draft.either(clause, join(key.inJoin(), time.inJoin(), leftTerm));
-    if (shape.onlyFilters()) {
-      return new Relation(sql, left.attributes(), left.star());
-    }
-    Relation joined = left.with(masterColumns(hidden, using), sql);
-    for (String name : using && shape.addsUnusedRows() ? keys : List.<String>of()) {
-      joined = joined.merging(left.beside(key, name), alias);
-    }
+    Relation joined = output(left, sql, hidden, using ? Optional.of(key) : Optional.empty());
     if (!audit) {
       return joined;
     }
@@ -119,6 +113,7 @@ final class Matches {
 
   private boolean choosesUsing(Relation left, Attribute key) {
     return !keys.isEmpty()
+        && !shape.onlyFilters()
         && !dice.oneIn(3)
         && keys.stream()
             .allMatch(name -> left.named(name).equals(Optional.of(left.beside(key, name))));
@@ -132,6 +127,19 @@ final class Matches {
     return keep.isEmpty() || shape.onlyFilters()
         ? ""
         : " KEEP " + (keep.equals("BY") ? "FIRST BY (%s.v DESC, n)".formatted(alias) : keep);
+  }
+
+  /** The columns after the match, given the left's key if it is matched by USING. */
+  private Relation output(
+      Relation left, String sql, List<String> hidden, Optional<Attribute> using) {
+    if (shape.onlyFilters()) {
+      return new Relation(sql, left.attributes(), left.star());
+    }
+    Relation joined = left.with(masterColumns(hidden, using.isPresent()), sql);
+    for (String name : using.isPresent() && shape.addsUnusedRows() ? keys : List.<String>of()) {
+      joined = joined.merging(left.beside(using.orElseThrow(), name), alias);
+    }
+    return joined;
   }
 
   private Relation masterColumns(List<String> hidden, boolean using) {

@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -45,20 +46,23 @@ record Shape(
     Dice dice = draft.dice;
     int form = dice.between(0, 15);
     boolean inner = dice.oneIn(4);
-    boolean measures = form == 12 || form == 13 || form == 14;
-    boolean chooses = form == 10 || form == 11;
-    Integer take =
-        form == 8 || form == 9 || ((measures || chooses) && dice.oneIn(3))
-            ? dice.pick(List.of(1, 2, 3, small ? ALL : 2))
-            : null;
+    boolean measures = Set.of(12, 13, 14).contains(form);
+    boolean chooses = Set.of(10, 11).contains(form);
+    boolean takes = Set.of(8, 9).contains(form) || ((measures || chooses) && dice.oneIn(3));
+    Integer take = takes ? dice.pick(List.of(1, 2, 3, small ? ALL : 2)) : null;
     boolean withTies = take != null && take != ALL && small && dice.oneIn(3);
-    String join = inner ? "INNER" : "LEFT";
-    if (form == 15 && mayFilter) {
-      join = dice.pick(List.of("SEMI", "ANTI"));
-    } else if (form >= 6 && !measures && dice.oneIn(2) && wholeTable && small) {
-      join = draft.oneIn(2, Ability.FULL_JOIN) ? "FULL" : "RIGHT";
-    }
+    String join =
+        join(draft, inner, form == 15 && mayFilter, form >= 6 && !measures && wholeTable && small);
     return new Shape(join, take, withTies, chooses, measures);
+  }
+
+  private static String join(Draft draft, boolean inner, boolean filters, boolean mayAddRows) {
+    if (filters) {
+      return draft.dice.pick(List.of("SEMI", "ANTI"));
+    } else if (mayAddRows && draft.dice.oneIn(2)) {
+      return draft.oneIn(2, Ability.FULL_JOIN) ? "FULL" : "RIGHT";
+    }
+    return inner ? "INNER" : "LEFT";
   }
 
   boolean addsUnusedRows() {
