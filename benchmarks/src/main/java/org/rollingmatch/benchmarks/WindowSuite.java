@@ -82,6 +82,7 @@ final class WindowSuite implements Suite {
             MatchOptions.of(MatchOptions.Join.LEFT, Direction.BACK, false)
                 .withWindow(WindowOptions.NONE.withMeasures(MEASURES)),
             List.of(new MatchPlan.Key(0, 0, MatchPlan.NullKeys.DISTINCT, "k")),
+            List.of(),
             new MatchPlan.Left(
                 Collections.nCopies(2, JavaCell.LONG),
                 roll,

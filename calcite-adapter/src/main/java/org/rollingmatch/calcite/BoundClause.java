@@ -20,6 +20,7 @@ import org.apache.calcite.sql.SqlSpecialOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.Pair;
 import org.rollingmatch.calcite.grammar.ClauseWords;
 import org.rollingmatch.calcite.grammar.SqlRollingMatch;
 import org.rollingmatch.core.Fault;
@@ -70,11 +71,16 @@ final class BoundClause extends SqlSpecialOperator {
   private final int placeholders;
   private final boolean wrapsMaster;
 
-  BoundClause(SqlRollingMatch match, MatchOptions options, List<Expression> expressions) {
+  /** Whether the roll values are rows or texts. */
+  private final boolean ordered;
+
+  BoundClause(
+      SqlRollingMatch match, MatchOptions options, List<Expression> expressions, boolean ordered) {
     super("ROLLING MATCH", SqlKind.OTHER);
     this.match = match;
     this.options = options;
     this.expressions = List.copyOf(expressions);
+    this.ordered = ordered;
     this.placeholders = Placeholders.count(match, options);
     this.wrapsMaster = Placeholders.wrapsMaster(match, options);
   }
@@ -122,7 +128,10 @@ final class BoundClause extends SqlSpecialOperator {
           case KEY -> builder.key(value, values.get(i + 1));
           case NULL_SAFE_KEY -> builder.nullSafeKey(value, values.get(i + 1));
           case UNSTATED_KEY -> builder.unstatedKey(value, values.get(i + 1));
-          case ROLL -> builder.roll(value, values.get(i + 1));
+          case ROLL -> {
+            nameFields(builder, values.get(i + 1), expressions.get(i + 1).value());
+            builder.roll(value, values.get(i + 1), ordered);
+          }
           case MASTER_KEY, TO, FILTER -> {}
           case MERGED -> merged.add(new ValuePair<>(value, values.get(i + 1)));
           case TAKE -> builder.take(value, options.window().take() == Take.COUNT_WITH_TIES);
@@ -148,6 +157,15 @@ final class BoundClause extends SqlSpecialOperator {
       }
     } catch (MatchException e) {
       throw locate(e, expressions, place);
+    }
+  }
+
+  private static void nameFields(RollingMatchBuilder builder, RexNode row, SqlNode written) {
+    if (row.isA(SqlKind.ROW)) {
+      Pair.forEach(
+          PairedColumns.fields(row),
+          RowComparison.fields(written),
+          (field, node) -> builder.name(field, ClauseBinder.text(node)));
     }
   }
 

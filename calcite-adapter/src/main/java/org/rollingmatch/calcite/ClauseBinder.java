@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.dialect.CalciteSqlDialect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -76,7 +79,7 @@ final class ClauseBinder {
       if (Placeholders.wrapsMaster(match, options)) {
         definePlaceholders(options);
       }
-      return new BoundClause(match, options, expressions);
+      return new BoundClause(match, options, expressions, isOrdered());
     } catch (MatchException e) {
       throw BoundClause.locate(e, expressions, place);
     }
@@ -135,16 +138,28 @@ final class ClauseBinder {
     }
   }
 
+  /** Whether the roll values are rows, or the texts of an ASOF JOIN. */
+  private boolean isOrdered() {
+    return Stream.of(Role.ROLL, Role.TO)
+            .anyMatch(role -> expression(role).value().getKind() == SqlKind.ROW)
+        || (match.words().asof()
+            && RollDomain.areText(
+                CalciteCells.cell(type(Role.ROLL)).kind(),
+                CalciteCells.cell(type(Role.TO)).kind()));
+  }
+
   private void definePlaceholders(MatchOptions options) {
     RelDataType leftType = type(Role.ROLL);
     RelDataType masterType = type(Role.TO);
     RollDomain domain =
-        RollDomain.of(
-            CalciteCells.cell(leftType).kind(),
-            expression(Role.ROLL).text(),
-            CalciteCells.cell(masterType).kind(),
-            expression(Role.TO).text(),
-            Part.TO);
+        isOrdered()
+            ? RollDomain.ORDER
+            : RollDomain.of(
+                CalciteCells.cell(leftType).kind(),
+                expression(Role.ROLL).text(),
+                CalciteCells.cell(masterType).kind(),
+                expression(Role.TO).text(),
+                Part.TO);
     List<RelDataType> arguments =
         expressions.stream()
             .filter(each -> each.role() == Role.MEASURES)
@@ -282,13 +297,27 @@ final class ClauseBinder {
   }
 
   private void roll(Expression leftRoll, Expression masterRoll) {
-    validator.validateValue(scope, masterRoll.value(), validator.getUnknownType());
-    validator.validateValue(
-        scope, leftRoll.value(), validator.deriveType(scope, masterRoll.value()));
+    List<ValuePair<SqlNode>> fields =
+        ValuePair.ofFields(
+            RowComparison.fields(leftRoll.value()),
+            RowComparison.fields(masterRoll.value()),
+            new ValuePair<>(leftRoll.text(), masterRoll.text()));
+    for (ValuePair<SqlNode> field : fields) {
+      // A parameter or NULL takes the type of the other side.
+      boolean masterFirst =
+          !(field.master() instanceof SqlDynamicParam
+              || SqlUtil.isNullLiteral(field.master(), false));
+      SqlNode typed = masterFirst ? field.master() : field.left();
+      validator.validateValue(scope, typed, validator.getUnknownType());
+      validator.validateValue(
+          scope, masterFirst ? field.left() : field.master(), validator.deriveType(scope, typed));
+    }
+    // A row needs a type of its own to be converted.
+    Stream.of(leftRoll, masterRoll).forEach(this::typeOf);
     expressions.add(leftRoll);
     expressions.add(masterRoll);
     ValuePair.checkRollIsNoKey(
-        new ValuePair<>(leftRoll.value(), masterRoll.value()),
+        fields,
         leftRoll.text(),
         writtenKeys,
         (key, roll) -> SqlNode.equalDeep(key, roll, Litmus.IGNORE));

@@ -12,7 +12,6 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.RelFactories;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
@@ -24,8 +23,8 @@ import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.calcite.rel.LogicalRollingMatch;
 import org.rollingmatch.calcite.rel.MatchCondition;
@@ -71,6 +70,7 @@ public final class RollingMatchBuilder {
   private final StoredOrder storedOrder;
   private final MatchInput left;
   private final MatchInput master;
+  private final PairedColumns paired;
   private final CalciteTerms.Converted rules = new CalciteTerms.Converted(this::reads);
 
   private final Map<RexNode, String> names = new HashMap<>();
@@ -83,7 +83,12 @@ public final class RollingMatchBuilder {
   private final Map<Side, MatchLimit> limits = new EnumMap<>(Side.class);
   private final List<MatchPlan.SortItem> keepBy = new ArrayList<>();
   private String masterName = "The master";
-  private @Nullable ValuePair<RexNode> rollValues;
+  private List<ValuePair<RexNode>> rollValues = List.of();
+  private final List<MatchPlan.Key> rollFields = new ArrayList<>();
+
+  /** What the master's roll column holds. */
+  private @Nullable RexNode masterRollValue;
+
   private @Nullable Field leftRoll;
   private @Nullable Field masterRoll;
   private Optional<Field> end = Optional.empty();
@@ -98,6 +103,7 @@ public final class RollingMatchBuilder {
     storedOrder = StoredOrder.of(builder.peek());
     left = new MatchInput(builder.peek(1), 0);
     master = new MatchInput(storedOrder.master(), leftCount);
+    paired = new PairedColumns(left, master, rex);
   }
 
   /** Starts a match of the builder's top two nodes. They stay there until {@link #push}. */
@@ -140,13 +146,31 @@ public final class RollingMatchBuilder {
     return this;
   }
 
-  /** Sets the two roll values. */
+  /** Sets the two roll values. Rows are calls of ROW. */
   public RollingMatchBuilder roll(RexNode leftValue, RexNode masterValue) {
-    leftRoll = new Field(left.column(ofLeft(leftValue, "ROLL", Part.ROLL)), name(leftValue));
-    rollValues = new ValuePair<>(leftValue, masterValue);
-    masterRoll = masterField(masterValue, "TO", Part.TO);
-    JdbcSources.checkType(left.node(), left.local(leftValue));
-    JdbcSources.checkType(master.node(), master.local(masterValue));
+    return roll(leftValue, masterValue, leftValue.isA(SqlKind.ROW));
+  }
+
+  /** Sets roll values that may be {@code ordered}: rows or texts, which have no distance. */
+  RollingMatchBuilder roll(RexNode leftValue, RexNode masterValue, boolean ordered) {
+    rollValues =
+        ValuePair.ofFields(
+            PairedColumns.fields(ofLeft(leftValue, "ROLL", Part.ROLL)),
+            PairedColumns.fields(ofMaster(masterValue, "TO", Part.TO)),
+            new ValuePair<>(name(leftValue), name(masterValue)));
+    List<ValuePair<RexNode>> values = new ArrayList<>();
+    rollFields.clear();
+    for (ValuePair<RexNode> field : rollValues) {
+      JdbcSources.checkType(left.node(), left.local(field.left()));
+      JdbcSources.checkType(master.node(), master.local(field.master()));
+      values.add(ordered ? paired.inOneOrder(field, name(field.master())) : field);
+      if (ordered) {
+        rollFields.add(paired.columns(Util.last(values), NullKeys.DISTINCT, name(field.master())));
+      }
+    }
+    masterRollValue = values.get(0).master();
+    leftRoll = new Field(left.column(values.get(0).left()), name(leftValue));
+    masterRoll = new Field(master.column(masterRollValue), name(masterValue));
     return this;
   }
 
@@ -234,14 +258,14 @@ public final class RollingMatchBuilder {
    * @throws MatchException if the keys, types or limits do not suit each other
    */
   public RelBuilder push() {
-    if (rollValues == null || leftRoll == null || masterRoll == null) {
+    if (masterRollValue == null || leftRoll == null || masterRoll == null) {
       throw new IllegalStateException("A match needs roll values: call roll() before push()");
     }
     ValuePair.checkRollIsNoKey(rollValues, leftRoll.name(), keyValues, RexNode::equals);
     RelBuilder scratch = RelFactories.LOGICAL_BUILDER.create(builder.getCluster(), null);
     MatchOptions options = given.withWindow(window.options());
     if (options.join().addsUnusedRows() && !masterFilters.isEmpty()) {
-      masterRoll = new Field(hideIneligibleRows(rollValues.master()), masterRoll.name());
+      masterRoll = new Field(hideIneligibleRows(masterRollValue), masterRoll.name());
     }
     if (options.needsStoredOrder()) {
       breakTiesByStoredOrder(scratch);
@@ -249,7 +273,7 @@ public final class RollingMatchBuilder {
     boolean filterable =
         !options.needsStoredOrder() || StoredOrder.survivesFilter(storedOrder.master());
     if (!filterable && !masterFilters.isEmpty() && !masterHoldsSubquery()) {
-      masterRoll = new Field(hideIneligibleRows(rollValues.master()), masterRoll.name());
+      masterRoll = new Field(hideIneligibleRows(masterRollValue), masterRoll.name());
     }
     // These two add columns to the left input, so they come before it is built.
     MatchCondition.Left ofLeft =
@@ -261,10 +285,23 @@ public final class RollingMatchBuilder {
         new MatchCondition.Master(masterName, masterRoll, end, List.copyOf(keepBy), filterable);
     MatchCondition condition =
         new MatchCondition(
-            List.copyOf(keys), ofLeft, ofMaster, window.terms(), pairTest, JdbcSources.NONE);
+            List.copyOf(keys),
+            List.copyOf(rollFields),
+            ofLeft,
+            ofMaster,
+            window.terms(),
+            pairTest,
+            JdbcSources.NONE);
     JdbcSources sources = JdbcSources.of(leftNode, masterNode, condition.used(left.width()));
     condition =
-        new MatchCondition(condition.keys(), ofLeft, ofMaster, window.terms(), pairTest, sources);
+        new MatchCondition(
+            condition.keys(),
+            condition.rollFields(),
+            ofLeft,
+            ofMaster,
+            window.terms(),
+            pairTest,
+            sources);
     // The plan is made here only for the errors that it reports.
     condition.plan(options, leftNode.getRowType(), masterNode.getRowType(), null, Optional.empty());
     builder.build(); // Pops the master,
@@ -308,7 +345,12 @@ public final class RollingMatchBuilder {
   private int hideIneligibleRows(RexNode masterValue) {
     RexNode holds = RexUtil.composeConjunction(rex, masterFilters);
     masterFilters.clear();
-    return master.columnWhere(holds, masterValue);
+    int column = master.columnWhere(holds, masterValue);
+    if (!rollFields.isEmpty()) {
+      MatchPlan.Key first = rollFields.get(0);
+      rollFields.set(0, new MatchPlan.Key(first.left(), column, first.nulls(), first.name()));
+    }
+    return column;
   }
 
   /** Gives an expression the user's own text, for messages. */
@@ -332,44 +374,19 @@ public final class RollingMatchBuilder {
     if (readsMaster(leftValue) || readsLeft(masterValue)) {
       throw new IllegalArgumentException("A key takes a left value and then a master value");
     }
-    keyValues.add(new ValuePair<>(leftValue, masterValue));
-    JdbcSources.checkKey(left.node(), left.local(leftValue), masterValue.getType());
-    JdbcSources.checkKey(master.node(), master.local(masterValue), leftValue.getType());
-    RelDataType common =
-        rex.getTypeFactory().leastRestrictive(List.of(leftValue.getType(), masterValue.getType()));
-    if (common == null || !CalciteCells.comparable(common)) {
+    ValuePair<RexNode> written = new ValuePair<>(leftValue, masterValue);
+    keyValues.add(written);
+    Optional<ValuePair<RexNode>> alike = paired.inOneType(written);
+    if (alike.isEmpty()) {
       // Calcite's own comparison decides, pair by pair.
       pairTests.add(
           key.nulls().nullsMatch()
               ? RelOptUtil.isDistinctFrom(rex, leftValue, masterValue, true)
               : rex.makeCall(SqlStdOperatorTable.EQUALS, leftValue, masterValue));
     } else {
-      keys.add(
-          new MatchPlan.Key(
-              left.column(widen(leftValue, common)),
-              master.column(widen(masterValue, common)),
-              key.nulls(),
-              name(masterValue)));
+      keys.add(paired.columns(alike.get(), key.nulls(), name(masterValue)));
     }
     return this;
-  }
-
-  /** Casts a key only where its Java class or padding must change, and never so that it rounds. */
-  private RexNode widen(RexNode value, RelDataType common) {
-    RelDataType type = value.getType();
-    RelDataTypeFactory types = rex.getTypeFactory();
-    boolean alike =
-        common.getSqlTypeName() == SqlTypeName.CHAR
-            ? type.getPrecision() == common.getPrecision()
-            : type.getSqlTypeName() == common.getSqlTypeName();
-    if (alike) {
-      return value;
-    }
-    RelDataType target =
-        common.getSqlTypeName() == SqlTypeName.DECIMAL
-            ? types.createSqlType(SqlTypeName.DECIMAL, 19, 0)
-            : common;
-    return rex.makeCast(types.createTypeWithNullability(target, type.isNullable()), value);
   }
 
   /** Adds the column that is NULL in the left rows that fail a left condition, if there is one. */
@@ -429,11 +446,15 @@ public final class RollingMatchBuilder {
     return value;
   }
 
-  private Field masterField(RexNode value, String word, Part part) {
+  private RexNode ofMaster(RexNode value, String word, Part part) {
     if (readsLeft(value)) {
       throw wrongSide(value, word, "the master", "left").in(part);
     }
-    return new Field(master.column(value), name(value));
+    return value;
+  }
+
+  private Field masterField(RexNode value, String word, Part part) {
+    return new Field(master.column(ofMaster(value, word, part)), name(value));
   }
 
   private MatchException wrongSide(RexNode value, String word, String side, String other) {

@@ -40,6 +40,14 @@ record RowComparison(SqlCall call, SqlCall first, SqlCall second) {
         : Optional.empty();
   }
 
+  /** The fields of a row, with those of any row within it. Any other value is its own one field. */
+  static List<SqlNode> fields(SqlNode value) {
+    return value.getKind() == SqlKind.ROW
+        ? ((SqlCall) value)
+            .getOperandList().stream().flatMap(field -> fields(field).stream()).toList()
+        : List.of(value);
+  }
+
   /** An operand without the cast that the validator adds, whose type has no place in the text. */
   private static SqlNode asWritten(SqlNode operand) {
     return operand.getKind() == SqlKind.CAST

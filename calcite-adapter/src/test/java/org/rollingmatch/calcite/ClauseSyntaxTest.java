@@ -62,8 +62,8 @@ class ClauseSyntaxTest {
           """
           L ASOF LEFT JOIN M ON E0                        | LEFT  |
           L ASOF LEFT OUTER JOIN M ON E0                  | LEFT  |
-          L LEFT ASOF JOIN M MATCH_CONDITION (E0) ON E1   | LEFT  | E0
-          L ASOF JOIN M MATCH_CONDITION E0                | INNER | E0
+          L LEFT ASOF JOIN M MATCH_CONDITION E0 ON E1   | LEFT  | E0
+          L ASOF JOIN M MATCH_CONDITION E0                | UNSTATED | E0
           L ASOF JOIN M USING (E0, E1)                    | INNER |
           """)
   void readsOtherEnginesSpellings(String text, Join join, String condition) throws Exception {

@@ -20,7 +20,7 @@ class ErrorPlaceTest {
       String sql =
           "SELECT val FROM a ROLLING MATCH b USING (id) ROLL time\nWITHIN 2 FORWARD WITH AUDIT";
       SQLException error = assertThrows(SQLException.class, () -> database.rows(sql));
-      assertThat(error.getMessage()).endsWith("drop that limit. (line 2, column 8)");
+      assertThat(error.getMessage()).endsWith("with NEAREST. (line 2, column 8)");
       assertThat(assertInstanceOf(MatchException.class, error.getCause()).place())
           .contains(new MatchException.Place(2, 8));
     }

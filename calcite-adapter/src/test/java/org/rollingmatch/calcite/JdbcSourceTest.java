@@ -282,6 +282,17 @@ class JdbcSourceTest {
   }
 
   @Test
+  void textOfASourceRollsOnlyWithoutACollation() throws SQLException {
+    String sql = "SELECT v FROM (VALUES 'c') l (w) ASOF JOIN m ON w >= v";
+    String table = "CREATE TABLE m (v VARCHAR(1)) AS VALUES 'a', 'B'";
+    try (Database plain = new Database(table);
+        Database collated = new Database("SET COLLATION ENGLISH", table)) {
+      assertThat(plain.rows(sql)).isEqualTo("a");
+      assertThatThrownBy(() -> collated.rows(sql)).hasMessageContainingAll("M.V", DIRECT_URL);
+    }
+  }
+
+  @Test
   void paddedKeysMatchEachOtherButNotUnpaddedOnes() throws SQLException {
     try (Database database = tables("k CHAR(5), t INT", "('a', 2)", "('a', 1, 'a')")) {
       database.run("CREATE TABLE s AS SELECT CAST(k AS CHAR(2)) AS k, t, v FROM m");

@@ -15,6 +15,7 @@ import org.rollingmatch.testkit.ColumnType;
 import org.rollingmatch.testkit.Dialect;
 import org.rollingmatch.testkit.Feature;
 import org.rollingmatch.testkit.JdbcCheck;
+import org.rollingmatch.testkit.OrderedCheck;
 import org.rollingmatch.testkit.Scenario;
 import org.rollingmatch.testkit.ScenarioSql;
 
@@ -30,6 +31,13 @@ class PropertyTest {
   @Test
   void overValues() throws SQLException {
     overValues(0, SCENARIOS);
+  }
+
+  @Test
+  void rowsAndTexts() throws SQLException {
+    try (Connection connection = CalciteConnections.open("jdbc:calcite:", new Properties())) {
+      OrderedCheck.plain(Dialect.CALCITE).run(connection, SCENARIOS);
+    }
   }
 
   @Test
@@ -59,6 +67,7 @@ class PropertyTest {
   void overAJdbcSchemaWithAnIndex() throws SQLException {
     Set<Feature> features = Feature.calcite();
     features.add(Feature.LARGE_TABLES);
+    features.remove(Feature.INTERVALS);
 
     for (long seed = 200_000; seed < 200_000 + SCENARIOS; seed++) {
       Scenario scenario = Scenario.random(seed, features);

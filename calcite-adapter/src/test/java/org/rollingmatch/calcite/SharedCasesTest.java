@@ -51,6 +51,17 @@ class SharedCasesTest {
         .toList();
   }
 
+  /**
+   * Its JDBC schema has no type for H2's intervals, and a bare MATCH_CONDITION is its own spelling,
+   * which needs no warning.
+   */
+  @TestFactory
+  List<DynamicTest> spellings() throws Exception {
+    return SltScript.onClasspath("cases/spellings", SharedCasesTest::overH2).stream()
+        .filter(test -> !test.getDisplayName().matches("interval-.*|bare-match-condition.slt"))
+        .toList();
+  }
+
   @TestFactory
   List<DynamicTest> window() throws Exception {
     return SltScript.onClasspath("cases/window", SharedCasesTest::overH2);

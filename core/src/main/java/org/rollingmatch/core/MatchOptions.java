@@ -47,6 +47,10 @@ public record MatchOptions(
     LEFT,
     /** The matched left rows. */
     INNER,
+    /**
+     * INNER, with a warning if it drops a row: an ASOF JOIN in words that Snowflake reads as LEFT.
+     */
+    UNSTATED,
     /** As INNER, and then the <em>unused</em> master rows: those that no left row got. */
     RIGHT,
     /** As LEFT, and then the unused master rows. */
@@ -186,6 +190,10 @@ public record MatchOptions(
         join, implied, !comparison.endsWith("="), prefer, ends, through, keep, audit, window);
   }
 
+  public MatchOptions withJoin(Join other) {
+    return new MatchOptions(other, direction, strictly, prefer, ends, through, keep, audit, window);
+  }
+
   public MatchOptions withWindow(WindowOptions other) {
     return new MatchOptions(join, direction, strictly, prefer, ends, through, keep, audit, other);
   }
@@ -266,8 +274,8 @@ public record MatchOptions(
     if (!reaches(side)) {
       throw INVALID_OPTION
           .error(
-              "WITHIN ... %s has no effect, because this %s match never looks %s. Use NEAREST, or"
-                  + " drop that limit.",
+              "WITHIN ... %s has no effect, because this %s match never looks %s. Drop that limit,"
+                  + " or use a ROLLING MATCH with NEAREST.",
               side, direction, side == Side.BACK ? "back" : "forward")
           .in(side == Side.BACK ? Part.BACK_LIMIT : Part.FORWARD_LIMIT);
     }
@@ -276,7 +284,7 @@ public record MatchOptions(
   /** Every option in the clause's words, for plans. Different options give different text. */
   @Override
   public String toString() {
-    return join
+    return (join == Join.UNSTATED ? Join.INNER : join)
         + (strictly ? " STRICTLY " : " ")
         + direction
         + (through ? " THROUGH" : "")

@@ -78,6 +78,7 @@ class LargeWindowTest {
             false,
             words),
         List.of(new MatchPlan.Key(KEY, KEY, MatchPlan.NullKeys.DISTINCT, "K")),
+        List.of(),
         new MatchPlan.Left(
             Collections.nCopies(3, JavaCell.LONG),
             new Field(TIME, "T"),

@@ -58,8 +58,8 @@ class MessagesTest {
       textBlock =
           """
           STRING    | LONG            | 1       | ROLL       | LT: it is text
-          LONG      | DURATION        | 1       | TO         | MT: it is an interval
-          LONG      | DATE            | 1       | TO         | LT, which is a number, to MT, which is a date. CAST one to the type
+          LONG      | DURATION        | 1       | TO         | Give the number a unit
+          LONG      | DATE            | 1       | TO         | LT, which is a number, to MT, which is a date. Add the number to
           TIME      | DOUBLE          | 1       | TO         | which is a time, to MT
           DATE      | ZONED_TIMESTAMP | 1       | TO         | a timestamp with time zone. CAST one, to say which time zone
           TIME      | ZONED_TIME      | 1       | TO         | which time zone

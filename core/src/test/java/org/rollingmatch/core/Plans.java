@@ -47,6 +47,7 @@ final class Plans {
     return new MatchPlan(
         plan.options(),
         plan.keys(),
+        plan.rollFields(),
         plan.left(),
         plan.master(),
         Optional.of(test),

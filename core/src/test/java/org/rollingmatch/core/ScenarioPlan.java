@@ -199,6 +199,7 @@ record ScenarioPlan(Scenario scenario) {
     return new MatchPlan(
         options(words),
         keys,
+        List.of(),
         new MatchPlan.Left(
             types(
                 scenario.leftRollType(),

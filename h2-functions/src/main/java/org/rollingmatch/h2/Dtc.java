@@ -33,7 +33,10 @@ record Dtc(
       throw INVALID_VALUE.error(
           "'%s' is not an ISO 8601 date such as 2013-07-15T14:45, 2013-07 or 2013---15.", text);
     }
-    String seconds = known(form, 6) ? form.group(6).replace(',', '.') : "0";
+    long nanos =
+        known(form, 6)
+            ? new BigDecimal(form.group(6).replace(',', '.')).movePointRight(9).longValue()
+            : MISSING;
     Dtc dtc =
         new Dtc(
             text,
@@ -42,7 +45,7 @@ record Dtc(
             part(form, 3),
             part(form, 4),
             part(form, 5),
-            new BigDecimal(seconds).movePointRight(9).longValue(),
+            nanos,
             form.group(7) != null);
     dtc.checkExists();
     return dtc;
@@ -64,15 +67,21 @@ record Dtc(
   @SuppressWarnings("checkstyle:UnusedLocalVariable") // Error Prone wants the result named.
   private void checkExists() {
     try {
-      var unused = LocalDate.of(or(year, LEAP_YEAR), or(month, 1), or(day, 1)).atTime(time());
+      var unused = LocalDate.of(or(year, LEAP_YEAR), or(month, 1), or(day, 1)).atTime(time(false));
     } catch (DateTimeException e) {
       throw INVALID_VALUE.error("'%s' is not a date or time that exists.", text).causedBy(e);
     }
   }
 
-  private LocalTime time() {
-    return LocalTime.of(
-        or(hour, 0), or(minute, 0), (int) (nanos / 1_000_000_000), (int) (nanos % 1_000_000_000));
+  /**
+   * The first or last time of day that the text allows, in whole seconds unless it has a fraction.
+   */
+  private LocalTime time(boolean last) {
+    LocalTime fill = last ? LocalTime.MAX : LocalTime.MIN;
+    LocalTime clock = LocalTime.of(or(hour, fill.getHour()), or(minute, fill.getMinute()));
+    return nanos == MISSING
+        ? clock.withSecond(fill.getSecond())
+        : clock.withSecond((int) (nanos / 1_000_000_000)).withNano((int) (nanos % 1_000_000_000));
   }
 
   @Nullable String flag() {
@@ -97,16 +106,35 @@ record Dtc(
     return filled.atDay(or(day, last ? filled.lengthOfMonth() : 1));
   }
 
+  /** A filled date; or the bound, if the date lies beyond that and the known parts allow it. */
+  @Nullable LocalDate filled(boolean last, boolean upToMonth, @Nullable LocalDate bound) {
+    LocalDate filled = filled(last, upToMonth);
+    // The date is the outermost that the parts allow, so any other that they allow lies within it.
+    return filled != null && bound != null && allows(bound) ? bound : filled;
+  }
+
+  private boolean allows(LocalDate date) {
+    return year == date.getYear()
+        && or(month, date.getMonthValue()) == date.getMonthValue()
+        && or(day, date.getDayOfMonth()) == date.getDayOfMonth();
+  }
+
   @Nullable LocalDateTime timestamp() {
+    return hour == MISSING || minute == MISSING ? null : filledTimestamp(false);
+  }
+
+  /** The first or last moment that the text allows; null without the whole date. */
+  @Nullable LocalDateTime filledTimestamp(boolean last) {
     LocalDate date = date();
-    if (date == null || hour == MISSING || minute == MISSING) {
+    if (date == null) {
       return null;
     } else if (zoned) {
       throw INVALID_VALUE.error(
-          "'%s' has a time zone, which DTC_TIMESTAMP would lose. CAST it to TIMESTAMP WITH TIME"
-              + " ZONE.",
+          "'%s' has a time zone, which DTC_TIMESTAMP would lose. If it has seconds, CAST it to"
+              + " TIMESTAMP WITH TIME ZONE; else write PARSEDATETIME(x,"
+              + " 'yyyy-MM-dd''T''HH:mmXXX').",
           text);
     }
-    return date.atTime(time());
+    return date.atTime(time(last));
   }
 }

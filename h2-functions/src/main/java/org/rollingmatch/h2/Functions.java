@@ -80,14 +80,29 @@ public final class Functions {
   /** DTC_DATE(text, fill, level): the date, with missing parts filled up to the day or month. */
   public static @Nullable LocalDate dtcDate(
       @Nullable String text, @Nullable String fill, @Nullable String level) {
-    return inSql(
-        () -> Dtc.parse(text).filled(isSecond(fill, "FIRST", "LAST"), isSecond(level, "D", "M")));
+    return dtcDate(text, fill, level, null);
   }
 
-  private static boolean isSecond(@Nullable String word, String first, String second) {
+  /** DTC_DATE(text, fill, level, bound): the same, but not beyond a bound that the text allows. */
+  public static @Nullable LocalDate dtcDate(
+      @Nullable String text,
+      @Nullable String fill,
+      @Nullable String level,
+      @Nullable LocalDate bound) {
+    return inSql(
+        () ->
+            Dtc.parse(text)
+                .filled(
+                    isSecond("DTC_DATE", fill, "FIRST", "LAST"),
+                    isSecond("DTC_DATE", level, "D", "M"),
+                    bound));
+  }
+
+  private static boolean isSecond(
+      String function, @Nullable String word, String first, String second) {
     if (!first.equalsIgnoreCase(word) && !second.equalsIgnoreCase(word)) {
       throw INVALID_VALUE.error(
-          "DTC_DATE takes '%s' or '%s' here, not '%s'.", first, second, String.valueOf(word));
+          "%s takes '%s' or '%s' here, not '%s'.", function, first, second, String.valueOf(word));
     }
     return second.equalsIgnoreCase(word);
   }
@@ -95,6 +110,12 @@ public final class Functions {
   /** DTC_TIMESTAMP(text): the date and time, or NULL without the whole date, hour and minute. */
   public static @Nullable LocalDateTime dtcTimestamp(@Nullable String text) {
     return inSql(() -> Dtc.parse(text).timestamp());
+  }
+
+  /** DTC_TIMESTAMP(text, fill): a whole date, with the missing parts of its time filled. */
+  public static @Nullable LocalDateTime dtcTimestamp(@Nullable String text, @Nullable String fill) {
+    return inSql(
+        () -> Dtc.parse(text).filledTimestamp(isSecond("DTC_TIMESTAMP", fill, "FIRST", "LAST")));
   }
 
   /** DTC_FLAG(text): the highest part missing from the date, or NULL if none is. */

@@ -105,6 +105,15 @@ class FunctionCasesTest {
           .containsExactly("2013-07-31 2013-12-31 2013-07-15 08:30:00 D 6");
       db.run("INSERT INTO study.doses VALUES (2, DATE '2013-06-30', 81)");
       assertThat(db.rows("SELECT dose FROM study.unqualified")).containsExactly("54", "81");
+      // Its aliases take the later arguments as they are, and the script adds the later functions.
+      assertThat(
+              db.rows(
+                  "SELECT DTC_DATE('2013', 'LAST', 'M', DATE '2013-07-15'),"
+                      + " DTC_TIMESTAMP('2013-07-15', 'LAST')"))
+          .containsExactly("2013-07-15 2013-07-15 23:59:59");
+      db.run("RUNSCRIPT FROM 'classpath:rolling-match.sql'");
+      assertThat(db.rows("SELECT * FROM TIME_GRID(1, 2, 1)")).containsExactly("1", "2");
+      assertThat(db.rows("SELECT * FROM dose_at_event")).hasSize(2);
     }
   }
 }

@@ -23,6 +23,7 @@ class ClauseCasesTest {
           "cases/asof",
           "cases/around",
           "cases/window",
+          "cases/spellings",
           "sql");
 
   @TestFactory

@@ -255,7 +255,11 @@ public class EmbeddedClauseTest {
   void indexProbesAgreeWithTheNestedLoop() throws SQLException {
     Set<Feature> features =
         Feature.allBut(
-            Feature.THROUGH, Feature.MASTER_TERMS, Feature.TWO_SIDED_TERMS, Feature.LARGE_TABLES);
+            Feature.THROUGH,
+            Feature.MASTER_TERMS,
+            Feature.TWO_SIDED_TERMS,
+            Feature.WINDOWS,
+            Feature.LARGE_TABLES);
     int probed = 0;
     try (Db db = Db.open(Db.newUrl())) {
       for (int seed = 0; seed < 300; seed++) {

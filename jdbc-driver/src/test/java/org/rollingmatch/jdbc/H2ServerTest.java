@@ -48,6 +48,7 @@ class H2ServerTest extends ServerContract {
             "cases/asof",
             "cases/around",
             "cases/window",
+            "cases/spellings",
             "sql")) {
       tests.addAll(SltScript.onClasspath(cases, () -> DriverManager.getConnection(newUrl())));
     }

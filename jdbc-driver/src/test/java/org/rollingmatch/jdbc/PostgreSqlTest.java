@@ -68,7 +68,8 @@ class PostgreSqlTest extends ServerContract {
             "cases/clause",
             "cases/asof",
             "cases/around",
-            "cases/window")) {
+            "cases/window",
+            "cases/spellings")) {
       tests.addAll(SltScript.onClasspath(cases, () -> DriverManager.getConnection(newUrl())));
     }
     tests.removeIf(test -> H2_ONLY.contains(test.getDisplayName()));

@@ -111,6 +111,7 @@ record Call(
     return new MatchPlan(
         arguments.options(),
         keyCells,
+        List.of(),
         new MatchPlan.Left(
             leftTypes,
             arguments.leftRoll(),

@@ -56,8 +56,8 @@ record ComputedField(ComputedColumn column, DataType type) {
   private static DataType distance(RollDomain domain, DataType left, DataType master) {
     return switch (domain) {
       case FLOAT -> DataTypes.DoubleType;
-      case DAYS, UNTYPED -> DataTypes.LongType;
-      case TIMESTAMP, TIME -> new DecimalType(23, 9);
+      case DAYS, ORDER, UNTYPED -> DataTypes.LongType;
+      case TIMESTAMP, TIME, ELAPSED -> new DecimalType(23, 9);
       case EXACT -> difference(digits(left), digits(master));
     };
   }

@@ -125,7 +125,7 @@ final class RangeSplit {
     Column number =
         switch (SparkCell.kindOf(type)) {
           case DATE -> unix_date(value).multiply(MICROS_IN_DAY);
-          case TIME -> Catalyst.storedLong(value, type);
+          case TIME, DAY_INTERVAL -> Catalyst.storedLong(value, type);
           case TIMESTAMP -> micros(value, DataTypes.TimestampNTZType);
           case ZONED_TIMESTAMP -> micros(value, DataTypes.TimestampType);
           default -> value;

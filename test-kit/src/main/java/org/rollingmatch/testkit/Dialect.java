@@ -75,6 +75,9 @@ public enum Dialect {
   }
 
   private String interval(Duration duration) {
+    if (duration.isNegative()) {
+      return "(-" + interval(duration.negated()) + ")";
+    }
     long days = duration.toDays();
     LocalTime rest = LocalTime.MIDNIGHT.plus(duration);
     if (days < 100 && rest.equals(LocalTime.MIDNIGHT)) {

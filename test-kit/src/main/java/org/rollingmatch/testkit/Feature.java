@@ -21,6 +21,12 @@ public enum Feature {
   TIME,
   ZONED_TIME,
   ZONED_TIMESTAMP,
+  /** Intervals as roll values. */
+  INTERVALS,
+  /** Comparing an interval with a sum of intervals. */
+  INTERVAL_SUMS,
+  /** NEAREST and limits. Without it, roll values are whole numbers from 100 to 900. */
+  DISTANCES,
   /** Roll columns of two different types. */
   MIXED_ROLL_TYPES,
   /** KeyPair columns of two different numeric types. */
@@ -69,6 +75,7 @@ public enum Feature {
     return allBut(
         MICROSECONDS,
         NANOSECONDS,
+        INTERVAL_SUMS,
         WIDE_DECIMALS,
         DECFLOAT,
         ZONED_TIME,

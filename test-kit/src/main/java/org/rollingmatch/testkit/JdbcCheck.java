@@ -18,7 +18,7 @@ import org.rollingmatch.testkit.ScenarioSql.Query;
  */
 public final class JdbcCheck {
   private static final Pattern ABOUT_DUPLICATES = Pattern.compile("(?i)unique|duplicate");
-  private static final Pattern BARE_USING = Pattern.compile("USING \\([^)]*\\) ROLL");
+  private static final Pattern BARE_USING = Pattern.compile("USING \\([^)]*\\)(?! NULLS)");
 
   /** Where a front end puts its warning. */
   private interface Warning {

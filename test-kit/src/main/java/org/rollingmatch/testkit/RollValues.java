@@ -61,15 +61,18 @@ final class RollValues {
     masterType = dice.oneIn(2, Feature.MIXED_ROLL_TYPES) ? dice.pick(family) : leftType;
     boolean calendar = family.contains(DATE);
     endType = calendar && dice.oneIn(2, Feature.MIXED_ROLL_TYPES) ? dice.pick(family) : masterType;
-    List<BigDecimal> choices = anchorChoices();
+    List<BigDecimal> choices = dice.has(Feature.DISTANCES) ? anchorChoices() : numbers("500");
     for (int count = dice.oneIn(3) ? dice.between(2, 3) : 1; count > 0; count--) {
       anchors.add(dice.pick(choices));
     }
-    step = dice.pick(stepChoices());
+    step = dice.has(Feature.DISTANCES) ? dice.pick(stepChoices()) : BigDecimal.ONE;
     specials = dice.oneIn(2, Feature.SPECIAL_FLOATS);
   }
 
   private List<ColumnType> family() {
+    if (!dice.has(Feature.DISTANCES)) {
+      return List.of(INTEGER);
+    }
     List<ColumnType> exact = new ArrayList<>(List.of(INTEGER, BIGINT, BIGINT, DECIMAL));
     if (dice.has(Feature.WIDE_DECIMALS)) {
       exact.addAll(List.of(ColumnType.WIDE_DECIMAL, ColumnType.FINE_DECIMAL));
@@ -90,6 +93,9 @@ final class RollValues {
     if (dice.has(Feature.ZONED_TIMESTAMP)) {
       families.add(List.of(ColumnType.ZONED_TIMESTAMP));
     }
+    if (dice.has(Feature.INTERVALS)) {
+      families.add(List.of(ColumnType.DURATION));
+    }
     return dice.pick(families);
   }
 
@@ -97,7 +103,9 @@ final class RollValues {
   boolean addExactly() {
     if (!leftType.isNumber()) {
       return leftType == masterType
-          && (leftType == TIMESTAMP || leftType == ColumnType.ZONED_TIMESTAMP);
+          && (leftType == TIMESTAMP
+              || leftType == ColumnType.ZONED_TIMESTAMP
+              || (leftType == ColumnType.DURATION && dice.has(Feature.INTERVAL_SUMS)));
     }
     return List.of(INTEGER, BIGINT, DECIMAL).containsAll(List.of(leftType, masterType))
         && anchors.stream().allMatch(anchor -> Math.abs(anchor.doubleValue()) <= 1000);
@@ -114,6 +122,8 @@ final class RollValues {
   private List<BigDecimal> anchorChoices() {
     if (leftType.isTimeOfDay()) {
       return numbers("0", "43200", "9000", "86400");
+    } else if (leftType == ColumnType.DURATION) {
+      return numbers("0", "0", "-86400", "9223372036");
     }
     if (!leftType.isNumber()) {
       boolean distant = dice.oneIn(3, Feature.DISTANT_YEARS);
@@ -193,7 +203,9 @@ final class RollValues {
     if (leftType == DATE && masterType == DATE && dice.oneIn(2)) {
       return dice.pick(List.of(INTEGER, DECIMAL));
     }
-    return !leftType.isTimeOfDay() && dice.oneIn(3, Feature.CALENDAR_LIMITS)
+    return !leftType.isTimeOfDay()
+            && leftType != ColumnType.DURATION
+            && dice.oneIn(3, Feature.CALENDAR_LIMITS)
         ? ColumnType.MONTHS
         : ColumnType.DURATION;
   }

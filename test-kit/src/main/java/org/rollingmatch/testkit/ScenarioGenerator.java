@@ -125,7 +125,7 @@ final class ScenarioGenerator {
 
   private Options options() {
     boolean through = dice.oneIn(7, Feature.THROUGH);
-    Direction direction = through ? Direction.BACK : dice.pick(List.of(Direction.values()));
+    Direction direction = through ? Direction.BACK : direction();
     Direction prefer = prefer(direction);
     Window window =
         dice.oneIn(2, Feature.WINDOWS)
@@ -135,8 +135,8 @@ final class ScenarioGenerator {
         !through && !window.isUsed() && dice.oneIn(3) ? dice.pick(List.of(Ends.values())) : null;
     boolean reachesBack = direction != Direction.FORWARD || includes(ends, Ends.LAST);
     boolean reachesForward = direction != Direction.BACK || includes(ends, Ends.FIRST);
-    Limit back = reachesBack && dice.oneIn(2) ? limit() : null;
-    Limit forward = reachesForward && dice.oneIn(2) ? limit() : null;
+    Limit back = reachesBack && dice.oneIn(2, Feature.DISTANCES) ? limit() : null;
+    Limit forward = reachesForward && dice.oneIn(2, Feature.DISTANCES) ? limit() : null;
     if (reachesForward && back != null && back.source() != Source.LEFT_COLUMN && dice.oneIn(3)) {
       forward = back;
     }
@@ -155,6 +155,13 @@ final class ScenarioGenerator {
         terms(),
         dice.oneIn(2),
         window);
+  }
+
+  private Direction direction() {
+    return dice.pick(
+        dice.has(Feature.DISTANCES)
+            ? List.of(Direction.values())
+            : List.of(Direction.BACK, Direction.FORWARD));
   }
 
   private @Nullable Direction prefer(Direction direction) {

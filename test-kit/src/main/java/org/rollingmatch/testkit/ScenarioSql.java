@@ -86,16 +86,58 @@ public final class ScenarioSql {
 
   /** The clause, over any tables, views or subqueries that have the scenario's rows. */
   public Query clause(String left, String master) {
+    boolean to = options.through() || spelling(1);
+    return query(
+        columns(),
+        left,
+        when(!join().equals("LEFT") || spelling(0), " " + join())
+            + rolling(master, to ? "l.t" : "t", when(to, "m.t")));
+  }
+
+  /**
+   * The match on rows or texts that sort as {@code l.t} and {@code m.t} do. They have no distance,
+   * so where the match gives none, the query gives that of the numbers.
+   */
+  Query ordered(String leftValue, String masterValue, boolean asof) {
+    String master = source(scenario.masterTable());
+    String operator =
+        (options.direction() == Direction.BACK ? " >" : " <") + (options.strictly() ? " " : "= ");
+    String match =
+        asof
+            ? " ASOF JOIN "
+                + master
+                + " m MATCH_CONDITION "
+                + (spelling(1) ? "(%s)" : "%s").formatted(leftValue + operator + masterValue)
+                + condition()
+            : rolling(master, leftValue, masterValue);
+    List<String> columns = columns();
+    columns.replaceAll(
+        name ->
+            name.equals("match_distance")
+                ? "t - l.t + CASE WHEN m.match_distance IS NULL THEN 0 END"
+                : name);
+    return query(columns, source(scenario.leftTable()), " " + join() + match);
+  }
+
+  private String rolling(String master, String leftValue, String masterValue) {
+    Direction direction = options.direction();
+    return " ROLLING MATCH "
+        + master
+        + " m"
+        + condition()
+        + " ROLL "
+        + leftValue
+        + when(options.strictly(), " STRICTLY")
+        + when(direction != Direction.BACK || spelling(2), " " + direction)
+        + when(!masterValue.isEmpty(), " TO " + masterValue)
+        + when(options.through(), " THROUGH t_end");
+  }
+
+  /** Takes the match up to its limits, and adds the rest. */
+  private Query query(List<String> columns, String left, String match) {
     List<@Nullable Object> parameters = new ArrayList<>();
     List<String> words = new ArrayList<>();
-    words.add("SELECT l." + String.join(", m.", columns()));
-    words.add(" FROM " + left + " l" + when(!join().equals("LEFT") || spelling(0), " " + join()));
-    words.add(" ROLLING MATCH " + master + " m" + condition());
-    boolean to = options.through() || spelling(1);
-    words.add((to ? " ROLL l.t" : " ROLL t") + when(options.strictly(), " STRICTLY"));
-    Direction direction = options.direction();
-    words.add(when(direction != Direction.BACK || spelling(2), " " + direction));
-    words.add(when(to, " TO m.t") + when(options.through(), " THROUGH t_end"));
+    words.add("SELECT l." + String.join(", m.", columns) + " FROM " + left + " l" + match);
     words.add(within(parameters));
     words.add(when(options.prefer() != null, " PREFER " + options.prefer()));
     words.add(when(options.ends() != null, " ENDS " + options.ends()));

@@ -40,7 +40,8 @@ import org.junit.jupiter.api.DynamicTest;
  * </ul>
  *
  * <p>This jar holds scripts in {@code cases/}: {@code seed}, {@code clause}, {@code asof}, {@code
- * around}, {@code window}, {@code function}, {@code window-function} and {@code calcite}.
+ * around}, {@code window}, {@code spellings}, {@code function}, {@code window-function} and {@code
+ * calcite}.
  */
 public record SltScript(String name, String text) {
   private static final String ERROR = "statement error ";

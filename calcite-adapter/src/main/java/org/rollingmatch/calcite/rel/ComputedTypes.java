@@ -35,8 +35,8 @@ public record ComputedTypes(
   private RelDataType distance() {
     return switch (domain) {
       case FLOAT, UNTYPED -> types.createSqlType(SqlTypeName.DOUBLE);
-      case DAYS -> types.createSqlType(SqlTypeName.BIGINT);
-      case TIME, TIMESTAMP -> widestDecimal(3);
+      case DAYS, ORDER -> types.createSqlType(SqlTypeName.BIGINT);
+      case TIME, TIMESTAMP, ELAPSED -> widestDecimal(3);
       case EXACT -> widestDecimal(Math.max(leftRoll.getScale(), masterRoll.getScale()));
     };
   }

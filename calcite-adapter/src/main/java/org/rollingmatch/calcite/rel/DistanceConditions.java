@@ -55,7 +55,12 @@ final class DistanceConditions implements DistanceRules.Expressions<RexNode, Run
     for (RexNode term : RelOptUtil.conjunctions(condition.pairTest().orElse(null))) {
       // Calcite adds only intervals to a time, so no sum gains a zone.
       comparison(term).map(rules::boundsOf).orElse(List.of()).stream()
-          .filter(bound -> bound.isMonotone(from, to) && !to.isZoned())
+          .filter(
+              bound ->
+                  !to.isZoned()
+                      && (condition.rollFields().isEmpty()
+                          ? bound.isMonotone(from, to)
+                          : bound.isMonotoneInRows(from, to)))
           .forEach(bound -> found.add(new Found(term, bound)));
     }
   }

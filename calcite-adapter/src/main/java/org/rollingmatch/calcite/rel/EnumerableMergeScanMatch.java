@@ -81,7 +81,8 @@ public final class EnumerableMergeScanMatch extends MergeScanMatch implements En
 
   /** The match that streams, or null unless both inputs claim to be sorted for it. */
   static @Nullable EnumerableMergeScanMatch streaming(LogicalRollingMatch match) {
-    if (!match.getTraitSet().simplify().isEnabled(RelCollationTraitDef.INSTANCE)) {
+    if (!match.getTraitSet().simplify().isEnabled(RelCollationTraitDef.INSTANCE)
+        || !match.condition().rollFields().isEmpty()) {
       return null;
     }
     MatchCondition condition = match.condition();
@@ -92,6 +93,7 @@ public final class EnumerableMergeScanMatch extends MergeScanMatch implements En
           MatchCondition sorted =
               new MatchCondition(
                   keys,
+                  condition.rollFields(),
                   condition.left(),
                   condition.master(),
                   condition.window(),

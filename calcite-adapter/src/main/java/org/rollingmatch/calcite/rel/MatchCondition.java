@@ -37,11 +37,13 @@ import org.rollingmatch.core.scan.ComputedColumn;
  * column, every master column, and then any computed columns. Where a match gives no master
  * columns, theirs mean nothing.
  *
+ * @param rollFields see {@link MatchPlan#rollFields}
  * @param pairTest the pair tests as one condition, over the left and then the master columns
  * @param sources the columns of JDBC tables from which these terms are computed
  */
 public record MatchCondition(
     List<MatchPlan.Key> keys,
+    List<MatchPlan.Key> rollFields,
     Left left,
     Master master,
     Window window,
@@ -96,6 +98,7 @@ public record MatchCondition(
     return new MatchPlan(
         options,
         keys,
+        rollFields,
         new MatchPlan.Left(
             CalciteCells.of(leftRow),
             left.roll(),
@@ -192,15 +195,8 @@ public record MatchCondition(
             (side, limit) ->
                 limits.put(side, new MatchLimit(limit.value().accept(shuttle), limit.name())));
     return new MatchCondition(
-        keys.stream()
-            .map(
-                key ->
-                    new MatchPlan.Key(
-                        move.applyAsInt(key.left()),
-                        moveMaster.applyAsInt(key.master()),
-                        key.nulls(),
-                        key.name()))
-            .toList(),
+        moved(keys, move, moveMaster),
+        moved(rollFields, move, moveMaster),
         new Left(
             moved(left.roll(), move), limits, left.leftCondition().stream().map(move).findFirst()),
         new Master(
@@ -229,6 +225,19 @@ public record MatchCondition(
         .toList();
   }
 
+  private static List<MatchPlan.Key> moved(
+      List<MatchPlan.Key> pairs, IntUnaryOperator moveLeft, IntUnaryOperator moveMaster) {
+    return pairs.stream()
+        .map(
+            key ->
+                new MatchPlan.Key(
+                    moveLeft.applyAsInt(key.left()),
+                    moveMaster.applyAsInt(key.master()),
+                    key.nulls(),
+                    key.name()))
+        .toList();
+  }
+
   private static Field moved(Field field, IntUnaryOperator move) {
     return new Field(move.applyAsInt(field.index()), field.name());
   }
@@ -248,6 +257,12 @@ public record MatchCondition(
         true,
         keys.stream().anyMatch(key -> key.nulls() == MatchPlan.NullKeys.UNSTATED));
     writer.item("roll", "$" + left.roll().index() + " TO $" + master.roll().index());
+    writer.itemIf(
+        "rollFields",
+        rollFields.stream()
+            .map(field -> "$" + field.left() + " TO $" + field.master())
+            .collect(Collectors.joining(", ")),
+        !rollFields.isEmpty());
     master.end().ifPresent(end -> writer.item("through", "$" + end.index()));
     left.limits()
         .forEach((side, limit) -> writer.item(side.name().toLowerCase(Locale.ROOT), limit.value()));

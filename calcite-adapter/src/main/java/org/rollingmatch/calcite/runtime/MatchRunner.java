@@ -207,9 +207,9 @@ public final class MatchRunner {
     private Object distance(Number distance) {
       return switch (domain) {
         case FLOAT, UNTYPED -> Double.valueOf(distance.doubleValue());
-        case DAYS -> Long.valueOf(distance.longValue());
+        case DAYS, ORDER -> Long.valueOf(distance.longValue());
         case EXACT -> new BigDecimal(distance.toString());
-        case TIME, TIMESTAMP ->
+        case TIME, TIMESTAMP, ELAPSED ->
             new BigDecimal(distance.toString()).setScale(3, RoundingMode.UNNECESSARY);
       };
     }

@@ -5,6 +5,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -29,6 +30,7 @@ import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rel.type.RelDataTypeFieldImpl;
 import org.apache.calcite.runtime.ResultSetEnumerable;
 import org.apache.calcite.runtime.SqlFunctions;
+import org.apache.calcite.sql.type.SqlTypeFamily;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.util.SqlString;
@@ -159,7 +161,10 @@ public final class JdbcRows {
               OffsetDateTime.class,
               time ->
                   epochMillis(field, LocalDateTime.ofInstant(time.toInstant(), ZoneOffset.UTC)));
-      default -> ResultSet::getObject;
+      default ->
+          field.getType().getFamily() == SqlTypeFamily.INTERVAL_DAY_TIME
+              ? as(Duration.class, length -> millis(field, length))
+              : ResultSet::getObject;
     };
   }
 
@@ -208,11 +213,20 @@ public final class JdbcRows {
     return (int) day;
   }
 
+  private long millis(RelDataTypeField field, Duration length) {
+    checkWholeMillis(field, length.toNanosPart(), length);
+    return length.toMillis();
+  }
+
   private int millis(RelDataTypeField field, LocalTime time, Object value) {
-    if (time.toNanoOfDay() % NANOS_PER_MILLI != 0 && used.get(field.getIndex())) {
+    checkWholeMillis(field, time.toNanoOfDay(), value);
+    return (int) (time.toNanoOfDay() / NANOS_PER_MILLI);
+  }
+
+  private void checkWholeMillis(RelDataTypeField field, long nanos, Object value) {
+    if (nanos % NANOS_PER_MILLI != 0 && used.get(field.getIndex())) {
       throw JdbcSources.refusal(
           "%s holds %s, and Calcite keeps only milliseconds.".formatted(field.getName(), value));
     }
-    return (int) (time.toNanoOfDay() / NANOS_PER_MILLI);
   }
 }

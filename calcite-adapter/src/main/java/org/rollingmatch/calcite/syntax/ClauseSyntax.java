@@ -89,8 +89,11 @@ public record ClauseSyntax(
           found.kind == EOF ? masked.length() : found.beginColumn - 1, expected(e));
     }
     ClauseWords words = clause.words();
+    MatchOptions options = options(words, clause.masterEnd != null);
     return new ClauseSyntax(
-        options(words, clause.masterEnd != null),
+        clause.matchCondition != null && words.join() == null
+            ? options.withJoin(Join.UNSTATED)
+            : options,
         Optional.ofNullable(clause.on),
         clause.using,
         usingNulls(words),

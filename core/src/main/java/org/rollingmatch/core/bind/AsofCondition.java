@@ -9,8 +9,9 @@ import org.rollingmatch.core.MatchOptions;
 /**
  * The condition of an ASOF JOIN, split into what it rolls on and the rest.
  *
- * <p>It rolls on the one inequality between its sides in MATCH_CONDITION. Without a MATCH_CONDITION
- * it rolls back on the last column of USING, or else on the one such inequality in ON.
+ * <p>It rolls on the one inequality between its sides in MATCH_CONDITION, where a constant may
+ * stand for either side if there is no other term. Without a MATCH_CONDITION it rolls back on the
+ * last column of USING, or else on the one such inequality in ON.
  *
  * @param <E> the front end's kind of expression
  */
@@ -45,6 +46,15 @@ public final class AsofCondition<E> {
     for (E term : candidates) {
       Optional<Comparison<E>> inequality = rules.asInequality(term);
       inequality.ifPresentOrElse(condition.inequalities::add, () -> condition.otherTerms.add(term));
+    }
+    if (condition.inequalities.isEmpty() && matchCondition.size() == 1) {
+      rules
+          .asInequalityWithConstant(matchCondition.get(0))
+          .ifPresent(
+              inequality -> {
+                condition.inequalities.add(inequality);
+                condition.otherTerms.remove(on.size());
+              });
     }
     return condition;
   }

@@ -49,6 +49,25 @@ public interface TermRules<E, X extends Exception> {
   }
 
   /**
+   * A term as an inequality between one side and a constant, which stands for the other side's
+   * value. The left value comes first.
+   */
+  default Optional<Comparison<E>> asInequalityWithConstant(E term) throws X {
+    Optional<Comparison<E>> inequality = asComparison(term).filter(found -> !found.isEquality());
+    if (inequality.isEmpty()) {
+      return inequality;
+    }
+    Reads first = reads(inequality.get().first());
+    Reads second = reads(inequality.get().second());
+    if ((first == Reads.NEITHER) == (second == Reads.NEITHER) || first.and(second) == Reads.BOTH) {
+      return Optional.empty();
+    }
+    return first == Reads.LEFT || second == Reads.MASTER
+        ? inequality
+        : inequality.map(Comparison::reversed);
+  }
+
+  /**
    * A comparison turned so that its left value comes first. It is empty unless one operand reads
    * only the left row and the other only the master row.
    */

@@ -58,11 +58,7 @@ public final class ColumnMatch {
   public Winners run() {
     KeyCodes codes = KeyCodes.of(plan, left, master);
     context.checkCanceled().run();
-    PackedRolls rolls =
-        PackedRolls.of(
-            plan.domain(),
-            left.get(plan.left().roll().index()),
-            master.get(plan.master().roll().index()));
+    PackedRolls rolls = PackedRolls.of(plan, left, master);
     context.checkCanceled().run();
     if (rolls.form() == PackedRolls.Form.RANKS) {
       scanRows(codes, rolls);

@@ -83,7 +83,10 @@ public final class ColumnStore implements AutoCloseable {
     this.context = context;
     this.reservation = new Reservation(context.budget());
     this.columns = types.stream().map(StoredColumn::new).toArray(StoredColumn[]::new);
-    boolean packs = plan.left().rollType().packs() && plan.master().rollType().packs();
+    boolean packs =
+        plan.rollFields().isEmpty()
+            && plan.left().rollType().packs()
+            && plan.master().rollType().packs();
     this.bytesPerRow = 8L * columns.length + WORKING_BYTES + resultBytes + (packs ? 0 : ROW_BYTES);
   }
 

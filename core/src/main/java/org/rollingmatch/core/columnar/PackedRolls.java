@@ -1,9 +1,10 @@
 package org.rollingmatch.core.columnar;
 
 import java.math.BigDecimal;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.type.RollArithmetic;
 import org.rollingmatch.core.type.ValueKind;
@@ -34,7 +35,17 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
     RANKS
   }
 
-  static PackedRolls of(RollDomain domain, StoredColumn left, StoredColumn master) {
+  static PackedRolls of(MatchPlan plan, List<StoredColumn> left, List<StoredColumn> master) {
+    // Nothing measures a row or a text, so its rank can stand for it on every path.
+    return plan.domain() == RollDomain.ORDER
+        ? ofRanks(Ranks.ofFields(plan.rollFields(), left, master), left.get(0).size(), Form.TICKS)
+        : of(
+            plan.domain(),
+            left.get(plan.left().roll().index()),
+            master.get(plan.master().roll().index()));
+  }
+
+  private static PackedRolls of(RollDomain domain, StoredColumn left, StoredColumn master) {
     if (domain == RollDomain.FLOAT) {
       return new PackedRolls(doubles(left), doubles(master), Form.DOUBLES, 0);
     }
@@ -57,7 +68,13 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
         // Try coarser ticks.
       }
     }
-    return ranks(domain, left, master);
+    long[] ranks =
+        Ranks.<Number>of(
+            left,
+            master,
+            (column, position) -> domain.value(column.type(), column.get(position)),
+            RollArithmetic::compare);
+    return ofRanks(ranks, left.size(), Form.RANKS);
   }
 
   long distance(long lower, long upper) {
@@ -148,33 +165,8 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
     return ticks;
   }
 
-  private record Placed(Number value, long[] packedValues, int position) {}
-
-  private static PackedRolls ranks(RollDomain domain, StoredColumn left, StoredColumn master) {
-    List<Placed> values = new ArrayList<>();
-    long[] leftPacked = place(domain, left, values);
-    long[] masterPacked = place(domain, master, values);
-    values.sort((a, b) -> RollArithmetic.compare(a.value, b.value));
-    long rank = 0;
-    for (int i = 0; i < values.size(); i++) {
-      Placed placed = values.get(i);
-      if (i > 0 && RollArithmetic.compare(values.get(i - 1).value, placed.value) != 0) {
-        rank++;
-      }
-      placed.packedValues[placed.position] = rank;
-    }
-    return new PackedRolls(leftPacked, masterPacked, Form.RANKS, 0);
-  }
-
-  private static long[] place(RollDomain domain, StoredColumn column, List<Placed> values) {
-    long[] packedValues = new long[column.size()];
-    for (int i = 0; i < packedValues.length; i++) {
-      Number value = domain.value(column.type(), column.get(i));
-      packedValues[i] = MISSING;
-      if (value != null) {
-        values.add(new Placed(value, packedValues, i));
-      }
-    }
-    return packedValues;
+  private static PackedRolls ofRanks(long[] ranks, int leftRows, Form form) {
+    return new PackedRolls(
+        Arrays.copyOf(ranks, leftRows), Arrays.copyOfRange(ranks, leftRows, ranks.length), form, 0);
   }
 }

@@ -1,5 +1,6 @@
 package org.rollingmatch.core.operator;
 
+import java.util.Arrays;
 import java.util.List;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.columnar.ColumnMatch;
@@ -54,6 +55,9 @@ public final class MatchOperator {
         reports.nullKeys().addAll(cell -> leftRows.columns().get(cell).wasGivenNull());
         Winners winners =
             new ColumnMatch(plan, context, leftRows.columns(), masterRows.columns(), reports).run();
+        reports
+            .dropped()
+            .add(() -> Arrays.stream(winners.rows()).filter(row -> row == Winners.NONE).count());
         MemoryResult.Inputs inputs = new MemoryResult.Inputs(leftRows, masterRows);
         return plan.options().form() == MatchOptions.Form.TAKEN_ROWS
             ? new TakenResult(plan, reports, inputs, winners, context)

@@ -26,7 +26,7 @@ public abstract class MatchResult implements AutoCloseable {
   /** Whether the rows are on disk, where reading them out of order is slower. */
   public abstract boolean spilled();
 
-  /** At most one warning about duplicates, and then at most one about NULL keys. */
+  /** At most one warning each about duplicates, NULL keys and dropped rows, in that order. */
   public final List<String> warnings() {
     return reports.warnings();
   }

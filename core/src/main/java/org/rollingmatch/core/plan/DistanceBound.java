@@ -42,7 +42,7 @@ public record DistanceBound<E>(Side side, Form form, E moving, String operator, 
       boolean alike = (left == ValueKind.FLOAT) == (master == ValueKind.FLOAT);
       return form != Form.CALENDAR_DIFFERENCE
           && (alike || (master == ValueKind.FLOAT && form != Form.ABSOLUTE_DIFFERENCE));
-    } else if (!master.hasDate() && master != ValueKind.TIME) {
+    } else if (!master.hasDate() && master != ValueKind.TIME && master != ValueKind.DAY_INTERVAL) {
       return false;
     }
     // A time of day that is moved wraps around at midnight.
@@ -52,6 +52,17 @@ public record DistanceBound<E>(Side side, Form form, E moving, String operator, 
       case MASTER_MOVED_BY_TIME -> master.hasDate();
       case MASTER_MOVED_BY_ANYTHING -> master == ValueKind.DATE;
     };
+  }
+
+  /**
+   * Whether it is monotone where the roll values are rows, and it compares their first fields.
+   * Those sort in one type, and any NaN or infinity among them is not set apart.
+   */
+  public boolean isMonotoneInRows(ValueKind left, ValueKind master) {
+    return left == master
+        && master != ValueKind.FLOAT
+        && master != ValueKind.DECIMAL
+        && isMonotone(left, master);
   }
 
   /**

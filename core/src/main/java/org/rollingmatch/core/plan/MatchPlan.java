@@ -16,11 +16,14 @@ import org.rollingmatch.core.type.ValueKind;
  * A match over two inputs whose rows are arrays of cells. Building one reports every mistake that
  * shows in the options or the types, before a row is read.
  *
+ * @param rollFields if the roll values are rows or texts, their fields, each in one type as a key
+ *     is. The roll cell of each input is then that of its first field
  * @param pairTest the terms of ON that need both rows, if any; given the left and the master row
  */
 public record MatchPlan(
     MatchOptions options,
     List<Key> keys,
+    List<Key> rollFields,
     Left left,
     Master master,
     Optional<PairTest> pairTest,
@@ -101,8 +104,12 @@ public record MatchPlan(
     if (options.through() != master.end().isPresent()) {
       throw new IllegalStateException("THROUGH and the master's end must come together");
     }
-    RollDomain domain = domain(left, master, master.roll(), Part.TO);
-    if (options.through()) {
+    rollFields = List.copyOf(rollFields);
+    RollDomain domain = domain(rollFields, left, master);
+    if (domain == RollDomain.ORDER
+        && (options.through() || options.direction() == MatchOptions.Direction.NEAREST)) {
+      throw RollDomain.noDistance(left.roll().name(), options.through() ? Part.THROUGH : Part.ROLL);
+    } else if (options.through()) {
       domain(left, master, master.end().orElseThrow(), Part.THROUGH);
     }
     for (Side side : Side.values()) {
@@ -119,7 +126,7 @@ public record MatchPlan(
       Master master,
       Optional<PairTest> pairTest,
       Spelling spelling) {
-    this(options, keys, left, master, pairTest, WindowPlan.NONE, spelling);
+    this(options, keys, List.of(), left, master, pairTest, WindowPlan.NONE, spelling);
   }
 
   public OutputRows outputRows() {
@@ -140,12 +147,16 @@ public record MatchPlan(
 
   /** The scale of roll values and distances. */
   public RollDomain domain() {
-    return domain(left, master, master.roll(), Part.TO);
+    return domain(rollFields, left, master);
   }
 
   /** The scale on which left values meet the ends of master rows. */
   public RollDomain endDomain() {
     return domain(left, master, master.end().orElseThrow(), Part.THROUGH);
+  }
+
+  private static RollDomain domain(List<Key> rollFields, Left left, Master master) {
+    return rollFields.isEmpty() ? domain(left, master, master.roll(), Part.TO) : RollDomain.ORDER;
   }
 
   private static RollDomain domain(Left left, Master master, Field field, Part part) {

@@ -7,6 +7,8 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.util.EnumSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchException.Part;
@@ -30,6 +32,10 @@ public enum RollDomain {
   TIMESTAMP,
   /** Times of day, in seconds. */
   TIME,
+  /** Intervals of days to seconds, in seconds. */
+  ELAPSED,
+  /** Rows and text, which have an order and no distance. */
+  ORDER,
   /** Two untyped NULLs. */
   UNTYPED;
 
@@ -60,8 +66,12 @@ public enum RollDomain {
       return UNTYPED;
     } else if (a.isNumber() && b.isNumber()) {
       return a == ValueKind.FLOAT || b == ValueKind.FLOAT ? FLOAT : EXACT;
-    } else if (a.hasDate() != b.hasDate() || a.isTimeOfDay() != b.isTimeOfDay()) {
-      throw mismatch(a, leftName, b, masterName, "CAST one to the type of the other").in(part);
+    } else if (a == ValueKind.DAY_INTERVAL && a == b) {
+      return ELAPSED;
+    } else if (a.isNumber() != b.isNumber()
+        || a.hasDate() != b.hasDate()
+        || a.isTimeOfDay() != b.isTimeOfDay()) {
+      throw mismatch(a, leftName, b, masterName, conversion(EnumSet.of(a, b))).in(part);
     } else if (a.isZoned() != b.isZoned()) {
       throw mismatch(a, leftName, b, masterName, "CAST one, to say which time zone is meant")
           .in(part);
@@ -69,6 +79,20 @@ public enum RollDomain {
       return TIME;
     }
     return a == ValueKind.DATE && b == ValueKind.DATE ? DAYS : TIMESTAMP;
+  }
+
+  /** How to bring two kinds together, most of which no CAST turns into each other. */
+  private static String conversion(Set<ValueKind> kinds) {
+    boolean number = kinds.stream().anyMatch(ValueKind::isNumber);
+    if (kinds.contains(ValueKind.DAY_INTERVAL)) {
+      return number
+          ? "Give the number a unit, as in n * INTERVAL '1' SECOND"
+          : "Add the interval to the moment that it counts from";
+    }
+    return number
+        ? "Add the number to the moment that it counts from, as in DATE '1960-01-01' + n * INTERVAL"
+              + " '1' DAY"
+        : "CAST a timestamp to TIME, or add the time to its date";
   }
 
   private static MatchException mismatch(
@@ -79,14 +103,45 @@ public enum RollDomain {
   }
 
   private static void checkRolls(ValueKind kind, String name, Part part) {
-    if (!kind.isNumber() && !kind.hasDate() && !kind.isTimeOfDay() && kind != ValueKind.UNTYPED) {
+    String fix =
+        switch (kind) {
+          case TEXT ->
+              "CAST it to a number, date, time or timestamp; with our H2 functions, DTC_DATE reads"
+                  + " ISO 8601 text. Only an ASOF JOIN rolls one text to another, in their sort"
+                  + " order.";
+          case MONTH_INTERVAL ->
+              "Months differ in length; to count them, write 12 * EXTRACT(YEAR FROM x) +"
+                  + " EXTRACT(MONTH FROM x).";
+          case OTHER ->
+              "CAST it to a number, date, time or timestamp. The clause also takes a row as a list"
+                  + " of its fields: ROLL (a.x, a.y) TO (b.x, b.y).";
+          default -> "";
+        };
+    if (!fix.isEmpty()) {
       throw WRONG_TYPE
-          .error(
-              "Cannot roll on %s: it is %s. CAST it to a number, date, time or timestamp, or use"
-                  + " DTC_DATE for ISO 8601 text.",
-              name, kind.describe())
+          .error("Cannot roll on %s: it is %s. %s", name, kind.describe(), fix)
           .in(part);
     }
+  }
+
+  /** Whether two roll values are texts. One may be an untyped NULL or parameter. */
+  public static boolean areText(ValueKind left, ValueKind master) {
+    return EnumSet.of(ValueKind.UNTYPED, left, master)
+        .equals(EnumSet.of(ValueKind.UNTYPED, ValueKind.TEXT));
+  }
+
+  /** The error for NEAREST, a limit or THROUGH in {@link #ORDER}. */
+  public static MatchException noDistance(String rollName, Part part) {
+    String rule =
+        switch (part) {
+          case BACK_LIMIT, FORWARD_LIMIT ->
+              "a limit. Write that as a term of ON, such as a.t - b.t <= 5";
+          case THROUGH -> "THROUGH. Write that as a term of ON, such as b.stop >= a.t";
+          default -> "NEAREST. Use BACK or FORWARD";
+        };
+    return WRONG_TYPE
+        .error("%s has an order but no distance, so it cannot go with %s.", rollName, rule)
+        .in(part);
   }
 
   /** Refuses a limit whose type does not measure this domain. */
@@ -97,7 +152,8 @@ public enum RollDomain {
           case EXACT, FLOAT -> kind.isNumber();
           case DAYS, UNTYPED -> kind.isNumber() || interval;
           case TIMESTAMP -> interval;
-          case TIME -> kind == ValueKind.DAY_INTERVAL;
+          case TIME, ELAPSED -> kind == ValueKind.DAY_INTERVAL;
+          case ORDER -> throw noDistance(rollName, Part.BACK_LIMIT);
         };
     if (!fits && kind != ValueKind.UNTYPED) {
       throw WRONG_TYPE.error(
@@ -106,10 +162,10 @@ public enum RollDomain {
           kind.describe(),
           rollName,
           switch (this) {
-            case EXACT, FLOAT -> "a number";
+            case EXACT, FLOAT, ORDER -> "a number";
             case DAYS, UNTYPED -> "a number of days or an INTERVAL";
             case TIMESTAMP -> "an INTERVAL, such as INTERVAL '3' MINUTE or '3 minutes'";
-            case TIME -> "an INTERVAL of hours, minutes or seconds, such as '3 minutes'";
+            case TIME, ELAPSED -> "an INTERVAL of hours, minutes or seconds, such as '3 minutes'";
           });
     }
   }

@@ -9,6 +9,7 @@ import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.type.CellType;
+import org.rollingmatch.core.type.OrderedValue;
 import org.rollingmatch.core.type.RollArithmetic;
 
 /** Where one input's rows hold their keys and roll value, and so how they sort. */
@@ -16,6 +17,8 @@ public final class RowLayout {
   private final List<CellType> types;
   private final RollDomain domain;
   private final int roll;
+  private final int[] rollFields;
+  private final List<CellType> rollFieldTypes;
   private final int[] keys;
   private final CellType[] keyTypes;
 
@@ -26,6 +29,12 @@ public final class RowLayout {
     types = left ? plan.left().types() : plan.master().types();
     domain = plan.domain();
     roll = (left ? plan.left().roll() : plan.master().roll()).index();
+    rollFields =
+        plan.rollFields().stream()
+            .mapToInt(field -> left ? field.left() : field.master())
+            .toArray();
+    rollFieldTypes =
+        plan.rollFields().stream().map(field -> plan.left().types().get(field.left())).toList();
     keys = plan.keys().stream().mapToInt(key -> left ? key.left() : key.master()).toArray();
     keyTypes =
         plan.keys().stream()
@@ -55,7 +64,22 @@ public final class RowLayout {
   }
 
   public Row row(long position, @Nullable Object[] cells) {
-    return new Row(position, cells, domain.value(types.get(roll), cells[roll]));
+    return new Row(
+        position,
+        cells,
+        domain == RollDomain.ORDER ? ordered(cells) : domain.value(types.get(roll), cells[roll]));
+  }
+
+  private @Nullable OrderedValue ordered(@Nullable Object[] cells) {
+    Object[] fields = new Object[rollFields.length];
+    for (int field = 0; field < fields.length; field++) {
+      Object cell = cells[rollFields[field]];
+      if (cell == null) {
+        return null;
+      }
+      fields[field] = cell;
+    }
+    return new OrderedValue(rollFieldTypes, fields);
   }
 
   public RowCodec codec() {

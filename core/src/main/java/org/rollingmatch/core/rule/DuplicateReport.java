@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchException.Part;
@@ -95,11 +96,12 @@ public final class DuplicateReport {
 
   private String describe(IntFunction<@Nullable Object> row, long lost) {
     StringJoiner cells = new StringJoiner(" and ");
-    for (MatchPlan.Key key : plan.keys()) {
-      cells.add(key.name() + " = " + text(row, key.master()));
+    Stream.concat(plan.keys().stream(), plan.rollFields().stream())
+        .forEach(key -> cells.add(key.name() + " = " + text(row, key.master())));
+    if (plan.rollFields().isEmpty()) {
+      Field roll = plan.master().roll();
+      cells.add(roll.name() + " = " + text(row, roll.index()));
     }
-    Field roll = plan.master().roll();
-    cells.add(roll.name() + " = " + text(row, roll.index()));
     return plan.master().name() + " has " + (lost + 1) + " rows with " + cells;
   }
 

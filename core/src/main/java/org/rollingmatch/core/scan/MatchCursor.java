@@ -51,8 +51,14 @@ public abstract class MatchCursor implements AutoCloseable {
   /** A matched row's measure, as its {@link ComputedColumn.Kind} describes it. */
   public abstract @Nullable Object measure(int measure);
 
-  /** Master minus left, in the unit of the plan's {@link RollDomain}; null if unmatched. */
+  /**
+   * Master minus left, in the unit of the plan's {@link RollDomain}; null if unmatched, or if that
+   * has no distances.
+   */
   public final @Nullable Number distance() {
+    if (domain == RollDomain.ORDER) {
+      return null;
+    }
     Number to = domain.value(plan.master().rollType(), master(plan.master().roll().index()));
     Number from = domain.value(plan.left().rollType(), left(plan.left().roll().index()));
     return to == null || from == null ? null : RollArithmetic.subtract(to, from);

@@ -78,6 +78,7 @@ public final class RowCursor extends MatchCursor {
       if (options.join().keeps(scan.matched())) {
         return true;
       }
+      reports.dropped().add(() -> 1);
     }
     return false;
   }

@@ -16,8 +16,7 @@ public record MeasureText(
   /** Reads {@code aggregate(argument) [FILTER (WHERE condition)] AS name}. */
   public static MeasureText read(TokenList text, TokenRange item) {
     int first = item.from();
-    boolean named =
-        item.size() > 2 && text.is(item.to() - 2, "AS") && text.get(item.to() - 1).isName();
+    boolean named = endsInName(text, item);
     TokenRange call = new TokenRange(first, named ? item.to() - 2 : item.to());
     Optional<Measure.Aggregate> aggregate = Measure.Aggregate.named(text.get(first).text());
     if (aggregate.isEmpty() || !isClosed(text, first + 1)) {
@@ -55,6 +54,10 @@ public record MeasureText(
     return whole
         ? Optional.of(new TokenRange(index + 3, text.inside(index + 1).to()))
         : Optional.empty();
+  }
+
+  private static boolean endsInName(TokenList text, TokenRange item) {
+    return item.size() > 2 && text.is(item.to() - 2, "AS") && text.get(item.to() - 1).isName();
   }
 
   private static boolean isClosed(TokenList text, int opening) {

@@ -17,6 +17,7 @@ import org.rollingmatch.core.scan.ComputedColumn;
  * Parameters are written {@code ?1}, {@code ?2} and so on.
  *
  * @param with the common table expressions that the SQL needs, as a prefix; or empty
+ * @param leftRoll of a row, the first field under the name of the whole; likewise the master's
  * @param leftCondition the left-only terms of ON
  * @param pairTest the terms of ON that need both rows, over the tables that stand in for the match
  * @param distanceBounds the parts of the pair test that have the form of a limit
@@ -32,6 +33,7 @@ public record SqlMatch(
     List<Key> keys,
     Term leftRoll,
     Term masterRoll,
+    RollForm rollForm,
     Optional<Term> masterEnd,
     Bound backLimit,
     Bound forwardLimit,
@@ -57,20 +59,23 @@ public record SqlMatch(
       master = new Input(master.name(), master.from(), List.of());
       masterRoll = new Term(when + masterRoll.sql() + " END", masterRoll.name());
       masterEnd = masterEnd.map(end -> new Term(guard.apply(end.sql()), end.name()));
-      keys =
-          keys.stream()
-              .map(
-                  key ->
-                      new Key(
-                          key.left(),
-                          guard.apply(key.master()),
-                          key.nulls(),
-                          key.name(),
-                          key.tests()))
-              .toList();
+      keys = guardedKeys(keys, guard);
+      rollForm =
+          rollForm instanceof RollForm.Row row
+              ? new RollForm.Row(row.firstName(), guardedKeys(row.laterFields(), guard))
+              : rollForm;
       keepBy = guarded(keepBy, guard);
       window = new Window(window.count(), guarded(window.chooseBy(), guard), window.arguments());
     }
+  }
+
+  private static List<Key> guardedKeys(List<Key> keys, UnaryOperator<String> guard) {
+    return keys.stream()
+        .map(
+            key ->
+                new Key(
+                    key.left(), guard.apply(key.master()), key.nulls(), key.name(), key.tests()))
+        .toList();
   }
 
   private static List<SortItem> guarded(List<SortItem> items, UnaryOperator<String> guard) {
@@ -94,6 +99,19 @@ public record SqlMatch(
     public List<String> fixedFilters() {
       return filters.stream().map(filter -> "CASE WHEN (" + filter + ") THEN TRUE END").toList();
     }
+  }
+
+  /** What the roll values are written as. */
+  public sealed interface RollForm {
+    /** Single values, which may be text only in an ASOF JOIN. */
+    record Single(boolean mayBeText) implements RollForm {}
+
+    /**
+     * Rows.
+     *
+     * @param firstName what messages call the master's first field
+     */
+    record Row(String firstName, List<Key> laterFields) implements RollForm {}
   }
 
   /** An expression, and what messages call it. */
@@ -178,10 +196,15 @@ public record SqlMatch(
     }
   }
 
+  List<Key> laterRollFields() {
+    return rollForm instanceof RollForm.Row row ? row.laterFields() : List.of();
+  }
+
   /** Every expression that is read from the left row. */
   public List<String> leftExpressions() {
     List<String> wanted = new ArrayList<>(List.of(leftRoll.sql()));
     keys.forEach(key -> wanted.add(key.left()));
+    laterRollFields().forEach(field -> wanted.add(field.left()));
     for (Bound bound : List.of(backLimit, forwardLimit, window.count())) {
       if (bound instanceof Bound.Computed computed) {
         wanted.add(computed.term().sql());
@@ -198,6 +221,7 @@ public record SqlMatch(
   public List<String> masterExpressions() {
     List<String> wanted = new ArrayList<>(List.of(masterRoll.sql()));
     keys.forEach(key -> wanted.add(key.master()));
+    laterRollFields().forEach(field -> wanted.add(field.master()));
     masterEnd.ifPresent(end -> wanted.add(end.sql()));
     keepBy.forEach(item -> wanted.add(item.sql()));
     window.chooseBy().forEach(item -> wanted.add(item.sql()));

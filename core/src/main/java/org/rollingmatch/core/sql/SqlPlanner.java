@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.MatchException.Part;
 import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.Measure;
 import org.rollingmatch.core.plan.DistanceBound;
@@ -18,6 +20,7 @@ import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.OutputRows;
 import org.rollingmatch.core.plan.PairTest;
+import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.plan.WindowPlan;
 import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.core.type.ValueKind;
@@ -25,9 +28,9 @@ import org.rollingmatch.core.type.ValueKind;
 /**
  * Turns a {@link SqlMatch} into the operator's plan, for a database that gives the inputs' rows.
  *
- * <p>The constructor settles the keys. {@link #bindTerms} then settles what may depend on
- * parameters, and is called again when they change. {@link #plan} comes last, once the caller has
- * added any further cells that it wants to read.
+ * <p>The constructor settles the keys, and any fields of the roll values. {@link #bindTerms} then
+ * settles what may depend on parameters, and is called again when they change. {@link #plan} comes
+ * last, once the caller has added any further cells that it wants to read.
  *
  * @param <E> what the database throws
  */
@@ -39,6 +42,9 @@ public final class SqlPlanner<E extends Exception> {
 
     /** The types of the cells so far. */
     List<? extends CellType> types();
+
+    /** The kind of an expression, which need not be a cell. */
+    ValueKind kind(String sql);
 
     default Field field(SqlMatch.Term term) {
       return new Field(cell(term.sql()), term.name());
@@ -58,8 +64,11 @@ public final class SqlPlanner<E extends Exception> {
     /** Adds a cell to each input, which are equal exactly where the two keys are. */
     MatchPlan.Key keyCells(SqlMatch.Key key) throws E;
 
+    /** Adds a cell to each input, which compare as a field of two rows does. */
+    MatchPlan.Key orderedCells(SqlMatch.Key field) throws E;
+
     /** A limit: its value if that is constant, and otherwise a cell of the left row. */
-    Limit limit(SqlMatch.Term term, Side side) throws E;
+    Limit limit(SqlMatch.Term term, Side side, RollDomain domain) throws E;
 
     /** The index of a master cell that sorts as an expression does. */
     int sortCell(String sql) throws E;
@@ -81,6 +90,7 @@ public final class SqlPlanner<E extends Exception> {
   private final Cells master;
   private final Database<E> database;
   private final List<MatchPlan.Key> keys = new ArrayList<>();
+  private final List<MatchPlan.Key> rollFields = new ArrayList<>();
   private final List<MatchPlan.SortItem> order = new ArrayList<>();
   private Limit back = Limit.NONE;
   private Limit forward = Limit.NONE;
@@ -95,6 +105,47 @@ public final class SqlPlanner<E extends Exception> {
       keys.add(database.keyCells(key));
       skipUnwantedKeys(key);
     }
+    for (SqlMatch.Key field : writtenRollFields()) {
+      rollFields.add(database.orderedCells(field));
+    }
+  }
+
+  /** The fields of roll values that are rows or texts; none of any others. */
+  private List<SqlMatch.Key> writtenRollFields() {
+    String from = match.leftRoll().sql();
+    String to = match.masterRoll().sql();
+    if (match.rollForm() instanceof SqlMatch.RollForm.Single single
+        && !(single.mayBeText() && RollDomain.areText(left.kind(from), master.kind(to)))) {
+      return List.of();
+    }
+    if (!Stream.of(match.backLimit(), match.forwardLimit())
+        .allMatch(new SqlMatch.Bound.Known(Limit.NONE)::equals)) {
+      throw RollDomain.noDistance(
+          match.leftRoll().name(),
+          match.backLimit() instanceof SqlMatch.Bound.Computed
+              ? Part.BACK_LIMIT
+              : Part.FORWARD_LIMIT);
+    }
+    String name =
+        match.rollForm() instanceof SqlMatch.RollForm.Row row
+            ? row.firstName()
+            : match.masterRoll().name();
+    return Stream.concat(
+            Stream.of(new SqlMatch.Key(from, to, MatchPlan.NullKeys.DISTINCT, name, List.of())),
+            match.laterRollFields().stream())
+        .toList();
+  }
+
+  /** The scale of the roll values. Refuses values that cannot be compared. */
+  public RollDomain domain() {
+    return !rollFields.isEmpty()
+        ? RollDomain.ORDER
+        : RollDomain.of(
+            left.kind(match.leftRoll().sql()),
+            match.leftRoll().name(),
+            master.kind(match.masterRoll().sql()),
+            match.masterRoll().name(),
+            Part.TO);
   }
 
   /** Leaves unread the master rows of keys that the statement's WHERE rules out on the left. */
@@ -159,19 +210,26 @@ public final class SqlPlanner<E extends Exception> {
 
   private Limit limit(SqlMatch.Bound bound, Side side) throws E {
     return bound instanceof SqlMatch.Bound.Computed computed
-        ? database.limit(computed.term(), side)
+        ? database.limit(computed.term(), side, domain())
         : ((SqlMatch.Bound.Known) bound).limit();
   }
 
   /** The plan over the cells so far. Making it checks the types and the constant limits. */
   public MatchPlan plan(Optional<PairTest> pairTest) {
-    Field from = left.field(match.leftRoll());
+    Field from =
+        rollFields.isEmpty()
+            ? left.field(match.leftRoll())
+            : new Field(rollFields.get(0).left(), match.leftRoll().name());
     OptionalInt condition = match.leftConditionValue().stream().mapToInt(left::cell).findFirst();
-    Field to = master.field(match.masterRoll());
+    Field to =
+        rollFields.isEmpty()
+            ? master.field(match.masterRoll())
+            : new Field(rollFields.get(0).master(), match.masterRoll().name());
     Optional<Field> end = match.masterEnd().map(master::field);
     return new MatchPlan(
         match.options(),
         keys,
+        rollFields,
         new MatchPlan.Left(List.copyOf(left.types()), from, back, forward, condition),
         new MatchPlan.Master(match.master().name(), List.copyOf(master.types()), to, end, order),
         pairTest,
@@ -181,14 +239,13 @@ public final class SqlPlanner<E extends Exception> {
 
   /** For each side that has one, a condition that ends the walk where it is not true. */
   public Map<Side, String> distanceConditions(Kinds<E> kinds) throws E {
-    int leftCell = left.cell(match.leftRoll().sql());
-    int masterCell = master.cell(match.masterRoll().sql());
-    ValueKind from = left.types().get(leftCell).kind();
-    ValueKind to = master.types().get(masterCell).kind();
+    ValueKind from = left.kind(match.leftRoll().sql());
+    ValueKind to = master.kind(match.masterRoll().sql());
     Map<Side, String> conditions = new EnumMap<>(Side.class);
     for (DistanceBound<String> bound : match.distanceBounds()) {
-      if (bound.isMonotone(from, to)
-          && !(bound.needsUnzonedOperand(to) && kinds.of(bound.fixed()).isZoned())) {
+      boolean monotone =
+          rollFields.isEmpty() ? bound.isMonotone(from, to) : bound.isMonotoneInRows(from, to);
+      if (monotone && !(bound.needsUnzonedOperand(to) && kinds.of(bound.fixed()).isZoned())) {
         String sql = String.join(" ", bound.moving(), bound.operator(), bound.fixed());
         conditions.merge(bound.side(), sql, (first, second) -> first + " AND " + second);
       }
@@ -210,10 +267,13 @@ public final class SqlPlanner<E extends Exception> {
         "An aggregate or window function cannot stand in ON. Compute it in a subquery.");
   }
 
-  /** The error for a key whose two types the database cannot compare. */
+  /**
+   * The error for a key, or a field of the roll values, whose two types the database cannot
+   * compare.
+   */
   public static MatchException incomparableKey(String name, String leftType, String masterType) {
     return WRONG_TYPE.error(
-        "The key %s is %s on the left and %s in the master, which cannot be compared. CAST one of"
+        "%s is %s on the left and %s in the master, which cannot be compared. CAST one of"
             + " them.",
         name, leftType, masterType);
   }

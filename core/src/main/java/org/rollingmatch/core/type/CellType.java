@@ -35,8 +35,8 @@ public interface CellType {
 
   /**
    * The cell as a long, or {@link #NOT_PACKED}. That long is its <em>packed value</em>, which is
-   * equal for equal keys. For an INTEGER or DATE it is its {@link #number}; for a time or
-   * timestamp, its number in nanoseconds; for a FLOAT, the bits of its number.
+   * equal for equal keys. For an INTEGER or DATE it is its {@link #number}; for a time, timestamp
+   * or DAY_INTERVAL, its number in nanoseconds; for a FLOAT, the bits of its number.
    */
   default long pack(Object cell) {
     return NOT_PACKED;

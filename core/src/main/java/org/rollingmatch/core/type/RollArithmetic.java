@@ -17,11 +17,16 @@ public final class RollArithmetic {
       return Double.compare(a, second instanceof Double b ? b : 0);
     } else if (second instanceof Double b) {
       return Double.compare(0, b);
+    } else if (first instanceof OrderedValue a) {
+      return a.compareTo((OrderedValue) second);
     }
     return decimal(first).compareTo(decimal(second));
   }
 
-  /** {@code first - second}, without overflow. Equal infinities are 0 apart. */
+  /**
+   * {@code first - second}, without overflow. Equal infinities are 0 apart, and unequal {@link
+   * OrderedValue}s 1.
+   */
   public static Number subtract(Number first, Number second) {
     if (first instanceof Long a && second instanceof Long b) {
       long difference = a - b;
@@ -35,6 +40,8 @@ public final class RollArithmetic {
       return a;
     } else if (second instanceof Double b) {
       return -b;
+    } else if (first instanceof OrderedValue) {
+      return (long) Integer.signum(compare(first, second));
     }
     return decimal(first).subtract(decimal(second));
   }

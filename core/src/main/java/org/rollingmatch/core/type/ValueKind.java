@@ -45,7 +45,7 @@ public enum ValueKind {
 
   /** The decimal places between the unit of a packed value and that of the number. */
   public int packedScale() {
-    return this != DATE && (hasDate() || isTimeOfDay()) ? 9 : 0;
+    return this == DAY_INTERVAL || isTimeOfDay() || (hasDate() && this != DATE) ? 9 : 0;
   }
 
   /** The kind in a message: "T is a timestamp". */

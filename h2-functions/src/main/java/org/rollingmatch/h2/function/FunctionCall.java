@@ -110,6 +110,7 @@ record FunctionCall(FunctionArguments arguments, H2Match match) {
             .toList(),
         left.term(arguments.leftRoll()),
         master.term(arguments.masterRoll()),
+        new SqlMatch.RollForm.Single(false),
         arguments.end().map(master::term),
         bound(arguments.backLimit(), left),
         bound(arguments.forwardLimit(), left),

@@ -12,6 +12,7 @@ import org.h2.value.ValueNull;
 import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.SqlPlanner;
 import org.rollingmatch.h2.type.H2Cell;
@@ -57,7 +58,12 @@ record H2Terms(H2Queries queries, InputQuery left, InputQuery master)
   }
 
   @Override
-  public Limit limit(SqlMatch.Term term, Side side) {
+  public MatchPlan.Key orderedCells(SqlMatch.Key field) {
+    return keyCells(field);
+  }
+
+  @Override
+  public Limit limit(SqlMatch.Term term, Side side, RollDomain domain) {
     Expression expression = left.expression(term.sql());
     if (!isConstant(expression)) {
       return new Limit.PerRow(left.field(term));

@@ -29,6 +29,7 @@ import org.rollingmatch.core.plan.AccessPath;
 import org.rollingmatch.core.plan.Contributors;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.OutputRows;
+import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.h2.internal.Internals;
@@ -73,6 +74,7 @@ final class IndexProbes {
         || table.get().hasDerivedColumnList()
         || !Shortcut.INDEX_PROBES.isOn()
         || master.isFiltered()
+        || plan.domain() == RollDomain.ORDER
         || !findEnough(match)) {
       return Optional.empty();
     }

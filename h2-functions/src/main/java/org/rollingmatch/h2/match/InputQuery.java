@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.SqlPlanner;
+import org.rollingmatch.core.type.ValueKind;
 import org.rollingmatch.h2.internal.Dependencies;
 import org.rollingmatch.h2.internal.SharedViews;
 import org.rollingmatch.h2.type.H2Cell;
@@ -148,6 +149,11 @@ final class InputQuery implements SqlPlanner.Cells, AutoCloseable {
     return cells.stream()
         .map(c -> new H2Cell(session, c.key != null ? c.key : expressions.get(c.column).getType()))
         .toList();
+  }
+
+  @Override
+  public ValueKind kind(String sql) {
+    return new H2Cell(session, expression(sql).getType()).kind();
   }
 
   /** The expressions that a query must select for {@link #fill}. */

@@ -7,6 +7,7 @@ import org.h2.engine.SessionLocal;
 import org.h2.mvstore.WriteBuffer;
 import org.h2.result.RowFactory;
 import org.h2.util.DateTimeUtils;
+import org.h2.util.HasSQL;
 import org.h2.util.IntervalUtils;
 import org.h2.value.CompareMode;
 import org.h2.value.DataType;
@@ -261,6 +262,6 @@ public final class H2Cell implements CellType {
 
   @Override
   public String text(Object cell) {
-    return ((Value) cell).getTraceSQL();
+    return ((Value) cell).getSQL(HasSQL.TRACE_SQL_FLAGS | HasSQL.NO_CASTS);
   }
 }

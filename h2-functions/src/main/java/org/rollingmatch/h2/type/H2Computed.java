@@ -63,7 +63,8 @@ public final class H2Computed {
   private static TypeInfo distanceType(RollDomain domain, TypeInfo left, TypeInfo master) {
     return switch (domain) {
       case FLOAT -> TypeInfo.TYPE_DOUBLE;
-      case DAYS, UNTYPED -> TypeInfo.TYPE_BIGINT;
+      case DAYS, ORDER, UNTYPED -> TypeInfo.TYPE_BIGINT;
+      case ELAPSED -> TypeInfo.getTypeInfo(Value.NUMERIC, 33, 9, null);
       case TIME, TIMESTAMP -> TypeInfo.getTypeInfo(Value.NUMERIC, 27, 9, null);
       case EXACT -> {
         TypeInfo higher = TypeInfo.getHigherType(left, master);

@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.rollingmatch.calcite.syntax.ClauseSyntax;
+import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.bind.AsofCondition;
@@ -47,10 +49,15 @@ public final class MatchBinder {
   /**
    * The roll values, with the options, which for an ASOF JOIN follow from them.
    *
-   * @param meaning both values as {@link SideResolver#meaning} gives them
+   * @param meanings both values, or each pair of their fields, as {@link SideResolver#meaning}
+   *     gives them
    */
   private record Roll(
-      MatchOptions options, SqlMatch.Term left, SqlMatch.Term master, ValuePair<String> meaning) {}
+      MatchOptions options,
+      SqlMatch.Term left,
+      SqlMatch.Term master,
+      SqlMatch.RollForm form,
+      List<ValuePair<String>> meanings) {}
 
   /** Reads the roll values and the condition. */
   public MatchBinder(TokenList text, Edits edits, ClauseTokens clause, SideResolver resolver)
@@ -100,20 +107,54 @@ public final class MatchBinder {
     if (syntax.masterRoll().isEmpty()) {
       return sharedRoll(syntax.options(), resolver.share(left, SharedName.ROLL));
     }
-    TokenRange master = clause.range(syntax.masterRoll().get());
-    return new Roll(
-        syntax.options(),
-        resolver.ofLeft(left, "ROLL"),
-        resolver.ofMaster(master, "TO"),
-        resolver.meaning(left, master));
+    return roll(syntax.options(), left, clause.range(syntax.masterRoll().get()));
   }
 
-  private static Roll sharedRoll(MatchOptions options, SideResolver.Shared column) {
+  private Roll roll(MatchOptions implied, TokenRange leftValue, TokenRange masterValue)
+      throws SQLException {
+    List<ValuePair<TokenRange>> fields;
+    try {
+      fields =
+          ValuePair.ofFields(
+              Conditions.allFields(text, leftValue),
+              Conditions.allFields(text, masterValue),
+              new ValuePair<>(text.quote(leftValue), text.quote(masterValue)));
+    } catch (MatchException e) {
+      throw locate(e);
+    }
+    List<SqlMatch.Key> pairs = new ArrayList<>();
+    List<ValuePair<String>> meanings = new ArrayList<>();
+    for (ValuePair<TokenRange> field : fields) {
+      if (Stream.of(field.left(), field.master()).anyMatch(value -> text.is(value.to() - 1, "*"))) {
+        throw text.at(
+            leftValue.from(),
+            Fault.UNSUPPORTED.error("A row to roll on cannot have *. Name its fields."));
+      }
+      SqlMatch.Term from = resolver.ofLeft(field.left(), syntax.asof() ? "ASOF JOIN" : "ROLL");
+      SqlMatch.Term to = resolver.ofMaster(field.master(), syntax.asof() ? "ASOF JOIN" : "TO");
+      pairs.add(
+          new SqlMatch.Key(
+              from.sql(), to.sql(), MatchPlan.NullKeys.DISTINCT, to.name(), List.of()));
+      meanings.add(resolver.meaning(field.left(), field.master()));
+    }
+    SqlMatch.Key first = pairs.get(0);
     return new Roll(
-        options,
+        implied,
+        new SqlMatch.Term(first.left(), text.quote(leftValue)),
+        new SqlMatch.Term(first.master(), text.quote(masterValue)),
+        fields.get(0).left().equals(leftValue)
+            ? new SqlMatch.RollForm.Single(syntax.asof())
+            : new SqlMatch.RollForm.Row(first.name(), pairs.subList(1, pairs.size())),
+        meanings);
+  }
+
+  private Roll sharedRoll(MatchOptions implied, SideResolver.Shared column) {
+    return new Roll(
+        implied,
         new SqlMatch.Term(column.left().qualified(), column.left().name),
         new SqlMatch.Term(column.master().qualified(), column.master().name),
-        new ValuePair<>(column.left().qualified(), column.master().qualified()));
+        new SqlMatch.RollForm.Single(syntax.asof()),
+        List.of(new ValuePair<>(column.left().qualified(), column.master().qualified())));
   }
 
   private Roll asofRoll(AsofCondition<TokenRange> asof) throws SQLException {
@@ -123,11 +164,7 @@ public final class MatchBinder {
     } catch (MatchException e) {
       throw locate(e);
     }
-    return new Roll(
-        asof.options(syntax.options()),
-        resolver.ofLeft(inequality.first(), "ASOF JOIN"),
-        resolver.ofMaster(inequality.second(), "ASOF JOIN"),
-        resolver.meaning(inequality.first(), inequality.second()));
+    return roll(asof.options(syntax.options()), inequality.first(), inequality.second());
   }
 
   private MatchOptions checkedOptions() {
@@ -142,7 +179,7 @@ public final class MatchBinder {
   private void checkRollIsNoKey() {
     List<ValuePair<String>> keys = on.keys.stream().map(OnTerms.Key::meaning).toList();
     try {
-      ValuePair.checkRollIsNoKey(roll.meaning, roll.left.name(), keys, String::equals);
+      ValuePair.checkRollIsNoKey(roll.meanings, roll.left.name(), keys, String::equals);
     } catch (MatchException e) {
       throw locate(e);
     }
@@ -213,7 +250,7 @@ public final class MatchBinder {
     SqlMatch.Bound back = limit(syntax.backLimit());
     SqlMatch.Bound forward = limit(syntax.forwardLimit());
     List<DistanceBound<TokenRange>> bounds =
-        new DistanceTerms(text, resolver, roll.meaning).boundsOf(on.pairTests);
+        new DistanceTerms(text, resolver, roll.meanings.get(0)).boundsOf(on.pairTests);
     return outputs ->
         new SqlMatch(
             options,
@@ -224,6 +261,7 @@ public final class MatchBinder {
             keys,
             roll.left,
             roll.master,
+            roll.form,
             end,
             back,
             forward,

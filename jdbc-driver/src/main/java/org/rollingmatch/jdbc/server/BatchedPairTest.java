@@ -182,6 +182,7 @@ final class BatchedPairTest implements PairTest {
         new MatchPlan(
             options,
             plan.keys(),
+            plan.rollFields(),
             new MatchPlan.Left(
                 withNumber(l.types()),
                 l.roll(),

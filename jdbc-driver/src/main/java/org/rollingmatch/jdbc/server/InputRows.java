@@ -14,6 +14,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.Fault;
+import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
@@ -21,6 +23,8 @@ import org.rollingmatch.core.sql.SqlPlanner;
 import org.rollingmatch.core.sql.Token;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.type.CellType;
+import org.rollingmatch.core.type.JavaCell;
+import org.rollingmatch.core.type.ValueKind;
 
 /** One input of a match: the types of its expressions, and the cells that its rows are read as. */
 public final class InputRows implements SqlPlanner.Cells {
@@ -181,6 +185,34 @@ public final class InputRows implements SqlPlanner.Cells {
   @Override
   public int cell(String sql) {
     return cell(measured(sql));
+  }
+
+  /** An interval's cell is given no months, which have no length. Only a limit may have them. */
+  @Override
+  public Field field(SqlMatch.Term term) {
+    ColumnFetch fetch = measured(term.sql());
+    if (fetch.type() != JavaCell.DURATION) {
+      return new Field(cell(fetch), term.name());
+    }
+    CellReader interval = reader(fetch);
+    CellReader checked =
+        row -> {
+          Object cell = interval.read(row);
+          if (cell instanceof LimitBinder.Months months) {
+            throw Fault.INVALID_VALUE.error(
+                "Cannot roll on %s: a value of it has %d months, which differ in length. Subtract"
+                    + " the timestamps, which gives days; or take EXTRACT(EPOCH FROM x), in which a"
+                    + " month is 30 days.",
+                term.name(), months.months());
+          }
+          return cell;
+        };
+    return new Field(add(JavaCell.DURATION, checked), term.name());
+  }
+
+  @Override
+  public ValueKind kind(String sql) {
+    return measured(sql).type().kind();
   }
 
   /** The index of a cell that holds a reading. */

@@ -31,28 +31,13 @@ public final class LimitBinder {
   private final SqlRunner runner;
   private final InputRows left;
   private final SqlMatch.Term roll;
-  private final InputRows master;
-  private final SqlMatch.Term masterRoll;
+
   private final List<String> statements = new ArrayList<>();
 
-  LimitBinder(SqlRunner runner, InputRows left, InputRows master, SqlMatch match) {
+  LimitBinder(SqlRunner runner, InputRows left, SqlMatch match) {
     this.runner = runner;
     this.left = left;
     this.roll = match.leftRoll();
-    this.master = master;
-    this.masterRoll = match.masterRoll();
-  }
-
-  /** The scale of the roll values, and so of the limits. Refuses values that cannot be compared. */
-  RollDomain domain() {
-    int from = left.cell(roll.sql());
-    int to = master.cell(masterRoll.sql());
-    return RollDomain.of(
-        left.types().get(from).kind(),
-        roll.name(),
-        master.types().get(to).kind(),
-        masterRoll.name(),
-        Part.TO);
   }
 
   /** Queries that hold the constant limits. */
@@ -61,16 +46,16 @@ public final class LimitBinder {
   }
 
   /** A constant is computed now, so that it is checked even if there is no row. */
-  Limit of(SqlMatch.Term term, Side side) throws SQLException {
+  Limit of(SqlMatch.Term term, Side side, RollDomain domain) throws SQLException {
     ColumnFetch fetch = left.measured(term.sql());
     if (!isConstant(term.sql())) {
-      return perRow(term, fetch, side);
+      return perRow(term, fetch, side, domain);
     }
     statements.add(
         "SELECT "
             + runner
                 .server()
-                .describedLimit(term.sql(), domain(), left.expression(roll.sql()).type()));
+                .describedLimit(term.sql(), domain, left.expression(roll.sql()).type()));
     Optional<Object> cell =
         runner.query(
             "SELECT " + fetch.sql(),
@@ -78,7 +63,7 @@ public final class LimitBinder {
     if (cell.orElse(null) instanceof Months months) {
       return months.rest.isZero()
           ? new Limit.Constant(ValueKind.MONTH_INTERVAL, months.months, term.name())
-          : perRow(term, fetch, side);
+          : perRow(term, fetch, side, domain);
     }
     Limit limit = Limit.of(fetch.type(), cell.orElse(null), runner.server()::text);
     return cell.orElse(null) instanceof Duration && limit instanceof Limit.Constant constant
@@ -101,11 +86,11 @@ public final class LimitBinder {
     return runner.refusal("SELECT " + sql).isEmpty();
   }
 
-  private Limit perRow(SqlMatch.Term term, ColumnFetch fetch, Side side) {
+  private Limit perRow(SqlMatch.Term term, ColumnFetch fetch, Side side, RollDomain domain) {
     if (fetch.type() != JavaCell.DURATION) {
       return new Limit.PerRow(left.field(term));
     }
-    RollDomain domain = domain();
+
     ColumnFetch rollFetch = left.measured(roll.sql());
     InputRows.CellReader from = left.reader(rollFetch);
     InputRows.CellReader interval = left.reader(fetch);
@@ -114,10 +99,10 @@ public final class LimitBinder {
           Object cell = interval.read(row);
           if (!(cell instanceof Months months)) {
             return cell;
-          } else if (domain == RollDomain.TIME) {
+          } else if (domain == RollDomain.TIME || domain == RollDomain.ELAPSED) {
             throw WRONG_TYPE
                 .error(
-                    "The limit %s counts months, but %s is a time of day. Give it in hours, minutes"
+                    "The limit %s counts months, but %s has no date. Give it in hours, minutes"
                         + " or seconds.",
                     term.name(), roll.name())
                 .in(side == Side.BACK ? Part.BACK_LIMIT : Part.FORWARD_LIMIT);

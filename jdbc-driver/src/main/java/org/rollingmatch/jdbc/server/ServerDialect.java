@@ -17,10 +17,16 @@ import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 
 /** What differs between database servers. There is one for each connection. */
 public abstract class ServerDialect implements AutoCloseable {
-  /** How the two sides of a key are compared, exactly as the server's {@code =} does. */
+  /** What must agree with the server when two values are compared. */
+  public enum Need {
+    EQUALITY,
+    ORDER
+  }
+
+  /** How the two sides of a key are compared, exactly as the server does. */
   public sealed interface Keys {}
 
-  /** As cells, whose equality is certainly the server's. */
+  /** As cells, which certainly compare as on the server. */
   public record KeyCells(ColumnFetch left, ColumnFetch master) implements Keys {}
 
   /** By the server, which numbers the values of two expressions that a UNION leaves as equal. */
@@ -141,7 +147,8 @@ public abstract class ServerDialect implements AutoCloseable {
   }
 
   /** Refuses keys that cannot be compared. */
-  public abstract Keys keys(SqlRunner runner, InputRows left, InputRows master, SqlMatch.Key key)
+  public abstract Keys keys(
+      SqlRunner runner, InputRows left, InputRows master, SqlMatch.Key key, Need need)
       throws SQLException;
 
   /** The type of a computed column, given that of its argument if it has one. */

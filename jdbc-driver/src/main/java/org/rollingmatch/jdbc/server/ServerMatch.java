@@ -61,15 +61,15 @@ final class ServerMatch implements AutoCloseable {
             ? Optional.of(new EarlyMaster(runner, master, query))
             : Optional.empty();
     early.ifPresent(reader.laterMasters::add);
-    this.limits = new LimitBinder(runner, left, master, match);
-    SqlPlanner<SQLException> planner =
-        new SqlPlanner<>(match, left, master, new ServerTerms(runner, left, master, early, limits));
-    early.ifPresent(EarlyMaster::addKeysToLeftQuery);
     runner
         .server()
         .typeRollParameter(
             runner, left, match.leftRoll(), master.expression(match.masterRoll().sql()).type());
-    RollDomain domain = limits.domain();
+    this.limits = new LimitBinder(runner, left, match);
+    SqlPlanner<SQLException> planner =
+        new SqlPlanner<>(match, left, master, new ServerTerms(runner, left, master, early, limits));
+    early.ifPresent(EarlyMaster::addKeysToLeftQuery);
+    RollDomain domain = planner.domain();
     planner.bindTerms();
     this.upload = new ResultUpload(runner, match, aliases, left, master, domain);
     this.plan = planner.plan(Optional.empty());

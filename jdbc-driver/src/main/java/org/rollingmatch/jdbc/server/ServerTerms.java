@@ -8,6 +8,7 @@ import java.util.Optional;
 import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.SqlPlanner;
 import org.rollingmatch.core.type.JavaCell;
@@ -52,7 +53,16 @@ final class ServerTerms implements SqlPlanner.Database<SQLException> {
 
   @Override
   public MatchPlan.Key keyCells(SqlMatch.Key key) throws SQLException {
-    ServerDialect.Keys keys = runner.server().keys(runner, left, master, key);
+    return cells(key, ServerDialect.Need.EQUALITY);
+  }
+
+  @Override
+  public MatchPlan.Key orderedCells(SqlMatch.Key field) throws SQLException {
+    return cells(field, ServerDialect.Need.ORDER);
+  }
+
+  private MatchPlan.Key cells(SqlMatch.Key key, ServerDialect.Need need) throws SQLException {
+    ServerDialect.Keys keys = runner.server().keys(runner, left, master, key, need);
     if (keys instanceof ServerDialect.KeyCells cells) {
       return new MatchPlan.Key(
           left.cell(cells.left()), master.cell(cells.master()), key.nulls(), key.name());
@@ -90,8 +100,8 @@ final class ServerTerms implements SqlPlanner.Database<SQLException> {
   }
 
   @Override
-  public Limit limit(SqlMatch.Term term, Side side) throws SQLException {
-    return limits.of(term, side);
+  public Limit limit(SqlMatch.Term term, Side side, RollDomain domain) throws SQLException {
+    return limits.of(term, side, domain);
   }
 
   @Override

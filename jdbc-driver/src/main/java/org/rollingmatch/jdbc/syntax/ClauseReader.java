@@ -32,12 +32,24 @@ import org.rollingmatch.core.sql.TokenRange;
 final class ClauseReader {
   private static final Set<String> BEFORE_VALUE =
       Set.of("ROLL", "TO", "THROUGH", "WITHIN", "TOLERANCE", "AND", "TAKE");
-  private static final Set<String> BEFORE_LIST = Set.of("USING", "BY", "MATCH_CONDITION");
+  private static final Set<String> BEFORE_LIST = Set.of("USING", "BY");
   private static final Set<String> BEFORE_WORD = Set.of("PREFER", "ENDS", "KEEP");
   private static final Set<String> ALONE =
       Set.of("STRICTLY", "BACK", "FORWARD", "NEAREST", "CHOOSE");
   private static final Pattern UNIT =
       Pattern.compile("(?i)((?:nano|micro|milli)?second|minute|hour|day|week|month|year)s?");
+
+  /** The units that are no field of an INTERVAL. */
+  private static final Map<String, String> LENGTHS =
+      Map.of(
+          "WEEK",
+          "'7' DAY",
+          "MILLISECOND",
+          "'0.001' SECOND",
+          "MICROSECOND",
+          "'0.000001' SECOND",
+          "NANOSECOND",
+          "'0.000000001' SECOND");
 
   private final TokenList text;
   private final TokenRange head;
@@ -82,11 +94,15 @@ final class ClauseReader {
     }
   }
 
-  /** Reads ON, USING, NULLS or a key word with a list, and tells whether one came next. */
+  /**
+   * Reads MATCH_CONDITION, ON, USING, NULLS or a key word with a list, and tells whether one came
+   * next.
+   */
   private boolean readCondition() {
     // A further ON belongs to a join around the match, or to MERGE.
     boolean conditionDue = Stream.of("ON", "USING", "ROLL").noneMatch(words::containsKey);
-    if (text.is(at, "ON") && conditionDue && !FromParser.beginsUpsert(text, at)) {
+    if (text.is(at, "MATCH_CONDITION")
+        || (text.is(at, "ON") && conditionDue && !FromParser.beginsUpsert(text, at))) {
       word();
       mask(ExpressionScanner.condition(text, at));
     } else if (text.is(at, "NULLS") && text.is(at - 1, ")")) {
@@ -160,10 +176,15 @@ final class ClauseReader {
     if (value.size() == 1 && next.kind() == Token.Kind.WORD && unit.matches()) {
       String amount = text.quote(value);
       String field = unit.group(1).toUpperCase(Locale.ROOT);
-      String fix =
-          ExpressionScanner.UNITS.contains(field)
-              ? "INTERVAL '" + amount + "' " + field
-              : "'" + amount + " " + next.text().toLowerCase(Locale.ROOT) + "'";
+      boolean literal = text.get(value.from()).kind() == Token.Kind.NUMBER;
+      String fix;
+      if (!literal) {
+        fix = amount + " * INTERVAL " + LENGTHS.getOrDefault(field, "'1' " + field);
+      } else if (ExpressionScanner.UNITS.contains(field) && amount.matches("\\d+")) {
+        fix = "INTERVAL '" + amount + "' " + field;
+      } else {
+        fix = "'" + amount + " " + next.text().toLowerCase(Locale.ROOT) + "'";
+      }
       throw text.at(
           value.to(), SYNTAX.error("%s %s is not a value. Write %s.", amount, next.text(), fix));
     }

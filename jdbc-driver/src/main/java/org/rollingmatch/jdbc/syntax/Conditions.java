@@ -77,6 +77,14 @@ public final class Conditions {
         .toList();
   }
 
+  /** The fields of a row, with those of any row within it. Any other value is its own one field. */
+  public static List<TokenRange> allFields(TokenList text, TokenRange value) {
+    List<TokenRange> fields = fields(text, value);
+    return fields.isEmpty()
+        ? List.of(value)
+        : fields.stream().flatMap(field -> allFields(text, field).stream()).toList();
+  }
+
   /** The fields of a row that is written as a list; none for any other value. */
   private static List<TokenRange> fields(TokenList text, TokenRange value) {
     boolean named = text.is(value.from(), "ROW");

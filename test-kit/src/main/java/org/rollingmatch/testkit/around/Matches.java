@@ -73,8 +73,7 @@ final class Matches {
     boolean using = choosesUsing(left, key);
     boolean bareRoll = !dice.oneIn(3) && left.named("t").equals(Optional.of(time));
     boolean asof = (choosesAsof() && !using) || shape.onlyFilters();
-    List<String> hidden =
-        Relation.concat(using ? keys : List.of(), bareRoll && !asof ? List.of("t") : List.of());
+    List<String> hidden = hiddenNames(using, bareRoll && !asof);
     Relation both = left.with(masterTable.hiding(hidden), "");
     List<String> terms = new ArrayList<>(using ? List.of() : keyTerms(left, key));
     String leftTerm =
@@ -85,9 +84,11 @@ final class Matches {
               leftTerm, masterTerm(both), pairTerm(both, time), distanceTerm(both, time, asof)));
       terms.removeIf(String::isEmpty);
     }
-    boolean audit = dice.oneIn(6) && !shape.measures() && !shape.onlyFilters();
+    boolean audit = choosesAudit();
     String clause =
-        (asof ? asof(terms, time) : rolling(using, terms, time, bareRoll))
+        (asof
+                ? asof(terms, time, valueForm(audit, true))
+                : rolling(using, terms, time, bareRoll, valueForm(audit, false)))
             + limit.map(most -> " WITHIN " + most.sql()).orElse("")
             + keepWords()
             + shape.clause()
@@ -119,6 +120,10 @@ final class Matches {
             .allMatch(name -> left.named(name).equals(Optional.of(left.beside(key, name))));
   }
 
+  private boolean choosesAudit() {
+    return dice.oneIn(6) && !shape.measures() && !shape.onlyFilters();
+  }
+
   private boolean choosesAsof() {
     return dice.oneIn(3) && direction != Direction.NEAREST;
   }
@@ -140,6 +145,10 @@ final class Matches {
       joined = joined.merging(left.beside(using.orElseThrow(), name), alias);
     }
     return joined;
+  }
+
+  private List<String> hiddenNames(boolean using, boolean bareRoll) {
+    return Relation.concat(using ? keys : List.of(), bareRoll ? List.of("t") : List.of());
   }
 
   private Relation masterColumns(List<String> hidden, boolean using) {
@@ -250,27 +259,45 @@ final class Matches {
     return form.formatted(both.write(draft, time), alias + ".t", amount);
   }
 
-  private String asof(List<String> terms, Attribute time) {
+  /**
+   * A format for both roll values. Where nothing measures them, it may make rows or texts in the
+   * same order.
+   */
+  private String valueForm(boolean audit, boolean asof) {
+    boolean measured = audit || limit.isPresent() || direction == Direction.NEAREST;
+    return measured || dice.oneIn(2)
+        ? "%s"
+        : dice.pick(
+            List.of(
+                "(%s, 0)",
+                "(SIGN(%1$s - 3), %1$s)", asof ? "CAST(%s + 500 AS VARCHAR(9))" : "ROW(%s)"));
+  }
+
+  private String asof(List<String> terms, Attribute time, String form) {
     String operator = (direction == Direction.BACK ? " >" : " <") + (strictly ? " " : "= ");
     List<String> all =
-        Relation.concat(terms, List.of(time.qualified(draft) + operator + alias + ".t"));
+        Relation.concat(
+            terms,
+            List.of(
+                form.formatted(time.qualified(draft)) + operator + form.formatted(alias + ".t")));
     return (shape.join().equals("INNER") ? "ASOF JOIN " : "ASOF " + shape.join() + " JOIN ")
         + masterTable.sql()
         + " ON "
         + String.join(" AND ", all);
   }
 
-  private String rolling(boolean using, List<String> terms, Attribute time, boolean bareRoll) {
+  private String rolling(
+      boolean using, List<String> terms, Attribute time, boolean bareRoll, String form) {
     String on = terms.isEmpty() ? "" : " ON " + String.join(" AND ", terms);
     return (shape.join().equals("LEFT") ? "" : shape.join() + " ")
         + "ROLLING MATCH "
         + masterTable.sql()
         + (using ? " USING (" + String.join(", ", keys) + ")" : on)
         + (" ROLL "
-            + (bareRoll ? "t" : computed(time.qualified(draft)))
+            + (bareRoll ? "t" : form.formatted(computed(time.qualified(draft))))
             + (strictly ? " STRICTLY " : " ")
             + direction
-            + (bareRoll ? "" : " TO " + computed(alias + ".t")));
+            + (bareRoll ? "" : " TO " + form.formatted(computed(alias + ".t"))));
   }
 
   /** The winner is looked up in the plain table, however the master was disguised. */

@@ -221,7 +221,8 @@ public final class H2Server extends ServerDialect {
   }
 
   @Override
-  public Keys keys(SqlRunner runner, InputRows left, InputRows master, SqlMatch.Key key) {
+  public Keys keys(
+      SqlRunner runner, InputRows left, InputRows master, SqlMatch.Key key, Need need) {
     Expression first = left.expression(key.left());
     Expression second = master.expression(key.master());
     H2Type a = (H2Type) first.type();

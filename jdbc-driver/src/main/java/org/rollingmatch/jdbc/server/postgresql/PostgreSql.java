@@ -244,9 +244,9 @@ public final class PostgreSql extends ServerDialect {
   public String describedLimit(String sql, RollDomain domain, ColumnType roll) {
     String type =
         switch (domain) {
-          case TIME, TIMESTAMP -> "interval";
+          case TIME, TIMESTAMP, ELAPSED -> "interval";
           case DAYS -> "integer";
-          case EXACT, FLOAT, UNTYPED -> ((PostgreSqlType) roll).name();
+          case EXACT, FLOAT, ORDER, UNTYPED -> ((PostgreSqlType) roll).name();
         };
     return SqlRunner.isParameter(sql) ? "CAST(" + sql + " AS " + type + ")" : sql;
   }
@@ -256,13 +256,13 @@ public final class PostgreSql extends ServerDialect {
    * as that operator takes it.
    */
   @Override
-  public Keys keys(SqlRunner runner, InputRows left, InputRows master, SqlMatch.Key key)
+  public Keys keys(SqlRunner runner, InputRows left, InputRows master, SqlMatch.Key key, Need need)
       throws SQLException {
     Expression first = left.expression(key.left());
     Expression second = master.expression(key.master());
     PostgreSqlType a = (PostgreSqlType) first.type();
     PostgreSqlType b = (PostgreSqlType) second.type();
-    Optional<Keys> cells = PostgreSqlType.keyCells(first, second);
+    Optional<Keys> cells = PostgreSqlType.keyCells(first, second, need);
     if (cells.isPresent()) {
       return cells.get();
     }
@@ -274,7 +274,8 @@ public final class PostgreSql extends ServerDialect {
       first = promoted(runner, left, first, b);
       second = promoted(runner, master, second, a);
     }
-    return PostgreSqlType.keyCells(first, second).orElse(new KeyRanks(first.sql(), second.sql()));
+    return PostgreSqlType.keyCells(first, second, need)
+        .orElse(new KeyRanks(first.sql(), second.sql()));
   }
 
   private Expression promoted(

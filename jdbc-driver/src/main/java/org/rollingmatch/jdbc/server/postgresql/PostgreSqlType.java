@@ -73,15 +73,16 @@ record PostgreSqlType(String name, String sized, @Nullable String collation, boo
     return "(" + (id >>> 16) + "," + (id & 0xffff) + ")";
   }
 
-  /** Two keys as cells, if their types are among those whose equality Java certainly shares. */
-  static Optional<ServerDialect.Keys> keyCells(Expression left, Expression master) {
+  /** Two keys as cells, if their types are among those that Java certainly compares alike. */
+  static Optional<ServerDialect.Keys> keyCells(
+      Expression left, Expression master, ServerDialect.Need need) {
     PostgreSqlType a = (PostgreSqlType) left.type();
     PostgreSqlType b = (PostgreSqlType) master.type();
     boolean same = a.name.equals(b.name);
     boolean text =
         (VARYING.contains(a.name) && VARYING.contains(b.name))
             || (same && EQUAL_AS_TEXT.contains(a.name));
-    if (text && a.bytewise && b.bytewise) {
+    if (need == ServerDialect.Need.EQUALITY && text && a.bytewise && b.bytewise) {
       return Optional.of(
           new ServerDialect.KeyCells(a.measured(left.sql()), b.measured(master.sql())));
     }
