@@ -83,6 +83,11 @@ class FilesSqlTest {
           SELECT -id AS id FROM l LEFT JOIN r USING (id) ORDER BY id | -2; -1
           SELECT id, y FROM (SELECT * FROM l) JOIN r USING (id) JOIN (SELECT y FROM r) USING (y) | 2 r
           SELECT id * 0 id, COUNT(*) FROM l LEFT JOIN r USING (id) GROUP BY id | 0 2
+          SELECT id, z.y FROM (SELECT *, 1 t FROM l) a RIGHT ROLLING MATCH (SELECT *, 0 t FROM r) b USING (id) ROLL t LEFT JOIN r z USING (id) ORDER BY id | 2 r; 3 s
+          SELECT id + 1 FROM l ASOF FULL JOIN r USING (id) LEFT JOIN l z USING (id) WHERE id <> 2 ORDER BY -id | 4; 2
+          SELECT id, z.y FROM l ASOF ANTI JOIN r ON l.id > r.id JOIN r z USING (id) | 2 r
+          SELECT id, n FROM l ROLLING MATCH r ROLL l.id TO r.id MEASURES (COUNT(*) AS n) JOIN r z USING (id) | 2 1
+          SELECT id, z.x FROM l ROLLING MATCH r ROLL id FORWARD JOIN l z USING (id) ORDER BY id | 1 p; 2 q
           SHOW TABLES | l FILES; r FILES; t FILES
           show columns from L | id INTEGER YES  NULL; x CHARACTER VARYING YES  NULL
           """)

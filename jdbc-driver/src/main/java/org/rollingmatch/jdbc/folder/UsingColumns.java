@@ -9,12 +9,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.rollingmatch.calcite.syntax.ClauseSyntax;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.Token;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.jdbc.bind.Edits;
 import org.rollingmatch.jdbc.bind.InternalNames;
+import org.rollingmatch.jdbc.bind.Relation;
 import org.rollingmatch.jdbc.syntax.ExpressionScanner;
 import org.rollingmatch.jdbc.syntax.FromItem;
 import org.rollingmatch.jdbc.syntax.QueryBlock;
@@ -26,6 +29,9 @@ import org.rollingmatch.jdbc.syntax.QueryBlock;
 final class UsingColumns {
   private static final Set<String> BEFORE_UNIT =
       ExpressionScanner.words("EXTRACT DATEADD DATEDIFF TIMESTAMPADD TIMESTAMPDIFF DATE_TRUNC");
+
+  /** Where a column comes from: one table, or those whose columns a RIGHT or FULL match merges. */
+  private record Owner(List<FromItem.Table> tables) {}
 
   private final TokenList text;
   private final Edits edits;
@@ -53,6 +59,11 @@ final class UsingColumns {
     }
     for (TokenRange item : block.items()) {
       qualify(operands.withoutAlias(item), block.from(), names);
+      if (item.size() == 1
+          && isCommon(item.from(), item, names)
+          && qualifiers(block.from(), text.name(item.from())).size() > 1) {
+        edits.surround(item, "", " AS " + text.text(item));
+      }
     }
     for (FromItem.Join join : joins) {
       if (!block.hasStar(text) && block.matches().isEmpty()) {
@@ -100,13 +111,22 @@ final class UsingColumns {
 
   /** The table and dot to put before a name, if it means one table's column. */
   private Optional<String> qualifier(List<FromItem> scope, String name) throws SQLException {
-    List<FromItem.Table> owners = owners(scope, name);
-    if (owners.size() != 1) {
-      return Optional.empty();
-    }
-    FromItem.Table table = owners.get(0);
+    return Optional.of(qualifiers(scope, name))
+        .filter(found -> found.size() == 1)
+        .map(found -> found.get(0));
+  }
+
+  /** The same for each table of the one column that a name means; none if it could mean several. */
+  private List<String> qualifiers(List<FromItem> scope, String name) throws SQLException {
+    List<Owner> owners = owners(scope, name);
+    return owners.size() != 1
+        ? List.of()
+        : owners.get(0).tables.stream().map(this::qualifier).toList();
+  }
+
+  private String qualifier(FromItem.Table table) {
     if (table.name() >= 0 && !table.needsAlias()) {
-      return Optional.of(text.get(table.name()).text() + ".");
+      return text.get(table.name()).text() + ".";
     }
     String alias = aliases.get(table);
     if (alias == null) {
@@ -117,7 +137,7 @@ final class UsingColumns {
       aliases.put(table, alias);
       edits.surround(table.range(), "", " AS " + alias);
     }
-    return Optional.of(alias + ".");
+    return alias + ".";
   }
 
   /** In GROUP BY and ORDER BY, H2 looks for a bare name among the labels first. */
@@ -134,14 +154,22 @@ final class UsingColumns {
   private void qualify(TokenRange range, List<FromItem> scope, Set<String> names)
       throws SQLException {
     for (int i = range.from(); i < range.to(); i = text.opensQuery(i) ? text.after(i) : i + 1) {
-      if (text.get(i).isName() && names.contains(text.name(i)) && isColumn(i, range)) {
-        Optional<String> qualifier = qualifier(scope, text.name(i));
-        if (qualifier.isPresent()) {
-          edits.surround(TokenRange.at(i), qualifier.get(), "");
-          changed = true;
-        }
+      List<String> qualifiers =
+          isCommon(i, range, names) ? qualifiers(scope, text.name(i)) : List.of();
+      if (qualifiers.size() == 1) {
+        edits.surround(TokenRange.at(i), qualifiers.get(0), "");
+      } else if (qualifiers.size() > 1) {
+        edits.surround(
+            TokenRange.at(i),
+            "COALESCE(" + String.join(text.get(i).text() + ", ", qualifiers),
+            ")");
       }
+      changed |= !qualifiers.isEmpty();
     }
+  }
+
+  private boolean isCommon(int i, TokenRange range, Set<String> names) {
+    return text.get(i).isName() && names.contains(text.name(i)) && isColumn(i, range);
   }
 
   private boolean isColumn(int i, TokenRange range) {
@@ -153,34 +181,50 @@ final class UsingColumns {
         && (i == range.from() || !operands.ends(i - 1));
   }
 
-  /** The tables whose column a bare name could mean. */
-  private List<FromItem.Table> owners(FromItem item, String name) throws SQLException {
+  /** The columns that a bare name could mean. */
+  private List<Owner> owners(FromItem item, String name) throws SQLException {
     if (item instanceof FromItem.Table table) {
-      return labelsOf(table).stream().anyMatch(name::equalsIgnoreCase) ? List.of(table) : List.of();
+      return labelsOf(table).stream().anyMatch(name::equalsIgnoreCase)
+          ? List.of(new Owner(List.of(table)))
+          : List.of();
     } else if (item instanceof FromItem.Join join
         && join.using().stream().map(text::name).anyMatch(name::equalsIgnoreCase)) {
       return owners(join.padsLeft() ? join.right() : join.left(), name);
-    } else if (item instanceof FromItem.Match match && isKey(match, name)) {
-      return owners(match.left(), name);
     }
-    return owners(item.parts(), name);
+    return item instanceof FromItem.Match match
+        ? ownersInMatch(match, name)
+        : owners(item.parts(), name);
   }
 
-  private List<FromItem.Table> owners(List<FromItem> items, String name) throws SQLException {
-    List<FromItem.Table> all = new ArrayList<>();
+  private List<Owner> owners(List<FromItem> items, String name) throws SQLException {
+    List<Owner> all = new ArrayList<>();
     for (FromItem item : items) {
       all.addAll(owners(item, name));
     }
     return all;
   }
 
-  /** Whether a match has a name in its USING. */
-  private boolean isKey(FromItem.Match match, String name) {
-    int using = match.master().range().to();
-    return text.is(using, "USING", "(")
-        && text.inside(using + 1)
-            .tokens()
-            .anyMatch(i -> text.get(i).isName() && text.name(i).equalsIgnoreCase(name));
+  private List<Owner> ownersInMatch(FromItem.Match match, String name) throws SQLException {
+    ClauseSyntax syntax = match.clause().syntax();
+    Predicate<String> endsInName =
+        mask -> text.name(match.clause().range(mask).to() - 1).equalsIgnoreCase(name);
+    boolean inUsing = syntax.using().stream().anyMatch(endsInName);
+    boolean bareRoll =
+        syntax.masterRoll().isEmpty() && syntax.leftRoll().filter(endsInName).isPresent();
+    List<Owner> left = owners(match.left(), name);
+    if (inUsing && syntax.options().join().addsUnusedRows()) {
+      List<Owner> both = Relation.concat(left, owners(match.master(), name));
+      return both.size() != 2
+          ? both
+          : List.of(new Owner(Relation.concat(both.get(0).tables, both.get(1).tables)));
+    } else if (inUsing || bareRoll || syntax.options().join().onlyFilters()) {
+      return left;
+    } else if (syntax.measures().isEmpty()) {
+      return Relation.concat(left, owners(match.master(), name));
+    }
+    return syntax.measures().stream().anyMatch(endsInName)
+        ? Relation.concat(left, List.of(new Owner(match.master().find(FromItem.Table.class))))
+        : left;
   }
 
   private List<String> labelsOf(FromItem table) throws SQLException {

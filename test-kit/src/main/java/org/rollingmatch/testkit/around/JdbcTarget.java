@@ -63,6 +63,7 @@ public final class JdbcTarget implements Target {
             parameters -> {
               Results.run(connection, settings.get(0));
               try (Prepared statement = prepare(sql)) {
+                statement.giveUpIfSlow();
                 return statement.execute(parameters);
               } finally {
                 Results.run(connection, setting);
@@ -74,6 +75,8 @@ public final class JdbcTarget implements Target {
   public Prepared prepare(String sql) throws SQLException {
     PreparedStatement statement = connection.prepareStatement(sql);
     return new Prepared() {
+      private boolean limited;
+
       @Override
       public List<List<@Nullable Object>> execute(List<Object> parameters) throws SQLException {
         for (int i = 0; i < parameters.size(); i++) {
@@ -85,8 +88,19 @@ public final class JdbcTarget implements Target {
       }
 
       @Override
+      public void giveUpIfSlow() throws SQLException {
+        limited = true;
+        statement.setQueryTimeout(2);
+      }
+
+      @Override
       public void close() throws SQLException {
-        statement.close();
+        try (statement) {
+          // In H2 the timeout is the connection's.
+          if (limited) {
+            statement.setQueryTimeout(0);
+          }
+        }
       }
     };
   }

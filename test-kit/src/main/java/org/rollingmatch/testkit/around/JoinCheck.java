@@ -151,6 +151,7 @@ public final class JoinCheck {
       Written join = subject.write(form, round);
       // A text of its own keeps a database from answering with an earlier round's rows.
       try (Target.Prepared statement = prepare(target, join.sql(), " -- " + round)) {
+        statement.giveUpIfSlow();
         outcomes.add(outcome(target, statement, join, round));
       } catch (SQLException | RuntimeException | AssertionError e) {
         lastLimit = e;

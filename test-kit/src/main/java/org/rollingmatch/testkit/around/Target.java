@@ -13,6 +13,9 @@ public interface Target extends AutoCloseable {
     /** The rows of a query; or else one row, which holds the number of rows changed. */
     List<List<@Nullable Object>> execute(List<Object> parameters) throws SQLException;
 
+    /** Has a join fail if the database plans it so badly that it takes seconds. */
+    default void giveUpIfSlow() throws SQLException {}
+
     @Override
     default void close() throws SQLException {}
   }
