@@ -91,7 +91,7 @@ public enum RollDomain {
     }
     return number
         ? "Add the number to the moment that it counts from, as in DATE '1960-01-01' + n * INTERVAL"
-              + " '1' DAY"
+            + " '1' DAY"
         : "CAST a timestamp to TIME, or add the time to its date";
   }
 
