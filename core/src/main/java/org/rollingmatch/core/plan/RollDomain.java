@@ -68,9 +68,7 @@ public enum RollDomain {
       return a == ValueKind.FLOAT || b == ValueKind.FLOAT ? FLOAT : EXACT;
     } else if (a == ValueKind.DAY_INTERVAL && a == b) {
       return ELAPSED;
-    } else if (a.isNumber() != b.isNumber()
-        || a.hasDate() != b.hasDate()
-        || a.isTimeOfDay() != b.isTimeOfDay()) {
+    } else if (!areTimesAlike(a, b)) {
       throw mismatch(a, leftName, b, masterName, conversion(EnumSet.of(a, b))).in(part);
     } else if (a.isZoned() != b.isZoned()) {
       throw mismatch(a, leftName, b, masterName, "CAST one, to say which time zone is meant")
@@ -79,6 +77,10 @@ public enum RollDomain {
       return TIME;
     }
     return a == ValueKind.DATE && b == ValueKind.DATE ? DAYS : TIMESTAMP;
+  }
+
+  private static boolean areTimesAlike(ValueKind a, ValueKind b) {
+    return (a.hasDate() && b.hasDate()) || (a.isTimeOfDay() && b.isTimeOfDay());
   }
 
   /** How to bring two kinds together, most of which no CAST turns into each other. */
