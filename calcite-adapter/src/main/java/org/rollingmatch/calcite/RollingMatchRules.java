@@ -34,8 +34,9 @@ public final class RollingMatchRules {
   /**
    * Adds these rules to a planner. It also removes Calcite's merge join and merge union, which
    * trust a source's order of text to be Java's and lose or repeat rows where it is not, and two
-   * rules for semi-joins, which lose rows beside an aggregate of nothing. And it keeps Calcite's
-   * rule for window functions away from what a JDBC source runs.
+   * rules for semi-joins, which lose rows beside an aggregate of nothing. So it does the rule that
+   * moves a sort below a projection, which can lose an ORDER BY. And it keeps Calcite's rule for
+   * window functions away from what a JDBC source runs.
    */
   public static void register(RelOptPlanner planner) {
     PlannerRules.register(planner);

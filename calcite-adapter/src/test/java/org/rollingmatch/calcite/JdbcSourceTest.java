@@ -293,6 +293,23 @@ class JdbcSourceTest {
   }
 
   @Test
+  void aJoinInTheSourceKeepsItsOrderBy() throws SQLException {
+    try (Database database =
+        tables("k INT, t INT", "(2, 1), (3, 1), (1, 1)", "(1, 1, 'x'), (2, 1, 'y')")) {
+      assertThat(
+              database.rows(
+                  "SELECT k, t, t FROM l WHERE t >= ALL (SELECT m.t FROM m JOIN l o ON o.k = m.k)"
+                      + " ORDER BY 1, 2, 3"))
+          .isEqualTo("1,1,1 2,1,1 3,1,1");
+      assertThat(
+              database.rows(
+                  "SELECT m.t, m.t, l.k FROM l, (m LEFT JOIN l o ON o.k = m.k + 7) WHERE m.k = 1"
+                      + " ORDER BY 1, 2, 3"))
+          .isEqualTo("1,1,1 1,1,2 1,1,3");
+    }
+  }
+
+  @Test
   void paddedKeysMatchEachOtherButNotUnpaddedOnes() throws SQLException {
     try (Database database = tables("k CHAR(5), t INT", "('a', 2)", "('a', 1, 'a')")) {
       database.run("CREATE TABLE s AS SELECT CAST(k AS CHAR(2)) AS k, t, v FROM m");

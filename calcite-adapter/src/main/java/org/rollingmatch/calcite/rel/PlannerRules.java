@@ -56,6 +56,9 @@ public final class PlannerRules {
     // These take an aggregate of no rows for no row, even if it has no GROUP BY and so gives one.
     planner.removeRule(CoreRules.PROJECT_TO_SEMI_JOIN);
     planner.removeRule(CoreRules.JOIN_TO_SEMI_JOIN);
+    // Its projection keeps its claim of order when it is merged with one over a swapped join, and a
+    // JDBC source is then sent no ORDER BY.
+    planner.removeRule(CoreRules.SORT_PROJECT_TRANSPOSE);
     if (planner.removeRule(CoreRules.PROJECT_TO_LOGICAL_PROJECT_AND_WINDOW)) {
       planner.addRule(LOGICAL_PROJECT_TO_WINDOW);
     }
