@@ -324,7 +324,7 @@ final class Matches {
         leftTerm.isEmpty()
             ? rule.code(key, time)
             : "CASE WHEN %s THEN %s END".formatted(leftTerm, rule.code(key, time));
-    return shape.joins(rule.windows(rows), code, master.table(), alias);
+    return shape.joins(rule.windows(rows), code, master.table(), alias, draft.engine);
   }
 
   /** The table function, over a table or a query in parentheses that has the given columns. */

@@ -103,7 +103,8 @@ record Shape(
    *
    * @param code gives a left row's number among the windows, or NULL
    */
-  String joins(Map<Integer, List<Row>> windows, String code, String table, String alias) {
+  String joins(
+      Map<Integer, List<Row>> windows, String code, String table, String alias, Engine engine) {
     Map<Integer, List<Row>> all = new TreeMap<>(windows);
     all.put(-1, List.of());
     all.replaceAll((number, rows) -> cut(rows));
@@ -112,11 +113,11 @@ record Shape(
             rows ->
                 rows.isEmpty() ? join.equals("INNER") || join.equals("SEMI") : join.equals("ANTI"));
     StringJoiner values = new StringJoiner(", ", "(VALUES ", ")");
-    values.add(measures ? measured(-2, List.of()) : "(-2, -2)");
+    values.add(measures ? measured(-2, List.of(), engine) : "(-2, -2)");
     all.forEach(
         (number, rows) -> {
           if (measures) {
-            values.add(measured(number, rows));
+            values.add(measured(number, rows, engine));
           } else if (onlyFilters()) {
             values.add("(" + number + ", 0)");
           } else {
@@ -153,7 +154,11 @@ record Shape(
         .toList();
   }
 
-  private static String measured(int code, List<Row> rows) {
+  /**
+   * Spark compares rows only of the very same types, so there the count and sum have the match's
+   * own.
+   */
+  private static String measured(int code, List<Row> rows, Engine engine) {
     Integer key =
         rows.stream().map(Row::k).filter(Objects::nonNull).max(Integer::compare).orElse(null);
     Integer time =
@@ -166,14 +171,16 @@ record Shape(
             .reduce(Integer::sum)
             .orElse(null);
     String word = rows.stream().map(Row::w).filter(Objects::nonNull).findFirst().orElse(null);
-    return "(%d, %d, %s, %s, %s, %s, %s)"
+    return "(%d, %s, %s, %s, %s, %s, %s)"
         .formatted(
             code,
-            rows.size(),
+            engine == Engine.SPARK ? Dialect.H2.typed(rows.size(), ColumnType.BIGINT) : rows.size(),
             Dialect.H2.typed(key, ColumnType.INTEGER),
             Dialect.H2.typed(key == null ? null : "k" + key, ColumnType.TEXT),
             Dialect.H2.typed(time, ColumnType.INTEGER),
-            Dialect.H2.typed(sum, ColumnType.INTEGER),
+            engine == Engine.SPARK
+                ? "CAST(" + sum + " AS DECIMAL(29, 0))"
+                : Dialect.H2.typed(sum, ColumnType.INTEGER),
             Dialect.H2.typed(word, ColumnType.TEXT));
   }
 }
