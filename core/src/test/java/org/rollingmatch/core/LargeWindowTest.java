@@ -52,7 +52,9 @@ class LargeWindowTest {
     List<Object[]> rows = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       long key = random.nextInt(keys);
-      long time = random.nextInt(MASTER_ROWS / 2);
+      // One key of several is stored in order of time, without duplicates, and so needs no sort.
+      long time =
+          key == 1 && !left && keys > 2 ? i - MASTER_ROWS / 4 : random.nextInt(MASTER_ROWS / 2);
       Double real =
           i % 9_001 == 0 ? Double.NaN : i % 7_001 == 0 ? 1e300 : random.nextInt(1_000) / 8.0;
       Long whole = i % 11 == 0 ? null : random.nextLong() >> (key % 2 == 0 ? 1 : 40);

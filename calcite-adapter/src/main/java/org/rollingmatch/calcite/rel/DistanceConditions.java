@@ -57,10 +57,7 @@ final class DistanceConditions implements DistanceRules.Expressions<RexNode, Run
       comparison(term).map(rules::boundsOf).orElse(List.of()).stream()
           .filter(
               bound ->
-                  !to.isZoned()
-                      && (condition.rollFields().isEmpty()
-                          ? bound.isMonotone(from, to)
-                          : bound.isMonotoneInRows(from, to)))
+                  !to.isZoned() && bound.isMonotone(from, to, !condition.rollFields().isEmpty()))
           .forEach(bound -> found.add(new Found(term, bound)));
     }
   }

@@ -45,17 +45,12 @@ public final class AsofCondition<E> {
     }
     for (E term : candidates) {
       Optional<Comparison<E>> inequality = rules.asInequality(term);
+      if (inequality.isEmpty() && matchCondition.size() == 1) {
+        inequality = rules.asInequalityWithConstant(term);
+      }
       inequality.ifPresentOrElse(condition.inequalities::add, () -> condition.otherTerms.add(term));
     }
-    if (condition.inequalities.isEmpty() && matchCondition.size() == 1) {
-      rules
-          .asInequalityWithConstant(matchCondition.get(0))
-          .ifPresent(
-              inequality -> {
-                condition.inequalities.add(inequality);
-                condition.otherTerms.remove(on.size());
-              });
-    }
+
     return condition;
   }
 

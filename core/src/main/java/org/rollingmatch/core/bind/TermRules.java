@@ -44,7 +44,7 @@ public interface TermRules<E, X extends Exception> {
 
   /** A term as an inequality between the sides, with the left value first; empty if it is none. */
   default Optional<Comparison<E>> asInequality(E term) throws X {
-    Optional<Comparison<E>> inequality = asComparison(term).filter(found -> !found.isEquality());
+    Optional<Comparison<E>> inequality = asAnyInequality(term);
     return inequality.isEmpty() ? inequality : leftFirst(inequality.get());
   }
 
@@ -53,7 +53,7 @@ public interface TermRules<E, X extends Exception> {
    * value. The left value comes first.
    */
   default Optional<Comparison<E>> asInequalityWithConstant(E term) throws X {
-    Optional<Comparison<E>> inequality = asComparison(term).filter(found -> !found.isEquality());
+    Optional<Comparison<E>> inequality = asAnyInequality(term);
     if (inequality.isEmpty()) {
       return inequality;
     }
@@ -80,5 +80,9 @@ public interface TermRules<E, X extends Exception> {
       return Optional.of(comparison.reversed());
     }
     return Optional.empty();
+  }
+
+  private Optional<Comparison<E>> asAnyInequality(E term) {
+    return asComparison(term).filter(found -> !found.isEquality());
   }
 }

@@ -84,9 +84,20 @@ public final class ColumnMatch {
   }
 
   private void scanWindows(KeyCodes codes, PackedRolls rolls) {
+    List<Integer> carried =
+        plan.window()
+            .cells()
+            .distinct()
+            .filter(cell -> master.get(cell).packedValues() != null)
+            .limit(KeyGroups.MOST_CARRIED)
+            .boxed()
+            .toList();
+    long[][] toCarry =
+        carried.stream().map(cell -> master.get(cell).packedValues()).toArray(long[][]::new);
     PackedTimeline.Inputs inputs =
         new PackedTimeline.Inputs(
-            KeyGroups.of(codes, codes.master(), rolls.master(), masterRows),
+            KeyGroups.of(codes, codes.master(), rolls.master(), masterRows, toCarry),
+            carried,
             master,
             rolls,
             PackedReach.of(plan, left, rolls, Side.BACK),
@@ -169,8 +180,7 @@ public final class ColumnMatch {
       winners.miss(row, scan.status());
       return;
     }
-    winners.rows()[row] =
-        plan.options().form() == MatchOptions.Form.MEASURES ? row : winnerOf(scan);
+    winners.rows()[row] = plan.options().form() == MatchOptions.Form.MEASURES ? 0 : winnerOf(scan);
     if (plan.options().audit()) {
       winners.setDuplicates(row, (int) scan.duplicates());
     }

@@ -6,11 +6,16 @@ package org.rollingmatch.core.columnar;
  *
  * @param values the packed roll value at each place
  * @param rows the position in the input at each place
+ * @param carried further columns by place, which cost less to move here than to fetch later. They
+ *     stay in stored order when a key is sorted
  */
-record KeyGroups(int[] starts, long[] values, int[] rows) {
+record KeyGroups(int[] starts, long[] values, int[] rows, long[][] carried) {
+  /** The working memory that is reserved for each row has room for so many. */
+  static final int MOST_CARRIED = 2;
 
   /** A counting sort, in which each thread counts and then places its own slice of the input. */
-  static KeyGroups of(KeyCodes codes, long[] entries, long[] packedValues, int size) {
+  static KeyGroups of(
+      KeyCodes codes, long[] entries, long[] packedValues, int size, long[]... toCarry) {
     int keys = codes.count();
     int parts = (int) Math.max(1, Math.min(Parallel.parts(size), 2L * size / Math.max(1, keys)));
     int[][] next = new int[parts][];
@@ -28,11 +33,13 @@ record KeyGroups(int[] starts, long[] values, int[] rows) {
       }
       starts[key + 1] = place;
     }
-    KeyGroups groups = new KeyGroups(starts, new long[place], new int[place]);
+    KeyGroups groups =
+        new KeyGroups(starts, new long[place], new int[place], new long[toCarry.length][place]);
     Parallel.slices(
         size,
         parts,
-        (part, from, to) -> groups.place(codes, entries, packedValues, next[part], from, to));
+        (part, from, to) ->
+            groups.place(codes, entries, packedValues, toCarry, next[part], from, to));
     return groups;
   }
 
@@ -49,7 +56,13 @@ record KeyGroups(int[] starts, long[] values, int[] rows) {
   }
 
   private void place(
-      KeyCodes codes, long[] entries, long[] packedValues, int[] next, int from, int to) {
+      KeyCodes codes,
+      long[] entries,
+      long[] packedValues,
+      long[][] toCarry,
+      int[] next,
+      int from,
+      int to) {
     for (int i = from; i < to; i++) {
       int key = codes.code(entries[i]);
       long packed = packedValues[i];
@@ -57,6 +70,12 @@ record KeyGroups(int[] starts, long[] values, int[] rows) {
         int place = next[key]++;
         values[place] = packed;
         rows[place] = i;
+        if (toCarry.length > 0) {
+          carried[0][place] = toCarry[0][i];
+        }
+        if (toCarry.length > 1) {
+          carried[1][place] = toCarry[1][i];
+        }
       }
     }
   }

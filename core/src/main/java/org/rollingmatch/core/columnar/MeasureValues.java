@@ -2,6 +2,7 @@ package org.rollingmatch.core.columnar;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
@@ -12,32 +13,35 @@ import org.rollingmatch.core.window.Measurer;
 import org.rollingmatch.core.window.Window;
 import org.rollingmatch.core.window.WindowTables;
 
-/**
- * The measures of the matched left rows. Each row has a <em>slot</em>. Slots are in the order of
- * the scan, so that writing them does not jump about. Threads may set different slots at once.
- */
+/** The measures of the matched left rows, by position. Threads may set different rows at once. */
 final class MeasureValues {
+  private static final int BLOCK_BITS = 12;
+  private static final int BLOCK = 1 << BLOCK_BITS;
+
   private final MeasureFormat[] formats;
 
   /** For each measure that gives cells, their column. */
   private final @Nullable StoredColumn[] columns;
 
-  private final int slots;
+  private final int leftRows;
 
   /**
-   * For each measure and slot, a {@link Measurer}'s result. A cell's place is replaced by its
-   * position in the master.
+   * For each block of rows, the {@link Measurer}s' results, row by row: the scan jumps among rows,
+   * and so misses the cache once for each. A cell's place is replaced by its position in the
+   * master.
    */
   private final long[][] results;
 
   /** The values whose result is WIDE. A measure's array is made for its first. */
   private final AtomicReferenceArray<@Nullable Object @Nullable []> wide;
 
-  MeasureValues(MatchPlan plan, List<StoredColumn> master, int slots) {
+  MeasureValues(MatchPlan plan, List<StoredColumn> master, int leftRows) {
     this.formats = MeasureFormat.of(plan).toArray(MeasureFormat[]::new);
     this.columns = new StoredColumn[formats.length];
-    this.slots = slots;
-    this.results = new long[formats.length][slots];
+    this.leftRows = leftRows;
+    this.results = new long[(leftRows >>> BLOCK_BITS) + 1][];
+    Arrays.setAll(
+        results, block -> new long[Math.min(BLOCK, leftRows - block * BLOCK) * formats.length]);
     this.wide = new AtomicReferenceArray<>(formats.length);
     for (int measure = 0; measure < columns.length; measure++) {
       if (formats[measure] == MeasureFormat.CELL) {
@@ -51,24 +55,28 @@ final class MeasureValues {
     }
   }
 
+  private int index(int left, int measure) {
+    return (left & (BLOCK - 1)) * formats.length + measure;
+  }
+
   List<MeasureFormat> formats() {
     return List.of(formats);
   }
 
   /** Measures a window of a timeline. */
-  void compute(int slot, WindowTables tables, Window window, PackedTimeline rows) {
-    for (int measure = 0; measure < results.length; measure++) {
+  void compute(int left, WindowTables tables, Window window, PackedTimeline rows) {
+    for (int measure = 0; measure < formats.length; measure++) {
       Measurer measurer = tables.measurer(measure);
       long result = measurer.measure(window);
       MeasureFormat format = formats[measure];
       if (result == Measurer.WIDE) {
         // A packed value may happen to equal the mark.
         set(
-            slot,
+            left,
             measure,
             format == MeasureFormat.EXACT_SUM ? measurer.wide(window) : value(measure, result));
       } else {
-        results[measure][slot] =
+        results[left >>> BLOCK_BITS][index(left, measure)] =
             format == MeasureFormat.CELL && result != Measurer.NULL
                 ? rows.position((int) result)
                 : result;
@@ -76,26 +84,26 @@ final class MeasureValues {
     }
   }
 
-  void set(int slot, int measure, @Nullable Object value) {
+  void set(int left, int measure, @Nullable Object value) {
     if (wide.get(measure) == null) {
-      wide.compareAndSet(measure, null, new Object[slots]);
+      wide.compareAndSet(measure, null, new Object[leftRows]);
     }
-    requireNonNull(wide.get(measure))[slot] = value;
-    results[measure][slot] = Measurer.WIDE;
+    requireNonNull(wide.get(measure))[left] = value;
+    results[left >>> BLOCK_BITS][index(left, measure)] = Measurer.WIDE;
   }
 
-  @Nullable Object get(int slot, int measure) {
-    long result = results[measure][slot];
+  @Nullable Object get(int left, int measure) {
+    long result = results[left >>> BLOCK_BITS][index(left, measure)];
     if (result == Measurer.NULL) {
       return null;
     }
     return result == Measurer.WIDE
-        ? requireNonNull(wide.get(measure))[slot]
+        ? requireNonNull(wide.get(measure))[left]
         : value(measure, result);
   }
 
-  long whole(int slot, int measure) {
-    long result = results[measure][slot];
+  long whole(int left, int measure) {
+    long result = results[left >>> BLOCK_BITS][index(left, measure)];
     boolean plain = result != Measurer.NULL && result != Measurer.WIDE;
     if (plain
         && (formats[measure] == MeasureFormat.COUNT
@@ -104,7 +112,7 @@ final class MeasureValues {
     }
     return plain && formats[measure] == MeasureFormat.EXACT_SUM && Measurer.scale(result) == 0
         ? Measurer.digits(result)
-        : ((Number) requireNonNull(get(slot, measure))).longValue();
+        : ((Number) requireNonNull(get(left, measure))).longValue();
   }
 
   private @Nullable Object value(int measure, long result) {

@@ -14,13 +14,21 @@ import org.rollingmatch.core.window.Timeline;
  * moved, and it belongs to one thread.
  */
 final class PackedTimeline implements Timeline, LeftValue {
-  /** What all timelines of a match share. */
+  /**
+   * What all timelines of a match share.
+   *
+   * @param carriedCells the master cells that the groups carry
+   */
   record Inputs(
       KeyGroups groups,
+      List<Integer> carriedCells,
       List<StoredColumn> master,
       PackedRolls rolls,
       PackedReach back,
       PackedReach forward) {}
+
+  /** A zone has usually moved by fewer places than this since the left row before. */
+  private static final int NEAR = 32;
 
   private final Inputs inputs;
   private final PackedRolls rolls;
@@ -107,11 +115,55 @@ final class PackedTimeline implements Timeline, LeftValue {
 
   @Override
   public boolean copyPacked(int cell, Longs into) {
+    int carried = inputs.carriedCells.indexOf(cell);
+    if (carried >= 0 && isInStoredOrder()) {
+      into.copy(inputs.groups.carried()[carried], start, size);
+      return true;
+    }
     long[] packedValues = inputs.master.get(cell).packedValues();
     for (int place = 0; packedValues != null && place < size; place++) {
       into.set(place, packedValues[positions[start + place]]);
     }
     return packedValues != null;
+  }
+
+  private boolean isInStoredOrder() {
+    int descents = 0;
+    for (int i = start + 1, end = start + size; i < end; i++) {
+      descents |= positions[i] - positions[i - 1];
+    }
+    return descents >= 0;
+  }
+
+  @Override
+  public int startOf(int zone, int guess, int rows) {
+    if (rolls.form() != PackedRolls.Form.TICKS) {
+      return LeftValue.super.startOf(zone, guess, rows);
+    }
+    // The greatest value before the zone. No master row has the least long.
+    long before =
+        switch (zone) {
+          case BELOW ->
+              Long.compareUnsigned(backReach, left - Long.MIN_VALUE) < 0
+                  ? left - backReach - 1
+                  : Long.MIN_VALUE;
+          case EQUAL -> left - 1;
+          case ABOVE -> left;
+          default ->
+              Long.compareUnsigned(forwardReach, Long.MAX_VALUE - left) < 0
+                  ? left + forwardReach
+                  : Long.MAX_VALUE;
+        };
+    int place = start + Math.min(guess, rows);
+    if (place == start || values[place - 1] <= before) {
+      int end = start + rows;
+      for (int last = Math.min(end, place + NEAR); place < last; place++) {
+        if (values[place] > before) {
+          return place - start;
+        }
+      }
+    }
+    return LeftValue.super.startOf(zone, place - start, rows);
   }
 
   @Override

@@ -117,15 +117,15 @@ final class WindowMergeScan {
         if (window.size() == 0) {
           winners.miss(row, window.whyEmpty());
         } else {
-          match(row, place, tables);
+          match(row, tables);
         }
       }
     }
 
-    private void match(int row, int leftPlace, WindowTables tables) {
+    private void match(int row, WindowTables tables) {
       if (form == Form.MEASURES) {
-        winners.rows()[row] = leftPlace;
-        winners.measures().compute(leftPlace, tables, window, timeline);
+        winners.rows()[row] = 0;
+        winners.measures().compute(row, tables, window, timeline);
       } else if (form == Form.TAKEN_ROWS) {
         winners.rows()[row] = timeline.position(0);
         winners.setTakenCount(row, window.size());

@@ -11,8 +11,8 @@ import org.rollingmatch.core.plan.MatchPlan;
 
 /**
  * For each left position, the winning master position and what an audit says of it. Under TAKE
- * alone, that position tells only that the row has matched, and its {@link #taken} rows are the
- * result. Under MEASURES it is a slot of the {@link MeasureValues}.
+ * alone and MEASURES, that position tells only that the row has matched: its {@link #taken} rows or
+ * its measures are the result.
  */
 public final class Winners {
   public static final int NONE = -1;
@@ -68,7 +68,7 @@ public final class Winners {
 
   /** A measure of a left row that has matched. */
   public @Nullable Object measure(int left, int measure) {
-    return measures.get(rows[left], measure);
+    return measures.get(left, measure);
   }
 
   /**
@@ -76,7 +76,7 @@ public final class Winners {
    * long.
    */
   public long wholeMeasure(int left, int measure) {
-    return measures.whole(rows[left], measure);
+    return measures.whole(left, measure);
   }
 
   void setTakenCount(int left, int count) {

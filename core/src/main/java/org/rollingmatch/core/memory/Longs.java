@@ -50,6 +50,17 @@ public final class Longs {
     }
   }
 
+  /** Fills the start of this array from a part of another. */
+  public void copy(long[] source, int from, int length) {
+    if (heap != null) {
+      System.arraycopy(source, from, heap, 0, length);
+    } else {
+      for (int i = 0; i < length; i++) {
+        set(i, source[from + i]);
+      }
+    }
+  }
+
   public double getDouble(int index) {
     return Double.longBitsToDouble(get(index));
   }

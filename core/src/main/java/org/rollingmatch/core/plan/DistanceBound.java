@@ -35,8 +35,18 @@ public record DistanceBound<E>(Side side, Form form, E moving, String operator, 
     MASTER_MOVED_BY_ANYTHING
   }
 
-  /** Whether these types of roll values keep the order of master rows through the comparison. */
-  public boolean isMonotone(ValueKind left, ValueKind master) {
+  /**
+   * Whether these types of roll values keep the order of master rows through the comparison.
+   *
+   * @param inRows whether they are the first fields of rows. Those sort in one type, and any NaN or
+   *     infinity among them is not set apart
+   */
+  public boolean isMonotone(ValueKind left, ValueKind master, boolean inRows) {
+    return (!inRows || (left == master && master != ValueKind.FLOAT && master != ValueKind.DECIMAL))
+        && keepsOrder(left, master);
+  }
+
+  private boolean keepsOrder(ValueKind left, ValueKind master) {
     if (master.isNumber()) {
       // Against a float, exact values that differ may be duplicates, or lie on the other side.
       boolean alike = (left == ValueKind.FLOAT) == (master == ValueKind.FLOAT);
@@ -52,17 +62,6 @@ public record DistanceBound<E>(Side side, Form form, E moving, String operator, 
       case MASTER_MOVED_BY_TIME -> master.hasDate();
       case MASTER_MOVED_BY_ANYTHING -> master == ValueKind.DATE;
     };
-  }
-
-  /**
-   * Whether it is monotone where the roll values are rows, and it compares their first fields.
-   * Those sort in one type, and any NaN or infinity among them is not set apart.
-   */
-  public boolean isMonotoneInRows(ValueKind left, ValueKind master) {
-    return left == master
-        && master != ValueKind.FLOAT
-        && master != ValueKind.DECIMAL
-        && isMonotone(left, master);
   }
 
   /**

@@ -33,8 +33,7 @@ public record MeasureText(
         text.is(argument.from(), "ALL")
             ? new TokenRange(argument.from() + 1, argument.to())
             : argument;
-    boolean countsRows =
-        aggregate.get() == Measure.Aggregate.COUNT && text.text(argument).equals("*");
+    boolean countsRows = aggregate.get() == Measure.Aggregate.COUNT && isStar(text, argument);
     if (end != call.to() || !(countsRows || isOneValue(text, argument))) {
       throw Measure.unknown(text.quote(call));
     }
@@ -62,6 +61,10 @@ public record MeasureText(
 
   private static boolean isClosed(TokenList text, int opening) {
     return text.is(opening, "(") && text.is(text.inside(opening).to(), ")");
+  }
+
+  private static boolean isStar(TokenList text, TokenRange argument) {
+    return argument.size() == 1 && text.is(argument.from(), "*");
   }
 
   private static boolean isOneValue(TokenList text, TokenRange argument) {

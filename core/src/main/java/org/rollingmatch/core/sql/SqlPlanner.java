@@ -243,8 +243,7 @@ public final class SqlPlanner<E extends Exception> {
     ValueKind to = master.kind(match.masterRoll().sql());
     Map<Side, String> conditions = new EnumMap<>(Side.class);
     for (DistanceBound<String> bound : match.distanceBounds()) {
-      boolean monotone =
-          rollFields.isEmpty() ? bound.isMonotone(from, to) : bound.isMonotoneInRows(from, to);
+      boolean monotone = bound.isMonotone(from, to, !rollFields.isEmpty());
       if (monotone && !(bound.needsUnzonedOperand(to) && kinds.of(bound.fixed()).isZoned())) {
         String sql = String.join(" ", bound.moving(), bound.operator(), bound.fixed());
         conditions.merge(bound.side(), sql, (first, second) -> first + " AND " + second);

@@ -26,11 +26,6 @@ public final class Window {
   /** In place of a place. */
   public static final int NONE = -1;
 
-  /**
-   * A zone has usually moved by only a few places, and a search would cost more than so many steps.
-   */
-  private static final int SINGLE_STEPS = 12;
-
   private final boolean looksBack;
   private final boolean looksForward;
   private final boolean strictly;
@@ -105,31 +100,9 @@ public final class Window {
     addSpan(aheadStart, aheadStart + aheadRows);
   }
 
-  /** The first place in or after a zone. From where it was, steps soon double, and then halve. */
   private int startOf(int zone) {
-    int size = rows.size();
-    int high = Math.min(zoneStarts[zone], size);
-    int low = high - 1;
-    for (int tries = 0; high < size && left.zone(high) < zone; tries++) {
-      low = high;
-      high = (int) Math.min(size, high + (1L << Math.max(0, tries - SINGLE_STEPS)));
-    }
-    if (high <= zoneStarts[zone]) {
-      for (long step = 1; low >= 0 && left.zone(low) >= zone; step *= 2) {
-        high = low;
-        low = (int) Math.max(-1, low - step);
-      }
-    }
-    while (high - low > 1) {
-      int middle = (low + high) >>> 1;
-      if (left.zone(middle) < zone) {
-        low = middle;
-      } else {
-        high = middle;
-      }
-    }
-    zoneStarts[zone] = high;
-    return high;
+    zoneStarts[zone] = left.startOf(zone, zoneStarts[zone], rows.size());
+    return zoneStarts[zone];
   }
 
   /**
