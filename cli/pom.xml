@@ -57,6 +57,13 @@
       <version>42.7.15</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- An independent reader of the Parquet that we write. -->
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>2.0.0.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -3,13 +3,20 @@ package org.rollingmatch.cli;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.rollingmatch.jdbc.Driver;
 import picocli.CommandLine;
 import picocli.CommandLine.MissingParameterException;
@@ -26,6 +33,10 @@ final class Arguments {
   private static final String USER = "--user";
   private static final String FORMAT = "--format";
   private static final String OUTPUT = "--output";
+  private static final String LIB = "--lib";
+  private static final String SET = "--set";
+  private static final String LOG = "--log";
+  private static final String RAW = "--raw";
   private static final String SQL = "-c";
   private static final String HELP = "--help";
   private static final String VERSION = "--version";
@@ -61,9 +72,14 @@ final class Arguments {
   /** The options, declared by calls because picocli takes longer to read annotations. */
   static CommandSpec syntax() {
     CommandSpec syntax = CommandSpec.create();
-    for (String name : List.of(URL, FILES, USER, FORMAT, OUTPUT, SQL)) {
+    for (String name : List.of(URL, FILES, USER, FORMAT, OUTPUT, LOG, SQL)) {
       syntax.addOption(OptionSpec.builder(name).type(String.class).build());
     }
+    for (String name : List.of(LIB, SET)) {
+      syntax.addOption(
+          OptionSpec.builder(name).type(List.class).auxiliaryTypes(String.class).build());
+    }
+    syntax.addOption(OptionSpec.builder(RAW).build());
     syntax.addOption(OptionSpec.builder(HELP, "-h").build());
     syntax.addOption(OptionSpec.builder(VERSION).build());
     syntax
@@ -103,16 +119,24 @@ final class Arguments {
       }
       refuseUrl(script);
     }
-    for (String option : List.of(FILES, USER, FORMAT, OUTPUT)) {
+    for (String option : List.of(FILES, USER, FORMAT, OUTPUT, LOG)) {
       value(option).ifPresent(Arguments::refuseUrl);
     }
+    pairs(LIB).values().forEach(Arguments::refuseUrl);
+    pairs(SET);
     // A statement may hold a URL in a string, so -c is refused only if it starts as a URL does.
     value(SQL).filter(sql -> URL_SCHEME.matcher(sql).lookingAt()).ifPresent(Arguments::refuseUrl);
   }
 
   private void checkCombination() {
-    if (scripts.size() > 1) {
-      throw usage("Give one script, not " + String.join(" and ", scripts));
+    if (has(URL) && has(LIB)) {
+      throw usage("--lib goes with --files or alone, not with --url");
+    }
+    value(LOG).ifPresent(this::checkLog);
+    if (output()
+        .filter(path -> scripts.stream().anyMatch(script -> isSame(path, Path.of(script))))
+        .isPresent()) {
+      throw usage("--output would replace the script. Name another file");
     }
     if (has(URL) && has(FILES)) {
       throw usage("Give --url or --files, not both");
@@ -120,9 +144,52 @@ final class Arguments {
     if (has(SQL) && !scripts.isEmpty()) {
       throw usage("Give a script or -c, not both, and put the SQL after -c in quotes");
     }
-    if (!formatName().matches("(?i)table|csv")) {
-      throw usage("--format is table or csv, not '" + formatName() + "'");
+    String format = value(FORMAT).orElse("table");
+    if (!format.matches("(?i)table|csv")) {
+      throw usage("--format is table or csv, not '" + format + "'");
     }
+  }
+
+  /**
+   * The log is emptied before anything is read, so a slip here could cost a program or its data.
+   */
+  private void checkLog(String name) {
+    boolean inUse =
+        Stream.concat(scripts.stream().map(Path::of), output().stream())
+            .anyMatch(path -> isSame(path, Path.of(name)));
+    if (inUse
+        || name.matches("(?is).*\\.(sql|csv|tsv|gz|xpt|sas7bdat|parquet|xlsx|json|ndjson|db)")) {
+      throw usage("--log would replace " + name + ". Name a file for the log, such as run.log");
+    }
+  }
+
+  private static boolean isSame(Path one, Path other) {
+    try {
+      return Files.isSameFile(one.toAbsolutePath().normalize(), other.toAbsolutePath().normalize());
+    } catch (IOException oneIsAbsent) {
+      return false;
+    }
+  }
+
+  /** The values of an option that takes NAME=VALUE, by their names. */
+  private Map<String, String> pairs(String option) {
+    Map<String, String> pairs = new LinkedHashMap<>();
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (String pair : parsed.matchedOptionValue(option, List.<String>of())) {
+      String[] parts = pair.split("=", 2);
+      String name = option.equals(SET) ? parts[0].replaceFirst("^@", "") : parts[0];
+      if (parts.length < 2 || !name.matches("[A-Za-z_]\\w*")) {
+        throw usage(
+            option
+                + " takes NAME="
+                + (option.equals(SET) ? "VALUE" : "DIR")
+                + ", with a name of letters, digits and _");
+      } else if (!names.add(name)) {
+        throw usage(option + " " + name + " is given twice");
+      }
+      pairs.put(name, parts[1]);
+    }
+    return pairs;
   }
 
   /**
@@ -166,40 +233,88 @@ final class Arguments {
     return value(OUTPUT).map(Path::of);
   }
 
+  Optional<Path> log() {
+    return value(LOG).map(Path::of);
+  }
+
+  boolean isRaw() {
+    return has(RAW);
+  }
+
+  /** The format of standard output. */
   Format format() {
-    return formatName().equalsIgnoreCase("csv") ? new CsvFormat() : new TableFormat();
+    return formatOr("table");
   }
 
-  private String formatName() {
-    return value(FORMAT).orElse(has(OUTPUT) ? "csv" : "table");
+  /** The format of a text file whose extension does not settle it. */
+  Format fileFormat() {
+    return formatOr("csv");
   }
 
-  /** The text of -c, or the script file, or else all of standard input. */
-  Script script(InputStream in) throws IOException {
-    Optional<String> sql = value(SQL);
-    if (sql.isPresent()) {
-      return new Script("", sql.get());
+  private Format formatOr(String usual) {
+    Format format =
+        value(FORMAT).orElse(usual).equalsIgnoreCase("csv") ? CsvFormat.COMMAS : new TableFormat();
+    return isRaw() ? format.raw() : format;
+  }
+
+  /** The text of -c, or the script files, or else all of standard input. */
+  List<Script> scripts(InputStream in, RunLog log) throws IOException {
+    List<Script> all = new ArrayList<>();
+    value(SQL).ifPresent(sql -> all.add(new Script("", sql)));
+    for (String script : scripts) {
+      all.add(Script.read(Path.of(script), log));
     }
-    return scripts.isEmpty()
-        ? Script.decode("standard input", in.readAllBytes())
-        : Script.read(Path.of(scripts.get(0)));
+    return hasSql() ? all : List.of(Script.decode("standard input", in.readAllBytes(), log));
   }
 
-  Connection connect() throws SQLException {
-    Optional<String> folder = value(FILES);
+  /** Connects, and sets the variables. */
+  Session connect(RunLog log) throws SQLException {
+    Session session = new Session(connection(log), log);
+    try {
+      for (Map.Entry<String, String> variable : pairs(SET).entrySet()) {
+        log.line(
+            "Set @"
+                + variable.getKey()
+                + " to "
+                + Passwords.maskVariable(variable.getKey(), variable.getValue()));
+        session.set(variable.getKey(), variable.getValue());
+      }
+      return session;
+    } catch (SQLException | RuntimeException e) {
+      session.close();
+      throw e;
+    }
+  }
+
+  private Connection connection(RunLog log) throws SQLException {
     String url =
-        folder.isPresent()
-            ? "jdbc:rollingmatch:files:" + folder.get()
+        has(FILES) || has(LIB)
+            ? "jdbc:rollingmatch:files:" + value(FILES).orElse("")
             : value(URL).orElse(IN_MEMORY);
     Properties properties = new Properties();
+    value(FILES).ifPresent(folder -> log.line("Files: " + folder));
+    pairs(LIB)
+        .forEach(
+            (name, folder) -> {
+              properties.put("lib." + name, folder);
+              log.line("Library " + name + ": " + folder);
+            });
     value(USER).ifPresent(user -> properties.put("user", user));
-    String password = System.getenv("ROLLING_MATCH_PASSWORD");
+    String password = System.getenv(Passwords.VARIABLE);
     if (has(URL) && password != null) {
       properties.put("password", password);
     }
     Connection connection = new Driver().connect(url, properties);
     if (connection == null) {
       throw usage("--url must start with jdbc:rollingmatch:, as in jdbc:rollingmatch:h2:./study");
+    }
+    if (has(URL) && log.isKept()) {
+      // The driver takes the password out of these two kinds of URL.
+      boolean clean = url.matches("(?s)jdbc:rollingmatch:(h2|postgresql):.*");
+      log.line(
+          "Database: "
+              + (clean ? connection.getMetaData().getURL() : Passwords.maskArgument(url))
+              + value(USER).map(", as "::concat).orElse(""));
     }
     return connection;
   }

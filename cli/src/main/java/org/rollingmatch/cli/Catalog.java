@@ -7,6 +7,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
+import org.rollingmatch.files.engine.Description;
+import org.rollingmatch.files.engine.ResultDescription;
 
 /** The database's tables and columns, for {@code !tables}, {@code !columns} and completion. */
 final class Catalog {
@@ -46,6 +50,23 @@ final class Catalog {
           "No table named '" + name + "' can be read. !tables lists them, and says why.");
     }
     return new TextRows(new String[] {"COLUMN", "TYPE", "REMARKS"}, rows);
+  }
+
+  /** The comments on a table, which is named in a statement, and on its columns. */
+  static ResultDescription comments(Connection connection, TokenList text, TokenRange name)
+      throws SQLException {
+    String schema = name.size() > 1 ? text.name(name.to() - 3) : connection.getSchema();
+    for (Table table : tables(connection)) {
+      if (Objects.equals(table.schema(), schema)
+          && text.dialect().same(table.name(), text.name(name.to() - 1))) {
+        return new ResultDescription(
+            table.remarks(),
+            columns(connection, table).stream()
+                .map(column -> new Description(column.remarks(), ""))
+                .toList());
+      }
+    }
+    return ResultDescription.NONE;
   }
 
   static List<Table> tables(Connection connection) throws SQLException {

@@ -6,6 +6,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.sql.SQLException;
 import java.util.regex.Pattern;
+import org.rollingmatch.core.MatchException;
 
 /** A failure whose message is all that the user needs to see. */
 final class Failure extends RuntimeException {
@@ -35,6 +36,7 @@ final class Failure extends RuntimeException {
     }
     boolean expected =
         failure instanceof Failure
+            || failure instanceof MatchException
             || failure instanceof SQLException
             || failure instanceof IOException
             || failure instanceof InvalidPathException;

@@ -3,8 +3,15 @@ package org.rollingmatch.cli;
 import java.io.IOException;
 import java.io.Writer;
 import java.sql.SQLException;
+import java.util.Optional;
 
-/** A way to write a result. It holds only a bounded number of rows at a time. */
+/** A way to write a result as text. It holds only a bounded number of rows at a time. */
 interface Format {
-  void write(TextRows rows, Writer out) throws SQLException, IOException;
+  /** Returns a warning, if there is one. */
+  Optional<String> write(TextRows rows, Writer out) throws SQLException, IOException;
+
+  /** The same, but writing all text as it is. */
+  default Format raw() {
+    return this;
+  }
 }

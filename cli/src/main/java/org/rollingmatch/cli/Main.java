@@ -14,7 +14,6 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -50,45 +49,70 @@ public final class Main {
       out.write(resource("help.txt"));
     } else if (arguments.asksForVersion()) {
       out.write(resource("version.txt"));
-    } else if (arguments.output().isPresent()) {
-      runScriptToFile(arguments, in, arguments.output().get(), err);
-    } else if (arguments.hasSql() || !StandardStream.INPUT.isTerminal()) {
-      runScript(arguments, in, out, err);
     } else {
-      try (Connection connection = arguments.connect()) {
-        Shell.run(connection, new ScriptRunner(connection, arguments.format(), out, err), err);
+      try (RunLog log =
+          arguments.log().isPresent() ? RunLog.open(arguments.log().get()) : RunLog.NONE) {
+        try {
+          runStatements(arguments, in, out, err, log);
+          log.end(true);
+        } catch (SQLException | IOException | RuntimeException | OutOfMemoryError e) {
+          log.line("Error: " + Failure.describe(e));
+          log.end(false);
+          throw e;
+        }
       }
     }
   }
 
-  private static void runScriptToFile(
-      Arguments arguments, InputStream in, Path path, PrintStream err)
+  private static void runStatements(
+      Arguments arguments, InputStream in, Writer out, PrintStream err, RunLog log)
       throws SQLException, IOException {
-    try (OutputFile file = new OutputFile(path)) {
-      int results = runScript(arguments, in, file.writer(), err);
-      if (results == 0) {
+    if (arguments.output().isPresent()) {
+      runScriptsToFile(arguments, in, arguments.output().get(), err, log);
+    } else if (arguments.hasSql() || !StandardStream.INPUT.isTerminal()) {
+      runScripts(arguments, in, new TextOutput(arguments.format(), out, true, "\n"), err, log);
+    } else {
+      try (Session session = arguments.connect(log)) {
+        TextOutput screen = new TextOutput(arguments.format(), out, true, "");
+        Shell.run(
+            session, new ScriptRunner(session, arguments, screen, err, log), screen, err, log);
+      }
+    }
+  }
+
+  private static void runScriptsToFile(
+      Arguments arguments, InputStream in, Path path, PrintStream err, RunLog log)
+      throws SQLException, IOException {
+    try (OutputFile file =
+        new OutputFile(path, new OutputFile.Options(arguments.fileFormat(), arguments.isRaw()))) {
+      runScripts(arguments, in, file, err, log);
+      if (file.results() == 0) {
         throw new Failure("No statement gave rows, so " + path + " was not written.");
       }
-      file.commit();
-      if (results > 1) {
-        err.println(
+      file.commit(log);
+      if (file.results() > 1) {
+        String warning =
             "Warning: "
                 + path
                 + " holds "
-                + results
-                + " results, with an empty line between them.");
+                + file.results()
+                + " results, with an empty line between them.";
+        err.println(warning);
+        log.line(warning);
       }
     }
   }
 
-  /** Returns the number of result sets written. */
-  private static int runScript(Arguments arguments, InputStream in, Writer out, PrintStream err)
+  /** All scripts are read first, so that none runs if one is missing. */
+  private static void runScripts(
+      Arguments arguments, InputStream in, Destination results, PrintStream err, RunLog log)
       throws SQLException, IOException {
-    Script script = arguments.script(in);
-    try (Connection connection = arguments.connect()) {
-      ScriptRunner runner = new ScriptRunner(connection, arguments.format(), out, err);
-      runner.run(script, statement -> {}, /* typed= */ false);
-      return runner.results();
+    List<Script> scripts = arguments.scripts(in, log);
+    try (Session session = arguments.connect(log)) {
+      ScriptRunner runner = new ScriptRunner(session, arguments, results, err, log);
+      for (Script script : scripts) {
+        runner.run(script, /* typed= */ false);
+      }
     }
   }
 

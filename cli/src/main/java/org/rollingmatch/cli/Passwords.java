@@ -5,6 +5,9 @@ import java.util.regex.Pattern;
 
 /** Keeps the password of a URL out of messages, which end up in logs. */
 final class Passwords {
+  /** The environment variable that holds the password of {@code --user}. */
+  static final String VARIABLE = "ROLLING_MATCH_PASSWORD";
+
   private static final String MASK = "***";
 
   /**
@@ -25,6 +28,18 @@ final class Passwords {
   private static final Pattern IN_TEXT =
       Pattern.compile(AS_SETTING + "|" + BEFORE_HOST, Pattern.CASE_INSENSITIVE);
 
+  /**
+   * A string after the word, as in CREATE USER or SET @password. H2 marks a syntax error with [*].
+   */
+  private static final Pattern IN_SQL =
+      Pattern.compile(
+          "(?is)((?:password|pwd|identified\\s++by)(?:[\\s\"=:]|\\[\\*\\])*+)(?:E'(?:[^'\\\\]|\\\\.|'')*+'?|(?:N|U&)?'(?:[^']|'')*+'?|(\\$\\w*+\\$).*?(?:\\2|$))");
+
+  /** The arguments of H2's links to other databases, of which one is a password. */
+  private static final Pattern LINK =
+      Pattern.compile(
+          "(?is)((?:LINKED\\s++TABLE[^(]{1,300}+|LINK_SCHEMA\\s*+)\\()(?:'[^']*+'|[^')])*+");
+
   private Passwords() {}
 
   static boolean mayBeIn(String argument) {
@@ -37,8 +52,20 @@ final class Passwords {
     return lead.find() ? argument.substring(0, lead.end()) + MASK : argument;
   }
 
-  /** Masks only the passwords in a message, which may quote a statement with a URL in it. */
-  static String maskText(String message) {
-    return IN_TEXT.matcher(message).replaceAll("$1$2" + MASK);
+  /** Masks only the passwords in a message or a statement. */
+  static String maskText(String text) {
+    String given = System.getenv(VARIABLE);
+    String masked =
+        given == null || given.isEmpty()
+            ? text
+            : text.replaceAll("(?<!\\w)" + Pattern.quote(given) + "(?!\\w)", MASK);
+    masked = IN_SQL.matcher(masked).replaceAll("$1'" + MASK + "'");
+    masked = LINK.matcher(masked).replaceAll("$1" + MASK);
+    return IN_TEXT.matcher(masked).replaceAll("$1$2" + MASK);
+  }
+
+  /** The value of {@code --set}, unless the name suggests a secret. */
+  static String maskVariable(String name, String value) {
+    return name.matches("(?i).*(passw|pwd|secret|token).*") ? MASK : value;
   }
 }

@@ -46,10 +46,10 @@ final class Progress implements AutoCloseable {
 
   /**
    * Wraps the writer of the rows, so that the first row erases the time instead of landing on the
-   * same line. If the rows go to a file or a pipe, the time stays on show while they are written.
+   * same line. If that is redirected, the time stays on show while they are written.
    */
   Writer hidingBefore(Writer out) {
-    if (timer == null || !StandardStream.OUTPUT.isTerminal() || out instanceof OutputFile.Draft) {
+    if (timer == null || !StandardStream.OUTPUT.isTerminal()) {
       return out;
     }
     return new FilterWriter(out) {

@@ -26,15 +26,16 @@ record Script(String name, String text) {
   /** Where a statement lies in the text, without its semicolon. */
   private record Span(int start, int end) {}
 
-  static Script read(Path file) throws IOException {
+  static Script read(Path file, RunLog log) throws IOException {
     if (Files.isDirectory(file)) {
       throw new Failure(
           file + " is a folder, not a script. To query its files, put --files before it.");
     }
-    return decode(file.toString(), Files.readAllBytes(file));
+    return decode(file.toString(), Files.readAllBytes(file), log);
   }
 
-  static Script decode(String name, byte[] bytes) {
+  static Script decode(String name, byte[] bytes, RunLog log) throws IOException {
+    log.read(name, bytes);
     ByteBuffer in = ByteBuffer.wrap(bytes);
     try {
       String text = UTF_8.newDecoder().decode(in).toString();

@@ -2,116 +2,153 @@ package org.rollingmatch.cli;
 
 import java.io.IOException;
 import java.io.PrintStream;
-import java.io.Writer;
-import java.sql.Connection;
+import java.nio.file.InvalidPathException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.sql.Statement;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchException.Place;
-import org.rollingmatch.core.sql.SqlDialect.Family;
+import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
 
 /**
- * Runs statements until one fails. Rows go to {@code out}, warnings and progress to {@code err}.
+ * Runs statements until one fails. Warnings and progress go to {@code err}, and all of it to the
+ * log.
  */
 final class ScriptRunner {
+  private static final Set<String> TABLE_KINDS =
+      Set.of(
+          "OR", "REPLACE", "CACHED", "MEMORY", "LOCAL", "GLOBAL", "TEMP", "TEMPORARY", "UNLOGGED");
 
-  private final Connection connection;
-  private final Format format;
-  private final Writer out;
+  private final Session session;
+  private final Arguments arguments;
+  private final Destination results;
   private final PrintStream err;
-  private int results;
+  private final RunLog log;
+  private volatile @Nullable Running running;
 
-  ScriptRunner(Connection connection, Format format, Writer out, PrintStream err) {
-    this.connection = connection;
-    this.format = format;
-    this.out = out;
+  /** What a statement did. It has no count of rows if it neither gives nor changes any. */
+  private record Outcome(OptionalLong rows, boolean shown) {}
+
+  ScriptRunner(
+      Session session, Arguments arguments, Destination results, PrintStream err, RunLog log) {
+    this.session = session;
+    this.arguments = arguments;
+    this.results = results;
     this.err = err;
-  }
-
-  /** The number of results written so far. */
-  int results() {
-    return results;
-  }
-
-  /** Whose rules for quotes and comments apply when the text is split into statements. */
-  Family family() throws SQLException {
-    boolean postgres = connection.getMetaData().getDatabaseProductName().equals("PostgreSQL");
-    return postgres ? Family.POSTGRESQL : Family.H2;
+    this.log = log;
   }
 
   /**
    * Runs a script.
    *
-   * @param started receives each statement before it runs, so that it can be canceled
    * @param typed whether a person typed it, and so wants to hear that a statement succeeded
    */
-  void run(Script script, Consumer<Statement> started, boolean typed)
-      throws IOException, SQLException {
-    for (Script.Part part : script.statements(family())) {
-      String place = script.name().isEmpty() ? "" : script.name() + ", line " + part.line() + ": ";
-      List<String> notes = new ArrayList<>();
-      try (Statement statement = connection.createStatement();
-          Progress progress = new Progress(err, StandardStream.ERROR.isTerminal())) {
-        started.accept(statement);
-        try {
-          if (statement.execute(part.sql())) {
-            write(statement.getResultSet(), progress.hidingBefore(out), !typed);
-          } else if (typed) {
-            int count = statement.getUpdateCount();
-            notes.add(count > 0 ? "OK, " + TableFormat.count(count) : "OK");
-          }
+  void run(Script script, boolean typed) throws SQLException {
+    for (Script.Part part : script.statements(session.family())) {
+      run(script.name(), part, typed);
+    }
+  }
 
-        } finally {
-          // A warning often explains the error that follows it.
-          warnings(statement).forEach(text -> notes.add("Warning: " + place + text));
-        }
-      } catch (SQLException e) {
+  private void run(String script, Script.Part part, boolean typed) {
+    String place = script.isEmpty() ? "" : script + ", line " + part.line() + ": ";
+    Running current = new Running(session.connection(), err);
+    running = current;
+    Outcome outcome;
+    try (RunLog.Entry entry = log.begin(script, part, current)) {
+      try (current) {
+        outcome =
+            execute(new TokenList(part.sql(), session.dialect()), current, typed || log.isKept());
+        entry.succeeded(outcome.rows);
+      } catch (SQLException | IOException | MatchException | InvalidPathException e) {
         throw new Failure(place + inScriptLines(e, part.line()));
       } finally {
-        notes.forEach(err::println);
+        current.warnings().forEach(warning -> err.println("Warning: " + place + warning));
       }
+    }
+    if (typed && !outcome.shown) {
+      err.println(
+          outcome.rows.isPresent() ? "OK, " + TableFormat.count(outcome.rows.getAsLong()) : "OK");
     }
   }
 
-  private List<String> warnings(Statement statement) throws SQLException {
-    List<String> messages = new ArrayList<>();
-    // A statement such as SHUTDOWN closes the connection, after which getWarnings would throw.
-    if (!connection.isClosed()) {
-      for (SQLWarning next = statement.getWarnings(); next != null; next = next.getNextWarning()) {
-        messages.add(next.getMessage());
-      }
-    }
-    return messages;
-  }
-
-  /** Writes the result of a shell command, such as {@code !tables}, in the chosen format. */
-  void show(TextRows rows) throws SQLException, IOException {
-    format.write(rows, out);
-    out.flush();
-  }
-
-  private void write(ResultSet rows, Writer target, boolean emptyLineBetween)
+  private Outcome execute(TokenList text, Running current, boolean counted)
       throws SQLException, IOException {
-    if (results > 0 && emptyLineBetween) {
-      target.write("\n");
+    Optional<Export> export = Export.parse(text);
+    if (export.isPresent()) {
+      return new Outcome(
+          OptionalLong.of(
+              new Exporter(session, export.get(), current)
+                  .run(arguments.fileFormat(), arguments.isRaw(), log)),
+          false);
     }
-    results++;
-    try {
-      format.write(new TextRows(rows), target);
-    } finally {
-      target.flush();
+    return current.inStatement(
+        statement -> {
+          if (statement.execute(text.sql())) {
+            return new Outcome(
+                OptionalLong.of(
+                    results.write(
+                        statement.getResultSet(), session.lastResult().withoutLabel(), current)),
+                true);
+          }
+          long changed = statement.getUpdateCount();
+          Optional<String> made = tableFromQuery(text);
+          boolean changesRows =
+              made.isPresent() || text.get(0).in(Set.of("INSERT", "UPDATE", "DELETE", "MERGE"));
+          if (made.isPresent() && changed <= 0 && counted) {
+            changed = countRows(made.get());
+          }
+          return new Outcome(
+              changesRows || changed > 0 ? OptionalLong.of(changed) : OptionalLong.empty(), false);
+        });
+  }
+
+  /** The table that CREATE TABLE AS makes. With IF NOT EXISTS it may have made none. */
+  private static Optional<String> tableFromQuery(TokenList text) {
+    TokenRange rest = new TokenRange(1, text.size());
+    int table = text.first(rest, i -> !text.get(i).in(TABLE_KINDS));
+    int last = table + 1;
+    while (text.is(last + 1, ".")) {
+      last += 2;
+    }
+    boolean found =
+        text.is(0, "CREATE")
+            && text.is(table, "TABLE")
+            && !text.is(table + 1, "IF", "NOT")
+            && text.first(rest, i -> text.is(i, "AS")) < text.size();
+    return found ? Optional.of(text.text(new TokenRange(table + 1, last + 1))) : Optional.empty();
+  }
+
+  /** H2 does not tell how many rows it has put in a new table. */
+  private long countRows(String table) throws SQLException {
+    if (session.family() == SqlDialect.Family.POSTGRESQL) {
+      return 0;
+    }
+    try (Statement statement = session.connection().createStatement();
+        ResultSet count = statement.executeQuery("SELECT COUNT(*) FROM " + table)) {
+      count.next();
+      return count.getLong(1);
+    }
+  }
+
+  /** Stops the statement that is running, from any thread. */
+  void cancel() throws SQLException {
+    Running current = running;
+    if (current != null) {
+      current.cancel();
     }
   }
 
   /** The driver counts lines from the statement's start. This counts them from the script's. */
-  private static String inScriptLines(SQLException e, int firstLine) {
+  private static String inScriptLines(Exception e, int firstLine) {
     String message = Failure.describe(e);
-    if (e.getCause() instanceof MatchException ours && ours.place().isPresent()) {
+    if ((e instanceof SQLException ? e.getCause() : e) instanceof MatchException ours
+        && ours.place().isPresent()) {
       Place place = ours.place().get();
       return message.replace(
           place.toString(), new Place(place.line() + firstLine - 1, place.column()).toString());

@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
 import org.jline.builtins.Commands;
@@ -18,7 +17,6 @@ import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.UserInterruptException;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The interactive shell. JLine edits the input and keeps its history. An entry is either a {@link
@@ -29,15 +27,22 @@ final class Shell {
 
   private final Connection connection;
   private final ScriptRunner runner;
+  private final TextOutput screen;
+  private final RunLog log;
   private final LineReader reader;
   private final PrintStream err;
 
-  /** What Ctrl-C cancels. The signal arrives on another thread. */
-  private volatile @Nullable Statement running;
-
   private boolean finished;
 
-  private Shell(Connection connection, ScriptRunner runner, LineReader reader, PrintStream err) {
+  private Shell(
+      Connection connection,
+      ScriptRunner runner,
+      TextOutput screen,
+      LineReader reader,
+      PrintStream err,
+      RunLog log) {
+    this.screen = screen;
+    this.log = log;
     this.connection = connection;
     this.runner = runner;
     this.reader = reader;
@@ -45,20 +50,22 @@ final class Shell {
   }
 
   /** Runs until the user leaves. */
-  static void run(Connection connection, ScriptRunner runner, PrintStream err)
+  static void run(
+      Session session, ScriptRunner runner, TextOutput screen, PrintStream err, RunLog log)
       throws IOException, SQLException {
+    Connection connection = session.connection();
     try (Terminal terminal = openTerminal()) {
       LineReader reader =
           LineReaderBuilder.builder()
               .terminal(terminal)
-              .parser(new ShellParser(runner.family()))
+              .parser(new ShellParser(session.family()))
               .completer(new NameCompleter(connection, new CommandCompleter()))
               .variable(LineReader.HISTORY_FILE, historyFile())
               .option(LineReader.Option.CASE_INSENSITIVE, true)
               // Otherwise JLine treats "!" and "\" as bash does, and rewrites the SQL.
               .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
               .build();
-      Shell shell = new Shell(connection, runner, reader, err);
+      Shell shell = new Shell(connection, runner, screen, reader, err, log);
       // At the prompt JLine takes this signal over, and throws UserInterruptException.
       terminal.handle(Terminal.Signal.INT, signal -> shell.cancel());
       shell.loop();
@@ -109,12 +116,10 @@ final class Shell {
       } else if (ShellCommand.isPlainWord(entry)) {
         executeCommand(entry.toLowerCase(Locale.ROOT).startsWith("help") ? "help" : "quit");
       } else {
-        runner.run(new Script("", entry), this::track, /* typed= */ true);
+        runner.run(new Script("", entry), /* typed= */ true);
       }
     } catch (Exception | VirtualMachineError failure) {
       report(failure);
-    } finally {
-      running = null;
     }
   }
 
@@ -133,13 +138,12 @@ final class Shell {
       return;
     }
     switch (matches.get(0)) {
-      case COLUMNS -> runner.show(Catalog.describeColumns(connection, unquoted(argument)));
+      case COLUMNS -> screen.show(Catalog.describeColumns(connection, unquoted(argument)));
       case HELP -> err.print(Main.resource("shell-help.txt"));
       case HISTORY -> showHistory(argument);
       case QUIT -> finished = true;
-      case RUN ->
-          runner.run(Script.read(Path.of(unquoted(argument))), this::track, /* typed= */ false);
-      case TABLES -> runner.show(Catalog.describeTables(connection));
+      case RUN -> runner.run(Script.read(Path.of(unquoted(argument)), log), /* typed= */ false);
+      case TABLES -> screen.show(Catalog.describeTables(connection));
     }
   }
 
@@ -160,22 +164,17 @@ final class Shell {
     }
   }
 
-  private void track(Statement statement) {
-    running = statement;
-  }
-
   private void cancel() {
-    Statement statement = running;
     try {
-      if (statement != null && !statement.isClosed()) {
-        statement.cancel();
-      }
+      runner.cancel();
     } catch (SQLException failure) {
       report(failure);
     }
   }
 
   private void report(Throwable failure) {
-    err.println("Error: " + Failure.describe(failure));
+    String error = "Error: " + Failure.describe(failure);
+    err.println(error);
+    log.line(error);
   }
 }

@@ -5,6 +5,7 @@ import java.io.Writer;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import org.jline.utils.WCWidth;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,7 @@ final class TableFormat implements Format {
   }
 
   @Override
-  public void write(TextRows rows, Writer out) throws SQLException, IOException {
+  public Optional<String> write(TextRows rows, Writer out) throws SQLException, IOException {
     String[] names = printable(rows.names());
     int[] widths = new int[names.length];
     widen(widths, names);
@@ -37,15 +38,16 @@ final class TableFormat implements Format {
       rule.add("-".repeat(width));
     }
     out.write(rule.toString());
-    long count = 0;
+
     while (!batch.isEmpty()) {
       for (String[] row : batch) {
         out.write(line(rows, widths, row));
       }
-      count += batch.size();
+
       batch = batch.size() < BATCH_ROWS ? List.of() : nextBatch(rows, widths);
     }
-    out.write("(" + count(count) + ")\n");
+    out.write("(" + count(rows.count()) + ")\n");
+    return Optional.empty();
   }
 
   private static List<String[]> nextBatch(TextRows rows, int[] widths) throws SQLException {

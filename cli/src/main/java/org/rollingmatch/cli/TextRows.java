@@ -1,5 +1,6 @@
 package org.rollingmatch.cli;
 
+import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -22,8 +23,9 @@ final class TextRows {
   private final String[] names;
   private final int[] types;
   private final RowReader source;
+  private long count;
 
-  TextRows(ResultSet rows) throws SQLException {
+  TextRows(ResultSet rows, Runnable checkCanceled) throws SQLException {
     ResultSetMetaData columns = rows.getMetaData();
     names = new String[columns.getColumnCount()];
     types = new int[names.length];
@@ -31,7 +33,11 @@ final class TextRows {
       names[i] = columns.getColumnLabel(i + 1);
       types[i] = columns.getColumnType(i + 1);
     }
-    source = () -> rows.next() ? read(rows) : null;
+    source =
+        () -> {
+          checkCanceled.run();
+          return rows.next() ? read(rows) : null;
+        };
   }
 
   TextRows(String[] names, List<@Nullable String[]> rows) {
@@ -63,7 +69,14 @@ final class TextRows {
 
   /** The next row, or null after the last. */
   @Nullable String @Nullable [] next() throws SQLException {
-    return source.next();
+    @Nullable String[] row = source.next();
+    count += row == null ? 0 : 1;
+    return row;
+  }
+
+  /** How many rows have been read. */
+  long count() {
+    return count;
   }
 
   private @Nullable String[] read(ResultSet rows) throws SQLException {
@@ -73,10 +86,30 @@ final class TextRows {
           switch (types[i]) {
             case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB ->
                 binary(rows, i + 1);
-            default -> rows.getString(i + 1);
+            default -> isNumber(i) ? plain(rows.getString(i + 1), i) : rows.getString(i + 1);
           };
     }
     return row;
+  }
+
+  /** A number of an everyday size has no exponent, and a whole float has no point. */
+  private @Nullable String plain(@Nullable String number, int column) {
+    if (number == null) {
+      return null;
+    }
+    boolean floating =
+        types[column] == Types.DOUBLE
+            || types[column] == Types.FLOAT
+            || types[column] == Types.REAL;
+    if (number.indexOf('E') < 0 && number.indexOf('e') < 0) {
+      return floating && number.endsWith(".0") ? number.substring(0, number.length() - 2) : number;
+    }
+    BigDecimal value =
+        floating ? new BigDecimal(number).stripTrailingZeros() : new BigDecimal(number);
+    int exponent = value.precision() - value.scale() - 1;
+    return value.signum() == 0 || (exponent >= -6 && exponent < 21)
+        ? value.toPlainString()
+        : floating ? number.replace(".0E", "E") : number;
   }
 
   /** Bytes in hexadecimal. H2 also reports a UUID as binary, and that keeps its usual spelling. */

@@ -1,13 +1,10 @@
 package org.rollingmatch.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.rollingmatch.cli.Run.piped;
+import static org.rollingmatch.cli.Run.run;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -24,21 +21,8 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** The command, from its arguments to its streams, files and exit status. */
 class MainTest {
-  private record Run(int status, String out, String err) {}
 
   @TempDir Path folder;
-
-  private static Run piped(String input, String... arguments) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    ByteArrayOutputStream err = new ByteArrayOutputStream();
-    InputStream in = new ByteArrayInputStream(input.getBytes(UTF_8));
-    int status = Main.run(List.of(arguments), in, out, new PrintStream(err, true, UTF_8));
-    return new Run(status, out.toString(UTF_8), err.toString(UTF_8).replace("\r\n", "\n"));
-  }
-
-  private static Run run(String... arguments) {
-    return piped("", arguments);
-  }
 
   @Test
   void alignsATableAndDisarmsControlCharacters() {
@@ -62,7 +46,7 @@ class MainTest {
 
   @Test
   void printsEveryRowOfALongResult() {
-    assertThat(run("-c", "SELECT * FROM SYSTEM_RANGE(1, 4000)").out.lines())
+    assertThat(run("-c", "SELECT * FROM SYSTEM_RANGE(1, 4000)").out().lines())
         .hasSize(4003)
         .endsWith("4000", "(4000 rows)");
   }
@@ -72,17 +56,46 @@ class MainTest {
     String sql =
         "SELECT TIMESTAMP '2024-03-10 02:30:00.123456789' t, 'a,\"b\"' q, '' e, NULL n, X'00ff' b,"
             + " -1.50 d";
-    assertThat(run("--format=csv", "-c", sql).out)
+    assertThat(run("--format=csv", "-c", sql).out())
         .isEqualTo("T,Q,E,N,B,D\n2024-03-10 02:30:00.123456789,\"a,\"\"b\"\"\",\"\",,00ff,-1.50\n");
-    assertThat(run("--format", "csv", "-c", "SELECT NULL n").out).isEqualTo("N\n\"\"\n");
+    assertThat(run("--format", "csv", "-c", "SELECT NULL n").out()).isEqualTo("N\n\"\"\n");
   }
 
   @Test
   void keepsFormulasAsText() {
     String sql =
         "SELECT * FROM (VALUES '=1+1', '+A1', '-2+3', '@x', ' =1', '-5.0', 'a;=1') t(\"=h\")";
-    assertThat(run("--format", "csv", "-c", sql).out.lines())
+    assertThat(run("--format", "csv", "-c", sql).out().lines())
         .containsExactly("'=h", "'=1+1", "'+A1", "'-2+3", "'@x", "' =1", "-5.0", "\"a;=1\"");
+  }
+
+  @Test
+  void warnsOnceOfApostrophesUnlessRaw() {
+    String sql = "SELECT * FROM (VALUES '++', '-', '=1+1', '@x') t(grade)";
+    Run guarded = run("--format", "csv", "-c", sql);
+    assertThat(guarded.out()).isEqualTo("GRADE\n++\n-\n'=1+1\n'@x\n");
+    assertThat(guarded.err()).contains("GRADE", "row 3", "=1+1", "--raw").hasLineCount(1);
+    assertThat(run("--raw", "--format", "csv", "-c", sql))
+        .isEqualTo(new Run(0, "GRADE\n++\n-\n=1+1\n@x\n", ""));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "63, DOUBLE, 63",
+    "1e7, DOUBLE, 10000000",
+    "1e-6, DOUBLE, 0.000001",
+    "9e-7, DOUBLE, 9E-7",
+    "-1.5e20, DOUBLE, -150000000000000000000",
+    "1e21, DOUBLE, 1E21",
+    "1e10, REAL, 10000000000",
+    "100, DECFLOAT, 100",
+    "1e30, DECFLOAT, 1E+30",
+    "0, 'NUMERIC(20, 8)', 0.00000000",
+    "'''NaN''', DOUBLE, NaN"
+  })
+  void spellsNumbersPlainly(String value, String type, String expected) {
+    assertThat(run("--format", "csv", "-c", "SELECT CAST(" + value + " AS " + type + ") x").out())
+        .isEqualTo("X\n" + expected + "\n");
   }
 
   @Test
@@ -118,7 +131,7 @@ class MainTest {
             "CREATE TABLE a (t INT);\n\n"
                 + "SELECT * FROM a\n"
                 + "ROLLING MATCH a b ROLL t BACK PREFER FORWARD");
-    assertThat(run.err).contains("line 3: ", "(line 4, column ");
+    assertThat(run.err()).contains("line 3: ", "(line 4, column ");
   }
 
   @ParameterizedTest
@@ -127,17 +140,17 @@ class MainTest {
     Files.writeString(folder.resolve("a.csv"), "t\n5\n");
     Files.writeString(folder.resolve("b.csv"), "t,v\n1,x\n1,y\n");
     Run run = run("--files", folder.toString(), "--format", "csv", "-c", "SELECT v FROM " + from);
-    assertThat(run.out).isEqualToIgnoringCase("v\nx\n");
-    assertThat(run.err).startsWith("Warning: ").hasLineCount(1);
-    assertThat(run.status).isZero();
+    assertThat(run.out()).isEqualToIgnoringCase("v\nx\n");
+    assertThat(run.err()).startsWith("Warning: ").hasLineCount(1);
+    assertThat(run.status()).isZero();
   }
 
   @Test
   void warnsOfAStrayCell() throws IOException {
     Files.writeString(folder.resolve("a.csv"), "t\n5\n6\nabout 7\n");
-    assertThat(run("--files", folder.toString(), "-c", "SELECT MAX(t) FROM a").err)
+    assertThat(run("--files", folder.toString(), "-c", "SELECT MAX(t) FROM a").err())
         .contains("Warning: a.csv, line 4, column t: 'about 7'");
-    assertThat(run("--files", folder.toString(), "-c", "SELECT t + 1 FROM a").err)
+    assertThat(run("--files", folder.toString(), "-c", "SELECT t + 1 FROM a").err())
         .containsSubsequence("Warning: a.csv, line 4", "Error: Data conversion");
   }
 
@@ -145,7 +158,7 @@ class MainTest {
   void replacesTheOutputWholeOrNotAtAll() throws IOException {
     Path file = Files.writeString(folder.resolve("out.csv"), "old");
     for (String failing : List.of("SELECT 1; SELECT 1 / 0", "CREATE TABLE t (n INT)")) {
-      assertThat(run("--output", file.toString(), "-c", failing).status).isOne();
+      assertThat(run("--output", file.toString(), "-c", failing).status()).isOne();
       assertThat(file).hasContent("old");
     }
     assertThat(run("--output", file.toString(), "-c", "SELECT 1 a")).isEqualTo(new Run(0, "", ""));
@@ -185,7 +198,12 @@ class MainTest {
           -c x a.sql                  | a script or -c, not both
           --url a --files b           | not both
           --format xml                | table or csv
-          a.sql b.sql                 | one script
+          --url a --lib b=.           | not with --url
+          --lib study                 | takes NAME=DIR
+          --lib public=. -c x         | cannot name a library
+          --set a=1 --set A=2         | --set A is given twice
+          --log a.sql b.sql           | --log would replace a.sql
+          --output a.sql a.sql        | would replace the script
           absent.sql                  | absent.sql does not exist
           .                           | put --files before it
           --files absent -c x         | is not a folder
@@ -194,9 +212,9 @@ class MainTest {
           """)
   void explainsAMistakeInOneLine(String arguments, String message) {
     Run run = run(arguments.split(" "));
-    assertThat(run.err).startsWith("Error: ").contains(message).hasLineCount(1);
-    assertThat(run.out).isEmpty();
-    assertThat(run.status).isOne();
+    assertThat(run.err()).startsWith("Error: ").contains(message).hasLineCount(1);
+    assertThat(run.out()).isEmpty();
+    assertThat(run.status()).isOne();
   }
 
   @ParameterizedTest
@@ -226,18 +244,18 @@ class MainTest {
             "jdbc:other:me/s3cr3t@127.0.0.1",
             "postgresql://me:a@b//s3cr3t c@127.0.0.1/db")) {
       Run run = run(arguments.formatted(url).split("\\|"));
-      assertThat(run.err).contains("***").doesNotContainIgnoringCase("s3cr3t").hasLineCount(1);
-      assertThat(run.status).isOne();
+      assertThat(run.err()).contains("***").doesNotContainIgnoringCase("s3cr3t").hasLineCount(1);
+      assertThat(run.status()).isOne();
     }
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"jdbc:h2:mem:;PASSWORD=s3cr3t", "postgresql://me:s3cr3t@127.0.0.1/db"})
   void masksAUrlThatAnErrorQuotes(String url) {
-    assertThat(run("-c", "SELECT CAST('" + url + "' AS INT)").err)
+    assertThat(run("-c", "SELECT CAST('" + url + "' AS INT)").err())
         .contains("Data conversion", "***")
         .doesNotContain("s3cr3t");
-    assertThat(run("--url", "jdbc:rollingmatch:files:" + url, "-c", "SELECT 1").err)
+    assertThat(run("--url", "jdbc:rollingmatch:files:" + url, "-c", "SELECT 1").err())
         .startsWith("Error: ")
         .doesNotContain("s3cr3t");
   }
@@ -253,13 +271,13 @@ class MainTest {
   @Test
   void readsNoArgumentsFromAFile() throws IOException {
     Path file = Files.writeString(folder.resolve("arguments"), "--version");
-    assertThat(run("@" + file).err).startsWith("Error: ").contains("@" + file);
+    assertThat(run("@" + file).err()).startsWith("Error: ").contains("@" + file);
   }
 
   @Test
   void helpNamesEveryOption() {
-    assertThat(run("--help").out)
+    assertThat(run("--help").out())
         .contains(Arguments.syntax().options().stream().map(OptionSpec::longestName).toList());
-    assertThat(run("--version").out).matches("Rolling Match \\d+\\.\\d+\\.\\d+\\s+");
+    assertThat(run("--version").out()).matches("Rolling Match \\d+\\.\\d+\\.\\d+\\s+");
   }
 }

@@ -2,14 +2,17 @@ package org.rollingmatch.files;
 
 import static org.rollingmatch.core.Fault.AMBIGUOUS_NAME;
 
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,14 +24,18 @@ import org.h2.table.TableView;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.files.engine.Engine;
+import org.rollingmatch.files.engine.ResultDescription;
 import org.rollingmatch.files.folder.FolderSettings;
+import org.rollingmatch.files.folder.Libraries;
+import org.rollingmatch.files.source.ViewFile;
+import org.rollingmatch.files.table.CurrentStatement;
 import org.rollingmatch.files.table.FolderSchema;
-import org.rollingmatch.files.table.FolderViews;
 import org.rollingmatch.files.table.StatementText;
 import org.rollingmatch.h2.internal.SharedViews;
 
 /**
- * An embedded H2 whose schema {@code FILES} shows the files of one folder.
+ * An embedded H2 whose schema {@code FILES} shows the files of one folder. Each library is a
+ * further schema of that kind.
  *
  * <p>{@code FILES} is on the search path, behind {@code PUBLIC}, which holds the user's own tables.
  * H2 looks in the current schema, then among the CTEs, then along the path, so a CTE may take a
@@ -45,14 +52,20 @@ public final class FileDatabase implements AutoCloseable {
   private final Engine engine;
   private final JdbcConnection connection;
   private final SessionLocal session;
-  private final FolderSchema schema;
+  private final List<FolderSchema> schemas;
+  private final CurrentStatement statement;
   private boolean viewsAreStale;
 
-  private FileDatabase(Engine engine) {
+  private FileDatabase(Engine engine, CurrentStatement statement) {
+    this.statement = statement;
     this.engine = engine;
     this.connection = engine.connection();
     this.session = (SessionLocal) connection.getSession();
-    this.schema = (FolderSchema) session.getDatabase().getSchema("FILES");
+    this.schemas =
+        session.getDatabase().getAllSchemas().stream()
+            .filter(FolderSchema.class::isInstance)
+            .map(FolderSchema.class::cast)
+            .toList();
   }
 
   /**
@@ -63,19 +76,23 @@ public final class FileDatabase implements AutoCloseable {
    */
   public static FileDatabase open(String location, Properties properties) throws SQLException {
     try {
-      FolderSettings settings = FolderSettings.parse(location, properties);
+      Map<String, FolderSettings> folders = Libraries.parse(location, properties);
+      CurrentStatement statement = new CurrentStatement();
       return new FileDatabase(
           new Engine(
-              owner -> setUp(owner, settings),
-              ";SCHEMA_SEARCH_PATH=PUBLIC,FILES;NON_KEYWORDS=" + NON_KEYWORDS));
+              owner -> setUp(owner, folders, statement),
+              ";SCHEMA_SEARCH_PATH=PUBLIC,FILES;NON_KEYWORDS=" + NON_KEYWORDS),
+          statement);
     } catch (MatchException e) {
       throw e.toSqlException();
     }
   }
 
   /** Installs the files and the functions. */
-  private static void setUp(JdbcConnection owner, FolderSettings settings) throws SQLException {
-    FolderSchema.addTo((SessionLocal) owner.getSession(), settings);
+  private static void setUp(
+      JdbcConnection owner, Map<String, FolderSettings> folders, CurrentStatement current)
+      throws SQLException {
+    FolderSchema.addAll((SessionLocal) owner.getSession(), folders, current);
     try (Statement statement = owner.createStatement()) {
       statement.execute("RUNSCRIPT FROM 'classpath:rolling-match.sql'");
       statement.execute(Arithmetic.definition());
@@ -99,7 +116,7 @@ public final class FileDatabase implements AutoCloseable {
       refuseHiddenCtes(sql);
       engine.beforeStatement(text::mayName);
       if (text.readsCatalog()) {
-        schema.openAll(name -> true);
+        openAll(name -> true);
       }
     } catch (MatchException e) {
       throw e.toSqlException();
@@ -123,7 +140,7 @@ public final class FileDatabase implements AutoCloseable {
       if (described.isPresent() || method.equals("getTables")) {
         refreshTables(new StatementText(""));
       }
-      described.ifPresent(schema::openAll);
+      described.ifPresent(this::openAll);
     } catch (MatchException e) {
       throw e.toSqlException();
     } catch (DbException e) {
@@ -142,35 +159,54 @@ public final class FileDatabase implements AutoCloseable {
         tableNamePattern instanceof String like ? likePredicate(like) : name -> true);
   }
 
-  public FolderViews views() {
-    return schema.folderViews();
+  private void openAll(Predicate<String> names) {
+    schemas.forEach(schema -> schema.openAll(names));
   }
 
-  /** Whether the folder has a table or view of this name. */
-  public boolean hasTable(String name) {
-    return schema.contains(name);
+  /** FILES and the libraries. */
+  public List<FolderSchema> folders() {
+    return schemas;
   }
 
-  /** The name under which a table or view of the folder is listed. */
-  public String listedName(String name) {
-    return schema.listedName(name);
+  /** The folder that has a schema of this name. */
+  public Optional<FolderSchema> folder(String name) {
+    return schemas.stream().filter(schema -> schema.getName().equalsIgnoreCase(name)).findFirst();
+  }
+
+  /**
+   * Has each data file and view file announced, just before it is read. A version of a data file is
+   * announced once.
+   */
+  public void announceFilesTo(Consumer<Path> listener) {
+    statement.announceFilesTo(listener);
+  }
+
+  /** The present text of a view's file. */
+  public String read(ViewFile view) {
+    statement.willRead(view.path());
+    return view.read();
+  }
+
+  /** Has the columns of each query described as it starts; or, given null, of none. */
+  public void describeResultsTo(@Nullable Consumer<ResultDescription> reader) {
+    engine.describeResultsTo(reader);
   }
 
   /** From any thread, stops the reading of files until the next refresh. */
   public void cancel() {
-    schema.statement().cancel();
+    statement.cancel();
   }
 
   /**
    * The warnings about the types of the columns that the statement has read since the last call.
    */
   public List<String> takeWarnings() {
-    return schema.statement().takeWarnings();
+    return statement.takeWarnings();
   }
 
   /** The warnings about the columns that a statement which has failed was going to read. */
   public List<String> warningsOfFailure() {
-    return schema.statement().plannedWarnings();
+    return statement.plannedWarnings();
   }
 
   /** Tests names against a LIKE pattern of JDBC metadata, in any letter case. */
@@ -192,15 +228,17 @@ public final class FileDatabase implements AutoCloseable {
     if (connection.isClosed()) {
       throw new SQLException("The connection is closed.", "08003");
     }
-    schema.statement().begin(text, session.getQueryTimeout());
-    viewsAreStale |= schema.refresh(session);
+    statement.begin(text, session.getQueryTimeout());
+    for (FolderSchema schema : schemas) {
+      viewsAreStale |= schema.refresh(session);
+    }
     if (viewsAreStale) {
       // This makes H2 prepare its cached and prepared statements again.
       session.getDatabase().getNextModificationMetaId();
       recompileViews();
       // A cancel during the above leaves a view invalid. Throwing here keeps the views marked
       // stale, so the next statement compiles them again.
-      schema.statement().checkCanceled();
+      statement.checkCanceled();
       viewsAreStale = false;
     }
   }
@@ -225,8 +263,8 @@ public final class FileDatabase implements AutoCloseable {
     for (String name : new StatementText(sql).cteNames()) {
       Schema current = session.getDatabase().findSchema(session.getCurrentSchemaName());
       boolean hidden =
-          current instanceof FolderSchema
-              ? schema.contains(name)
+          current instanceof FolderSchema folder
+              ? folder.contains(name)
               : current != null && current.resolveTableOrView(session, name) != null;
       if (hidden) {
         throw AMBIGUOUS_NAME.error(
@@ -241,7 +279,7 @@ public final class FileDatabase implements AutoCloseable {
     try {
       engine.close();
     } finally {
-      schema.release();
+      schemas.forEach(FolderSchema::release);
     }
   }
 }

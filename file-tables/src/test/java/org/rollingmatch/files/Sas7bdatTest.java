@@ -33,7 +33,7 @@ import org.rollingmatch.files.column.Pass;
 import org.rollingmatch.files.column.TableReader;
 import org.rollingmatch.files.folder.DataFile;
 import org.rollingmatch.files.folder.FileSettings;
-import org.rollingmatch.files.folder.FolderSettings;
+import org.rollingmatch.files.folder.Libraries;
 import org.rollingmatch.files.sas.Sas7bdatReader;
 import org.rollingmatch.files.sas.XptReader;
 
@@ -227,7 +227,9 @@ class Sas7bdatTest {
   private void damage(String name, byte[] whole) throws Exception {
     DataFile file = new DataFile(path.resolve(name), name, name.substring(1));
     FileSettings settings =
-        FolderSettings.parse(path.toString(), new Properties()).forTable("s", List.of("s"));
+        Libraries.parse(path.toString(), new Properties())
+            .get(Libraries.MAIN)
+            .forTable("s", List.of("s"));
     int[] used = IntStream.range(0, whole.length - 4).filter(i -> whole[i] != 0).toArray();
     Random random = new Random(1);
     int refused = 0;

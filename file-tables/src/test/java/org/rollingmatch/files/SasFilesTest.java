@@ -22,7 +22,7 @@ import org.rollingmatch.files.column.ColumnKind;
 import org.rollingmatch.files.column.FileColumn;
 import org.rollingmatch.files.folder.DataFile;
 import org.rollingmatch.files.folder.FileSettings;
-import org.rollingmatch.files.folder.FolderSettings;
+import org.rollingmatch.files.folder.Libraries;
 import org.rollingmatch.files.sas.XptReader;
 
 /** SAS transport files and data sets. */
@@ -151,7 +151,8 @@ class SasFilesTest {
     Object value = format.equals("$") ? "text" : 100_000.0;
     write("v5", List.of(new Variable("X", "", format, 8)), List.of(List.of(value)));
     FileSettings settings =
-        FolderSettings.parse(path + ";s.types=x " + declared, new Properties())
+        Libraries.parse(path + ";s.types=x " + declared, new Properties())
+            .get(Libraries.MAIN)
             .forTable("s", List.of("s"));
     XptReader reader =
         new XptReader(new DataFile(path.resolve("s.xpt"), "s.xpt", ".xpt"), settings);

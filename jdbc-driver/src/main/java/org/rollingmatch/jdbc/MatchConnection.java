@@ -25,6 +25,7 @@ final class MatchConnection implements ForwardingConnection, Wrapping {
   MatchConnection(Database database) {
     this.database = database;
     this.variables = new SessionVariables(database);
+    database.checkViewFilesBy(variables::check);
   }
 
   @Override
@@ -49,6 +50,7 @@ final class MatchConnection implements ForwardingConnection, Wrapping {
     if (sql == null) {
       return UserStatement.MISSING;
     }
+    variables.check(sql);
     database.beforeStatement(sql);
     variables.note(sql);
     try {

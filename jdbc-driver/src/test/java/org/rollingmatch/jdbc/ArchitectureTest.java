@@ -87,8 +87,8 @@ class ArchitectureTest {
   @CsvSource({
     "core, . type plan memory row rule window scan columnar operator sql function bind",
     "h2, internal type lookup match function table .",
-    "files, engine column folder cell cell.type cell.table csv xlsx sas parquet json source table"
-        + " .",
+    "files, engine column folder cell cell.type cell.table export csv xlsx sas parquet json source"
+        + " table .",
     "calcite, syntax source runtime rel host .",
     "jdbc, syntax bind rewrite backend embedded folder server server.h2 server.postgresql ."
   })

@@ -201,8 +201,8 @@ class FilesSqlTest {
           SELECT d1 + INTERVAL 5 DAY FROM t | n * INTERVAL '1' | SELECT d1 + 5 * INTERVAL '1' DAY FROM t | 2014-01-06
           SELECT a, COUNT(*) FROM t GROUP BY ALL | GROUP BY 1 | SELECT a, COUNT(*) FROM t GROUP BY 1 | 7 1
           SELECT x, y FROM l FULL JOIN r USING (id) | UNION ALL | SELECT x, y FROM l LEFT JOIN r ON l.id = r.id UNION ALL SELECT x, y FROM r LEFT JOIN l ON l.id = r.id WHERE l.id IS NULL | p null; q r; null s
-          COPY (SELECT a FROM t) TO 'out.csv' | --output | SELECT a FROM t | 7
-          CALL CSVWRITE('out.csv', 'SELECT a FROM t') | --output | SELECT a FROM t | 7
+          COPY (SELECT a FROM t) TO 'out.csv' | EXPORT | SELECT a FROM t | 7
+          CALL CSVWRITE('out.csv', 'SELECT a FROM t') | EXPORT | SELECT a FROM t | 7
           """)
   void aHabitGetsAdviceThatWorks(String habit, String advice, String followed, String expected)
       throws SQLException {

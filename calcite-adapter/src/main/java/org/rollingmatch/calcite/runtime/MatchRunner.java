@@ -141,7 +141,7 @@ public final class MatchRunner {
         } else {
           result = operator.run(left, master);
           cursor = result.open();
-          warn(cursor);
+          report(cursor);
         }
       } catch (RuntimeException | Error e) {
         close();
@@ -149,7 +149,8 @@ public final class MatchRunner {
       }
     }
 
-    private void warn(MatchCursor from) {
+    private void report(MatchCursor from) {
+      from.report(MatchRunner.this);
       MatchWarnings.add(context, MatchRunner.this, from.warnings());
     }
 
@@ -233,7 +234,7 @@ public final class MatchRunner {
       try (held;
           open) {
         if (open != null && streams) {
-          warn(open);
+          report(open);
         }
       } finally {
         try {

@@ -52,7 +52,7 @@ public final class ColumnMatch {
     this.reports = reports;
     this.leftRows = left.get(0).size();
     this.masterRows = master.get(0).size();
-    this.winners = new Winners(plan, master, leftRows);
+    this.winners = new Winners(plan, master, leftRows, context.needsStatuses(plan.options()));
   }
 
   public Winners run() {
@@ -65,10 +65,13 @@ public final class ColumnMatch {
     } else {
       scanPacked(codes, rolls);
     }
-    for (int i = 0; plan.options().audit() && i < leftRows; i++) {
+    for (int i = 0; context.needsStatuses(plan.options()) && i < leftRows; i++) {
       if (rolls.left()[i] == PackedRolls.MISSING) {
         winners.miss(i, MatchStatus.NULL_ROLL);
       }
+    }
+    for (int i = 0; context.countsStatuses() && i < leftRows; i++) {
+      reports.statuses().add(winners.status(i));
     }
     return winners;
   }
@@ -110,7 +113,7 @@ public final class ColumnMatch {
 
   private ColumnDuplicates scanColumns(KeyCodes codes, PackedRolls rolls) {
     WinnerChooser chooser = new WinnerChooser(plan, left, rolls, winners);
-    if (SortedMasterScan.suits(plan)) {
+    if (SortedMasterScan.suits(plan) && !context.needsStatuses(plan.options())) {
       ColumnDuplicates duplicates = new ColumnDuplicates(plan, master);
       boolean strictly = plan.options().strictly();
       if (new SortedMasterScan(codes, rolls, masterRows, strictly, duplicates, winners.rows())

@@ -55,12 +55,13 @@ final class SortedMasterScan {
     this.leftValues = rolls.left();
   }
 
-  /** Whether the row at or below each left value is all that a match needs. */
+  /**
+   * Whether the row at or below each left value is all that a match needs, apart from its statuses.
+   */
   static boolean suits(MatchPlan plan) {
     MatchOptions options = plan.options();
     return switch (plan.contributors()) {
-      case NEIGHBOURS ->
-          options.direction() == Direction.BACK && options.ends().isEmpty() && !options.audit();
+      case NEIGHBOURS -> options.direction() == Direction.BACK && options.ends().isEmpty();
       case CLOSEST_UNENDED, CLOSEST_PASSING, WINDOW, PASSING_WINDOW -> false;
     };
   }

@@ -24,11 +24,11 @@ public final class Winners {
   private final MeasureValues measures;
   private @Nullable TakenRows taken;
 
-  Winners(MatchPlan plan, List<StoredColumn> master, int leftRows) {
+  Winners(MatchPlan plan, List<StoredColumn> master, int leftRows, boolean withStatuses) {
     boolean audit = plan.options().audit();
     rows = new int[leftRows];
     Arrays.fill(rows, NONE);
-    reasons = audit ? new MatchStatus[leftRows] : null;
+    reasons = withStatuses ? new MatchStatus[leftRows] : null;
     duplicates = new int[audit ? leftRows : 0];
     takenCounts = new int[plan.options().form() == MatchOptions.Form.TAKEN_ROWS ? leftRows : 0];
     measures = new MeasureValues(plan, master, leftRows);

@@ -1,6 +1,7 @@
 package org.rollingmatch.core.operator;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchStatus;
@@ -123,6 +124,11 @@ public abstract class MatchResult implements AutoCloseable {
     @Override
     public List<String> warnings() {
       return reports.warnings();
+    }
+
+    @Override
+    protected Map<MatchStatus, Long> statuses() {
+      return reports.statuses().toMap();
     }
   }
 }

@@ -1,8 +1,10 @@
 package org.rollingmatch.core.scan;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchStatus;
+import org.rollingmatch.core.MatchWatch;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.type.RollArithmetic;
@@ -66,6 +68,15 @@ public abstract class MatchCursor implements AutoCloseable {
 
   /** As {@code MatchResult#warnings}. From a stream, they are complete after the last row. */
   public abstract List<String> warnings();
+
+  /** The left rows by status, if the context counts them. From a stream, those so far. */
+  protected abstract Map<MatchStatus, Long> statuses();
+
+  /** Tells any {@link MatchWatch} of this run of a match. */
+  public final void report(Object match) {
+    MatchWatch.report(
+        match, () -> new MatchWatch.Tally(plan.master().name(), plan.options(), statuses()));
+  }
 
   /** Frees what a stream holds. The cursors of a {@code MatchResult} hold nothing. */
   @Override

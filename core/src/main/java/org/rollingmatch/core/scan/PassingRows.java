@@ -111,10 +111,11 @@ final class PassingRows implements AutoCloseable {
   }
 
   /**
-   * Why no row in reach passed. Finding out may try all others, so only an audit is told the truth.
+   * Why no row in reach passed. Finding out may try all others, so the answer is true only if it is
+   * needed.
    */
   MatchStatus whyUnmatched(LeftBounds bounds) {
-    if (!options.audit()) {
+    if (!context.needsStatuses(options)) {
       return MatchStatus.NO_CANDIDATE;
     }
     boolean candidate =

@@ -1,6 +1,7 @@
 package org.rollingmatch.core.scan;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchStatus;
@@ -75,6 +76,7 @@ public final class RowCursor extends MatchCursor {
     }
     rank = 1;
     while (scan.nextLeftRow()) {
+      reports.statuses().add(scan.status());
       if (options.join().keeps(scan.matched())) {
         return true;
       }
@@ -131,6 +133,11 @@ public final class RowCursor extends MatchCursor {
   @Override
   public List<String> warnings() {
     return reports.warnings();
+  }
+
+  @Override
+  protected Map<MatchStatus, Long> statuses() {
+    return reports.statuses().toMap();
   }
 
   @Override

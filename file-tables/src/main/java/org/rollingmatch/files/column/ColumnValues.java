@@ -25,7 +25,7 @@ import org.rollingmatch.h2.internal.FreshValues;
 public final class ColumnValues {
   private static final int RECENT_TEXTS = 1 << 12;
   private static final Segment ONE_NULL = oneNull();
-  private static final Segment NO_ROWS = new Segment(0, 0, ONE_NULL, 0);
+  static final Segment NO_ROWS = new Segment(0, 0, ONE_NULL, 0);
 
   private record RecentText(Segment segment, long packed, Value value) {}
 
@@ -106,11 +106,15 @@ public final class ColumnValues {
     return new SequentialReader();
   }
 
+  public CellCursor cursor() {
+    return new CellCursor(this);
+  }
+
   public Value get(int row) {
     return value(segmentOf(row), row);
   }
 
-  private Segment segmentOf(int row) {
+  Segment segmentOf(int row) {
     int file = files.fileOf(row);
     if (segments[file] == null) {
       loadFile.accept(file);
@@ -169,7 +173,7 @@ public final class ColumnValues {
     };
   }
 
-  private static BigDecimal decimal(Segment segment, byte tag, long packed) {
+  static BigDecimal decimal(Segment segment, byte tag, long packed) {
     return tag == Segment.TEXT
         ? new BigDecimal(new String(segment.text(packed), US_ASCII))
         : BigDecimal.valueOf(packed, tag);

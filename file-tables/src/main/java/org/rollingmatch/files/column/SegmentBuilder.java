@@ -54,6 +54,11 @@ public final class SegmentBuilder {
     return hasTimes;
   }
 
+  /** About how many bytes the rows take. */
+  public long bytes() {
+    return (long) rows * Long.BYTES + textSize;
+  }
+
   /** Whether the segment has reached a good size. More rows may still be added. */
   public boolean isFull() {
     return rows >= FULL_ROWS || textSize >= FULL_TEXT_BYTES;

@@ -41,7 +41,8 @@ public final class Workers {
     run((int) Math.min(pieces, load.threads()), load::checkCanceled, workers);
   }
 
-  static void run(int threads, Runnable checkCanceled, Supplier<Worker> workers)
+  /** The same on so many threads. */
+  public static void run(int threads, Runnable checkCanceled, Supplier<Worker> workers)
       throws IOException {
     Workers run = new Workers();
     List<CompletableFuture<Void>> others = new ArrayList<>();

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.h2.command.Command;
@@ -19,6 +20,7 @@ import org.h2.message.DbException;
 import org.h2.store.fs.FilePath;
 import org.h2.store.fs.FileUtils;
 import org.h2.table.TableView;
+import org.jspecify.annotations.Nullable;
 import org.rollingmatch.h2.internal.SharedViews;
 import org.rollingmatch.h2.match.QueryRunner;
 
@@ -51,6 +53,8 @@ public final class Engine implements AutoCloseable {
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
   private boolean namesView;
+  private final Descriptions descriptions = new Descriptions();
+  private @Nullable Consumer<ResultDescription> resultReader;
 
   /** Starts H2. {@code sessionSettings} are those of a URL, such as {@code ;NON_KEYWORDS=DAY}. */
   public Engine(SetUp setUp, String sessionSettings) throws SQLException {
@@ -135,6 +139,21 @@ public final class Engine implements AutoCloseable {
 
   boolean mayBeLazy() {
     return !namesView;
+  }
+
+  Descriptions descriptions() {
+    return descriptions;
+  }
+
+  /** Has the columns of each query described as it starts; or, given null, of none. */
+  public void describeResultsTo(@Nullable Consumer<ResultDescription> reader) {
+    resultReader = reader;
+  }
+
+  void beforeQuery(Query query) {
+    if (resultReader != null) {
+      resultReader.accept(descriptions.ofResult(query));
+    }
   }
 
   /** Has the connection close something, if the user does not. */

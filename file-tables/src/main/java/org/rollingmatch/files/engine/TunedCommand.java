@@ -45,6 +45,7 @@ final class TunedCommand extends CommandContainer {
     if (!(statement instanceof Query)) {
       return tuned(statement, () -> super.query(maxRows));
     }
+    engine.beforeQuery((Query) statement);
     Execution started = new Execution(session, statement);
     execution = started;
     engine.closeAtLast(started);
@@ -65,7 +66,10 @@ final class TunedCommand extends CommandContainer {
 
   @Override
   public ResultWithGeneratedKeys update(Object keys) {
-    return tuned(current(), () -> super.update(keys));
+    Prepared statement = current();
+    return engine
+        .descriptions()
+        .around(statement, () -> tuned(statement, () -> super.update(keys)));
   }
 
   private <T> T tuned(Prepared statement, Supplier<T> execute) {

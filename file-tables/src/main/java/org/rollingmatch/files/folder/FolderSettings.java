@@ -38,20 +38,25 @@ public final class FolderSettings {
     this.given = given;
   }
 
+  /** A location cut into its folder and each of its settings. */
+  static List<String> split(String location) {
+    return Stream.of(SEPARATOR.split(location, -1)).toList();
+  }
+
   /**
    * Checks that the folder exists and that every setting has a valid value.
    *
-   * @param location the folder, then any settings: {@code data;encoding=windows-1252}
-   * @param properties more settings, which those of the location override; unknown keys are ignored
+   * @param parts the folder, then any settings, such as {@code encoding=windows-1252}
+   * @param properties more settings, which the others override; unknown keys are ignored
    */
-  public static FolderSettings parse(String location, Properties properties) {
+  static FolderSettings parse(List<String> parts, Properties properties) {
     List<GivenSetting> given = new ArrayList<>();
     for (String key : properties.stringPropertyNames()) {
       setting(key, properties.getProperty(key)).ifPresent(given::add);
     }
-    String[] parts = SEPARATOR.split(location, -1);
+
     List<GivenSetting> inLocation =
-        Stream.of(parts)
+        parts.stream()
             .skip(1)
             .filter(part -> !part.isEmpty())
             .map(FolderSettings::setting)
@@ -62,7 +67,7 @@ public final class FolderSettings {
     given.removeIf(each -> each.value().isEmpty());
     // A wrong value is reported now, not when a file is first read.
     given.forEach(each -> new FileSettings(each.table(), List.of(each)));
-    return new FolderSettings(folder(parts[0]), given);
+    return new FolderSettings(folder(parts.get(0)), given);
   }
 
   private static GivenSetting setting(String text) {

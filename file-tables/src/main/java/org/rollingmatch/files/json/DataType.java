@@ -23,7 +23,7 @@ enum DataType {
   TIME("a time such as 08:30:00");
 
   /** The most digits on either side of the point. */
-  private static final int MAX_DIGITS = 1_000;
+  static final int MAX_DIGITS = 1_000;
 
   private static final int DATE_LENGTH = "2024-01-31".length();
   private static final Pattern GROUPED =

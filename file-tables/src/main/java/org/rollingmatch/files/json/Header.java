@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.files.column.TableReader;
+import org.rollingmatch.files.engine.Description;
 import org.rollingmatch.files.folder.DataFile;
 import org.rollingmatch.files.folder.FileText;
 
@@ -28,7 +29,7 @@ final class Header {
   static final String COLUMNS = "columns";
   private static final String LABEL = "label";
   private static final Set<String> COLUMN_ATTRIBUTES =
-      Set.of("name", LABEL, "dataType", "targetDataType");
+      Set.of("name", LABEL, "dataType", "targetDataType", "displayFormat");
 
   /** How much of a file is searched for the version, when only the label is wanted. */
   private static final int SEARCHED_BYTES = 4 << 20;
@@ -149,7 +150,8 @@ final class Header {
           new JsonColumn(
               file.name(),
               name,
-              column.getOrDefault(LABEL, ""),
+              new Description(
+                  column.getOrDefault(LABEL, ""), column.getOrDefault("displayFormat", "")),
               column.getOrDefault("dataType", ""),
               column.getOrDefault("targetDataType", "")));
     }

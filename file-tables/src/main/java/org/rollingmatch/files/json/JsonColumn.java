@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.files.column.ColumnKind;
 import org.rollingmatch.files.column.FileColumn;
 import org.rollingmatch.files.column.SegmentBuilder;
+import org.rollingmatch.files.engine.Description;
 import org.rollingmatch.files.folder.FileText;
 
 /**
@@ -28,7 +29,7 @@ final class JsonColumn {
 
   private final String file;
   private final String name;
-  private final String label;
+  private final Description description;
   private final DataType type;
   private String problem = "";
   private int wholeDigits = 1;
@@ -37,10 +38,11 @@ final class JsonColumn {
   private boolean hasZones;
   private boolean hasLocalTimes;
 
-  JsonColumn(String file, String name, String label, String dataType, String targetDataType) {
+  JsonColumn(
+      String file, String name, Description description, String dataType, String targetDataType) {
     this.file = file;
     this.name = name;
-    this.label = label;
+    this.description = description;
     Optional<DataType> known = DataType.of(dataType, targetDataType);
     type = known.orElse(DataType.TEXT);
     if (known.isEmpty()) {
@@ -101,7 +103,7 @@ final class JsonColumn {
         kind == ColumnKind.NUMERIC
             ? new FileColumn(name, wholeDigits + scale, scale)
             : new FileColumn(name, kind);
-    return column.withLabel(label);
+    return column.withDescription(description);
   }
 
   /** Adds the parser's current value. */

@@ -43,6 +43,8 @@ final class Sas7bdatSubheaders {
     }
   }
 
+  private record Format(Reference name, int width, int decimals) {}
+
   /** Where a variable lies in a row. Its type is 1 for numbers, and 2 for text. */
   private record Place(long offset, int length, int type) {}
 
@@ -52,7 +54,7 @@ final class Sas7bdatSubheaders {
   private final List<byte[]> texts = new ArrayList<>();
   private final List<Reference> names = new ArrayList<>();
   private final List<Place> places = new ArrayList<>();
-  private final List<Reference> formats = new ArrayList<>();
+  private final List<Format> formats = new ArrayList<>();
   private final List<Reference> labels = new ArrayList<>();
   private Reference tableLabel = Reference.EMPTY;
   private Reference compression = Reference.EMPTY;
@@ -94,7 +96,11 @@ final class Sas7bdatSubheaders {
       }
       case FORMAT_AND_LABEL -> {
         atLeast(3 * word + 34, entry);
-        formats.add(Reference.at(entry, 3 * word + 22));
+        formats.add(
+            new Format(
+                Reference.at(entry, 3 * word + 22),
+                entry.getShort(3 * word),
+                entry.getShort(3 * word + 2)));
         labels.add(Reference.at(entry, 3 * word + 28));
       }
       default -> {
@@ -234,7 +240,7 @@ final class Sas7bdatSubheaders {
           new SasField(
               resolve(names.get(i), NAME_BYTES),
               resolve(formats.isEmpty() ? Reference.EMPTY : labels.get(i), LABEL_BYTES),
-              SasText.keyword(resolve(formats.isEmpty() ? Reference.EMPTY : formats.get(i), 0)),
+              formats.isEmpty() ? SasFormat.NONE : resolve(formats.get(i)),
               place.type == 1,
               (int) place.offset,
               place.length));
@@ -270,6 +276,11 @@ final class Sas7bdatSubheaders {
     if (rowLength - end > header.pageBytes()) {
       throw file.damaged("its rows are longer than its variables");
     }
+  }
+
+  private SasFormat resolve(Format format) {
+    return SasFormat.stored(
+        SasText.keyword(resolve(format.name, 0)), format.width, format.decimals);
   }
 
   /** The bytes that a reference means, padded with zeros if they are fewer than {@code width}. */

@@ -1,39 +1,22 @@
 package org.rollingmatch.files.sas;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.rollingmatch.core.Fault.BAD_FILE;
 
 import java.time.LocalDate;
-import java.util.Locale;
-import java.util.Set;
-import java.util.regex.Pattern;
 import org.h2.util.DateTimeUtils;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.files.column.ColumnKind;
 import org.rollingmatch.files.column.FileColumn;
 import org.rollingmatch.files.column.SegmentBuilder;
+import org.rollingmatch.files.engine.Description;
 import org.rollingmatch.files.folder.DataFile;
 import org.rollingmatch.files.folder.FileSettings;
 
 /** A column of either kind of SAS file. It chooses the SQL type, and converts numbers to it. */
 final class SasVariable {
-  private static final Pattern TIMESTAMP_FORMATS =
-      Pattern.compile(
-          "DATETIME|DATEAMPM|MDYAMPM|DT(DATE|MONYY|WKDATX|WEEKV|YEAR|YYQC)|(E|B|IS)8601(D[TNZX]|LX)"
-              + "|NLDATM.*|(EUR|[A-Z]{3})DFDT");
-  private static final Pattern TIME_FORMATS =
-      Pattern.compile("TIME|TIMEAMPM|TOD|HHMM|MMSS|HOUR|(E|B|IS)8601(T[MZX]|LZ)|NLTIM(E|AP)");
-
-  /** The time formats that SAS also defines for a datetime, of which they show the time of day. */
-  private static final Set<String> TIME_OF_DAY_FORMATS = Set.of("TOD", "TIMEAMPM");
-
-  private static final Pattern DATE_FORMATS =
-      Pattern.compile(
-          "DATE|DAY|DOWNAME|(DDMMYY|MMDDYY|YYMMDD|MMYY|YYMM|YYQR?)[BCDNPS]?|(E|B|IS)8601DA"
-              + "|JUL(DAY|IAN)|MON(NAME|TH|YY)|QTRR?|WEEK(DATE|DATX|DAY|[UVW])|WORDDAT[EX]|YEAR"
-              + "|YYMON|YYWEEK[UVW]|NLDATE.*|MINGUO|NENGO|[A-Z]{3}DF(DD|DE|DN|DWN|MN|MY|WDX|WKX)");
-
   /** SAS counts days and seconds from 1 January 1960. */
-  private static final long EPOCH_DAY = LocalDate.of(1960, 1, 1).toEpochDay();
+  static final long EPOCH_DAY = LocalDate.of(1960, 1, 1).toEpochDay();
 
   /** The years 1 to 9999 are allowed: from this SAS day up to {@link #END_DAY}. */
   private static final double FIRST_DAY = (double) (LocalDate.of(1, 1, 1).toEpochDay() - EPOCH_DAY);
@@ -50,6 +33,7 @@ final class SasVariable {
   /** The label, or null if its bytes are not valid in the encoding. */
   private final @Nullable String label;
 
+  private final SasFormat format;
   private final boolean mayBeTimestamp;
   private ColumnKind kind;
 
@@ -71,13 +55,13 @@ final class SasVariable {
     }
     name = decoded;
     label = text.description(field.label());
-    String format = field.format().strip().replaceAll("[0-9.]+$", "").toUpperCase(Locale.ROOT);
-    ColumnKind ofFormat = kind(format);
+    format = field.format();
+    ColumnKind ofFormat = format.kind() == ColumnKind.TEXT ? ColumnKind.DOUBLE : format.kind();
     kind =
         field.numeric()
             ? settings.declaredType(name).map(declared -> kind(ofFormat, declared)).orElse(ofFormat)
             : ColumnKind.TEXT;
-    mayBeTimestamp = kind == ColumnKind.TIME && TIME_OF_DAY_FORMATS.contains(format);
+    mayBeTimestamp = kind == ColumnKind.TIME && format.showsTimeOfDay();
   }
 
   /**
@@ -91,16 +75,6 @@ final class SasVariable {
       case TIMESTAMP -> ofFormat == ColumnKind.DATE ? ofFormat : declared;
       default -> ofFormat;
     };
-  }
-
-  private static ColumnKind kind(String format) {
-    if (TIMESTAMP_FORMATS.matcher(format).matches()) {
-      return ColumnKind.TIMESTAMP;
-    }
-    if (TIME_FORMATS.matcher(format).matches()) {
-      return ColumnKind.TIME;
-    }
-    return DATE_FORMATS.matcher(format).matches() ? ColumnKind.DATE : ColumnKind.DOUBLE;
   }
 
   /** Whether only its values tell a TIME from a TIMESTAMP, so that all must be inspected. */
@@ -117,10 +91,10 @@ final class SasVariable {
 
   /** A label that cannot be decoded gives way to a warning, since the values may be sound. */
   FileColumn column() {
-    FileColumn column = new FileColumn(name, kind);
-    return label == null
-        ? column.withWarning("%s", text.notValid("the label of " + name))
-        : column.withLabel(label);
+    FileColumn column =
+        new FileColumn(name, kind)
+            .withDescription(new Description(requireNonNullElse(label, ""), format.toString()));
+    return label == null ? column.withWarning("%s", text.notValid("the label of " + name)) : column;
   }
 
   /** Adds a number. NaN stands for any of SAS's missing values. Rows count from 0. */

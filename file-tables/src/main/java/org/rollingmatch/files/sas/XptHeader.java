@@ -133,7 +133,13 @@ record XptHeader(byte[] label, List<SasField> fields, long dataAt, long statedRo
                 type,
                 length));
       }
-      return new SasField(name, label, SasText.keyword(format), numeric, offset, length);
+      return new SasField(
+          name,
+          label,
+          SasFormat.stored(SasText.keyword(format), variable.getShort(64), variable.getShort(66)),
+          numeric,
+          offset,
+          length);
     }
 
     private static byte[] unlessBlank(byte[] text, byte[] otherwise) {

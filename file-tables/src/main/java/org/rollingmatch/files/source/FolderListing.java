@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.files.column.Accents;
@@ -30,7 +31,7 @@ public final class FolderListing {
   /** The sheets that are tables, in one version of a workbook. */
   private record Sheets(FileVersion version, List<String> names) {}
 
-  private final Path folder;
+  private final @Nullable Path folder;
   private final List<Path> paths;
 
   /** The files and subfolders, under both their names. */
@@ -44,7 +45,8 @@ public final class FolderListing {
   private final Map<Path, Sheets> sheets = new HashMap<>();
   private final Set<Subfolder> withData = new HashSet<>();
 
-  public FolderListing(Path folder) {
+  /** Without a folder, it is always empty. */
+  public FolderListing(@Nullable Path folder) {
     this.folder = folder;
     paths = list(folder);
     for (Path path : paths) {
@@ -73,7 +75,10 @@ public final class FolderListing {
     }
   }
 
-  private static List<Path> list(Path folder) {
+  private static List<Path> list(@Nullable Path folder) {
+    if (folder == null) {
+      return List.of();
+    }
     try (Stream<Path> paths = Files.list(folder)) {
       return paths.sorted().toList();
     } catch (IOException | UncheckedIOException e) {

@@ -2,6 +2,7 @@ package org.rollingmatch.files.source;
 
 import static org.rollingmatch.core.Fault.BAD_FILE;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -35,6 +36,8 @@ public final class TableContents {
     /** Whether it probably reads a column of this name. A wrong guess only costs time. */
     boolean mayRead(String column);
 
+    void willRead(Path file);
+
     void checkCanceled();
   }
 
@@ -64,6 +67,7 @@ public final class TableContents {
     this.settings = settings;
     this.statement = statement;
     List<DataFile> dataFiles = version.files();
+    dataFiles.forEach(file -> statement.willRead(file.path()));
     FileFormat format = FileFormat.of(dataFiles.get(0));
     FolderColumns folders = new FolderColumns(version.source(), dataFiles);
     Optional<String> sheet =

@@ -13,11 +13,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import org.rollingmatch.files.column.ColumnKind;
 import org.rollingmatch.files.column.ColumnNames;
 import org.rollingmatch.files.column.FileColumn;
 import org.rollingmatch.files.column.TableReader;
+import org.rollingmatch.files.engine.Description;
 import org.rollingmatch.files.folder.DataFile;
 import org.rollingmatch.files.folder.DeclaredType;
 import org.rollingmatch.files.folder.FileSettings;
@@ -92,17 +92,16 @@ record UnitedColumn(FileColumn column, int[] positions) {
       typedBy = typedBy == null || typedBy.column.kind() == ColumnKind.EMPTY ? typed : typedBy;
     }
     return united
-        .withLabel(first(parts, FileColumn::label))
-        .withWarning(
-            "%s",
-            united.warning().isEmpty() ? first(parts, FileColumn::warning) : united.warning());
+        .withDescription(
+            parts.stream()
+                .map(part -> part.column.description())
+                .reduce(Description.NONE, Description::or))
+        .withWarning("%s", united.warning().isEmpty() ? firstWarning(parts) : united.warning());
   }
 
-  /** The first label or warning that some part has. */
-  private static String first(List<Part> parts, Function<FileColumn, String> remark) {
+  private static String firstWarning(List<Part> parts) {
     return parts.stream()
-        .map(Part::column)
-        .map(remark)
+        .map(part -> part.column.warning())
         .filter(text -> !text.isEmpty())
         .findFirst()
         .orElse("");

@@ -1,10 +1,12 @@
 package org.rollingmatch.files.table;
 
+import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.rollingmatch.files.column.FileColumn;
 import org.rollingmatch.files.source.TableContents;
 
@@ -21,6 +23,7 @@ public final class CurrentStatement implements TableContents.Statement {
   private volatile StatementText text = new StatementText("");
   private volatile Cancellation cancellation = new Cancellation(0);
   private volatile boolean hasWarnings;
+  private volatile Consumer<Path> fileReader = file -> {};
 
   /** Begins another statement, and forgets any earlier cancel. A timeout of 0 is none. */
   public void begin(StatementText next, int timeoutMillis) {
@@ -42,6 +45,16 @@ public final class CurrentStatement implements TableContents.Statement {
   @Override
   public void checkCanceled() {
     cancellation.check();
+  }
+
+  /** Has each file announced, just before a version of it is first read. */
+  public void announceFilesTo(Consumer<Path> listener) {
+    fileReader = listener;
+  }
+
+  @Override
+  public void willRead(Path file) {
+    fileReader.accept(file);
   }
 
   void notePlanned(FileColumn column) {

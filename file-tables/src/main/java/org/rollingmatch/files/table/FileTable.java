@@ -21,6 +21,7 @@ import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.files.column.ColumnValues;
 import org.rollingmatch.files.column.FileColumn;
+import org.rollingmatch.files.engine.Description;
 import org.rollingmatch.files.source.TableContents;
 import org.rollingmatch.h2.internal.StrictBounds;
 import org.rollingmatch.h2.lookup.Lookups;
@@ -31,7 +32,7 @@ import org.rollingmatch.h2.match.ColumnarTable;
  * One version of a file, sheet or subfolder, as an H2 table of one name. It has no columns until it
  * is opened, so listing the tables of a folder reads no rows.
  */
-final class FileTable extends VirtualTable implements ColumnarTable {
+final class FileTable extends VirtualTable implements ColumnarTable, Description.Source {
   private final FolderSchema folder;
   private final OpenedSource source;
   private final Column rowId = new Column(Column.ROWID, TypeInfo.TYPE_BIGINT, this, -1);
@@ -114,6 +115,11 @@ final class FileTable extends VirtualTable implements ColumnarTable {
     public IntFunction<Value> column(int column) {
       return contents.allValues(column).sequentialReader()::get;
     }
+  }
+
+  @Override
+  public Description describe(int column) {
+    return requireNonNull(contents).columns().get(column).description();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package org.rollingmatch.files.table;
 
+import static java.util.Objects.requireNonNull;
 import static org.rollingmatch.core.Fault.AMBIGUOUS_NAME;
 import static org.rollingmatch.core.Fault.UNSUPPORTED;
 
@@ -9,6 +10,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.h2.api.ErrorCode;
@@ -21,48 +24,55 @@ import org.h2.table.TableView;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.files.folder.FolderSettings;
+import org.rollingmatch.files.folder.Libraries;
 import org.rollingmatch.files.source.FolderListing;
 import org.rollingmatch.files.source.TableSource;
 import org.rollingmatch.h2.internal.SharedViews;
 
 /**
- * The schema FILES, which has a table for each file, sheet and subfolder of the folder. A file is
- * opened only when H2 asks for its table by name.
+ * The schema FILES, or that of a library. It has a table for each file, sheet and subfolder of the
+ * folder. A file is opened only when H2 asks for its table by name.
  */
 public final class FolderSchema extends Schema implements SharedViews.Holder {
-  /**
-   * H2 tells its objects apart by id, and stores those whose id is positive. So the schema and its
-   * tables have negative ids.
-   */
-  private static final int ID = -2;
+  /** Null for FILES, if only libraries were given. */
+  private final @Nullable FolderSettings settings;
 
-  private static final int FIRST_TABLE_ID = -1_000_000;
-
-  private final FolderSettings settings;
-  private final CurrentStatement statement = new CurrentStatement();
+  private final CurrentStatement statement;
+  private final IntSupplier ids;
   private final Map<TableSource, OpenedSource> sources = new HashMap<>();
 
   /** The tables that H2 has asked for, by their bare or whole names as the folder spells them. */
   private final Map<String, FileTable> tables = new HashMap<>();
 
-  private final FolderViews views = new FolderViews(this);
+  private final FolderViews views;
   private FolderListing listing;
-  private int nextTableId = FIRST_TABLE_ID;
 
-  private FolderSchema(SessionLocal owner, FolderSettings settings, FolderListing listing) {
-    super(owner.getDatabase(), ID, "FILES", owner.getUser(), true);
-    this.settings = settings;
-    this.listing = listing;
+  private FolderSchema(
+      SessionLocal owner,
+      String name,
+      @Nullable FolderSettings settings,
+      CurrentStatement statement,
+      IntSupplier ids) {
+    super(owner.getDatabase(), ids.getAsInt(), name, owner.getUser(), true);
+    this.listing = new FolderListing(settings == null ? null : settings.folder());
+    this.settings = settings == null ? null : settings.resolve(listing::takesSettings);
+    this.statement = statement;
+    this.ids = ids;
+    this.views = new FolderViews(this, ids);
   }
 
-  /** Adds the schema to the database of an administrator's session. */
-  public static void addTo(SessionLocal owner, FolderSettings settings) {
-    FolderListing listing = new FolderListing(settings.folder());
-    FolderSchema schema =
-        new FolderSchema(owner, settings.resolve(listing::takesSettings), listing);
-    owner.getDatabase().addDatabaseObject(owner, schema);
-    owner.commit(true);
-    schema.views.refresh(owner, listing);
+  /** Adds FILES, and the schema of each library, to the database of an administrator's session. */
+  public static void addAll(
+      SessionLocal owner, Map<String, FolderSettings> folders, CurrentStatement statement) {
+    // H2 tells its objects apart by id, and stores those whose id is positive.
+    IntSupplier ids = new AtomicInteger(-1_000)::decrementAndGet;
+    for (String name :
+        Stream.concat(Stream.of(Libraries.MAIN), folders.keySet().stream()).distinct().toList()) {
+      FolderSchema schema = new FolderSchema(owner, name, folders.get(name), statement, ids);
+      owner.getDatabase().addDatabaseObject(owner, schema);
+      owner.commit(true);
+      schema.views.refresh(owner, schema.listing);
+    }
   }
 
   public FolderViews folderViews() {
@@ -74,7 +84,7 @@ public final class FolderSchema extends Schema implements SharedViews.Holder {
     return views.all().values();
   }
 
-  public CurrentStatement statement() {
+  CurrentStatement statement() {
     return statement;
   }
 
@@ -85,7 +95,7 @@ public final class FolderSchema extends Schema implements SharedViews.Holder {
   public synchronized boolean refresh(SessionLocal session) {
     boolean relisted = !listing.isCurrent();
     if (relisted) {
-      listing = new FolderListing(settings.folder());
+      listing = new FolderListing(requireNonNull(settings).folder());
       views.refresh(session, listing);
     }
     List<OpenedSource> stale =
@@ -116,8 +126,11 @@ public final class FolderSchema extends Schema implements SharedViews.Holder {
   private FileTable table(String name, TableSource source) {
     OpenedSource opened =
         sources.computeIfAbsent(
-            source, absent -> new OpenedSource(source, listing.settingsOf(source, settings)));
-    return tables.computeIfAbsent(name, absent -> new FileTable(this, nextTableId--, name, opened));
+            source,
+            absent ->
+                new OpenedSource(source, listing.settingsOf(source, requireNonNull(settings))));
+    return tables.computeIfAbsent(
+        name, absent -> new FileTable(this, ids.getAsInt(), name, opened));
   }
 
   /** The table that a name means, unopened. Null if it means none, or several. */
@@ -235,7 +248,10 @@ public final class FolderSchema extends Schema implements SharedViews.Holder {
   public void add(SchemaObject object) {
     throw DbException.convert(
         UNSUPPORTED
-            .error("The schema FILES holds only files. Create %s in PUBLIC.", object.getName())
+            .error(
+                "The schema %s holds only files. Create %s in PUBLIC; on the command line, EXPORT"
+                    + " then writes it to a file.",
+                getName(), object.getName())
             .toSqlException());
   }
 }

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntSupplier;
 import org.h2.engine.SessionLocal;
 import org.h2.schema.Schema;
 import org.h2.table.Table;
@@ -13,14 +14,12 @@ import org.rollingmatch.files.source.FolderListing;
 import org.rollingmatch.files.source.ViewFile;
 
 /**
- * The views of the schema FILES, and the tables that stand for the matches in any view. A view is
- * listed at once, but has no columns until the driver gives it its query.
+ * The views of a folder, and the tables that stand for the matches in any view. A view is listed at
+ * once, but has no columns until the driver gives it its query.
  */
 public final class FolderViews {
   /** Not a query, so H2 takes a view with this text to be invalid. */
   public static final String NO_QUERY = "";
-
-  private static final int FIRST_ID = -500_000_000;
 
   private final Schema schema;
   private final Map<ViewFile, TableView> views = new ConcurrentHashMap<>();
@@ -28,9 +27,10 @@ public final class FolderViews {
   /** Tables that can be named, and are not listed. */
   private final Map<String, Table> unlisted = new ConcurrentHashMap<>();
 
-  private int nextId = FIRST_ID;
+  private final IntSupplier ids;
 
-  FolderViews(Schema schema) {
+  FolderViews(Schema schema, IntSupplier ids) {
+    this.ids = ids;
     this.schema = schema;
   }
 
@@ -50,7 +50,7 @@ public final class FolderViews {
     names.forEach(
         (file, name) -> {
           if (!views.containsKey(file)) {
-            views.put(file, new TableView(schema, nextId--, name, NO_QUERY, null, session));
+            views.put(file, new TableView(schema, ids.getAsInt(), name, NO_QUERY, null, session));
           }
         });
   }

@@ -198,7 +198,12 @@ final class SheetCells {
   }
 
   private String place() {
-    StringBuilder place = new StringBuilder().append(line);
+    return letters(column) + line;
+  }
+
+  /** The name of a column: A for 0, and AA for 26. */
+  static String letters(int column) {
+    StringBuilder place = new StringBuilder();
     for (int rest = column; rest >= 0; rest = rest / 26 - 1) {
       place.insert(0, (char) ('A' + rest % 26));
     }

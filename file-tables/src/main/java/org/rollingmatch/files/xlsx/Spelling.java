@@ -22,13 +22,13 @@ record Spelling(String text, boolean typed) {
   static final Spelling BLANK = new Spelling("", false);
 
   private static final long DAY_MILLIS = 86_400_000;
-  private static final long DAY_ZERO_1900 = LocalDate.of(1899, 12, 30).toEpochDay();
+  static final long DAY_ZERO_1900 = LocalDate.of(1899, 12, 30).toEpochDay();
   private static final long DAY_ZERO_1904 = LocalDate.of(1904, 1, 1).toEpochDay();
   private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
   private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
 
   /** The number of 29 February 1900, a day that only Excel has. */
-  private static final int FALSE_LEAP_DAY = 60;
+  static final int FALSE_LEAP_DAY = 60;
 
   /** More days than any date has, and few enough to count in milliseconds. */
   private static final double MAX_DAYS = 1e7;

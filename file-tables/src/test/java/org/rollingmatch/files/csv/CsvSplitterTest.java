@@ -21,7 +21,7 @@ import org.rollingmatch.files.cell.CellBlock;
 import org.rollingmatch.files.folder.DataFile;
 import org.rollingmatch.files.folder.FileSettings;
 import org.rollingmatch.files.folder.FileSettings.Delimiter;
-import org.rollingmatch.files.folder.FolderSettings;
+import org.rollingmatch.files.folder.Libraries;
 
 /** Random text is cut into the rows and cells that FastCSV finds, wherever its blocks end. */
 class CsvSplitterTest {
@@ -116,7 +116,9 @@ class CsvSplitterTest {
       throws IOException {
     DataFile file = new DataFile(Files.writeString(path.resolve("s.csv"), text), "s.csv", ".csv");
     FileSettings settings =
-        FolderSettings.parse(path + setting, new Properties()).forTable("s", List.of());
+        Libraries.parse(path + setting, new Properties())
+            .get(Libraries.MAIN)
+            .forTable("s", List.of());
     Dialect dialect = new Dialect(delimiter, settings);
     assertThat(expected).isNotEmpty();
     for (int size = 1; size <= Files.size(file.path()) + 1; size++) {

@@ -211,7 +211,8 @@ public final class MatchFunction {
     List<Table> tables = new ArrayList<>(Dependencies.of(queries));
     for (Table table : List.copyOf(tables)) {
       if (isThisFunction(table)) {
-        tables.addAll(inputsOf(session, table));
+        matchOf(session, table)
+            .ifPresent(match -> tables.addAll(tablesReadBy(session, match.queries())));
       }
     }
     return tables;
@@ -221,14 +222,13 @@ public final class MatchFunction {
     return table instanceof FunctionTable && table.getName().equalsIgnoreCase("ROLLING_MATCH");
   }
 
-  /** The tables that a call in a FROM clause reads. */
-  private static List<Table> inputsOf(SessionLocal session, Table functionTable) {
+  /** The match of a call in a FROM clause. */
+  public static Optional<H2Match> matchOf(SessionLocal session, Table functionTable) {
     return nested(
         nest -> {
           nest.last = null;
           session.prepare("SELECT 1 FROM " + functionTable.getSQL(0));
-          FunctionCall call = nest.last;
-          return call == null ? List.<Table>of() : tablesReadBy(session, call.match().queries());
+          return Optional.ofNullable(nest.last).map(FunctionCall::match);
         });
   }
 

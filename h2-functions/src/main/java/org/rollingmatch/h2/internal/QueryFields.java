@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 import org.h2.command.CommandContainer;
 import org.h2.command.ddl.CreateTable;
+import org.h2.command.ddl.CreateTableData;
+import org.h2.command.ddl.SchemaCommand;
 import org.h2.command.dml.Insert;
 import org.h2.command.query.Query;
 import org.h2.command.query.Select;
@@ -21,6 +23,8 @@ import org.h2.index.Index;
 import org.h2.index.QueryExpressionIndex;
 import org.h2.message.DbException;
 import org.h2.mvstore.db.MVTable;
+import org.h2.schema.Schema;
+import org.h2.table.Table;
 
 /**
  * The private parts that running a query in our own way needs. Only the H2 that the driver brings
@@ -36,6 +40,8 @@ public final class QueryFields {
   private static final Field OWNER = Internals.field(DataAnalysisOperation.class, "select");
   private static final Field PARTITION = Internals.field(Window.class, "partitionBy");
   private static final Field GROUP_SORTED = Internals.field(Select.class, "isGroupSortedQuery");
+  private static final Field NEW_TABLE = Internals.field(CreateTable.class, "data");
+  private static final Field SCHEMA = Internals.field(SchemaCommand.class, "schema");
   private static final Method RECOMPILE = recompileMethod();
 
   private QueryFields() {}
@@ -54,6 +60,13 @@ public final class QueryFields {
 
   public static void setQueryOf(Object owner, Query query) {
     Internals.write(queryField(owner).orElseThrow(), owner, query);
+  }
+
+  /** The table that has the name which a statement is to create, if there is one now. */
+  public static Optional<Table> tableOf(CreateTable create) {
+    CreateTableData data = (CreateTableData) requireNonNull(Internals.read(NEW_TABLE, create));
+    Schema schema = (Schema) requireNonNull(Internals.read(SCHEMA, create));
+    return Optional.ofNullable(schema.findTableOrView(create.getSession(), data.tableName));
   }
 
   /** The list itself, from which H2 chooses an index and which it keeps up to date. */

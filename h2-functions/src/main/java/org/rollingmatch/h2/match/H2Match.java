@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.DoubleSupplier;
 import java.util.function.Function;
 import org.h2.command.query.Query;
+import org.h2.expression.Expression;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueNull;
@@ -144,6 +145,19 @@ public final class H2Match {
     return outputs;
   }
 
+  /**
+   * The expression of an input that an output gives unchanged, if it does. A merged key counts as
+   * the left's.
+   */
+  public Optional<Expression> sourceOf(int output) {
+    SqlMatch.Output written = match.outputs().get(output);
+    return switch (written.origin()) {
+      case LEFT, MERGED -> Optional.of(left.expression(written.sql()));
+      case MASTER -> Optional.of(master.expression(written.sql()));
+      case COMPUTED -> Optional.empty();
+    };
+  }
+
   public double leftRows() {
     return left.estimatedRows();
   }
@@ -179,7 +193,9 @@ public final class H2Match {
   public MatchResult run(AccessPath path, Runnable checkCanceled) {
     boolean lazy =
         queries.session().isLazyQueryExecution() && !left.readsView() && !master.readsView();
-    return Laziness.with(queries.session(), lazy, () -> match(path, checkCanceled));
+    MatchResult result = Laziness.with(queries.session(), lazy, () -> match(path, checkCanceled));
+    result.open().report(this);
+    return result;
   }
 
   private MatchResult match(AccessPath path, Runnable checkCanceled) {

@@ -24,6 +24,7 @@ import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Side;
+import org.rollingmatch.core.MatchWatch;
 import org.rollingmatch.core.Shortcut;
 import org.rollingmatch.core.plan.AccessPath;
 import org.rollingmatch.core.plan.Contributors;
@@ -50,6 +51,9 @@ final class IndexProbes {
   private final InputQuery master;
   private final List<Parameter> parameters;
   private final List<Query> probes;
+
+  /** Whether the probes find enough to tell each left row's status to a {@link MatchWatch}. */
+  private final boolean suitWatch = MatchWatch.isOpen();
 
   private IndexProbes(
       MatchPlan plan,
@@ -133,7 +137,7 @@ final class IndexProbes {
 
   /** How a master value compares with the left value, for each neighbour that the rules ask for. */
   private static List<String> comparisons(MatchOptions options) {
-    if (options.audit() || options.ends().isPresent()) {
+    if (options.audit() || MatchWatch.isOpen() || options.ends().isPresent()) {
       return options.strictly() ? List.of("<", ">", "<=") : List.of("<=", ">");
     }
     String orEqual = options.strictly() ? "" : "=";
@@ -191,7 +195,7 @@ final class IndexProbes {
     private final double masterRows = master.estimatedRows();
     private long leftRows;
     private long rowsRead;
-    private boolean abandoned;
+    private boolean abandoned = MatchWatch.isOpen() && !suitWatch;
 
     RowSource left() {
       RowSource rows = left.rows();

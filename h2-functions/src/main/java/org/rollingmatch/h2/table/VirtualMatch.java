@@ -6,12 +6,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.DoubleSupplier;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.h2.command.query.Query;
 import org.h2.command.query.Select;
 import org.h2.engine.SessionLocal;
+import org.h2.expression.Expression;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueBigint;
@@ -174,6 +176,10 @@ public final class VirtualMatch {
 
   H2Match.Output output(int number) {
     return match.outputs().get(number);
+  }
+
+  Optional<Expression> sourceOf(int output) {
+    return match.sourceOf(output);
   }
 
   /** The lookups on the {@link #result}, whose columns are the outputs. */

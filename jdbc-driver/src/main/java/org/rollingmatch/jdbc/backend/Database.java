@@ -23,6 +23,11 @@ public interface Database extends AutoCloseable {
     T on(PreparedStatement statement) throws SQLException;
   }
 
+  /** Throws if it refuses a text. */
+  interface SqlCheck {
+    void check(String sql) throws SQLException;
+  }
+
   /** A statement with a match, as one JDBC statement holds it. It may be executed many times. */
   interface Prepared extends AutoCloseable {
     /** The columns of its result, without executing; null if it gives none. */
@@ -120,6 +125,14 @@ public interface Database extends AutoCloseable {
   /** Warnings that reading the database's tables has raised since the last call. */
   default List<String> takeWarnings() {
     return List.of();
+  }
+
+  /** Has the SQL of each view file checked, whenever a statement reads it. */
+  default void checkViewFilesBy(SqlCheck check) {}
+
+  /** Runs a query and reads all its rows, so that a fetch size can bound how many are held. */
+  default <T> T streaming(SqlAction<T> reading) throws SQLException {
+    return reading.run();
   }
 
   /** The URL to report, after our prefix. */

@@ -5,6 +5,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.h2.table.Table;
 import org.h2.table.TableView;
@@ -94,7 +95,11 @@ record Definitions(FolderDatabase database, TableNames names, Views views) {
     boolean ends = text.size() == 2 || text.is(2, ";");
     if (text.is(1, "TABLES") && ends) {
       return "SELECT TABLE_NAME, TABLE_SCHEMA FROM INFORMATION_SCHEMA.TABLES WHERE TABLE_SCHEMA IN"
-          + " ('PUBLIC', 'FILES') ORDER BY UPPER(TABLE_NAME), TABLE_SCHEMA";
+          + " ('PUBLIC'"
+          + names.files().folders().stream()
+              .map(folder -> ", '" + folder.getName() + "'")
+              .collect(Collectors.joining())
+          + ") ORDER BY UPPER(TABLE_NAME), TABLE_SCHEMA";
     }
     TokenRange name = TableNames.at(text, 3);
     if (!text.is(1, "COLUMNS", "FROM") || !text.get(3).isName() || text.is(name.to(), "FROM")) {
@@ -103,11 +108,16 @@ record Definitions(FolderDatabase database, TableNames names, Views views) {
     String written = new Edits(text).render(name);
     database.labels("SELECT 1 FROM " + written);
     String table = text.name(name.to() - 1);
-    return names.isFile(text, name)
-        ? "SHOW COLUMNS FROM FILES."
-            + SqlDialect.quote(names.files().listedName(table))
-            + text.sql().substring(text.get(name.to() - 1).end())
-        : text.sql();
+    return names
+        .folderOf(text, name)
+        .map(
+            folder ->
+                "SHOW COLUMNS FROM "
+                    + SqlDialect.quote(folder.getName())
+                    + "."
+                    + SqlDialect.quote(folder.listedName(table))
+                    + text.sql().substring(text.get(name.to() - 1).end()))
+        .orElse(text.sql());
   }
 
   /** Whether H2 could not keep a view's query by itself. */

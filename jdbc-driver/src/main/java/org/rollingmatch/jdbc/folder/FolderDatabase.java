@@ -33,6 +33,7 @@ public final class FolderDatabase extends EmbeddedH2 {
   private final String location;
   private final Views views;
   private final Definitions definitions;
+  private SqlCheck viewFileCheck = sql -> {};
 
   private FolderDatabase(FileDatabase files, String location) {
     super((JdbcConnection) files.connection());
@@ -158,6 +159,19 @@ public final class FolderDatabase extends EmbeddedH2 {
     if (rows != null) {
       rows.isBeforeFirst();
     }
+  }
+
+  @Override
+  public void checkViewFilesBy(SqlCheck check) {
+    viewFileCheck = check;
+  }
+
+  void checkViewFile(String sql) throws SQLException {
+    viewFileCheck.check(sql);
+  }
+
+  public FileDatabase files() {
+    return files;
   }
 
   @Override

@@ -29,7 +29,8 @@ final class Habits {
   private static final String NUMBER =
       "(TINYINT|SMALLINT|INTEGER|BIGINT|NUMERIC|DECIMAL|DOUBLE|REAL|DECFLOAT)";
   private static final String OUTPUT =
-      "A connection cannot write files. Run the SELECT on the command line with --output FILE.";
+      "A connection cannot write files. On the command line, write EXPORT (SELECT ...) TO"
+          + " 'file.csv'.";
 
   private static final List<Habit> ALL =
       List.of(

@@ -3,8 +3,9 @@ package org.rollingmatch.jdbc.folder;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.h2.engine.SessionLocal;
 import org.h2.schema.Schema;
 import org.h2.table.Table;
@@ -12,11 +13,12 @@ import org.h2.table.TableView;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.files.FileDatabase;
+import org.rollingmatch.files.folder.Libraries;
+import org.rollingmatch.files.table.FolderSchema;
 import org.rollingmatch.jdbc.syntax.QueryBlocks;
 
 /** Finds what the names of tables in a statement mean, without opening any file. */
 record TableNames(SessionLocal session, FileDatabase files) {
-  static final String FILES = "FILES";
 
   /** The tokens of a name that starts at an index, with its schema. */
   static TokenRange at(TokenList text, int start) {
@@ -55,29 +57,50 @@ record TableNames(SessionLocal session, FileDatabase files) {
         : Optional.ofNullable(schema.findTableOrView(session, text.name(name.to() - 1)));
   }
 
-  /** Whether a name means a file of the folder. */
-  boolean isFile(TokenList text, TokenRange name) {
-    return (name.size() == 1 || text.name(name.to() - 3).equalsIgnoreCase(FILES))
-        && own(text, name).isEmpty()
-        && files.hasTable(text.name(name.to() - 1));
+  /** The folder in which a name means a file, if it does. */
+  Optional<FolderSchema> folderOf(TokenList text, TokenRange name) {
+    Stream<String> schemas =
+        name.size() > 1
+            ? Stream.of(text.name(name.to() - 3))
+            : Stream.of(session.getCurrentSchemaName(), Libraries.MAIN);
+    return own(text, name).isPresent()
+        ? Optional.empty()
+        : firstWith(text.name(name.to() - 1), schemas);
+  }
+
+  /** The first of some schemas that is a folder with a table or view of a name. */
+  Optional<FolderSchema> firstWith(String table, Stream<String> schemas) {
+    return schemas
+        .flatMap(schema -> files.folder(schema).stream())
+        .filter(folder -> folder.contains(table))
+        .findFirst();
   }
 
   Optional<TableView> view(TokenList text, TokenRange name) {
     Optional<Table> table =
-        isFile(text, name)
-            ? Optional.ofNullable(files.views().find(text.name(name.to() - 1)))
-            : own(text, name);
+        folderOf(text, name)
+            .map(folder -> folder.folderViews().find(text.name(name.to() - 1)))
+            .or(() -> own(text, name));
     return table.filter(TableView.class::isInstance).map(TableView.class::cast);
   }
 
-  /** A query with FILES before each name of a file, so that no later table can take its place. */
-  String bindFiles(TokenList text, Predicate<TokenRange> isFile) {
+  /**
+   * A query with its folder's schema before each bare name of a file, so that no later table can
+   * take its place.
+   */
+  String bindFiles(TokenList text, Function<TokenRange, Optional<FolderSchema>> folderOf) {
     StringBuilder sql = new StringBuilder(text.sql());
     readBy(text).stream()
-        .filter(name -> name.size() == 1 && isFile.test(name))
-        .map(name -> text.get(name.from()).start())
-        .sorted(Comparator.reverseOrder())
-        .forEach(start -> sql.insert(start, " " + FILES + "."));
+        .filter(name -> name.size() == 1)
+        .sorted(Comparator.comparingInt(TokenRange::from).reversed())
+        .forEach(
+            name ->
+                folderOf
+                    .apply(name)
+                    .ifPresent(
+                        folder ->
+                            sql.insert(
+                                text.get(name.from()).start(), " " + folder.getTraceSQL() + ".")));
     return sql.toString();
   }
 }

@@ -27,7 +27,9 @@ import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.files.FileDatabase;
+import org.rollingmatch.files.folder.Libraries;
 import org.rollingmatch.files.source.ViewFile;
+import org.rollingmatch.files.table.FolderSchema;
 import org.rollingmatch.files.table.FolderViews;
 import org.rollingmatch.files.table.StatementText;
 import org.rollingmatch.h2.internal.SharedViews;
@@ -171,13 +173,14 @@ final class Views {
   }
 
   private void keep(TableView view, @Nullable StatementMatches next) {
+    FolderViews unlisted = files.folder(Libraries.MAIN).orElseThrow().folderViews();
     StatementMatches last = next == null ? matches.remove(view) : matches.put(view, next);
     if (last != null) {
       last.release();
-      files.views().removeUnlisted(last.tables());
+      unlisted.removeUnlisted(last.tables());
     }
     if (next != null) {
-      files.views().addUnlisted(next.tables());
+      unlisted.addUnlisted(next.tables());
     }
   }
 
@@ -202,7 +205,7 @@ final class Views {
                 "The view %s would read itself. Give the new one another name.", text.quote(name));
           }
           Compiled compiled = compile(query, query);
-          String bound = names.bindFiles(query, each -> names.isFile(query, each));
+          String bound = names.bindFiles(query, each -> names.folderOf(query, each));
           compiled.matches.attached(
               () -> {
                 try (Statement statement = database.connection().createStatement()) {
@@ -284,7 +287,9 @@ final class Views {
     private final List<TableView> path = new ArrayList<>();
 
     Pass() {
-      files.views().all().forEach((file, view) -> viewFiles.put(view, file));
+      for (FolderSchema folder : files.folders()) {
+        folder.folderViews().all().forEach((file, view) -> viewFiles.put(view, file));
+      }
     }
 
     void check(TableView view) throws SQLException {
@@ -333,8 +338,15 @@ final class Views {
       ViewFile file = viewFiles.get(view);
       Definition definition = definitions.get(view);
       if (file != null) {
-        TokenList written = tokens(ViewQuery.of(tokens(file.read())));
-        String bound = names.bindFiles(written, name -> files.hasTable(written.name(name.from())));
+        TokenList written = tokens(ViewQuery.of(tokens(files.read(file))));
+        database.checkViewFile(written.sql());
+        String bound =
+            names.bindFiles(
+                written,
+                name ->
+                    names.firstWith(
+                        written.name(name.from()),
+                        Stream.of(view.getSchema().getName(), Libraries.MAIN)));
         view.setComment(null);
         install(view, new Definition(bound, List.of(), "PUBLIC"), written);
         // Dropping a table must not drop this view with it.

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.regex.Pattern;
+import org.h2.command.Prepared;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlLexer;
@@ -140,6 +141,11 @@ public final class ServerDatabase implements Database {
     } finally {
       lock.readLock().unlock();
     }
+  }
+
+  @Override
+  public <T> T streaming(SqlAction<T> reading) throws SQLException {
+    return server.streaming(reading);
   }
 
   @Override

@@ -13,6 +13,8 @@ import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.jdbc.backend.Database;
+import org.rollingmatch.jdbc.backend.SqlAction;
 import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 
 /** What differs between database servers. There is one for each connection. */
@@ -181,5 +183,10 @@ public abstract class ServerDialect implements AutoCloseable {
   @Override
   public void close() throws SQLException {
     connection.close();
+  }
+
+  /** See {@link Database#streaming}. */
+  public <T> T streaming(SqlAction<T> reading) throws SQLException {
+    return reading.run();
   }
 }

@@ -112,6 +112,7 @@ final class ServerMatch implements AutoCloseable {
     MatchContext context = MatchContext.shared(runner.cancellation()::check);
     try (MatchResult result = result(context)) {
       upload.send(result);
+      result.open().report(this);
       return result.warnings();
     } catch (MatchException e) {
       throw match.locate().apply(e);

@@ -28,6 +28,7 @@ import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.SqlPlanner;
 import org.rollingmatch.core.sql.Token;
+import org.rollingmatch.jdbc.backend.SqlAction;
 import org.rollingmatch.jdbc.bind.InternalNames;
 import org.rollingmatch.jdbc.server.ColumnFetch;
 import org.rollingmatch.jdbc.server.ColumnType;
@@ -81,10 +82,12 @@ public final class PostgreSql extends ServerDialect {
 
   @Override
   public Transaction begin(List<Token> statement) throws SQLException {
-    // Under auto-commit, a caller may still have sent BEGIN.
-    boolean idle =
-        String.valueOf(PostgreSqlDriver.call(connection(), "getTransactionState")).equals("IDLE");
-    return PostgreSqlTransaction.begin(connection(), idle && connection().getAutoCommit());
+    return PostgreSqlTransaction.begin(connection());
+  }
+
+  @Override
+  public <T> T streaming(SqlAction<T> reading) throws SQLException {
+    return PostgreSqlTransaction.within(connection(), reading);
   }
 
   /** The statement's own cancel does nothing while further rows are being fetched. */

@@ -9,6 +9,7 @@ import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.rollingmatch.jdbc.backend.SqlAction;
 import org.rollingmatch.jdbc.server.Transaction;
 
 /**
@@ -49,12 +50,35 @@ final class PostgreSqlTransaction implements Transaction {
     this.own = own;
   }
 
+  /** Whether the caller has no transaction. Under auto-commit, it may still have sent BEGIN. */
+  private static boolean hasNone(Connection connection) throws SQLException {
+    return connection.getAutoCommit()
+        && String.valueOf(PostgreSqlDriver.call(connection, "getTransactionState")).equals("IDLE");
+  }
+
   /**
-   * Begins.
-   *
-   * @param own whether the caller has no transaction, so that we open and end one
+   * Does work within a transaction, which is ours if the caller has none. Only there does a fetch
+   * size count.
    */
-  static Transaction begin(Connection connection, boolean own) throws SQLException {
+  static <T> T within(Connection connection, SqlAction<T> work) throws SQLException {
+    if (!hasNone(connection)) {
+      return work.run();
+    }
+    Transaction own = begin(connection);
+    boolean succeeded = false;
+    try {
+      own.beforeStatement();
+      T outcome = work.run();
+      succeeded = true;
+      return outcome;
+    } finally {
+      own.end(succeeded);
+    }
+  }
+
+  /** Begins. If the caller has no transaction, we open and end one. */
+  static Transaction begin(Connection connection) throws SQLException {
+    boolean own = hasNone(connection);
     PostgreSqlTransaction transaction = new PostgreSqlTransaction(connection, own);
     try {
       if (own) {
