@@ -20,6 +20,15 @@
       <artifactId>rolling-match-core</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.rollingmatch</groupId>
+      <artifactId>rolling-match-files</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
     <!-- The driver's jar brings Calcite. Its libraries stay out, because Spark needs other versions. -->
     <dependency>
       <groupId>org.apache.calcite</groupId>

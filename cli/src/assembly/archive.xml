@@ -41,6 +41,8 @@
         <include>sql-examples/*.out</include>
         <include>sql-examples/README.md</include>
         <include>sql-examples/data/*</include>
+        <include>sql-examples/study/**</include>
+        <include>sql-examples/trade-costs/**</include>
       </includes>
     </fileSet>
     <fileSet>

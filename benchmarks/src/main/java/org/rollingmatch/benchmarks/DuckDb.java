@@ -14,9 +14,21 @@ import org.rollingmatch.benchmarks.Workload.Match;
 /** DuckDB's ASOF JOIN, with its default settings, which use every core. */
 final class DuckDb {
   static final String NAME = "duckdb";
-  private static final String URL = "jdbc:duckdb:";
+  static final String URL = "jdbc:duckdb:";
 
   private DuckDb() {}
+
+  /** A connection with the hash of {@link Workloads} as the function {@code h(row, salt)}. */
+  static Connection withHash() throws SQLException {
+    Connection connection = DriverManager.getConnection(URL);
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(
+          "CREATE MACRO a(x, s) AS ((x + 1) * (40503 + 1000 * s) + 1000003 * s) % 67108859");
+      statement.execute(
+          "CREATE MACRO h(x, s) AS a(x, s) * a(x, s) % 67108859 * a(x, s) % 67108859");
+    }
+    return connection;
+  }
 
   /** On tables that are already loaded, and without fetching the rows. */
   static void timeOnTables(Bench bench, Workload workload, Checksum expected) throws Exception {
@@ -63,7 +75,7 @@ final class DuckDb {
     }
   }
 
-  private static String quote(Path file) {
+  static String quote(Path file) {
     return "'" + file.toString().replace("'", "''") + "'";
   }
 

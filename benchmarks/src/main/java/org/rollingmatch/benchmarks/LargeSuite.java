@@ -73,22 +73,7 @@ final class LargeSuite implements Suite {
   private static Checksum inSmallHeap(String url, String sql)
       throws IOException, InterruptedException {
     Path output = Bench.emptyFolder("large-output").resolve("checksum");
-    int status =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx256m",
-                "-cp",
-                System.getProperty("java.class.path"),
-                LargeSuite.class.getName(),
-                url,
-                sql,
-                output.toString())
-            .inheritIO()
-            .start()
-            .waitFor();
-    if (status != 0) {
-      throw new IllegalStateException("exit status " + status + " from " + sql);
-    }
+    ChildJvm.run("256m", LargeSuite.class, url, sql, output.toString());
     return parse(Files.readString(output));
   }
 

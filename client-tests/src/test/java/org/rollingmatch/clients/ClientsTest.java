@@ -2,6 +2,7 @@ package org.rollingmatch.clients;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.zaxxer.hikari.HikariDataSource;
 import java.awt.image.RenderedImage;
@@ -20,6 +21,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import net.sf.jasperreports.engine.JRPrintText;
@@ -190,6 +193,44 @@ class ClientsTest {
       RenderedImage page = (RenderedImage) JasperPrintManager.printPageToImage(print, 0, 2f);
       ImageIO.write(page, "png", new File("target/" + source + ".png"));
     }
+  }
+
+  /** The manual's recipe in a language, on a source's URL and with the jars that it needs. */
+  private String recipe(String language, Source source) throws Exception {
+    Matcher block =
+        Pattern.compile("(?s)```" + language + "\n(.*?)```")
+            .matcher(Files.readString(Path.of("../docs/tools.md")));
+    assertThat(block.find()).isTrue();
+    String jars = Stream.of(jars()).map(jar -> '"' + jar.getPath() + '"').collect(joining(", "));
+    return block
+        .group(1)
+        .replace("\"rolling-match-jdbc.jar\"", language.equals("r") ? "c(" + jars + ")" : jars)
+        .replace("jdbc:rollingmatch:files:study", source.create(folder));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void python(Source source) throws Exception {
+    String print =
+        "print(*matched.rename(columns=str.lower).sort_values('subject',"
+            + " kind='stable').result.fillna('-'))";
+    assertThat(run("/usr/bin/python3", "-c", recipe("python", source) + print))
+        .contains(Source.ANSWER);
+  }
+
+  /** RJDBC is not in Debian, so this runs where R finds it. */
+  @ParameterizedTest
+  @EnumSource
+  void r(Source source) throws Exception {
+    assumeTrue(
+        run("Rscript", "-e", "cat(requireNamespace('RJDBC', quietly = TRUE))").contains("TRUE"));
+    String print = "result <- matched[[ncol(matched)]]; cat(ifelse(is.na(result), '-', result))";
+    assertThat(
+            run(
+                "Rscript",
+                Files.writeString(folder.resolve("recipe.R"), recipe("r", source) + print)
+                    .toString()))
+        .contains(Source.ANSWER);
   }
 
   @ParameterizedTest

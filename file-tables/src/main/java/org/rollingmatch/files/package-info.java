@@ -1,6 +1,7 @@
 /**
  * Shows the data files of a folder as read-only tables of an embedded H2. {@link
- * org.rollingmatch.files.FileDatabase} is all that other modules use.
+ * org.rollingmatch.files.FileDatabase} is the entry, and {@link org.rollingmatch.files.TypedFormat}
+ * that for writing files.
  *
  * <pre>
  * SQL -- H2 -- FolderSchema -- FileTable -- TableContents -- TableReader -- a file
@@ -21,6 +22,8 @@
  *   <li>{@code folder} describes the files, and the user's settings for them.
  *   <li>{@code cell} is a grid of text; {@code cell.type} infers its types, and {@code cell.table}
  *       finds and reads the table in it.
+ *   <li>{@code export} holds a result for the writers, each of which lies beside its format's
+ *       reader.
  *   <li>{@code csv} and {@code xlsx} give such grids.
  *   <li>{@code sas}, {@code parquet} and {@code json} read formats that declare their columns.
  *   <li>{@code source} makes tables of files, sheets and subfolders.

@@ -1,5 +1,6 @@
 /**
  * Cuts delimited text into rows and cells. It knows quotes and line ends, but not headers or types.
+ * {@code CsvWriter} writes it.
  *
  * <pre>
  * file -- TextStream -- BlockReader -- RawBlock -- CsvSplitter -- CellBlock

@@ -1,5 +1,6 @@
 /**
- * Reads CDISC Dataset-JSON 1.1, as one object or with a row on each line. No other JSON is read.
+ * Reads and writes CDISC Dataset-JSON 1.1, as one object or with a row on each line. No other JSON
+ * is read.
  *
  * <pre>
  * JsonSource -+- Header (the attributes, in any order) -- JsonColumn (type and conversion)

@@ -1,5 +1,6 @@
 /**
- * Reads SAS transport files (.xpt) and SAS data sets (.sas7bdat).
+ * Reads SAS transport files (.xpt) and SAS data sets (.sas7bdat). {@code XptWriter} writes the
+ * former.
  *
  * <pre>
  * .xpt ------- XptHeader ------- XptRows ------------------------+

@@ -1,5 +1,6 @@
 /**
- * Reads the cells of an Excel workbook. It knows nothing of headers or of the types of columns.
+ * Reads the cells of an Excel workbook, and writes one. The reader knows nothing of headers or of
+ * the types of columns.
  *
  * <pre>
  * Archive (a zip) -- XmlPart -+- Contents     which parts there are, and the workbook's flags
@@ -12,7 +13,8 @@
  *
  * <p>The library fastexcel-reader (0.20.2) is not used, because it parses formulas that we only
  * skip. It throws on a filled-down {@code DAYS360(A1,B1)}, and takes quadratic time over a column
- * of array formulas. It also throws on dates that are stored in ISO form.
+ * of array formulas. It also throws on dates that are stored in ISO form. The writer of fastexcel
+ * drops control characters, and does not keep the spaces around inline text.
  */
 @NullMarked
 package org.rollingmatch.files.xlsx;

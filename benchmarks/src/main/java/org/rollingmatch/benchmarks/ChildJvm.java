@@ -1,0 +1,30 @@
+package org.rollingmatch.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Runs a class's main method in a JVM of its own, with this one's class path and a limited heap.
+ */
+final class ChildJvm {
+  private ChildJvm() {}
+
+  static void run(String heap, Class<?> main, String... arguments)
+      throws IOException, InterruptedException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx" + heap,
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName()));
+    command.addAll(List.of(arguments));
+    int status = new ProcessBuilder(command).inheritIO().start().waitFor();
+    if (status != 0) {
+      throw new IllegalStateException("exit status " + status + " from " + List.of(arguments));
+    }
+  }
+}
