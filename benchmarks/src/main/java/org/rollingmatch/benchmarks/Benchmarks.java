@@ -16,8 +16,8 @@ public final class Benchmarks implements Callable<Integer> {
   @Parameters(
       paramLabel = "SUITE",
       description =
-          "operator, shapes, window, sql, postgresql, files, days, export, calcite, growth, large"
-              + " or spark")
+          "operator, shapes, window, sql, postgresql, files, jobs, days, export, calcite, growth,"
+              + " large or spark")
   private String suite = "";
 
   @Option(names = "--scale", description = "Multiplies the rows. Default: ${DEFAULT-VALUE}.")

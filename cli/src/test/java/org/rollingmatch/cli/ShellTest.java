@@ -63,6 +63,14 @@ class ShellTest {
   }
 
   @Test
+  void saysHowManyRowsAStatementMade() throws Exception {
+    String keys =
+        "CREATE TABLE w AS VALUES 1, 2, 3;\nEXPORT (TABLE w LIMIT 1) TO '%s';\nDROP TABLE w;\n";
+    assertThat(type(keys.formatted(folder.resolve("w.xpt"))))
+        .containsSubsequence("OK, 3 rows", "OK, 1 row", "OK\n");
+  }
+
+  @Test
   void leavesBackslashesAndExclamationMarksInSqlAlone() throws Exception {
     assertThat(type("SELECT 1;\nSELECT UPPER('a\\b!!c;\nd') x;\n")).contains("A\\B!!C;\nD");
   }

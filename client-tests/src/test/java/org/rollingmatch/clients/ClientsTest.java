@@ -204,7 +204,9 @@ class ClientsTest {
     String jars = Stream.of(jars()).map(jar -> '"' + jar.getPath() + '"').collect(joining(", "));
     return block
         .group(1)
-        .replace("\"rolling-match-jdbc.jar\"", language.equals("r") ? "c(" + jars + ")" : jars)
+        .replace(
+            "\"rolling-match-jdbc.jar\"",
+            language.equals("r") ? "c(" + jars + ")" : jars + ", '/usr/share/java/org.jpype.jar'")
         .replace("jdbc:rollingmatch:files:study", source.create(folder));
   }
 
