@@ -10,12 +10,12 @@ import org.rollingmatch.benchmarks.Workload.Match;
 import org.rollingmatch.benchmarks.Workload.Types;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Direction;
-import org.rollingmatch.core.columnar.StoredColumn;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.operator.MatchOperator;
 import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.store.StoredColumn;
 import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.core.type.JavaCell;
 

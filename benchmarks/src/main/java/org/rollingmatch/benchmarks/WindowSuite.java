@@ -17,7 +17,6 @@ import org.rollingmatch.core.MatchOptions.Direction;
 import org.rollingmatch.core.Measure;
 import org.rollingmatch.core.Measure.Aggregate;
 import org.rollingmatch.core.WindowOptions;
-import org.rollingmatch.core.columnar.StoredColumn;
 import org.rollingmatch.core.columnar.Winners;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.operator.MatchOperator;
@@ -25,6 +24,7 @@ import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.WindowPlan;
+import org.rollingmatch.core.store.StoredColumn;
 import org.rollingmatch.core.type.JavaCell;
 
 /**

@@ -20,7 +20,13 @@ public enum Shortcut {
   /** A join finds the rows with a key without reading all others. */
   RESULT_LOOKUPS,
   /** A plan is kept for further executions of its statement. */
-  KEPT_PLANS;
+  KEPT_PLANS,
+  /** An input that is held in columns is read as those, without a query. */
+  WHOLE_COLUMNS,
+  /** The matches of a statement copy, code and sort a column once between them. */
+  SHARED_WORK,
+  /** Inputs that do not fit in memory are matched in parts that do. */
+  PARTS;
 
   /** The system property that lists the shortcuts to do without, with commas between them. */
   public static final String PROPERTY = "rollingmatch.without";

@@ -18,7 +18,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.rollingmatch.core.MatchOptions.Direction;
 import org.rollingmatch.core.MatchOptions.Join;
 import org.rollingmatch.core.MatchOptions.Keep;
-import org.rollingmatch.core.columnar.StoredColumn;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.memory.MemoryBudget;
 import org.rollingmatch.core.memory.SpillFile;
@@ -26,6 +25,7 @@ import org.rollingmatch.core.operator.MatchOperator;
 import org.rollingmatch.core.operator.MatchResult;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.store.StoredColumn;
 import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.core.type.JavaCell;
 

@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.memory.MemoryBudget;
@@ -47,8 +48,40 @@ class OperatorPropertyTest {
   }
 
   @TestFactory
-  Stream<DynamicTest> runsSpilled() {
-    return forScenarios(800, Feature.allBut(), given -> run(given, MemoryBudget.of(3_000)));
+  Stream<DynamicTest> runsSortedOnDisk() {
+    return forScenarios(
+        800,
+        Feature.allBut(),
+        given -> {
+          System.setProperty(Shortcut.PROPERTY, Shortcut.PARTS.name());
+          try {
+            run(given, MemoryBudget.of(3_000));
+          } finally {
+            System.clearProperty(Shortcut.PROPERTY);
+          }
+        });
+  }
+
+  /**
+   * The budget is a share of what the inputs need. A fair number of the matches must then be cut.
+   */
+  @Test
+  void runsInParts() {
+    Set<Feature> features = Feature.allBut(Feature.MIXED_KEY_TYPES);
+    long parted =
+        IntStream.range(0, 3_000 * TIMES)
+            .filter(
+                seed -> {
+                  ScenarioPlan given = new ScenarioPlan(Scenario.random(seed, features));
+                  return run(
+                          given,
+                          MemoryBudget.of(
+                              (given.left().size() + given.master().size()) * (20L + seed % 90)))
+                      == MatchResult.Storage.IN_PARTS;
+                })
+            .count();
+
+    assertThat(parted).isGreaterThan(300L * TIMES);
   }
 
   @TestFactory
@@ -62,7 +95,8 @@ class OperatorPropertyTest {
         2_000, Feature.allBut(Feature.STORED_ORDER), given -> stream(given, Ties.FAIL));
   }
 
-  private static void run(ScenarioPlan given, MemoryBudget budget) {
+  /** Null if the match failed, as it should have. */
+  private static MatchResult.Storage run(ScenarioPlan given, MemoryBudget budget) {
     MatchOperator operator =
         new MatchOperator(given.plan(), new MatchContext(budget, SpillFile::create, () -> {}));
     List<MatchResult> results = new ArrayList<>();
@@ -74,6 +108,7 @@ class OperatorPropertyTest {
         false);
     results.forEach(MatchResult::close);
     assertThat(budget.reserved()).isZero();
+    return results.isEmpty() ? null : results.get(0).storage();
   }
 
   private static void stream(ScenarioPlan given, Ties ties) {

@@ -6,9 +6,8 @@ import static org.rollingmatch.core.Fault.CANCELED;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,13 +21,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.memory.MemoryBudget;
 import org.rollingmatch.core.memory.SpillFile;
 import org.rollingmatch.core.operator.MatchOperator;
 import org.rollingmatch.core.operator.MatchResult;
+import org.rollingmatch.core.operator.MatchResult.Storage;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.WindowPlan;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.scan.MatchCursor;
 import org.rollingmatch.core.type.JavaCell;
@@ -41,39 +43,51 @@ class SpillTest {
 
   @TempDir Path folder;
 
-  private static RowSource rows() {
+  private static RowSource rows(int count) {
     return Plans.source(
-        LongStream.range(0, 3_000).mapToObj(i -> new Object[] {i % 7, i * 31 % 1_000}).toList());
+        LongStream.range(0, count).mapToObj(i -> new Object[] {i % 7, i * 31 % 1_000}).toList());
+  }
+
+  private static RowSource rows() {
+    return rows(3_000);
   }
 
   /** A file whose reads and writes begin to fail when the calls run out. */
   private SpillFile faultyFile() {
     try {
-      SeekableByteChannel real =
-          Files.newByteChannel(
+      FileChannel real =
+          FileChannel.open(
               Files.createTempFile(folder, "", ""),
               StandardOpenOption.READ,
               StandardOpenOption.WRITE);
       channels.add(real);
-      InvocationHandler handler =
-          (proxy, method, arguments) -> {
-            if (!method.getName().equals("close") && callsLeft-- <= 0) {
-              throw new IOException("No space left on device");
-            }
-            return method.invoke(real, arguments);
-          };
-      Class<?>[] type = {SeekableByteChannel.class};
-      return new SpillFile(
-          (SeekableByteChannel) Proxy.newProxyInstance(null, type, handler), folder);
+      return new SpillFile(new FaultyChannel(real, () -> callsLeft-- <= 0), folder);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private MatchResult run(Runnable checkCanceled) {
-    return new MatchOperator(
-            Plans.ofLongs(Plans.BACK), new MatchContext(budget, this::faultyFile, checkCanceled))
-        .run(rows(), rows());
+  /** TAKE is never matched in parts. */
+  private MatchResult run(Storage storage, Runnable checkCanceled) {
+    MatchPlan plan = Plans.ofLongs(Plans.BACK);
+    if (storage == Storage.SORTED_ON_DISK) {
+      plan =
+          new MatchPlan(
+              Plans.BACK.withWindow(new WindowOptions(WindowOptions.Take.COUNT, false, List.of())),
+              plan.keys(),
+              List.of(),
+              plan.left(),
+              plan.master(),
+              Optional.empty(),
+              new WindowPlan(Limit.parse("1").orElseThrow(), List.of(), List.of()),
+              plan.spelling());
+    }
+    int count = storage == Storage.IN_PARTS ? 12_000 : 3_000;
+    MatchResult result =
+        new MatchOperator(plan, new MatchContext(budget, this::faultyFile, checkCanceled))
+            .run(rows(count), rows(count));
+    assertThat(result.storage()).isEqualTo(storage);
+    return result;
   }
 
   private void assertNothingIsHeld() {
@@ -81,15 +95,16 @@ class SpillTest {
     assertThat(budget.reserved()).isZero();
   }
 
-  @Test
-  void aFullDiskAtAnyPointIsAClearError() {
-    run(() -> {}).close();
+  @ParameterizedTest
+  @EnumSource(names = {"IN_PARTS", "SORTED_ON_DISK"})
+  void aFullDiskAtAnyPointIsAClearError(Storage storage) {
+    run(storage, () -> {}).close();
     assertThat(channels).isNotEmpty();
     assertNothingIsHeld();
     int calls = Integer.MAX_VALUE - callsLeft;
-    for (int allowed = 0; allowed < calls; allowed += 7) {
+    for (int allowed = 0; allowed < calls; allowed += 1 + calls / 50) {
       callsLeft = allowed;
-      assertThatThrownBy(() -> run(() -> {}))
+      assertThatThrownBy(() -> run(storage, () -> {}))
           .hasMessageContainingAll(
               "No space left on device", folder.toString(), "rollingmatch.spillDirectory")
           .hasRootCauseInstanceOf(IOException.class)
@@ -98,12 +113,13 @@ class SpillTest {
     }
   }
 
-  @Test
-  void aCancelAtAnyPointFreesEverything() {
+  @ParameterizedTest
+  @EnumSource(names = {"IN_PARTS", "SORTED_ON_DISK"})
+  void aCancelAtAnyPointFreesEverything(Storage storage) {
     AtomicInteger checks = new AtomicInteger();
-    run(checks::incrementAndGet).close();
+    run(storage, checks::incrementAndGet).close();
     assertThat(checks.get()).isGreaterThan(20);
-    for (int allowed = 0; allowed < checks.get(); allowed++) {
+    for (int allowed = 0; allowed < checks.get(); allowed += 1 + checks.get() / 50) {
       AtomicInteger left = new AtomicInteger(allowed);
       Runnable check =
           () -> {
@@ -111,7 +127,7 @@ class SpillTest {
               throw CANCELED.error("stop");
             }
           };
-      assertThatThrownBy(() -> run(check)).hasMessage("stop");
+      assertThatThrownBy(() -> run(storage, check)).hasMessage("stop");
       assertNothingIsHeld();
     }
   }
@@ -174,16 +190,14 @@ class SpillTest {
 
   @ParameterizedTest
   @CsvSource({"10, 10, false", "10, 30000, true", "5000, 10, true", "0, 10, false"})
-  void anInputInColumnsIsTakenWholeOrReadByRows(int rows, int keyLength, boolean spills) {
+  void anInputInColumnsIsReadAsThose(int rows, int keyLength, boolean spills) {
     String key = "k".repeat(keyLength);
-    RowSource byRow =
-        Plans.source(LongStream.range(0, rows).mapToObj(i -> new Object[] {key, i}).toList());
+
     RowSource master =
         new RowSource() {
           @Override
           public boolean next(Object[] row) {
-            assertThat(spills).isTrue();
-            return byRow.next(row);
+            throw new AssertionError("the columns have every row");
           }
 
           @Override

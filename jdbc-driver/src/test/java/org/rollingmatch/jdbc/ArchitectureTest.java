@@ -85,7 +85,7 @@ class ArchitectureTest {
   /** Each list has every package of its module. A dot stands for the module's own. */
   @ParameterizedTest
   @CsvSource({
-    "core, . type plan memory row rule window scan columnar operator sql function bind",
+    "core, . type plan memory row rule window scan store columnar parts operator sql function bind",
     "h2, internal type lookup match function table .",
     "files, engine column folder cell cell.type cell.table export csv xlsx sas parquet json source"
         + " table .",
@@ -136,7 +136,8 @@ class ArchitectureTest {
                     BASE + "core.rule",
                     BASE + "core.window",
                     BASE + "core.scan",
-                    BASE + "core.columnar")
+                    BASE + "core.columnar",
+                    BASE + "core.parts")
                 .and(not(belongToAnyOf(MatchCursor.class, ComputedColumn.class, Ties.class))))
         .check(PRODUCT);
   }

@@ -4,6 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.rule.KeepOrder;
+import org.rollingmatch.core.store.Parallel;
+import org.rollingmatch.core.store.StoredColumn;
 
 /** Settles duplicates between master positions, and counts how many each winner beat. */
 final class ColumnDuplicates {

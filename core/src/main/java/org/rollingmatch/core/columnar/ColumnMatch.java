@@ -12,8 +12,8 @@ import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.MatchStatus;
 import org.rollingmatch.core.memory.MatchContext;
-import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.plan.SideLimit;
 import org.rollingmatch.core.row.RowLayout;
 import org.rollingmatch.core.row.RowStream;
@@ -21,6 +21,8 @@ import org.rollingmatch.core.rule.DuplicateReport;
 import org.rollingmatch.core.rule.Reports;
 import org.rollingmatch.core.rule.Ties;
 import org.rollingmatch.core.scan.RowScan;
+import org.rollingmatch.core.store.SharedWork;
+import org.rollingmatch.core.store.StoredColumn;
 
 /**
  * Matches columns in memory: codes the keys, turns roll values into longs, and picks a scan.
@@ -35,6 +37,7 @@ public final class ColumnMatch {
   private final List<StoredColumn> left;
   private final List<StoredColumn> master;
   private final Reports reports;
+  private final SharedWork shared;
   private final int leftRows;
   private final int masterRows;
   private final Winners winners;
@@ -44,7 +47,9 @@ public final class ColumnMatch {
       MatchContext context,
       List<StoredColumn> left,
       List<StoredColumn> master,
-      Reports reports) {
+      Reports reports,
+      SharedWork shared) {
+    this.shared = shared;
     this.plan = plan;
     this.context = context;
     this.left = left;
@@ -56,7 +61,7 @@ public final class ColumnMatch {
   }
 
   public Winners run() {
-    KeyCodes codes = KeyCodes.of(plan, left, master);
+    KeyCodes codes = KeyCodes.of(plan, left, master, shared);
     context.checkCanceled().run();
     PackedRolls rolls = PackedRolls.of(plan, left, master);
     context.checkCanceled().run();
@@ -123,7 +128,21 @@ public final class ColumnMatch {
       Arrays.fill(winners.rows(), Winners.NONE);
     }
     KeyGroups leftGroups = KeyGroups.of(codes, codes.left(), rolls.left(), leftRows);
-    KeyGroups masterGroups = KeyGroups.of(codes, codes.master(), rolls.master(), masterRows);
+    List<Object> madeFrom =
+        List.of(
+            codes,
+            master.get(plan.master().roll().index()),
+            rolls.form(),
+            rolls.scale(),
+            plan.domain());
+    KeyGroups masterGroups =
+        shared
+            .find(madeFrom, KeyGroups.class)
+            .orElseGet(() -> KeyGroups.of(codes, codes.master(), rolls.master(), masterRows));
+    // The ranks of rows and texts depend on the left too.
+    if (plan.domain() != RollDomain.ORDER) {
+      shared.keep(madeFrom, masterGroups, (long) (Long.BYTES + Integer.BYTES) * masterRows);
+    }
     context.checkCanceled().run();
     ColumnDuplicates duplicates = new ColumnDuplicates(plan, master);
     new MergeScan(leftGroups, masterGroups, chooser, duplicates, winners.rows()).run();
@@ -154,7 +173,12 @@ public final class ColumnMatch {
         grouped(codes, codes.left(), rolls.left(), left, RowLayout.left(plan), limitCells());
     RowStream masterStream =
         grouped(
-            codes, codes.master(), rolls.master(), master, RowLayout.master(plan), masterCells());
+            codes,
+            codes.master(),
+            rolls.master(),
+            master,
+            RowLayout.master(plan),
+            plan.masterCellsBesideRoll());
     RowScan.Keys keys =
         new RowScan.Keys(row -> true, row -> true, Comparator.comparingInt(GroupedRows::keyCode));
     LoggedRows taken =
@@ -216,14 +240,6 @@ public final class ColumnMatch {
   private IntStream limitCells() {
     return Stream.of(Side.values())
         .mapToInt(side -> new SideLimit(plan.left(), plan.domain(), side).cell());
-  }
-
-  private IntStream masterCells() {
-    return IntStream.concat(
-        plan.master().end().stream().mapToInt(Field::index),
-        IntStream.concat(
-            plan.master().keepBy().stream().mapToInt(MatchPlan.SortItem::cell),
-            plan.window().cells()));
   }
 
   private RowStream grouped(

@@ -9,6 +9,8 @@ import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.row.Row;
 import org.rollingmatch.core.row.RowLayout;
 import org.rollingmatch.core.row.RowStream;
+import org.rollingmatch.core.store.ReadAhead;
+import org.rollingmatch.core.store.StoredColumn;
 
 /**
  * The rows of columns in order of key code and roll value, for a {@code RowScan}. After its own

@@ -6,8 +6,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.TreeMap;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.row.ColumnSource.Batch;
+import org.rollingmatch.core.store.Parallel;
+import org.rollingmatch.core.store.SharedWork;
+import org.rollingmatch.core.store.StoredColumn;
 import org.rollingmatch.core.type.CellType;
 
 /**
@@ -22,21 +27,35 @@ record KeyCodes(long[] left, long[] master, long base, int count) {
   private static final long NONE = StoredColumn.NULL;
   private static final long REPEAT = NONE + 1;
 
-  static KeyCodes of(MatchPlan plan, List<StoredColumn> left, List<StoredColumn> master) {
-    int leftRows = left.get(0).size();
-    int masterRows = master.get(0).size();
-    KeyCodes codes = null;
-    for (MatchPlan.Key key : plan.keys()) {
-      KeyCodes next = of(left.get(key.left()), master.get(key.master()), key.nulls().nullsMatch());
-      codes = codes == null ? next : codes.and(next, leftRows, masterRows);
-    }
-    if (codes == null) {
-      codes = new KeyCodes(new long[leftRows], new long[masterRows], 0, 1);
+  static KeyCodes of(
+      MatchPlan plan, List<StoredColumn> left, List<StoredColumn> master, SharedWork shared) {
+    List<Object> madeFrom =
+        plan.keys().stream()
+            .<Object>map(
+                key ->
+                    List.of(
+                        left.get(key.left()), master.get(key.master()), key.nulls().nullsMatch()))
+            .toList();
+    KeyCodes codes =
+        shared.find(madeFrom, KeyCodes.class).orElseGet(() -> of(plan.keys(), left, master));
+    if (!madeFrom.isEmpty()) {
+      shared.keep(madeFrom, codes, Long.BYTES * ((long) codes.left.length + codes.master.length));
     }
     OptionalInt leftCondition = plan.left().leftCondition();
     return leftCondition.isEmpty()
         ? codes
         : codes.withLeftCondition(left.get(leftCondition.getAsInt()));
+  }
+
+  static KeyCodes of(List<MatchPlan.Key> keys, List<StoredColumn> left, List<StoredColumn> master) {
+    int leftRows = left.get(0).size();
+    int masterRows = master.get(0).size();
+    KeyCodes codes = null;
+    for (MatchPlan.Key key : keys) {
+      KeyCodes next = of(left.get(key.left()), master.get(key.master()), key.nulls().nullsMatch());
+      codes = codes == null ? next : codes.and(next, leftRows, masterRows);
+    }
+    return codes == null ? new KeyCodes(new long[leftRows], new long[masterRows], 0, 1) : codes;
   }
 
   /** The code of an entry, or -1. */
@@ -92,35 +111,49 @@ record KeyCodes(long[] left, long[] master, long base, int count) {
     CellType type = left.type();
     boolean hashes = type.hashes();
     Map<Object, Integer> dictionary = hashes ? new HashMap<>() : new TreeMap<>(type::compare);
-    long nullCode = nullsMatch ? 0 : NONE;
+
     long[] leftCodes = new long[left.size()];
-    Parallel.slices(left.size(), (part, from, to) -> markRepeats(left, type, leftCodes, from, to));
-    for (int i = 0; i < leftCodes.length; i++) {
-      if (leftCodes[i] == REPEAT) {
-        leftCodes[i] = leftCodes[i - 1];
-      } else {
-        Object key = key(left, type, i);
+    ToLongFunction<Object> add =
+        cell -> dictionary.computeIfAbsent(key(type, cell), key -> dictionary.size() + 1);
+    if (left.holdsCells()) {
+      Parallel.slices(
+          left.size(), (part, from, to) -> markRepeats(left, type, leftCodes, from, to));
+      for (int i = 0; i < leftCodes.length; i++) {
+        Object cell = leftCodes[i] == REPEAT ? null : left.get(i);
         leftCodes[i] =
-            key == null ? nullCode : dictionary.computeIfAbsent(key, k -> dictionary.size() + 1);
+            leftCodes[i] == REPEAT ? leftCodes[i - 1] : cell == null ? NONE : add.applyAsLong(cell);
       }
+    } else {
+      left.map(new Batch(0, leftCodes.length, leftCodes), add);
     }
     long[] masterCodes = new long[master.size()];
     Parallel.slices(
         master.size(),
         hashes ? Parallel.parts(master.size()) : 1,
-        (part, from, to) -> {
-          Object previous = null;
-          long code = nullCode;
-          for (int j = from; j < to; j++) {
-            Object key = key(master, type, j);
-            if (!repeats(key, previous, hashes)) {
-              code = key == null ? nullCode : dictionary.getOrDefault(key, -1);
-              previous = key;
-            }
-            masterCodes[j] = code;
-          }
-        });
+        (part, from, to) -> master.map(new Batch(from, to, masterCodes), finder(type, dictionary)));
+    for (long[] codes : nullsMatch ? List.of(leftCodes, masterCodes) : List.<long[]>of()) {
+      Arrays.setAll(codes, i -> codes[i] == NONE ? 0 : codes[i]);
+    }
     return new KeyCodes(leftCodes, masterCodes, 0, dictionary.size() + 1);
+  }
+
+  /** Gives a cell's code, or -1, for one thread. */
+  private static ToLongFunction<Object> finder(CellType type, Map<Object, Integer> dictionary) {
+    boolean hashes = type.hashes();
+    return new ToLongFunction<>() {
+      private @Nullable Object previous;
+      private long code;
+
+      @Override
+      public long applyAsLong(Object cell) {
+        Object key = hashes ? type.hashKey(cell) : cell;
+        if (!repeats(key, previous, hashes)) {
+          code = dictionary.getOrDefault(key, -1);
+          previous = key;
+        }
+        return code;
+      }
+    };
   }
 
   private static void markRepeats(
@@ -128,7 +161,8 @@ record KeyCodes(long[] left, long[] master, long base, int count) {
     boolean hashes = type.hashes();
     Object previous = null;
     for (int i = from; i < to; i++) {
-      Object key = key(column, type, i);
+      Object cell = column.get(i);
+      Object key = cell == null ? null : key(type, cell);
       if (repeats(key, previous, hashes)) {
         codes[i] = REPEAT;
       }
@@ -143,9 +177,8 @@ record KeyCodes(long[] left, long[] master, long base, int count) {
     return key != null && (key == previous || (hashes && key.equals(previous)));
   }
 
-  private static @Nullable Object key(StoredColumn column, CellType type, int position) {
-    Object cell = column.get(position);
-    return cell == null || !type.hashes() ? cell : type.hashKey(cell);
+  private static Object key(CellType type, Object cell) {
+    return type.hashes() ? type.hashKey(cell) : cell;
   }
 
   /** Codes for the pair of this key and another. */

@@ -1,5 +1,7 @@
 package org.rollingmatch.core.columnar;
 
+import org.rollingmatch.core.store.Parallel;
+
 /**
  * One input's rows grouped by key code, each group in stored order. Rows that can match nothing are
  * left out. Key {@code k} has the places from {@code starts[k]} up to {@code starts[k + 1]}.

@@ -1,6 +1,7 @@
 package org.rollingmatch.core.columnar;
 
 import java.util.function.Supplier;
+import org.rollingmatch.core.store.Parallel;
 
 /** Shares the keys of two grouped inputs among threads, and sorts each key as it is reached. */
 record KeyRanges(KeyGroups left, KeyGroups master) {

@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.WindowPlan;
+import org.rollingmatch.core.store.StoredColumn;
 import org.rollingmatch.core.window.MeasureFormat;
 import org.rollingmatch.core.window.Measurer;
 import org.rollingmatch.core.window.Window;

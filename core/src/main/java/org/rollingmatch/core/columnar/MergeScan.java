@@ -1,6 +1,7 @@
 package org.rollingmatch.core.columnar;
 
 import org.rollingmatch.core.rule.NeighbourRules;
+import org.rollingmatch.core.store.Parallel;
 
 /**
  * Sorts each key's rows and finds the neighbours of each left row in one pass.
@@ -37,34 +38,74 @@ final class MergeScan {
 
   void run() {
     KeyRanges keys = new KeyRanges(left, master);
-    keys.scan(
-        duplicates.parts(keys.rows()), () -> (key, crowded) -> scan(key, settleDuplicates(key)));
+    keys.scan(duplicates.parts(keys.rows()), KeyPart::new);
   }
 
-  /** Leaves one master row for each value of a key, and returns where they end. */
-  private int settleDuplicates(int key) {
-    long[] values = master.values();
-    int[] rows = master.rows();
-    int last = master.starts()[key];
-    for (int place = last + 1, end = master.starts()[key + 1]; place < end; place++) {
-      if (values[place] == values[last]) {
-        rows[last] = duplicates.settle(rows[last], rows[place]);
-      } else if (++last != place) {
-        values[last] = values[place];
-        rows[last] = rows[place];
-      }
+  /**
+   * The master's groups are only sorted, so another match can use them. A key with duplicates is
+   * settled in a copy.
+   */
+  private final class KeyPart implements KeyRanges.Part {
+    private long[] values = new long[0];
+    private int[] rows = new int[0];
+
+    @Override
+    public void scan(int key, boolean crowded) {
+      int start = master.starts()[key];
+      int end = master.starts()[key + 1];
+      boolean settled = hasDuplicates(start, end);
+      int from = settled ? 0 : start;
+      int to = settled ? settle(start, end) : end;
+      int first = left.starts()[key];
+      int count = left.starts()[key + 1] - first;
+      Parallel.slices(
+          count,
+          crowded ? Parallel.parts(count) : 1,
+          (part, low, high) ->
+              MergeScan.this.scan(
+                  first + low,
+                  first + high,
+                  settled ? values : master.values(),
+                  settled ? rows : master.rows(),
+                  from,
+                  to));
     }
-    return last + 1;
+
+    private boolean hasDuplicates(int start, int end) {
+      long[] sorted = master.values();
+      for (int place = start + 1; place < end; place++) {
+        if (sorted[place] == sorted[place - 1]) {
+          return true;
+        }
+      }
+      return false;
+    }
+
+    /** Copies one master row for each value, and returns how many. */
+    private int settle(int start, int end) {
+      if (rows.length < end - start) {
+        values = new long[end - start];
+        rows = new int[end - start];
+      }
+      int count = 0;
+      for (int place = start; place < end; place++) {
+        if (count > 0 && master.values()[place] == values[count - 1]) {
+          rows[count - 1] = duplicates.settle(rows[count - 1], master.rows()[place]);
+        } else {
+          values[count] = master.values()[place];
+          rows[count++] = master.rows()[place];
+        }
+      }
+      return count;
+    }
   }
 
-  private void scan(int key, int end) {
+  /** Matches the left places from one up to another against some distinct master values. */
+  private void scan(int from, int to, long[] values, int[] rows, int start, int end) {
     long[] leftValues = left.values();
     int[] leftRows = left.rows();
-    long[] values = master.values();
-    int[] rows = master.rows();
-    int start = master.starts()[key];
     int above = start;
-    for (int i = left.starts()[key], leftEnd = left.starts()[key + 1]; i < leftEnd; i++) {
+    for (int i = from; i < to; i++) {
       long value = leftValues[i];
       while (above < end && values[above] <= value) {
         above++;

@@ -6,6 +6,7 @@ import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.plan.SideLimit;
+import org.rollingmatch.core.store.StoredColumn;
 
 /**
  * The greatest distance on one side, as {@link PackedRolls} count it: one for all left rows, or one

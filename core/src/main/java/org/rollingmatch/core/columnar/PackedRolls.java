@@ -1,11 +1,17 @@
 package org.rollingmatch.core.columnar;
 
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.RollDomain;
+import org.rollingmatch.core.row.ColumnSource.Batch;
+import org.rollingmatch.core.store.Parallel;
+import org.rollingmatch.core.store.StoredColumn;
 import org.rollingmatch.core.type.RollArithmetic;
 import org.rollingmatch.core.type.ValueKind;
 
@@ -58,6 +64,10 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
         && kind != ValueKind.DECIMAL) {
       return new PackedRolls(leftPacked, masterPacked, Form.TICKS, kind.packedScale());
     }
+    Optional<PackedRolls> scaled = ofWholeNumbers(domain, left, master);
+    if (scaled.isPresent()) {
+      return scaled.get();
+    }
     // Times come with nine places, but years 1 to 9999 fit a long if six are enough.
     int places = Math.max(places(domain, left), places(domain, master));
     for (int scale = Math.min(places, 18); scale >= 0; scale -= 3) {
@@ -75,6 +85,63 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
             (column, position) -> domain.value(column.type(), column.get(position)),
             RollArithmetic::compare);
     return ofRanks(ranks, left.size(), Form.RANKS);
+  }
+
+  /**
+   * The ticks of two columns that each have longs of their own, brought to one scale. Empty if one
+   * has none, or they overflow.
+   */
+  private static Optional<PackedRolls> ofWholeNumbers(
+      RollDomain domain, StoredColumn left, StoredColumn master) {
+    OptionalInt leftScale = ownScale(left);
+    OptionalInt masterScale = ownScale(master);
+    if (leftScale.isEmpty() || masterScale.isEmpty()) {
+      return Optional.empty();
+    }
+    int scale = Math.max(leftScale.getAsInt(), masterScale.getAsInt());
+    return rescaled(domain, left, scale - leftScale.getAsInt())
+        .flatMap(
+            ofLeft ->
+                rescaled(domain, master, scale - masterScale.getAsInt())
+                    .map(ofMaster -> new PackedRolls(ofLeft, ofMaster, Form.TICKS, scale)));
+  }
+
+  private static OptionalInt ownScale(StoredColumn column) {
+    ValueKind kind = column.type().kind();
+    return column.packedValues() != null && kind != ValueKind.DECIMAL
+        ? OptionalInt.of(kind.packedScale())
+        : column.scale();
+  }
+
+  private static Optional<long[]> rescaled(RollDomain domain, StoredColumn column, int morePlaces) {
+    BigInteger factor =
+        BigInteger.TEN
+            .pow(morePlaces)
+            .multiply(
+                BigInteger.valueOf(
+                    domain == RollDomain.TIMESTAMP && column.type().kind() == ValueKind.DATE
+                        ? 86_400
+                        : 1));
+    if (factor.bitLength() >= Long.SIZE) {
+      return Optional.empty();
+    }
+    long times = factor.longValue();
+    long most = Long.MAX_VALUE / times;
+    long[] ticks = new long[column.size()];
+    boolean fits =
+        Parallel.allSlices(
+            ticks.length,
+            (from, to) -> {
+              Batch batch = new Batch(from, to, ticks);
+              boolean all =
+                  column.packedValues() != null ? column.pack(batch) : column.ticks(batch);
+              for (int i = from; all && times > 1 && i < to; i++) {
+                all = ticks[i] == MISSING || Math.abs(ticks[i]) <= most;
+                ticks[i] = ticks[i] == MISSING ? MISSING : ticks[i] * times;
+              }
+              return all;
+            });
+    return fits ? Optional.of(ticks) : Optional.empty();
   }
 
   long distance(long lower, long upper) {
@@ -109,19 +176,29 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
   }
 
   private static long[] doubles(StoredColumn column) {
-    long[] packedValues = new long[column.size()];
+    long[] ordered = new long[column.size()];
+    long[] packed = column.packedValues();
+    ValueKind kind = column.type().kind();
     Parallel.slices(
-        packedValues.length,
+        ordered.length,
         (part, from, to) -> {
-          for (int i = from; i < to; i++) {
-            Number value = RollDomain.FLOAT.value(column.type(), column.get(i));
-            packedValues[i] =
-                value == null
-                    ? MISSING
-                    : RollArithmetic.flipNegative(Double.doubleToRawLongBits(value.doubleValue()));
+          if (packed == null || (kind != ValueKind.FLOAT && kind != ValueKind.INTEGER)) {
+            column.map(
+                new Batch(from, to, ordered),
+                cell -> RollArithmetic.ordered(column.type().number(cell).doubleValue()));
+          } else {
+            for (int i = from; i < to; i++) {
+              ordered[i] =
+                  packed[i] == MISSING
+                      ? MISSING
+                      : RollArithmetic.ordered(
+                          kind == ValueKind.FLOAT
+                              ? Double.longBitsToDouble(packed[i])
+                              : (double) packed[i]);
+            }
           }
         });
-    return packedValues;
+    return ordered;
   }
 
   private static double value(long packed) {

@@ -6,6 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.memory.Longs;
 import org.rollingmatch.core.rule.KeepOrder;
+import org.rollingmatch.core.store.StoredColumn;
 import org.rollingmatch.core.window.LeftValue;
 import org.rollingmatch.core.window.Timeline;
 

@@ -9,6 +9,7 @@ import java.util.function.BiFunction;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.store.StoredColumn;
 import org.rollingmatch.core.type.ValueKind;
 
 /**

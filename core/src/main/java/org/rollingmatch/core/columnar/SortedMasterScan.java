@@ -8,6 +8,7 @@ import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Direction;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.rule.NeighbourRules;
+import org.rollingmatch.core.store.Parallel;
 
 /**
  * Matches BACK without sorting the master, when that ascends by roll value across all keys, as

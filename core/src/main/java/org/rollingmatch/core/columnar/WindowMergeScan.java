@@ -10,6 +10,7 @@ import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.rule.DuplicateReport;
 import org.rollingmatch.core.rule.KeepOrder;
 import org.rollingmatch.core.rule.Ties;
+import org.rollingmatch.core.store.Parallel;
 import org.rollingmatch.core.window.MeasureFormat;
 import org.rollingmatch.core.window.Window;
 import org.rollingmatch.core.window.WindowTables;

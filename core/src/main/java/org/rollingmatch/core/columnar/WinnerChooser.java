@@ -4,6 +4,7 @@ import java.util.List;
 import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.rule.NeighbourRules;
+import org.rollingmatch.core.store.StoredColumn;
 
 /**
  * Applies the {@link NeighbourRules} and the limits to neighbours that are given as packed roll

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchStatus;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.store.StoredColumn;
 
 /**
  * For each left position, the winning master position and what an audit says of it. Under TAKE

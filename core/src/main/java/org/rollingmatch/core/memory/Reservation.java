@@ -28,7 +28,7 @@ public final class Reservation implements AutoCloseable {
   }
 
   /** Gives back some of the bytes that are held. */
-  void shrink(long bytes) {
+  public void shrink(long bytes) {
     held.addAndGet(-bytes);
     budget.release(bytes);
   }

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
-import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -18,11 +17,11 @@ public final class SpillFile implements AutoCloseable {
 
   private static final int ZERO_CHUNK_BYTES = 1 << 16;
 
-  private final SeekableByteChannel channel;
+  private final FileChannel channel;
   private final Path directory;
   private long size;
 
-  public SpillFile(SeekableByteChannel channel, Path directory) {
+  public SpillFile(FileChannel channel, Path directory) {
     this.channel = channel;
     this.directory = directory;
   }
@@ -69,14 +68,17 @@ public final class SpillFile implements AutoCloseable {
     return size;
   }
 
-  /** Frees the disk now, which closing does not while a mapping lives. Windows may refuse. */
-  synchronized void empty() {
+  /**
+   * Closes the file and frees its disk now, which closing alone does not while a mapping lives. No
+   * mapping may be read again. Windows may refuse.
+   */
+  public synchronized void discard() {
     try {
       channel.truncate(0);
-      size = 0;
     } catch (IOException stillMapped) {
       // The disk is then freed when the mapping is collected.
     }
+    close();
   }
 
   /** Fills the rest of the buffer from an offset. */
@@ -96,7 +98,7 @@ public final class SpillFile implements AutoCloseable {
   /** Maps bytes that were written. The mapping outlives {@link #close}, until it is collected. */
   public ByteBuffer map(long offset, int length) {
     try {
-      return ((FileChannel) channel).map(FileChannel.MapMode.READ_WRITE, offset, length);
+      return channel.map(FileChannel.MapMode.READ_WRITE, offset, length);
     } catch (IOException e) {
       throw failure(directory, e);
     }

@@ -70,7 +70,7 @@ public final class SpillableMemory {
   /** Gives back the heap and the disk at once. Nothing that is mapped may be read again. */
   public synchronized void discard() {
     if (spill != null) {
-      spill.empty();
+      spill.discard();
     }
     releaseAll();
   }

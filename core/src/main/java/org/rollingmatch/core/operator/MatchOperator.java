@@ -2,10 +2,10 @@ package org.rollingmatch.core.operator;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.rollingmatch.core.MatchOptions;
+import org.rollingmatch.core.Shortcut;
 import org.rollingmatch.core.columnar.ColumnMatch;
-import org.rollingmatch.core.columnar.ColumnStore;
-import org.rollingmatch.core.columnar.StoredColumn;
 import org.rollingmatch.core.columnar.Winners;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.plan.MatchPlan;
@@ -17,13 +17,18 @@ import org.rollingmatch.core.rule.UndecidedNullKeyCheck;
 import org.rollingmatch.core.scan.MatchCursor;
 import org.rollingmatch.core.scan.RowCursor;
 import org.rollingmatch.core.scan.RowScan;
+import org.rollingmatch.core.store.ColumnStore;
+import org.rollingmatch.core.store.InputShape;
+import org.rollingmatch.core.store.SharedWork;
+import org.rollingmatch.core.store.StoredColumn;
 
 /**
  * Runs one match. Every front end comes through here.
  *
  * <pre>
- * run:     rows --> columns --fit--> {@link ColumnMatch}: code keys, sort, scan --> result
- *                      \--too big--> {@link SpilledMatch}: sort on disk, {@link RowScan} --> result
+ * run:     rows or columns --fit--> {@link ColumnMatch}: code keys, sort, scan --> result
+ *                        \--too big--> {@link PartedResult}: the same for each part --> result
+ *                                    \--no such parts--> {@link SpilledMatch}: sort on disk, {@link RowScan}
  * match:   columns --> ColumnMatch --> winners
  * stream:  sorted rows --> RowScan --> cursor
  * </pre>
@@ -44,39 +49,84 @@ public final class MatchOperator {
    * the first master row, and neither once it has returned.
    */
   public MatchResult run(RowSource left, RowSource master) {
+    return run(left, master, SharedWork.NONE);
+  }
+
+  /** The same, as one of several matches that may read the same columns. */
+  public MatchResult run(RowSource left, RowSource master, SharedWork shared) {
     UndecidedNullKeyCheck watch = new UndecidedNullKeyCheck(plan);
-    RowSource leftSource = watch.left(left);
-    RowSource masterSource = watch.master(master);
-    ColumnStore leftRows = ColumnStore.left(plan, context);
-    ColumnStore masterRows = ColumnStore.master(plan, context);
+    OperatorInput leftRows = new OperatorInput(watch.left(left), InputShape.left(plan), context);
+    OperatorInput masterRows =
+        new OperatorInput(watch.master(master), InputShape.master(plan), context);
+    Runnable closeBoth =
+        () -> {
+          try (masterRows) {
+            leftRows.close();
+          }
+        };
     try {
-      if (leftRows.load(leftSource) && masterRows.load(masterSource)) {
-        Reports reports = new Reports(plan);
-        reports.nullKeys().addAll(cell -> leftRows.columns().get(cell).wasGivenNull());
-        Winners winners =
-            new ColumnMatch(plan, context, leftRows.columns(), masterRows.columns(), reports).run();
-        reports
-            .dropped()
-            .add(() -> Arrays.stream(winners.rows()).filter(row -> row == Winners.NONE).count());
-        MemoryResult.Inputs inputs = new MemoryResult.Inputs(leftRows, masterRows);
-        return plan.options().form() == MatchOptions.Form.TAKEN_ROWS
-            ? new TakenResult(plan, reports, inputs, winners, context)
-            : new WinnerResult(plan, reports, inputs, winners);
+      if (leftRows.load(shared) && masterRows.load(shared)) {
+        return inMemory(leftRows.store(), masterRows.store(), shared);
       }
-      return new SpilledMatch(plan, context)
-          .run(leftRows.drain(leftSource), masterRows.drain(masterSource));
+      Optional<MatchResult> parted = inParts(leftRows, masterRows, closeBoth);
+      if (parted.isPresent()) {
+        return parted.get();
+      }
+      MatchResult sorted = new SpilledMatch(plan, context).run(leftRows.rows(), masterRows.rows());
+      closeBoth.run();
+      return sorted;
     } catch (RuntimeException | Error e) {
-      leftRows.close();
-      masterRows.close();
+      closeBoth.run();
       throw e;
     }
+  }
+
+  private MatchResult inMemory(ColumnStore left, ColumnStore master, SharedWork shared) {
+    int leftRows = left.columns().get(0).size();
+    if (plan.options().givesMasterColumns()) {
+      master.packForReading(leftRows);
+    }
+    left.share(shared);
+    master.share(shared);
+    Reports reports = new Reports(plan);
+    reports.nullKeys().addAll(cell -> left.columns().get(cell).hasNull(leftRows));
+    Winners winners =
+        new ColumnMatch(plan, context, left.columns(), master.columns(), reports, shared).run();
+    reports
+        .dropped()
+        .add(() -> Arrays.stream(winners.rows()).filter(row -> row == Winners.NONE).count());
+    MemoryResult.Inputs inputs = new MemoryResult.Inputs(left, master);
+    if (plan.options().form() == MatchOptions.Form.TAKEN_ROWS) {
+      return new TakenResult(plan, reports, inputs, winners, context);
+    }
+    left.endWork();
+    master.endWork();
+    return new WinnerResult(plan, reports, inputs, winners);
+  }
+
+  private Optional<MatchResult> inParts(
+      OperatorInput left, OperatorInput master, Runnable closeBoth) {
+    boolean repeatsLeftRows = plan.options().form() == MatchOptions.Form.TAKEN_ROWS;
+    boolean hasRoom = context.budget().limit() > 0;
+    if (repeatsLeftRows || !hasRoom || !Shortcut.PARTS.isOn()) {
+      return Optional.empty();
+    }
+    Optional<RowSource.Columns> leftColumns = left.columns();
+    Optional<RowSource.Columns> masterColumns = leftColumns.flatMap(all -> master.columns());
+    return masterColumns
+        .map(
+            all ->
+                new PartedResult(
+                    plan, context, new Reports(plan), leftColumns.get(), all, closeBoth))
+        .filter(PartedResult::run)
+        .map(MatchResult.class::cast);
   }
 
   /**
    * Matches columns that are already in memory, outside the budget. UNDECIDED keys are DISTINCT.
    */
   public Winners match(List<StoredColumn> left, List<StoredColumn> master) {
-    return new ColumnMatch(plan, context, left, master, new Reports(plan)).run();
+    return new ColumnMatch(plan, context, left, master, new Reports(plan), SharedWork.NONE).run();
   }
 
   /**

@@ -3,9 +3,11 @@ package org.rollingmatch.core.operator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchStatus;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.row.ColumnSource;
 import org.rollingmatch.core.rule.Reports;
 import org.rollingmatch.core.scan.MatchCursor;
 
@@ -13,6 +15,13 @@ import org.rollingmatch.core.scan.MatchCursor;
  * A finished match, which can be read many times, by one thread. Closing frees memory and files.
  */
 public abstract class MatchResult implements AutoCloseable {
+  /** Where the match was made. */
+  public enum Storage {
+    IN_MEMORY,
+    IN_PARTS,
+    SORTED_ON_DISK
+  }
+
   private final MatchPlan plan;
   private final Reports reports;
 
@@ -25,7 +34,21 @@ public abstract class MatchResult implements AutoCloseable {
   public abstract long size();
 
   /** Whether the rows are on disk, where reading them out of order is slower. */
-  public abstract boolean spilled();
+  public final boolean spilled() {
+    return storage() != Storage.IN_MEMORY;
+  }
+
+  public abstract Storage storage();
+
+  /** A left cell of all output rows as a column, where that costs no copy. */
+  public Optional<ColumnSource> leftColumn(int cell) {
+    return Optional.empty();
+  }
+
+  /** Likewise for a master cell. */
+  public Optional<ColumnSource> masterColumn(int cell) {
+    return Optional.empty();
+  }
 
   /** At most one warning each about duplicates, NULL keys and dropped rows, in that order. */
   public final List<String> warnings() {

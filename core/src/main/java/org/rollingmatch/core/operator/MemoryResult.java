@@ -4,12 +4,12 @@ import java.util.BitSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchStatus;
-import org.rollingmatch.core.columnar.ColumnStore;
-import org.rollingmatch.core.columnar.StoredColumn;
 import org.rollingmatch.core.columnar.Winners;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.rule.Reports;
 import org.rollingmatch.core.scan.MatchCursor;
+import org.rollingmatch.core.store.ColumnStore;
+import org.rollingmatch.core.store.StoredColumn;
 
 /**
  * A match whose inputs are held in columns. A subclass says which left and master row each output
@@ -20,7 +20,7 @@ abstract class MemoryResult extends MatchResult {
 
   final Winners winners;
   private final Inputs inputs;
-  private final StoredColumn[] left;
+  final StoredColumn[] left;
   final StoredColumn[] master;
 
   MemoryResult(MatchPlan plan, Reports reports, Inputs inputs, Winners winners) {
@@ -40,8 +40,8 @@ abstract class MemoryResult extends MatchResult {
   }
 
   @Override
-  public final boolean spilled() {
-    return false;
+  public final Storage storage() {
+    return Storage.IN_MEMORY;
   }
 
   @Override

@@ -12,13 +12,11 @@ import org.rollingmatch.core.row.RowCodec;
 import org.rollingmatch.core.scan.MatchCursor;
 import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.core.type.JavaCell;
-import org.rollingmatch.core.type.RollArithmetic;
-import org.rollingmatch.core.window.MeasureFormat;
 
 /**
  * An output row without its left row, as a {@link SpilledMatch} stores it. Its position is that of
  * its left row. Its cells are the master's, then the status, the duplicates and the rank, and then
- * two for each measure.
+ * those of the measures.
  */
 final class OutputCodec {
   private static final List<MatchStatus> STATUSES = List.of(MatchStatus.values());
@@ -27,27 +25,17 @@ final class OutputCodec {
   private static final long UNUSED = Long.MAX_VALUE;
 
   private final boolean storesMaster;
-  private final List<MeasureFormat> formats;
+  private final MeasureCells measures;
   private final List<CellType> types;
   private final int statusCell;
 
   OutputCodec(MatchPlan plan) {
     storesMaster = plan.options().givesMasterColumns();
-    formats = MeasureFormat.of(plan);
+    measures = new MeasureCells(plan);
     types = new ArrayList<>(plan.master().types());
     statusCell = types.size();
     types.addAll(List.of(JavaCell.LONG, JavaCell.LONG, JavaCell.LONG));
-    for (int measure = 0; measure < formats.size(); measure++) {
-      types.add(
-          switch (formats.get(measure)) {
-            case COUNT -> JavaCell.LONG;
-            case REAL -> JavaCell.DOUBLE;
-            case EXACT_SUM -> JavaCell.DECIMAL;
-            case CELL, PACKED_CELL -> plan.master().types().get(plan.window().given(measure));
-          });
-      // For an exact sum that is not finite.
-      types.add(JavaCell.DOUBLE);
-    }
+    types.addAll(measures.types());
   }
 
   RowCodec rowCodec() {
@@ -62,24 +50,13 @@ final class OutputCodec {
     cells[statusCell] = (long) STATUSES.indexOf(output.status());
     cells[statusCell + 1] = output.duplicates();
     cells[statusCell + 2] = output.rank();
-    for (int measure = 0; output.matched() && measure < formats.size(); measure++) {
-      Object value = output.measure(measure);
-      if (formats.get(measure) != MeasureFormat.EXACT_SUM || value == null) {
-        cells[cellOf(measure)] = value;
-      } else if (value instanceof Double) {
-        cells[cellOf(measure) + 1] = value;
-      } else {
-        cells[cellOf(measure)] = RollArithmetic.decimal((Number) value);
-      }
+    if (output.matched()) {
+      measures.put(output::measure, cells, statusCell + 3);
     }
     return new Row(
         output.leftPosition() == MatchCursor.NO_LEFT_ROW ? UNUSED : output.leftPosition(),
         cells,
         null);
-  }
-
-  private int cellOf(int measure) {
-    return statusCell + 3 + 2 * measure;
   }
 
   long leftPosition(Row row) {
@@ -99,8 +76,7 @@ final class OutputCodec {
   }
 
   @Nullable Object measure(Row row, int measure) {
-    Object value = row.cell(cellOf(measure));
-    return value == null ? row.cell(cellOf(measure) + 1) : value;
+    return measures.get(measure, cell -> row.cell(statusCell + 3 + cell));
   }
 
   private static long count(Row row, int cell) {

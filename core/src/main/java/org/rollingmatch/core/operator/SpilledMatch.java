@@ -136,8 +136,8 @@ final class SpilledMatch {
     }
 
     @Override
-    public boolean spilled() {
-      return true;
+    public Storage storage() {
+      return Storage.SORTED_ON_DISK;
     }
 
     @Override

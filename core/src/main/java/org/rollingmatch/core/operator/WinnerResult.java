@@ -2,14 +2,17 @@ package org.rollingmatch.core.operator;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions;
-import org.rollingmatch.core.columnar.ReadAhead;
 import org.rollingmatch.core.columnar.Winners;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.row.ColumnSource;
+import org.rollingmatch.core.row.ColumnView;
 import org.rollingmatch.core.rule.Reports;
 import org.rollingmatch.core.scan.MatchCursor;
+import org.rollingmatch.core.store.ReadAhead;
 
 /** A match in memory that gives each left row at most once. */
 final class WinnerResult extends MemoryResult {
@@ -71,6 +74,22 @@ final class WinnerResult extends MemoryResult {
     }
     ahead.read(master[cell].packedValues(), masterPositions, (int) row);
     return super.master(row, cell);
+  }
+
+  @Override
+  public Optional<ColumnSource> leftColumn(int cell) {
+    if (size() > rowsOfLeft) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        leftPositions == null ? left[cell] : new ColumnView(left[cell], leftPositions));
+  }
+
+  @Override
+  public Optional<ColumnSource> masterColumn(int cell) {
+    return givesMaster
+        ? Optional.of(new ColumnView(master[cell], masterPositions))
+        : Optional.empty();
   }
 
   @Override

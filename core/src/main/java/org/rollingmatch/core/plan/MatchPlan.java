@@ -5,6 +5,7 @@ import static org.rollingmatch.core.Fault.INVALID_OPTION;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchException.Part;
 import org.rollingmatch.core.MatchOptions;
@@ -143,6 +144,13 @@ public record MatchPlan(
    */
   public int mostRowsInWindow() {
     return options.window().take().hasCount() ? window.rows() : Integer.MAX_VALUE;
+  }
+
+  /** The master's cells that decide a match, beside its keys and roll value. */
+  public IntStream masterCellsBesideRoll() {
+    return IntStream.concat(
+        master.end().stream().mapToInt(Field::index),
+        IntStream.concat(master.keepBy().stream().mapToInt(SortItem::cell), window.cells()));
   }
 
   /** The scale of roll values and distances. */

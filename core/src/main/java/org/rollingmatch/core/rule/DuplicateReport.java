@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.IntFunction;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
@@ -24,10 +25,19 @@ public final class DuplicateReport {
   private long leftRows;
   private long examplePosition = Long.MAX_VALUE;
   private String example = "";
+  private LongUnaryOperator positions = LongUnaryOperator.identity();
 
   DuplicateReport(MatchPlan plan) {
     this.plan = plan;
     this.clause = plan.spelling() == MatchPlan.Spelling.CLAUSE;
+  }
+
+  /**
+   * From now on, left rows come by their numbers in a part of the input. This gives their positions
+   * in the whole.
+   */
+  public void renumber(LongUnaryOperator inWhole) {
+    positions = inWhole;
   }
 
   /** Whether duplicates matter: KEEP is UNIQUE, or was not given. */
@@ -54,10 +64,10 @@ public final class DuplicateReport {
           .in(Part.KEEP);
     }
     leftRows++;
-    if (leftPosition >= examplePosition) {
+    if (positions.applyAsLong(leftPosition) >= examplePosition) {
       return false;
     }
-    examplePosition = leftPosition;
+    examplePosition = positions.applyAsLong(leftPosition);
     setExample(winner, lost);
     return true;
   }

@@ -30,7 +30,7 @@ public final class NullKeyReport {
   /** Notes the whole left input, given a test of whether a cell is NULL in some row. */
   public void addAll(IntPredicate hasNull) {
     for (int k = 0; k < keys.length; k++) {
-      found[k] |= hasNull.test(keys[k].left());
+      found[k] = found[k] || hasNull.test(keys[k].left());
     }
   }
 

@@ -1,5 +1,6 @@
 package org.rollingmatch.core.rule;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.row.RowSource;
@@ -48,6 +49,20 @@ public final class UndecidedNullKeyCheck {
         }
       }
       return true;
+    }
+
+    @Override
+    public Optional<Columns> columns() {
+      Optional<Columns> whole = source.columns();
+      for (int k = 0; whole.isPresent() && k < keys.length; k++) {
+        Columns all = whole.get();
+        if (left) {
+          nullOnLeft[k] = all.cells().get(keys[k].left()).hasNull(all.rows());
+        } else if (nullOnLeft[k] && all.cells().get(keys[k].master()).hasNull(all.rows())) {
+          throw MatchPlan.undecidedNulls(keys[k]);
+        }
+      }
+      return whole;
     }
 
     @Override

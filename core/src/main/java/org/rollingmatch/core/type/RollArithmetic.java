@@ -67,4 +67,13 @@ public final class RollArithmetic {
   public static boolean isNaN(Number number) {
     return number instanceof Double value && value.isNaN();
   }
+
+  /**
+   * A long that orders as a roll value does. NaN, which is none, gives {@link CellType#NOT_PACKED}.
+   */
+  public static long ordered(double value) {
+    return Double.isNaN(value)
+        ? CellType.NOT_PACKED
+        : flipNegative(Double.doubleToRawLongBits(value + 0.0));
+  }
 }

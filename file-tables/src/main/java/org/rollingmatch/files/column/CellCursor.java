@@ -1,7 +1,6 @@
 package org.rollingmatch.files.column;
 
 import java.math.BigDecimal;
-import org.h2.util.DateTimeUtils;
 
 /**
  * Reads the cells of a column as they are stored, without making H2's values. Call {@link #moveTo},
@@ -12,11 +11,6 @@ public final class CellCursor {
   private Segment segment = ColumnValues.NO_ROWS;
   private int row;
   private byte tag;
-
-  /** The last date that was converted. The next is usually the same. */
-  private long lastDateValue = DateTimeUtils.dateValueFromAbsoluteDay(0);
-
-  private long lastDay;
 
   CellCursor(ColumnValues column) {
     this.column = column;
@@ -55,12 +49,7 @@ public final class CellCursor {
 
   /** The days since 1970 of a date or timestamp, by its own clock. */
   public long day() {
-    long dateValue = segment.packedValue(row) >> 32;
-    if (dateValue != lastDateValue) {
-      lastDateValue = dateValue;
-      lastDay = DateTimeUtils.absoluteDayFromDateValue(dateValue);
-    }
-    return lastDay;
+    return segment.day(row);
   }
 
   /** A timestamp's time of day, by its own clock. */
@@ -70,7 +59,7 @@ public final class CellCursor {
 
   /** How far that clock is ahead of UTC; 0 without a zone. */
   public int offsetSeconds() {
-    return (int) segment.packedValue(row);
+    return segment.offsetSeconds(row);
   }
 
   /** Text in UTF-8, or binary data. */

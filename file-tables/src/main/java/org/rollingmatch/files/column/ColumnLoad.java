@@ -34,7 +34,7 @@ public final class ColumnLoad {
   private record Misfit(Value value, int row) {}
 
   /** A segment whose first row is not yet known. */
-  private record Pending(int rows, boolean hasTimes, Pass.Stored bytes, @Nullable Misfit misfit) {}
+  private record Pending(Segment.Layout layout, Pass.Stored bytes, @Nullable Misfit misfit) {}
 
   private final Pass pass;
 
@@ -94,7 +94,8 @@ public final class ColumnLoad {
     Conversion conversion = conversions.get(column);
     SegmentBuilder rows = conversion == null ? builder : new SegmentBuilder();
     Misfit misfit = conversion == null ? null : convert(conversion, builder, rows);
-    Pending pending = new Pending(rows.rows(), rows.hasTimes(), pass.store(rows.toBytes()), misfit);
+    Segment.Layout layout = rows.layout();
+    Pending pending = new Pending(layout, pass.store(rows.toBytes(layout)), misfit);
     synchronized (this) {
       requireNonNull(columns.get(column)).put(sortKey, pending);
     }
@@ -124,9 +125,8 @@ public final class ColumnLoad {
         throw requireNonNull(conversions.get(column))
             .misfit(misfit.value, (long) count + misfit.row);
       }
-      segments.add(
-          new Segment(firstRow + count, pending.rows, pending.hasTimes, pass.keep(pending.bytes)));
-      count += pending.rows;
+      segments.add(new Segment(firstRow + count, pending.layout, pass.keep(pending.bytes)));
+      count += pending.layout.rows();
     }
     if (count != rows) {
       throw new IllegalStateException("loaded " + count + " of " + rows + " rows");

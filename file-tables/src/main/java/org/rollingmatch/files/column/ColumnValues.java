@@ -7,6 +7,8 @@ import static java.util.Objects.requireNonNull;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.stream.Stream;
+import org.h2.util.DateTimeUtils;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueBoolean;
@@ -29,6 +31,8 @@ public final class ColumnValues {
 
   private record RecentText(Segment segment, long packed, Value value) {}
 
+  private record RecentDay(long day, long dateValue) {}
+
   private final ColumnKind kind;
   private final FileRows files;
   private final IntConsumer loadFile;
@@ -41,6 +45,9 @@ public final class ColumnValues {
    * once, so its rows have the same packed value and can share one of H2's values.
    */
   private final @Nullable RecentText[] recentTexts;
+
+  /** The next row is usually of the same day. */
+  private RecentDay recentDay = new RecentDay(0, DateTimeUtils.dateValueFromAbsoluteDay(0));
 
   /** Starts with nothing loaded. {@code loadFile} is called for a file when a row of it is read. */
   public ColumnValues(ColumnKind kind, FileRows files, IntConsumer loadFile) {
@@ -106,6 +113,17 @@ public final class ColumnValues {
     return new SequentialReader();
   }
 
+  ColumnKind kind() {
+    return kind;
+  }
+
+  /** Those of all files, which must be loaded. */
+  Stream<Segment> segments() {
+    return Stream.of(segments)
+        .flatMap(Stream::of)
+        .filter(segment -> segment.endRow > segment.firstRow);
+  }
+
   public CellCursor cursor() {
     return new CellCursor(this);
   }
@@ -133,7 +151,7 @@ public final class ColumnValues {
   }
 
   /** The commonest types are here and the rest in another method, which keeps this one small. */
-  private Value value(Segment segment, int row) {
+  Value value(Segment segment, int row) {
     byte tag = segment.tag(row);
     if (tag == Segment.NULL) {
       return ValueNull.INSTANCE;
@@ -161,16 +179,27 @@ public final class ColumnValues {
       case DOUBLE ->
           ValueDouble.get(
               tag == Segment.FLOATING ? floating : decimal(segment, tag, packed).doubleValue());
-      case DATE -> ValueDate.fromDateValue(packed >> 32);
+      case DATE -> ValueDate.fromDateValue(dateValue(segment, row));
       case TIME -> ValueTime.fromNanos(packed);
-      case TIMESTAMP -> FreshValues.timestamp(packed >> 32, segment.nanos(row));
+      case TIMESTAMP -> FreshValues.timestamp(dateValue(segment, row), segment.nanos(row));
       case ZONED_TIMESTAMP ->
           ValueTimestampTimeZone.fromDateValueAndNanos(
-              packed >> 32, segment.nanos(row), (int) packed);
+              dateValue(segment, row), segment.nanos(row), segment.offsetSeconds(row));
       case BINARY -> ValueVarbinary.getNoCopy(segment.text(packed));
       case EMPTY, INTEGER, BIGINT, TEXT ->
           throw new IllegalStateException("no other value in " + kind);
     };
+  }
+
+  /** H2's year, month and day in one number. */
+  private long dateValue(Segment segment, int row) {
+    long day = segment.day(row);
+    RecentDay known = recentDay;
+    if (known.day != day) {
+      known = new RecentDay(day, DateTimeUtils.dateValueFromAbsoluteDay(day));
+      recentDay = known;
+    }
+    return known.dateValue;
   }
 
   static BigDecimal decimal(Segment segment, byte tag, long packed) {

@@ -1,6 +1,9 @@
 package org.rollingmatch.files.column;
 
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.h2.util.DateTimeUtils;
 
 /**
  * Consecutive rows of one column, in one buffer of four parts:
@@ -20,11 +23,12 @@ import java.nio.ByteBuffer;
  * 0 or more  a number              the unscaled value; the tag is the scale
  * 0          BOOLEAN               0 or 1
  * 0          TIME                  nanoseconds of the day
- * 0          a date or timestamp   high 32 bits: H2's date value; low 32: zone offset in seconds
+ * 0          a date or timestamp   nanoseconds since 1970, if that fits and there is no zone offset
+ * WIDE       a date or timestamp   high 32 bits: days since 1970; low 32: zone offset in seconds
  * </pre>
  *
- * <p>H2's <em>date value</em> is a year, month and day in one number. Methods take the number of a
- * row in the table, not in the segment.
+ * <p>If all rows have one tag, the tags are left out. Methods take the number of a row in the
+ * table, not in the segment.
  */
 final class Segment {
   static final byte NULL = -1;
@@ -38,8 +42,23 @@ final class Segment {
    */
   static final byte TEXT = -3;
 
+  /** The date or timestamp has its time of day apart. */
+  static final byte WIDE = 1;
+
+  /** In place of the one tag of all rows. */
+  static final byte MIXED = -4;
+
+  /**
+   * What a segment's buffer holds.
+   *
+   * @param texts how many texts are stored, each for one row or more
+   */
+  record Layout(int rows, boolean hasTimes, byte commonTag, int texts) {}
+
   final int firstRow;
   final int endRow;
+  final byte commonTag;
+  final int texts;
 
   private final ByteBuffer bytes;
   private final int timesAt;
@@ -51,13 +70,17 @@ final class Segment {
 
   private final int placeMask;
 
-  Segment(int firstRow, int rows, boolean hasTimes, ByteBuffer bytes) {
+  Segment(int firstRow, Layout layout, ByteBuffer bytes) {
+    int rows = layout.rows;
+    boolean hasTimes = layout.hasTimes;
+    commonTag = layout.commonTag;
+    texts = layout.texts;
     this.firstRow = firstRow;
     this.endRow = firstRow + rows;
     this.bytes = bytes;
     timesAt = hasTimes ? rows * Long.BYTES : -1;
     tagsAt = rows * Long.BYTES * (hasTimes ? 2 : 1);
-    textAt = tagsAt + rows;
+    textAt = tagsAt + (commonTag == MIXED ? rows : 0);
     firstPlace = 0;
     placeMask = -1;
   }
@@ -67,6 +90,8 @@ final class Segment {
     this.firstRow = firstRow;
     this.endRow = firstRow + rows;
     bytes = other.bytes;
+    commonTag = other.tag(otherRow);
+    texts = 1;
     timesAt = other.timesAt;
     tagsAt = other.tagsAt;
     textAt = other.textAt;
@@ -79,16 +104,61 @@ final class Segment {
   }
 
   byte tag(int row) {
-    return bytes.get(tagsAt + place(row));
+    return commonTag == MIXED ? bytes.get(tagsAt + place(row)) : commonTag;
   }
 
   long packedValue(int row) {
     return bytes.getLong(place(row) * Long.BYTES);
   }
 
-  /** A timestamp's time of day. A segment in which all are midnight does not store them. */
+  /** Copies the packed values of the rows from one up to another. */
+  void copyPacked(int from, int to, long[] into, int at) {
+    if (placeMask == 0) {
+      Arrays.fill(into, at, at + to - from, packedValue(from));
+    } else {
+      bytes.asLongBuffer().get(place(from), into, at, to - from);
+    }
+  }
+
+  /** The days since 1970 of a date or timestamp. */
+  long day(int row) {
+    return tag(row) == WIDE
+        ? packedValue(row) >> 32
+        : Math.floorDiv(packedValue(row), DateTimeUtils.NANOS_PER_DAY);
+  }
+
+  /** Its time of day. A segment in which all that are WIDE are at midnight does not store those. */
   long nanos(int row) {
+    if (tag(row) != WIDE) {
+      return Math.floorMod(packedValue(row), DateTimeUtils.NANOS_PER_DAY);
+    }
     return timesAt < 0 ? 0 : bytes.getLong(timesAt + place(row) * Long.BYTES);
+  }
+
+  int offsetSeconds(int row) {
+    return tag(row) == WIDE ? (int) packedValue(row) : 0;
+  }
+
+  int textBytes() {
+    return bytes.capacity() - textAt;
+  }
+
+  /**
+   * Eight of the text bytes as a long, with zeros for those beyond a length. The buffer has room
+   * after its last text.
+   */
+  long textWord(int start, int length) {
+    if (length <= 0) {
+      return 0;
+    }
+    long word = bytes.getLong(textAt + start);
+    long mask =
+        length >= Long.BYTES
+            ? -1
+            : ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN
+                ? ~(-1L << (Byte.SIZE * length))
+                : ~(-1L >>> (Byte.SIZE * length));
+    return word & mask;
   }
 
   /** A copy of the bytes that a packed value with the tag {@link #TEXT} points to. */

@@ -19,6 +19,9 @@ public final class SegmentBuilder {
   private static final int FULL_TEXT_BYTES = 1 << 18;
   private static final long NANOS_PER_DAY = DateTimeUtils.NANOS_PER_DAY;
 
+  /** Within so many days of 1970, a time in nanoseconds fits a long. */
+  private static final long NARROW_DAYS = Long.MAX_VALUE / NANOS_PER_DAY - 1;
+
   private long[] packedValues = new long[64];
   private long[] times = new long[0];
   private byte[] tags = new byte[64];
@@ -32,6 +35,12 @@ public final class SegmentBuilder {
 
   private int rows;
   private int textSize;
+  private int texts;
+
+  /** The last date that was converted. The next is usually the same. */
+  private long lastDateValue = DateTimeUtils.dateValueFromAbsoluteDay(0);
+
+  private long lastDay;
   private boolean hasTimes;
 
   public void clear() {
@@ -43,15 +52,21 @@ public final class SegmentBuilder {
     }
     rows = 0;
     textSize = 0;
+    texts = 0;
     hasTimes = false;
   }
 
-  int rows() {
+  public int rows() {
     return rows;
   }
 
-  boolean hasTimes() {
-    return hasTimes;
+  Segment.Layout layout() {
+    int differences = 0;
+    for (int row = 1; row < rows; row++) {
+      differences |= tags[row] ^ tags[0];
+    }
+    return new Segment.Layout(
+        rows, hasTimes, differences == 0 && rows > 0 ? tags[0] : Segment.MIXED, texts);
   }
 
   /** About how many bytes the rows take. */
@@ -61,7 +76,11 @@ public final class SegmentBuilder {
 
   /** Whether the segment has reached a good size. More rows may still be added. */
   public boolean isFull() {
-    return rows >= FULL_ROWS || textSize >= FULL_TEXT_BYTES;
+    return rows >= FULL_ROWS || isFullOfText();
+  }
+
+  public boolean isFullOfText() {
+    return textSize >= FULL_TEXT_BYTES;
   }
 
   public void addNull() {
@@ -96,7 +115,36 @@ public final class SegmentBuilder {
 
   /** Adds a date or timestamp, given as H2's date value, the time of day and a zone. */
   public void addDateTime(long dateValue, long nanos, int offsetSeconds) {
-    add(dateValue << 32 | Integer.toUnsignedLong(offsetSeconds), (byte) 0);
+    if (dateValue != lastDateValue) {
+      lastDateValue = dateValue;
+      lastDay = DateTimeUtils.absoluteDayFromDateValue(dateValue);
+    }
+    addDay(lastDay, nanos, offsetSeconds);
+  }
+
+  /** Adds a timestamp that is given as nanoseconds since 1970, and is not the least long. */
+  public void addEpochNanos(long nanos) {
+    add(nanos, (byte) 0);
+  }
+
+  private void addDay(long day, long nanos, int offsetSeconds) {
+    if (offsetSeconds == 0 && Math.abs(day) <= NARROW_DAYS) {
+      addEpochNanos(day * NANOS_PER_DAY + nanos);
+    } else {
+      add(day << 32 | Integer.toUnsignedLong(offsetSeconds), Segment.WIDE);
+      setTime(nanos);
+    }
+  }
+
+  /** Adds the value of an earlier row again. */
+  public void repeat(int row) {
+    add(packedValues[row], tags[row]);
+    if (hasTimes && row < times.length) {
+      setTime(times[row]);
+    }
+  }
+
+  private void setTime(long nanos) {
     if (nanos != 0) {
       if (times.length < packedValues.length) {
         times = Arrays.copyOf(times, packedValues.length);
@@ -111,9 +159,7 @@ public final class SegmentBuilder {
    * may exceed a day.
    */
   public void addEpochDay(long day, long nanos) {
-    long dateValue =
-        DateTimeUtils.dateValueFromAbsoluteDay(day + Math.floorDiv(nanos, NANOS_PER_DAY));
-    addDateTime(dateValue, Math.floorMod(nanos, NANOS_PER_DAY), 0);
+    addDay(day + Math.floorDiv(nanos, NANOS_PER_DAY), Math.floorMod(nanos, NANOS_PER_DAY), 0);
   }
 
   public void addText(String value) {
@@ -141,6 +187,7 @@ public final class SegmentBuilder {
       System.arraycopy(bytes, from, text, textSize, length);
       recentTexts[slot] = (long) textSize << 32 | length;
       textSize += length;
+      texts++;
     }
     add(recentTexts[slot], Segment.TEXT);
   }
@@ -156,17 +203,21 @@ public final class SegmentBuilder {
 
   /** The rows as a segment that starts at row 0. */
   Segment toSegment() {
-    return new Segment(0, rows, hasTimes, toBytes());
+    Segment.Layout layout = layout();
+    return new Segment(0, layout, toBytes(layout));
   }
 
   /** The rows, laid out as {@link Segment} describes. */
-  ByteBuffer toBytes() {
+  ByteBuffer toBytes(Segment.Layout layout) {
+    int tagCount = layout.commonTag() == Segment.MIXED ? rows : 0;
     int tagsAt = rows * Long.BYTES * (hasTimes ? 2 : 1);
-    ByteBuffer bytes = ByteBuffer.allocate(tagsAt + rows + textSize).order(ByteOrder.nativeOrder());
+    ByteBuffer bytes =
+        ByteBuffer.allocate(tagsAt + tagCount + (textSize == 0 ? 0 : textSize + Long.BYTES))
+            .order(ByteOrder.nativeOrder());
     bytes
         .asLongBuffer()
         .put(packedValues, 0, rows)
         .put(times, 0, hasTimes ? Math.min(rows, times.length) : 0);
-    return bytes.put(tagsAt, tags, 0, rows).put(tagsAt + rows, text, 0, textSize);
+    return bytes.put(tagsAt, tags, 0, tagCount).put(tagsAt + tagCount, text, 0, textSize);
   }
 }

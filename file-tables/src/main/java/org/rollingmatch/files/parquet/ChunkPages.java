@@ -7,16 +7,14 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
-import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.zip.CRC32;
 import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.column.Encoding;
-import org.apache.parquet.column.page.DataPage;
-import org.apache.parquet.column.page.DataPageV1;
-import org.apache.parquet.column.page.DataPageV2;
 import org.apache.parquet.column.page.DictionaryPage;
-import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
@@ -28,10 +26,17 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.files.folder.DataFile;
 
 /**
- * Hands the pages of one column in one row group to the library's decoders, one at a time. Every
- * size and count that a page claims is checked before anything is allocated for it.
+ * Reads and expands the pages of one column in one row group, one at a time. Every size and count
+ * that a page claims is checked before anything is allocated for it.
  */
-final class ChunkPages implements PageReader {
+final class ChunkPages {
+  /**
+   * A page of rows.
+   *
+   * @param levels a bit for each row that is not NULL, in runs; empty if the column has no NULLs
+   */
+  record Page(int rows, ByteBuffer levels, Encoding encoding, ByteBuffer values) {}
+
   private static final long MAX_PAGE_BYTES = Runtime.getRuntime().maxMemory() / 4;
   private static final int BUFFER_BYTES = 1 << 13;
 
@@ -67,33 +72,23 @@ final class ChunkPages implements PageReader {
     dictionary = hasDictionary ? dictionary(header) : null;
   }
 
-  @Override
-  public @Nullable DictionaryPage readDictionaryPage() {
+  @Nullable DictionaryPage dictionary() {
     return dictionary;
   }
 
-  @Override
-  public long getTotalValueCount() {
-    return chunk.num_values;
-  }
-
-  @Override
-  public DataPage readPage() {
-    try {
-      while (true) {
-        PageHeader header = pending == null ? Util.readPageHeader(in) : pending;
-        pending = null;
-        byte[] stored = storedBytes(header);
-        check(header.type != PageType.DICTIONARY_PAGE, "a dictionary is out of place");
-        if (header.type == PageType.DATA_PAGE && count(header.data_page_header.num_values)) {
-          return firstVersion(header, stored);
-        }
-        if (header.type == PageType.DATA_PAGE_V2 && count(header.data_page_header_v2.num_values)) {
-          return secondVersion(header, stored);
-        }
+  /** The next page that has rows. */
+  Page next(boolean nullable) throws IOException {
+    while (true) {
+      PageHeader header = pending == null ? Util.readPageHeader(in) : pending;
+      pending = null;
+      byte[] stored = storedBytes(header);
+      check(header.type != PageType.DICTIONARY_PAGE, "a dictionary is out of place");
+      if (header.type == PageType.DATA_PAGE && count(header.data_page_header.num_values)) {
+        return firstVersion(header, stored, nullable);
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      if (header.type == PageType.DATA_PAGE_V2 && count(header.data_page_header_v2.num_values)) {
+        return secondVersion(header, stored);
+      }
     }
   }
 
@@ -134,21 +129,41 @@ final class ChunkPages implements PageReader {
     return new DictionaryPage(BytesInput.from(bytes), page.num_values, encoding(page.encoding));
   }
 
-  private DataPage firstVersion(PageHeader header, byte[] stored) throws IOException {
+  private Page firstVersion(PageHeader header, byte[] stored, boolean nullable) throws IOException {
     DataPageHeader page = header.data_page_header;
     byte[] bytes = codecs.inflate(chunk.codec, stored, header.uncompressed_page_size);
-    return new DataPageV1(
-        BytesInput.from(bytes),
+    ByteBuffer rest = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    Encoding ofLevels = encoding(page.definition_level_encoding);
+    int length =
+        !nullable
+            ? 0
+            : ofLevels == Encoding.RLE ? rest.getInt() : (int) ((page.num_values + 7L) / Byte.SIZE);
+    ByteBuffer levels = rest.slice(rest.position(), length);
+    if (nullable && ofLevels != Encoding.RLE) {
+      check(
+          page.definition_level_encoding == org.apache.parquet.format.Encoding.BIT_PACKED,
+          "the levels have an unknown encoding");
+      levels = asOneRun(levels);
+    }
+    return new Page(
         page.num_values,
-        bytes.length,
-        null,
-        encoding(page.repetition_level_encoding),
-        encoding(page.definition_level_encoding),
-        encoding(page.encoding));
+        levels,
+        encoding(page.encoding),
+        rest.position(rest.position() + length).slice());
+  }
+
+  /** Early writers packed all levels, the first in the highest bit. */
+  private static ByteBuffer asOneRun(ByteBuffer bits) throws IOException {
+    ByteBuffer run = ByteBuffer.allocate(bits.remaining() + 5);
+    BytesUtils.writeUnsignedVarInt(bits.remaining() << 1 | 1, run);
+    while (bits.hasRemaining()) {
+      run.put((byte) (Integer.reverse(bits.get()) >>> 24));
+    }
+    return run.flip();
   }
 
   /** The levels, which tell the NULLs, come first and are never compressed. */
-  private DataPage secondVersion(PageHeader header, byte[] stored) throws IOException {
+  private Page secondVersion(PageHeader header, byte[] stored) throws IOException {
     DataPageHeaderV2 page = header.data_page_header_v2;
     int repetitions = page.repetition_levels_byte_length;
     int definitions = page.definition_levels_byte_length;
@@ -160,15 +175,11 @@ final class ChunkPages implements PageReader {
     if (!page.isSetIs_compressed() || page.is_compressed) {
       data = codecs.inflate(chunk.codec, data, header.uncompressed_page_size - levels);
     }
-    return DataPageV2.uncompressed(
-        page.num_rows,
-        page.num_nulls,
+    return new Page(
         page.num_values,
-        BytesInput.from(stored, 0, repetitions),
-        BytesInput.from(stored, repetitions, definitions),
+        ByteBuffer.wrap(stored, repetitions, definitions),
         encoding(page.encoding),
-        BytesInput.from(data),
-        null);
+        ByteBuffer.wrap(data));
   }
 
   private static Encoding encoding(org.apache.parquet.format.Encoding stored) {

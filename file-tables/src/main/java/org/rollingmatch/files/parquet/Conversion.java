@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.LocalDate;
 import java.util.UUID;
-import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.column.values.ValuesReader;
 import org.rollingmatch.files.column.SegmentBuilder;
 import org.rollingmatch.files.folder.FileText;
 
@@ -66,31 +66,31 @@ record Conversion(Form form, long unit, boolean allowsInfinity) {
     }
   }
 
-  /** Adds the current value of {@code in}, which is not null, to {@code out}. */
-  void add(ColumnReader in, SegmentBuilder out) throws UnfitValueException {
+  /** Adds the next value of {@code in}, which is not null, to {@code out}. */
+  void add(ValuesReader in, SegmentBuilder out) throws UnfitValueException {
     switch (form) {
       case NONE ->
           throw new UnfitValueException(
               "there is a value, though the column's type allows none. Export the file again");
-      case BOOLEAN -> out.addLong(in.getBoolean() ? 1 : 0);
-      case INT -> out.addLong(in.getInteger());
-      case UNSIGNED_INT -> out.addLong(Integer.toUnsignedLong(in.getInteger()));
-      case LONG -> out.addLong(in.getLong());
-      case UNSIGNED_LONG -> out.addDecimal(new BigDecimal(Long.toUnsignedString(in.getLong())));
-      case FLOAT16 -> out.addDouble(half(in.getBinary().get2BytesLittleEndian()));
-      case FLOAT -> out.addDouble(in.getFloat());
-      case DOUBLE -> out.addDouble(in.getDouble());
-      case INT_DECIMAL -> out.addDecimal(in.getInteger(), (int) unit);
-      case LONG_DECIMAL -> out.addDecimal(in.getLong(), (int) unit);
+      case BOOLEAN -> out.addLong(in.readBoolean() ? 1 : 0);
+      case INT -> out.addLong(in.readInteger());
+      case UNSIGNED_INT -> out.addLong(Integer.toUnsignedLong(in.readInteger()));
+      case LONG -> out.addLong(in.readLong());
+      case UNSIGNED_LONG -> out.addDecimal(new BigDecimal(Long.toUnsignedString(in.readLong())));
+      case FLOAT16 -> out.addDouble(half(in.readBytes().get2BytesLittleEndian()));
+      case FLOAT -> out.addDouble(in.readFloat());
+      case DOUBLE -> out.addDouble(in.readDouble());
+      case INT_DECIMAL -> out.addDecimal(in.readInteger(), (int) unit);
+      case LONG_DECIMAL -> out.addDecimal(in.readLong(), (int) unit);
       case BYTES_DECIMAL -> out.addDecimal(new BigDecimal(wholeNumber(bytes(in)), (int) unit));
-      case DATE -> addDate(in.getInteger(), out);
-      case INT_TIME -> addTime(in.getInteger(), out);
-      case LONG_TIME -> addTime(in.getLong(), out);
-      case TIMESTAMP -> addTimestamp(in.getLong(), out);
-      case INT96 -> addInt96(in.getBinary().getBytes(), out);
+      case DATE -> addDate(in.readInteger(), out);
+      case INT_TIME -> addTime(in.readInteger(), out);
+      case LONG_TIME -> addTime(in.readLong(), out);
+      case TIMESTAMP -> addTimestamp(in.readLong(), out);
+      case INT96 -> addInt96(in.readBytes().getBytes(), out);
       case TEXT, BYTES -> addBytes(bytes(in), out);
       case UUID -> {
-        ByteBuffer bytes = ByteBuffer.wrap(in.getBinary().getBytes());
+        ByteBuffer bytes = ByteBuffer.wrap(in.readBytes().getBytes());
         out.addText(new UUID(bytes.getLong(), bytes.getLong()).toString());
       }
     }
@@ -100,8 +100,8 @@ record Conversion(Form form, long unit, boolean allowsInfinity) {
    * A view of the value in its page. The library does not check the lengths in a dictionary: a
    * false one fails here, where a copy would first allocate it.
    */
-  private static ByteBuffer bytes(ColumnReader in) {
-    return in.getBinary().toByteBuffer();
+  private static ByteBuffer bytes(ValuesReader in) {
+    return in.readBytes().toByteBuffer();
   }
 
   private static BigInteger wholeNumber(ByteBuffer bytes) {
@@ -145,6 +145,8 @@ record Conversion(Form form, long unit, boolean allowsInfinity) {
       throw new UnfitValueException(
           "the timestamp is out of range: it is the mark that some programs use for a missing or"
               + " infinite one. Write it as NULL");
+    } else if (Math.multiplyHigh(Math.abs(value), unit) == 0 && Math.abs(value) * unit >= 0) {
+      out.addEpochNanos(value * unit);
     } else {
       long perDay = NANOS_PER_DAY / unit;
       addFinite(Math.floorDiv(value, perDay), Math.floorMod(value, perDay) * unit, out);

@@ -7,12 +7,8 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnReader;
-import org.apache.parquet.column.impl.ColumnReaderImpl;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.io.api.PrimitiveConverter;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.files.column.ColumnLoad;
 import org.rollingmatch.files.column.FileColumn;
@@ -95,9 +91,6 @@ public final class ParquetReader implements TableReader {
       private final ParquetCodecs codecs = new ParquetCodecs(file.name());
       private int piece;
 
-      /** The row being read, from 1. */
-      private long row;
-
       @Override
       public int piece() {
         return piece;
@@ -114,8 +107,7 @@ public final class ParquetReader implements TableReader {
         String name = columns.get(column).name();
         try {
           loadChunk(group, column);
-        } catch (Conversion.UnfitValueException e) {
-          throw BAD_FILE.error("%s, row %d, column %s: %s.", file.name(), row, name, e.reason);
+
         } catch (MatchException e) {
           throw e;
         } catch (IOException | RuntimeException e) {
@@ -131,33 +123,28 @@ public final class ParquetReader implements TableReader {
         return true;
       }
 
-      private void loadChunk(int group, int column)
-          throws IOException, Conversion.UnfitValueException {
+      private void loadChunk(int group, int column) throws IOException {
         RowGroup rowGroup = footer.groups().get(group);
         if (rowGroup.num_rows == 0) {
           return;
         }
         ParquetColumn field = footer.fields().get(column);
-        ColumnDescriptor descriptor = field.descriptor();
+
         ColumnMetaData chunk = rowGroup.columns.get(field.leaf()).meta_data;
         ChunkPages pages = new ChunkPages(file, source, footer.start(), chunk, codecs);
-        ColumnReader in =
-            new ColumnReaderImpl(descriptor, pages, new PrimitiveConverter() {}, null);
-        Conversion conversion = field.conversion();
-        int present = descriptor.getMaxDefinitionLevel();
-        long last = rowsBefore[group] + rowGroup.num_rows;
-        out.clear();
-        for (row = rowsBefore[group] + 1; row <= last; row++) {
-          if (in.getCurrentDefinitionLevel() < present) {
-            out.addNull();
-          } else {
-            conversion.add(in, out);
-          }
-          in.consume();
-          if (out.isFull() || row == last) {
-            load.add(column, row, out);
-            out.clear();
-          }
+        ChunkReader reader =
+            new ChunkReader(
+                pages,
+                field,
+                rowsBefore[group],
+                out,
+                (lastRow, segment) -> load.add(column, lastRow, segment));
+        try {
+          reader.read(rowGroup.num_rows);
+        } catch (Conversion.UnfitValueException e) {
+          throw BAD_FILE.error(
+              "%s, row %d, column %s: %s.",
+              file.name(), reader.row(), columns.get(column).name(), e.reason);
         }
       }
     }

@@ -5,7 +5,7 @@
  * <pre>
  * Footer -- ParquetColumn (the SQL type of each field, and its Conversion)
  *                 |
- * ChunkPages -- ParquetCodecs -- ParquetReader -- SegmentBuilder -- ColumnLoad
+ * ChunkPages -- ParquetCodecs -- ChunkReader (Runs) -- SegmentBuilder -- ColumnLoad
  *
  * ExportTable -- StoredType -- ChunkWriter (TextDictionary) -- ParquetWriter
  * </pre>

@@ -5,6 +5,7 @@ import static org.rollingmatch.core.Fault.BAD_FILE;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +22,7 @@ import org.rollingmatch.files.column.ColumnNames;
 import org.rollingmatch.files.column.ColumnValues;
 import org.rollingmatch.files.column.FileColumn;
 import org.rollingmatch.files.column.FileRows;
+import org.rollingmatch.files.column.LoadedColumn;
 import org.rollingmatch.files.column.Pass;
 import org.rollingmatch.files.column.TableReader;
 import org.rollingmatch.files.folder.DataFile;
@@ -60,6 +62,7 @@ public final class TableContents {
 
   private final List<FileColumn> columns = new ArrayList<>();
   private final List<ColumnValues> values = new ArrayList<>();
+  private final Map<Integer, LoadedColumn> whole = new HashMap<>();
 
   /** Opens the files. That may also load columns that the statement reads. */
   public TableContents(SourceVersion version, FileSettings settings, Statement statement) {
@@ -215,6 +218,13 @@ public final class TableContents {
       inH2Terms(() -> load(missing, column, missing));
     }
     return all;
+  }
+
+  /** The same for a match. It is one object for each column. */
+  public LoadedColumn wholeColumn(int column) {
+    return whole.computeIfAbsent(
+        column,
+        absent -> new LoadedColumn(allValues(column), columns.get(column).type().getScale()));
   }
 
   private static void inH2Terms(Runnable work) {

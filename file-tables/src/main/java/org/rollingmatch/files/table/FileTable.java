@@ -17,8 +17,8 @@ import org.h2.table.TableType;
 import org.h2.table.VirtualTable;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
-import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.row.ColumnSource;
 import org.rollingmatch.files.column.ColumnValues;
 import org.rollingmatch.files.column.FileColumn;
 import org.rollingmatch.files.engine.Description;
@@ -128,13 +128,9 @@ final class FileTable extends VirtualTable implements ColumnarTable, Description
   }
 
   @Override
-  public IntFunction<@Nullable Object> column(int column) {
-    ColumnValues.SequentialReader reader = read(column).sequentialReader();
-    requireNonNull(contents).allValues(column);
-    return row -> {
-      Value value = reader.get(row);
-      return value instanceof ValueNull ? null : value;
-    };
+  public ColumnSource column(int column) {
+    read(column);
+    return requireNonNull(contents).wholeColumn(column);
   }
 
   @Override

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.Shortcut;
 import org.rollingmatch.core.operator.MatchResult;
 import org.rollingmatch.core.scan.MatchCursor;
+import org.rollingmatch.core.store.SharedWork;
 import org.rollingmatch.h2.internal.Dependencies;
 import org.rollingmatch.h2.internal.Filters;
 import org.rollingmatch.h2.internal.FunctionResult;
@@ -254,6 +255,6 @@ public final class MatchFunction {
     H2Match match = call.match();
     match.forgetResults();
     state.pin(session, tablesReadBy(session, match.queries()));
-    return new Answer(call, match.run(match.cheapestPath(), () -> {}));
+    return new Answer(call, match.run(match.cheapestPath(), () -> {}, SharedWork.NONE));
   }
 }

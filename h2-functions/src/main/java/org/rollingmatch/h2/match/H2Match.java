@@ -23,6 +23,7 @@ import org.rollingmatch.core.scan.ComputedColumn;
 import org.rollingmatch.core.scan.MatchCursor;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.SqlPlanner;
+import org.rollingmatch.core.store.SharedWork;
 import org.rollingmatch.h2.internal.Laziness;
 import org.rollingmatch.h2.type.H2Cell;
 import org.rollingmatch.h2.type.H2Computed;
@@ -190,15 +191,16 @@ public final class H2Match {
   }
 
   /** Reads both inputs, which the caller has pinned to one moment, and matches them. */
-  public MatchResult run(AccessPath path, Runnable checkCanceled) {
+  public MatchResult run(AccessPath path, Runnable checkCanceled, SharedWork shared) {
     boolean lazy =
         queries.session().isLazyQueryExecution() && !left.readsView() && !master.readsView();
-    MatchResult result = Laziness.with(queries.session(), lazy, () -> match(path, checkCanceled));
+    MatchResult result =
+        Laziness.with(queries.session(), lazy, () -> match(path, checkCanceled, shared));
     result.open().report(this);
     return result;
   }
 
-  private MatchResult match(AccessPath path, Runnable checkCanceled) {
+  private MatchResult match(AccessPath path, Runnable checkCanceled, SharedWork shared) {
     Runnable check =
         () -> {
           left.query().checkCanceled();
@@ -208,7 +210,7 @@ public final class H2Match {
     try (left;
         master) {
       if (path == AccessPath.SCAN) {
-        return operator.run(left.rows(), master.rows());
+        return operator.run(left.rows(), master.rows(), shared);
       }
       IndexProbes.Pass pass = probes.orElseThrow().start();
       return operator.run(pass.left(), pass.master());

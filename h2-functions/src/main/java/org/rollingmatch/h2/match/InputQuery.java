@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
-import java.util.function.IntFunction;
 import org.h2.command.query.Query;
 import org.h2.command.query.Select;
 import org.h2.engine.SessionLocal;
@@ -24,6 +23,8 @@ import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.Shortcut;
+import org.rollingmatch.core.row.ColumnSource;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.SqlPlanner;
@@ -251,23 +252,30 @@ final class InputQuery implements SqlPlanner.Cells, AutoCloseable {
 
   /** The cells straight from their table, if they are whole columns of one that offers that. */
   private Optional<RowSource.Columns> wholeColumns() {
+    Table top = described.getTopTableFilter().getTable();
+    boolean alone =
+        top instanceof MatchOutput earlier
+            ? earlier.isAllOf(input.from())
+            : storedTable().isPresent();
     if (!filters.isEmpty()
-        || !(storedTable().map(TableFilter::getTable).orElse(null) instanceof ColumnarTable table)
-        || !cells.stream().allMatch(this::isPlainColumn)) {
+        || !alone
+        || !(top instanceof ColumnarTable table)
+        || !Shortcut.WHOLE_COLUMNS.isOn()) {
       return Optional.empty();
     }
-    List<IntFunction<@Nullable Object>> readers = new ArrayList<>();
-    for (Cell cell : cells) {
-      int id = ((ExpressionColumn) expressions.get(cell.column)).getColumn().getColumnId();
-      readers.add(table.column(id));
+    List<Optional<WholeColumn>> found =
+        cells.stream()
+            .map(cell -> WholeColumn.of(session, expressions.get(cell.column), cell.key))
+            .toList();
+    if (found.stream().anyMatch(Optional::isEmpty)
+        || (top instanceof MatchOutput earlier && !earlier.hasColumns())) {
+      return Optional.empty();
     }
-    return Optional.of(new RowSource.Columns(table.rows(), readers));
-  }
-
-  private boolean isPlainColumn(Cell cell) {
-    return cell.key == null
-        && expressions.get(cell.column) instanceof ExpressionColumn column
-        && column.getColumn().getColumnId() >= 0;
+    List<ColumnSource> sources =
+        found.stream().flatMap(column -> column.orElseThrow().open(table.rows()).stream()).toList();
+    return sources.size() == cells.size()
+        ? Optional.of(new RowSource.Columns(table.rows(), sources))
+        : Optional.empty();
   }
 
   /** The rows. The query starts when the first is asked for, and ends by {@link #close}. */

@@ -17,7 +17,9 @@ import org.h2.table.VirtualTable;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.operator.MatchResult;
 import org.rollingmatch.core.plan.OutputRows;
+import org.rollingmatch.core.row.ColumnSource;
 import org.rollingmatch.h2.match.H2Match;
 import org.rollingmatch.h2.match.MatchOutput;
 
@@ -67,6 +69,27 @@ final class MatchTable extends VirtualTable implements MatchOutput {
       case EACH_LEFT_ROW, SOME_LEFT_ROWS -> match.leftEstimate();
       case REPEATED_LEFT_ROWS, ALSO_UNUSED_ROWS -> match.grownEstimate();
     };
+  }
+
+  @Override
+  public boolean isAllOf(String from) {
+    return match.from().equals(from);
+  }
+
+  @Override
+  public boolean hasColumns() {
+    return match.result().storage() != MatchResult.Storage.SORTED_ON_DISK
+        && match.result().size() <= Integer.MAX_VALUE;
+  }
+
+  @Override
+  public int rows() {
+    return (int) match.result().size();
+  }
+
+  @Override
+  public ColumnSource column(int column) {
+    return match.column(outputs[column]);
   }
 
   VirtualMatch match() {

@@ -19,7 +19,9 @@ import org.h2.value.Value;
 import org.h2.value.ValueVarchar;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.Shortcut;
+import org.rollingmatch.core.memory.MemoryBudget;
 import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.core.store.SharedWork;
 import org.rollingmatch.h2.function.MatchFunction;
 import org.rollingmatch.h2.internal.ListSearches;
 import org.rollingmatch.h2.internal.StatementState;
@@ -48,6 +50,7 @@ public final class StatementMatches {
   private final long catalogVersion;
   private final String schema;
   private long dataVersion;
+  private SharedWork sharedWork = SharedWork.NONE;
 
   /** Whether H2 is sure to run its statements rightly only once, and whether it has run them. */
   private boolean onceOnly;
@@ -154,6 +157,8 @@ public final class StatementMatches {
     executed = true;
     // H2 reuses a query's last result unless a table has changed since.
     dataVersion = session.getDatabase().getNextModificationDataId();
+    sharedWork.close();
+    sharedWork = matches.size() > 1 ? new SharedWork(MemoryBudget.shared()) : SharedWork.NONE;
     matches.forEach(VirtualMatch::begin);
   }
 
@@ -174,7 +179,12 @@ public final class StatementMatches {
 
   /** Frees the results of the execution. */
   public void release() {
+    sharedWork.close();
     matches.forEach(VirtualMatch::release);
+  }
+
+  SharedWork sharedWork() {
+    return sharedWork;
   }
 
   void checkCanceled() {

@@ -17,12 +17,14 @@ import org.h2.expression.Expression;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueBigint;
+import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.memory.SpillableMemory;
 import org.rollingmatch.core.operator.MatchResult;
 import org.rollingmatch.core.plan.AccessPath;
+import org.rollingmatch.core.row.ColumnSource;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.h2.internal.FreshValues;
@@ -164,7 +166,7 @@ public final class VirtualMatch {
       SessionLocal session = queries.session();
       StatementState.of(session).pin(session, statement.inputs());
       try {
-        result = match.run(path, statement::checkCanceled);
+        result = match.run(path, statement::checkCanceled, statement.sharedWork());
       } catch (MatchException e) {
         throw H2Queries.carry(sql.locate().apply(e));
       }
@@ -218,6 +220,21 @@ public final class VirtualMatch {
     } catch (MatchException e) {
       throw H2Queries.carry(e);
     }
+  }
+
+  /** A column of the {@link #result}, for a later match to read. */
+  ColumnSource column(H2Match.Output output) {
+    Optional<ColumnSource> ready =
+        switch (output.origin()) {
+          case LEFT -> result().leftColumn(output.cell());
+          case MASTER -> result().masterColumn(output.cell());
+          case MERGED, COMPUTED -> Optional.empty();
+        };
+    return ready.orElse(
+        row -> {
+          Value value = read(row, output);
+          return value instanceof ValueNull ? null : value;
+        });
   }
 
   Value rowNumber(long row) {

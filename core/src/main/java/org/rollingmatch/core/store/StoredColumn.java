@@ -1,17 +1,21 @@
-package org.rollingmatch.core.columnar;
+package org.rollingmatch.core.store;
 
 import java.util.Arrays;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.row.ColumnSource;
 import org.rollingmatch.core.type.CellType;
 
 /**
- * One column in memory. It is an array of packed values until a cell does not fit a long, and then
- * holds the cells themselves.
+ * One column, for any thread to read. It is an array of packed values until a cell does not fit a
+ * long, and then holds the cells themselves; or it leaves them in a source that is shared.
  *
  * <p>Cells sit in small chunks, because the garbage collector scans a huge array of references
  * slowly.
  */
-public final class StoredColumn {
+public final class StoredColumn implements ColumnSource {
   /** The packed value of NULL. */
   public static final long NULL = CellType.NOT_PACKED;
 
@@ -23,6 +27,7 @@ public final class StoredColumn {
   private @Nullable Object[][] chunks = new Object[1][];
   private int size;
   private boolean givenNull;
+  private @Nullable ColumnSource source;
 
   StoredColumn(CellType type) {
     this.type = type;
@@ -39,6 +44,26 @@ public final class StoredColumn {
     return column;
   }
 
+  /** A column that leaves its cells in a shared source. */
+  static StoredColumn over(CellType type, ColumnSource source, int rows) {
+    StoredColumn column = new StoredColumn(type);
+    column.packedValues = null;
+    column.source = source;
+    column.size = rows;
+    return column;
+  }
+
+  /** A copy of a source's packed values, if it can give them all. */
+  static Optional<StoredColumn> packed(CellType type, ColumnSource source, int rows) {
+    if (!type.packs() || (rows > 0 && !source.pack(new Batch(0, 1, new long[1])))) {
+      return Optional.empty();
+    }
+    long[] values = new long[rows];
+    return Parallel.allSlices(rows, (from, to) -> source.pack(new Batch(from, to, values)))
+        ? Optional.of(ofPacked(type, values))
+        : Optional.empty();
+  }
+
   /** A column that holds these cells. */
   public static StoredColumn ofCells(CellType type, @Nullable Object[] cells) {
     StoredColumn column = new StoredColumn(type);
@@ -53,15 +78,18 @@ public final class StoredColumn {
     return size;
   }
 
+  @Override
   public @Nullable Object get(int position) {
     if (packedValues == null) {
-      return chunks[position >>> CHUNK_BITS][position & (CHUNK - 1)];
+      return source != null
+          ? source.get(position)
+          : chunks[position >>> CHUNK_BITS][position & (CHUNK - 1)];
     }
     long packed = packedValues[position];
     return packed == NULL ? null : type.unpack(packed);
   }
 
-  CellType type() {
+  public CellType type() {
     return type;
   }
 
@@ -70,9 +98,63 @@ public final class StoredColumn {
     return packedValues;
   }
 
-  /** Whether {@link #add} has been given a NULL. */
-  public boolean wasGivenNull() {
-    return givenNull;
+  /** Whether its cells are objects that it holds itself. */
+  public boolean holdsCells() {
+    return packedValues == null && source == null;
+  }
+
+  @Override
+  public boolean isShared() {
+    return true;
+  }
+
+  @Override
+  public boolean pack(Batch batch) {
+    long[] values = packedValues;
+    if (values == null) {
+      return source != null && source.pack(batch);
+    }
+    for (int i = batch.from(); i < batch.to(); i++) {
+      batch.into()[i + batch.shift()] = batch.position(i) < 0 ? NULL : values[batch.position(i)];
+    }
+    return true;
+  }
+
+  @Override
+  public OptionalInt scale() {
+    return source == null ? OptionalInt.empty() : source.scale();
+  }
+
+  @Override
+  public boolean ticks(Batch batch) {
+    return source != null && source.ticks(batch);
+  }
+
+  @Override
+  public void map(Batch batch, ToLongFunction<Object> function) {
+    if (source == null) {
+      ColumnSource.super.map(batch, function);
+    } else {
+      source.map(batch, function);
+    }
+  }
+
+  @Override
+  public boolean hasNull(int rows) {
+    if (packedValues == null) {
+      return source == null ? givenNull : source.hasNull(rows);
+    }
+    for (int position = 0; position < rows; position++) {
+      if (packedValues[position] == NULL) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public int heapPerRow() {
+    return source == null ? 0 : source.heapPerRow();
   }
 
   void growTo(int capacity) {

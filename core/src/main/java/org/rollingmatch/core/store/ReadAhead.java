@@ -1,4 +1,4 @@
-package org.rollingmatch.core.columnar;
+package org.rollingmatch.core.store;
 
 import org.jspecify.annotations.Nullable;
 
