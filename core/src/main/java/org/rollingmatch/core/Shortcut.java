@@ -26,7 +26,9 @@ public enum Shortcut {
   /** The matches of a statement copy, code and sort a column once between them. */
   SHARED_WORK,
   /** Inputs that do not fit in memory are matched in parts that do. */
-  PARTS;
+  PARTS,
+  /** On files, a row finds its group by hash. */
+  HASHED_GROUPS;
 
   /** The system property that lists the shortcuts to do without, with commas between them. */
   public static final String PROPERTY = "rollingmatch.without";

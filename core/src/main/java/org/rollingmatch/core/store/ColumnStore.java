@@ -111,8 +111,8 @@ public final class ColumnStore implements AutoCloseable {
   }
 
   /**
-   * Copies what else can be packed, if about so many of its rows will be read and the budget has
-   * room.
+   * Copies what else can be packed, if about so many of its rows will be read and half the budget
+   * stays free.
    */
   public void packForReading(long reads) {
     for (int cell = 0; cell < sources.size() && size <= MOST_UNREAD * reads; cell++) {
@@ -120,6 +120,7 @@ public final class ColumnStore implements AutoCloseable {
       if (column.packedValues() == null
           && !column.holdsCells()
           && column.type().packs()
+          && context.budget().reserved() + (long) Long.BYTES * size <= context.budget().limit() / 2
           && reservation.tryGrow((long) Long.BYTES * size)) {
         columns[cell] = StoredColumn.packed(column.type(), column, size).orElse(column);
       }

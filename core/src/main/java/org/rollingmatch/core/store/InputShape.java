@@ -30,11 +30,8 @@ public record InputShape(
     Set<Integer> coded,
     int workingBytes,
     int resultBytes) {
-  /**
-   * A sorted roll value and its position, a count of duplicates, and room to sort or a packed roll
-   * value.
-   */
-  private static final int SORT_BYTES = 24;
+  /** A sorted roll value and its position, and a count of duplicates. */
+  private static final int SORT_BYTES = 16;
 
   /** A left row's share of a dictionary of longs, if few keys repeat. */
   private static final int DICTIONARY_BYTES = 32;
@@ -56,7 +53,10 @@ public record InputShape(
         plan.left().types(),
         scanned(plan, plan.left().types(), MatchPlan.Key::left, others),
         keys,
-        workingBytes(plan) + DICTIONARY_BYTES,
+        workingBytes(plan)
+            + (keys.stream().anyMatch(cell -> plan.left().types().get(cell).packs())
+                ? DICTIONARY_BYTES
+                : 0),
         resultBytes(plan));
   }
 
@@ -89,9 +89,14 @@ public record InputShape(
         plan.rollFields().isEmpty()
             && Stream.of(plan.left().rollType(), plan.master().rollType())
                 .allMatch(type -> type.packs() || type.kind() == ValueKind.ZONED_TIMESTAMP);
+    ValueKind kind = plan.left().rollType().kind();
+    boolean asStored =
+        kind == plan.master().rollType().kind()
+            && plan.left().rollType().packs()
+            && kind != ValueKind.FLOAT;
     return SORT_BYTES
         + Long.BYTES * (plan.keys().size() > 1 ? 4 : 1)
-        + (asLongs ? 0 : OBJECT_BYTES);
+        + (!asLongs ? OBJECT_BYTES : asStored ? 0 : Long.BYTES);
   }
 
   /**
@@ -99,7 +104,12 @@ public record InputShape(
    * object.
    */
   private static int resultBytes(MatchPlan plan) {
-    int bytes = plan.options().form() == MatchOptions.Form.CLOSEST_ROW ? 16 : 32;
+    boolean keepsAll = plan.options().join() == MatchOptions.Join.LEFT;
+    int bytes =
+        Integer.BYTES
+            + (plan.options().audit() ? 8 : 0)
+            + (keepsAll ? 0 : 8)
+            + (plan.options().form() == MatchOptions.Form.CLOSEST_ROW ? 0 : 20);
     for (MeasureFormat format : MeasureFormat.of(plan)) {
       bytes +=
           format == MeasureFormat.EXACT_SUM || plan.contributors() != Contributors.WINDOW

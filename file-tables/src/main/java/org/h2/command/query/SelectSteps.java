@@ -1,6 +1,7 @@
 package org.h2.command.query;
 
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.h2.expression.Expression;
 import org.h2.expression.analysis.DataAnalysisOperation;
 import org.h2.result.ResultTarget;
@@ -51,19 +52,21 @@ public final class SelectSteps {
     }
   }
 
-  /** Puts the filters on each row of FROM that passes WHERE, and does some work there. */
-  public void scan(Runnable work) {
+  /** Starts H2's own scan of FROM, and returns what puts the filters on its next row. */
+  public BooleanSupplier startScan() {
     TableFilter top = select.topTableFilter;
     top.startQuery(select.getSession());
     top.reset();
     top.lock(select.getSession());
-    for (long row = 1; top.next(); ) {
-      select.setCurrentRowNumber(row);
-      if (select.isConditionMet()) {
-        row++;
-        work.run();
-      }
-    }
+    return top::next;
+  }
+
+  /**
+   * Whether the row that the filters are on passes WHERE, if it is to have a number in the result.
+   */
+  public boolean passes(long rowNumber) {
+    select.setCurrentRowNumber(rowNumber);
+    return select.isConditionMet();
   }
 
   /** Starts to gather groups, or the rows of windows, from nothing. */

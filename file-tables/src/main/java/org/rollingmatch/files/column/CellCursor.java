@@ -31,6 +31,31 @@ public final class CellCursor {
     return tag == 0 ? segment.packedValue(row) : decimal().longValueExact();
   }
 
+  /**
+   * Copies some rows as they are stored, if each is a whole number or a time in nanoseconds: since
+   * midnight, or since 1970 in UTC. Otherwise it returns false.
+   */
+  public boolean copyLongs(int from, int to, long[] into) {
+    for (int first = from; first < to; first = segment.endRow) {
+      moveTo(first);
+      if (segment.commonTag != 0) {
+        return false;
+      }
+      segment.copyPacked(first, Math.min(to, segment.endRow), into, first - from);
+    }
+    return true;
+  }
+
+  /** Whether some rows are known, without a look at each, to have no NULL. */
+  public boolean areFilled(int from, int to) {
+    for (int first = from; first < to; first = segment.endRow) {
+      if (!moveTo(first) || segment.commonTag == Segment.MIXED) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Whether a number is stored as a double, and so has no {@link #decimal}. */
   public boolean isFloating() {
     return tag == Segment.FLOATING;

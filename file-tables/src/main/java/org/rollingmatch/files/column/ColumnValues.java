@@ -177,7 +177,7 @@ public final class ColumnValues {
               : ValueDecfloat.get(decimal(segment, tag, packed));
       case REAL -> ValueReal.get((float) floating);
       case DOUBLE ->
-          ValueDouble.get(
+          FreshValues.real(
               tag == Segment.FLOATING ? floating : decimal(segment, tag, packed).doubleValue());
       case DATE -> ValueDate.fromDateValue(dateValue(segment, row));
       case TIME -> ValueTime.fromNanos(packed);

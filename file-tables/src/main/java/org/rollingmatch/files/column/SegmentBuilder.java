@@ -92,6 +92,21 @@ public final class SegmentBuilder {
     add(value, (byte) 0);
   }
 
+  /** Adds several, as {@link #addLong} or {@link #addEpochNanos} would. */
+  public void addLongs(long[] values, int count) {
+    makeRoom(count);
+    System.arraycopy(values, 0, packedValues, rows, count);
+    Arrays.fill(tags, rows, rows + count, (byte) 0);
+    rows += count;
+  }
+
+  private void makeRoom(int count) {
+    if (rows + count > packedValues.length) {
+      packedValues = Arrays.copyOf(packedValues, Math.max(2 * rows, rows + count));
+      tags = Arrays.copyOf(tags, packedValues.length);
+    }
+  }
+
   public void addDecimal(long unscaled, int scale) {
     if (scale >= 0 && scale <= Byte.MAX_VALUE) {
       add(unscaled, (byte) scale);
@@ -193,10 +208,7 @@ public final class SegmentBuilder {
   }
 
   private void add(long packed, byte tag) {
-    if (rows == packedValues.length) {
-      packedValues = Arrays.copyOf(packedValues, 2 * rows);
-      tags = Arrays.copyOf(tags, 2 * rows);
-    }
+    makeRoom(1);
     packedValues[rows] = packed;
     tags[rows++] = tag;
   }

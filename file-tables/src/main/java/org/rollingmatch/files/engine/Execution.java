@@ -71,7 +71,8 @@ final class Execution implements AutoCloseable {
     }
     boolean lazy =
         mayBeLazy && run.equals(query) && Laziness.defers(query) && !SharedViews.areReadBy(query);
-    return Laziness.with(session, lazy, () -> run.query(maxRows));
+    Optional<ResultInterface> plain = lazy && maxRows == 0 ? PlainRows.of(query) : Optional.empty();
+    return plain.orElseGet(() -> Laziness.with(session, lazy, () -> run.query(maxRows)));
   }
 
   /** Makes the changes for any other statement. */
@@ -122,7 +123,7 @@ final class Execution implements AutoCloseable {
       }
     }
     boolean large = rowsRead(select) * rowBytes(select) > MemoryBudget.shared().limit() / 2.0;
-    Optional<LargeSelect> standIn = large ? LargeSelect.of(select, undo::push) : Optional.empty();
+    Optional<LargeSelect> standIn = LargeSelect.of(select, large, undo::push);
     return standIn.isPresent() ? standIn.get() : select;
   }
 

@@ -1,17 +1,12 @@
 package org.rollingmatch.files.engine;
 
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.h2.command.query.Select;
 import org.h2.command.query.SelectGroups;
 import org.h2.command.query.SelectSteps;
 import org.h2.expression.Expression;
-import org.h2.expression.aggregate.AbstractAggregate;
-import org.h2.expression.aggregate.Aggregate;
-import org.h2.expression.aggregate.AggregateType;
 import org.h2.value.Value;
 import org.h2.value.ValueRow;
 import org.rollingmatch.core.memory.MemoryBudget;
@@ -24,21 +19,6 @@ import org.rollingmatch.h2.internal.QueryFields;
  * are gathered afterwards, a few groups at a time.
  */
 final class Grouping {
-  /** The aggregates whose state does not grow with their rows, unless they are DISTINCT. */
-  private static final Set<AggregateType> OF_FIXED_SIZE =
-      EnumSet.of(
-          AggregateType.COUNT_ALL,
-          AggregateType.COUNT,
-          AggregateType.SUM,
-          AggregateType.AVG,
-          AggregateType.MIN,
-          AggregateType.MAX,
-          AggregateType.ANY,
-          AggregateType.EVERY,
-          AggregateType.STDDEV_POP,
-          AggregateType.STDDEV_SAMP,
-          AggregateType.VAR_POP,
-          AggregateType.VAR_SAMP);
 
   /** A group's entry, key and array, and about what each of its columns adds. */
   private static final int GROUP_BYTES = 200;
@@ -71,16 +51,10 @@ final class Grouping {
 
   void run() {
     MemoryBudget budget = MemoryBudget.shared();
-    boolean fixedSize =
-        DeferredRows.partsOfResult(select, AbstractAggregate.class).stream()
-            .allMatch(
-                each ->
-                    each instanceof Aggregate known
-                        && !known.isDistinct()
-                        && OF_FIXED_SIZE.contains(known.getAggregateType()));
+    long room = Totals.areOfFixedSize(select) ? budget.limit() / BUDGET_PARTS : 0;
     try (DeferredRows later = new DeferredRows(select, keys(select))) {
       try (Reservation held = new Reservation(budget)) {
-        gatherFirst(later, held, fixedSize ? budget.limit() / BUDGET_PARTS : 0);
+        gatherFirst(later, held, room);
         finishGroups();
       }
       later.play(BATCH_ROWS, row -> steps.gather(), this::finishGroups);
@@ -92,25 +66,30 @@ final class Grouping {
   private void gatherFirst(DeferredRows later, Reservation held, long mostBytes) {
     Map<?, ?> gathered = QueryFields.groups(groups);
     long groupBytes = GROUP_BYTES + (long) COLUMN_BYTES * select.getExpressions().size();
-    long[] room = {mostBytes};
-    steps.scan(
-        () -> {
-          if (room[0] > 0) {
-            int before = gathered.size();
-            steps.gather();
-            if (gathered.size() > before) {
-              long bytes = groupBytes + ValueRow.get(later.key()).getMemory();
-              room[0] = held.tryGrow(bytes) ? room[0] - bytes : 0;
-            }
-            return;
-          }
-          Value[] key = later.key();
-          if (gathered.containsKey(ValueRow.get(key))) {
-            steps.gather();
-          } else {
-            later.add(key);
-          }
-        });
+    long room = mostBytes;
+    Totals totals = Totals.of(select).orElse(null);
+    boolean oneGroup = keys(select).isEmpty();
+    for (FromRows rows = new FromRows(select); rows.next(); ) {
+      if (totals != null && totals.add()) {
+        continue;
+      }
+      int before = gathered.size();
+      if (room > 0 || oneGroup || gathered.containsKey(ValueRow.get(later.key()))) {
+        steps.gather();
+        if (totals != null) {
+          totals.learn(groups);
+        }
+      } else {
+        later.add(later.key());
+      }
+      if (gathered.size() > before) {
+        long bytes = groupBytes + ValueRow.get(later.key()).getMemory();
+        room = held.tryGrow(bytes) ? room - bytes : 0;
+      }
+    }
+    if (totals != null) {
+      totals.finish();
+    }
   }
 
   private void finishGroups() {

@@ -29,7 +29,8 @@ import org.rollingmatch.h2.type.H2Cell;
 /**
  * Runs a SELECT whose sort, groups or windows may not fit the heap, and gives the rows that H2
  * would, in its order. H2 itself holds all groups and windows in memory, and sorts on disk by
- * inserting each row into a tree, which takes minutes for a million.
+ * inserting each row into a tree, which takes minutes for a million. It also runs any SELECT that
+ * has {@link Totals}, since those are faster.
  */
 final class LargeSelect extends SelectStandIn {
   private enum Work {
@@ -54,9 +55,10 @@ final class LargeSelect extends SelectStandIn {
   /**
    * The stand-in for a query, if it has such work and we can do it.
    *
+   * @param large whether its rows may not fit the heap
    * @param atEnd is given what frees a result, in case its reader does not close it
    */
-  static Optional<LargeSelect> of(Select select, Consumer<Runnable> atEnd) {
+  static Optional<LargeSelect> of(Select select, boolean large, Consumer<Runnable> atEnd) {
     if (select.isFetchPercent()
         || select.isWithTies()
         || select.getForUpdate() != null
@@ -64,7 +66,9 @@ final class LargeSelect extends SelectStandIn {
         || (select.isAnyDistinct() && !select.isStandardDistinct())) {
       return Optional.empty();
     }
-    return work(select).map(work -> new LargeSelect(select, work, atEnd));
+    return work(select)
+        .filter(work -> large || (work == Work.GROUPS && Totals.of(select).isPresent()))
+        .map(work -> new LargeSelect(select, work, atEnd));
   }
 
   private static Optional<Work> work(Select select) {
@@ -76,7 +80,7 @@ final class LargeSelect extends SelectStandIn {
         && !Laziness.isSortedByIndex(select)) {
       List<Expression> keys =
           select.isGroupQuery() ? Grouping.keys(select) : Windowing.keys(select);
-      if (!keys.isEmpty()
+      if ((!keys.isEmpty() || Totals.of(select).isPresent())
           && keys.stream()
               .allMatch(key -> key.isEverything(ExpressionVisitor.DETERMINISTIC_VISITOR))) {
         return Optional.of(select.isGroupQuery() ? Work.GROUPS : Work.WINDOWS);

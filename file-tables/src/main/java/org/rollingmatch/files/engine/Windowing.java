@@ -64,7 +64,9 @@ final class Windowing {
 
   void run() {
     try (DeferredRows rows = new DeferredRows(select, keys(select))) {
-      steps.scan(() -> rows.add(rows.key()));
+      for (FromRows from = new FromRows(select); from.next(); ) {
+        rows.add(rows.key());
+      }
       rows.play(BATCH_ROWS, this::gather, this::finishBatch);
     } finally {
       batch.reset();

@@ -5,6 +5,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.h2.engine.CastDataProvider;
 import org.h2.jdbc.JdbcConnection;
@@ -14,12 +15,15 @@ import org.h2.value.Value;
 import org.h2.value.ValueNull;
 import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.memory.SpillableMemory;
+import org.rollingmatch.core.row.ColumnSource;
+import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.files.column.ColumnLoad;
 import org.rollingmatch.files.column.ColumnValues;
 import org.rollingmatch.files.column.FileRows;
 import org.rollingmatch.files.column.Pass;
 import org.rollingmatch.files.column.SegmentBuilder;
 import org.rollingmatch.files.engine.Description;
+import org.rollingmatch.files.engine.PlainRows;
 
 /** Reads a JDBC result to its end, into columns. */
 public final class ResultLoader {
@@ -27,7 +31,7 @@ public final class ResultLoader {
   private static final long PENDING_BYTES = 1 << 21;
 
   /** A writer may hold a stretch for each of its threads. */
-  private static final long STRETCH_BYTES =
+  static final long STRETCH_BYTES =
       Math.min(
           1 << 26,
           Runtime.getRuntime().maxMemory() / 16 / Runtime.getRuntime().availableProcessors());
@@ -106,6 +110,15 @@ public final class ResultLoader {
         rows.isWrapperFor(JdbcResultSet.class) ? rows.unwrap(JdbcResultSet.class) : null;
     CastDataProvider session =
         ofH2 == null ? null : (JdbcConnection) ofH2.getStatement().getConnection();
+    Optional<RowSource.Columns> whole =
+        ofH2 != null && ofH2.getResult() instanceof PlainRows plain && ofH2.isBeforeFirst()
+            ? plain.columns()
+            : Optional.empty();
+    if (whole.isPresent() && whole.get().cells().stream().allMatch(ColumnSource::isShared)) {
+      count = whole.get().rows();
+      stretches.addAll(new ColumnCopier(whole.get(), List.of(columns), load, session).run());
+      return;
+    }
     while (rows.next()) {
       Value[] values = ofH2 == null ? null : ofH2.getResult().currentRow();
       for (int i = 0; i < columns.length; i++) {
@@ -143,11 +156,15 @@ public final class ResultLoader {
       load.add(i, count, builders[i]);
       builders[i].clear();
     }
-    if (count > stretchStart
-        && (last || count - stretchStart >= STRETCH_ROWS || stretchBytes >= STRETCH_BYTES)) {
+    if (count > stretchStart && (last || isWhole(count - stretchStart, stretchBytes))) {
       stretches.add(new ExportTable.Stretch(stretchStart, count));
       stretchStart = count;
       stretchBytes = 0;
     }
+  }
+
+  /** Whether a stretch of this size should end. */
+  static boolean isWhole(int rows, long bytes) {
+    return rows >= STRETCH_ROWS || bytes >= STRETCH_BYTES;
   }
 }

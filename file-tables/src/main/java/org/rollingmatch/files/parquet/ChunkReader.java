@@ -38,6 +38,7 @@ final class ChunkReader {
   private final Sink sink;
   private final int[] levels = new int[BATCH];
   private final int[] codes = new int[BATCH];
+  private final long[] longs = new long[BATCH];
   private final @Nullable Entry entry;
 
   /** For each code of a dictionary of bytes, the last row that stored its value. */
@@ -109,7 +110,9 @@ final class ChunkReader {
       } else {
         // A page of NULLs may have no bytes that a decoder could start on.
         values = values == null && filled > 0 ? decoder(page) : values;
-        addValues(values, count);
+        if (!(filled == count && values instanceof PlainNumbers plain && addAll(plain, count))) {
+          addValues(values, count);
+        }
       }
       done += count;
       if (out.isFull()) {
@@ -132,6 +135,25 @@ final class ChunkReader {
     }
     previous = decoder;
     return decoder;
+  }
+
+  private boolean addAll(PlainNumbers values, int count) {
+    if (!conversion.takesLongs()) {
+      return false;
+    }
+    boolean wide = conversion.form() != Conversion.Form.INT;
+    ByteBuffer bytes = values.bytes;
+    if (wide) {
+      bytes.asLongBuffer().get(longs, 0, count);
+    } else {
+      bytes.asIntBuffer().get(codes, 0, count);
+      for (int i = 0; i < count; i++) {
+        longs[i] = codes[i];
+      }
+    }
+    boolean added = conversion.addAll(longs, count, out);
+    bytes.position(bytes.position() + (added ? count * (wide ? Long.BYTES : Integer.BYTES) : 0));
+    return added;
   }
 
   private void addValues(@Nullable ValuesReader values, int count)

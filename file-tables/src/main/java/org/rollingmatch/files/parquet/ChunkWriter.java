@@ -39,6 +39,7 @@ final class ChunkWriter {
 
   private final Compressor snappy = new SnappyCompressor();
   private final byte[] bits = new byte[PAGE_ROWS / Byte.SIZE];
+  private final long[] longs = new long[PAGE_ROWS];
   private ByteBuffer values = newBuffer(PAGE_ROWS * (MOST_FIXED_BYTES + 1));
   private byte[] compressed = new byte[0];
   private ByteArrayOutputStream pages = new ByteArrayOutputStream();
@@ -77,6 +78,8 @@ final class ChunkWriter {
       putLevels(cell, from, to);
       if (dictionary != null) {
         dictionary.putCodes(from, to, values);
+      } else if (type.copyLongs(cell, from, to, longs)) {
+        putLongs(to - from);
       } else {
         putValues(type, cell, from, to);
       }
@@ -116,7 +119,7 @@ final class ChunkWriter {
     int bytes = (to - from + Byte.SIZE - 1) / Byte.SIZE;
     Arrays.fill(bits, 0, bytes, (byte) -1);
     long before = nulls;
-    for (int row = from; row < to; row++) {
+    for (int row = cell.areFilled(from, to) ? to : from; row < to; row++) {
       if (!cell.moveTo(row)) {
         bits[(row - from) >> 3] &= (byte) ~(1 << ((row - from) & 7));
         nulls++;
@@ -149,6 +152,14 @@ final class ChunkWriter {
         }
       }
     }
+  }
+
+  private void putLongs(int count) {
+    for (int i = 0; i < count; i++) {
+      counted(longs[i]);
+    }
+    values.asLongBuffer().put(longs, 0, count);
+    values.position(values.position() + count * Long.BYTES);
   }
 
   private long counted(long value) {

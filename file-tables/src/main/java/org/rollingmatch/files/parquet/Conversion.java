@@ -96,6 +96,33 @@ record Conversion(Form form, long unit, boolean allowsInfinity) {
     }
   }
 
+  /** Whether its values are whole numbers, which {@link #addAll} may take. */
+  boolean takesLongs() {
+    return form == Form.INT || form == Form.LONG || form == Form.TIMESTAMP;
+  }
+
+  /**
+   * Adds some stored numbers at once, and changes the array. If one needs a closer look, it adds
+   * none and returns false.
+   */
+  boolean addAll(long[] stored, int count, SegmentBuilder out) {
+    if (form == Form.TIMESTAMP) {
+      long most = Long.MAX_VALUE / 2 / unit;
+      long beyond = 0;
+      for (int i = 0; i < count; i++) {
+        beyond |= (most - stored[i]) | (most + stored[i]);
+      }
+      if (beyond < 0) {
+        return false;
+      }
+      for (int i = 0; i < count; i++) {
+        stored[i] *= unit;
+      }
+    }
+    out.addLongs(stored, count);
+    return true;
+  }
+
   /**
    * A view of the value in its page. The library does not check the lengths in a dictionary: a
    * false one fails here, where a copy would first allocate it.

@@ -37,6 +37,7 @@ record StoredType(ExportColumn column, SchemaElement field, int unit) {
   private static final int INT_DIGITS = 9;
   private static final int LONG_DIGITS = 18;
   private static final int MICRO = 1_000;
+  private static final int BLOCK_ROWS = 1 << 10;
 
   static StoredType of(ExportColumn column, int rows) {
     SchemaElement field =
@@ -71,8 +72,17 @@ record StoredType(ExportColumn column, SchemaElement field, int unit) {
     CellCursor cell = column.values().cursor();
     boolean timeOnly = column.kind() == ColumnKind.TIME;
     boolean finer = false;
-    for (int row = 0; row < rows && !finer; row++) {
-      finer = cell.moveTo(row) && (timeOnly ? cell.whole() : cell.nanos()) % MICRO != 0;
+    long[] nanos = new long[Math.min(rows, BLOCK_ROWS)];
+    for (int from = 0; from < rows && !finer; from += nanos.length) {
+      int count = Math.min(nanos.length, rows - from);
+      if (!cell.copyLongs(from, from + count, nanos)) {
+        for (int i = 0; i < count; i++) {
+          nanos[i] = !cell.moveTo(from + i) ? 0 : timeOnly ? cell.whole() : cell.nanos();
+        }
+      }
+      for (int i = 0; i < count; i++) {
+        finer |= nanos[i] % MICRO != 0;
+      }
     }
     TimeUnit unit = finer ? TimeUnit.NANOS(new NanoSeconds()) : TimeUnit.MICROS(new MicroSeconds());
     boolean zoned = column.kind() == ColumnKind.ZONED_TIMESTAMP;
@@ -143,6 +153,18 @@ record StoredType(ExportColumn column, SchemaElement field, int unit) {
     return places;
   }
 
+  /** The values of some rows that are stored as INT64, if they can be had at once. */
+  boolean copyLongs(CellCursor cell, int from, int to, long[] into) {
+    boolean copied =
+        field.type == Type.INT64
+            && column.kind() != ColumnKind.NUMERIC
+            && cell.copyLongs(from, to, into);
+    for (int i = 0; copied && unit == MICRO && i < to - from; i++) {
+      into[i] /= MICRO;
+    }
+    return copied;
+  }
+
   /** The cursor's value, in a column that is stored as INT32 or INT64. */
   long whole(CellCursor cell, int row) {
     return switch (column.kind()) {
@@ -164,7 +186,7 @@ record StoredType(ExportColumn column, SchemaElement field, int unit) {
           row,
           unit == 1
               ? "the column has nanoseconds, which Parquet holds only from 1678 to 2261, and not on"
-                    + " "
+                  + " "
                   + LocalDate.ofEpochDay(cell.day())
                   + ". CAST it to TIMESTAMP(6)"
               : "Parquet holds no time on "

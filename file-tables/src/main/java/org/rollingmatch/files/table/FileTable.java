@@ -123,6 +123,11 @@ final class FileTable extends VirtualTable implements ColumnarTable, Description
   }
 
   @Override
+  public boolean loadsInParts() {
+    return requireNonNull(contents).files().count() > 1;
+  }
+
+  @Override
   public int rows() {
     return requireNonNull(contents).files().rows();
   }

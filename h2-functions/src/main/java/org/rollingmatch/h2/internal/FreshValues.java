@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import org.h2.message.DbException;
 import org.h2.value.Value;
 import org.h2.value.ValueBigint;
+import org.h2.value.ValueDouble;
 import org.h2.value.ValueInteger;
 import org.h2.value.ValueNumeric;
 import org.h2.value.ValueTimestamp;
@@ -19,6 +20,7 @@ import org.h2.value.ValueVarchar;
 public final class FreshValues {
   private static final MethodHandle INTEGER = constructor(ValueInteger.class, int.class);
   private static final MethodHandle BIGINT = constructor(ValueBigint.class, long.class);
+  private static final MethodHandle DOUBLE = constructor(ValueDouble.class, double.class);
   private static final MethodHandle NUMERIC = constructor(ValueNumeric.class, BigDecimal.class);
   private static final MethodHandle TIMESTAMP =
       constructor(ValueTimestamp.class, long.class, long.class);
@@ -47,6 +49,15 @@ public final class FreshValues {
   public static Value bigint(long value) {
     try {
       return (Value) BIGINT.invokeExact(value);
+    } catch (Throwable e) {
+      throw DbException.convert(e);
+    }
+  }
+
+  /** H2 has one zero. */
+  public static Value real(double value) {
+    try {
+      return (Value) DOUBLE.invokeExact(value + 0.0);
     } catch (Throwable e) {
       throw DbException.convert(e);
     }

@@ -23,7 +23,6 @@ import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.Shortcut;
 import org.rollingmatch.core.row.ColumnSource;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.sql.SqlMatch;
@@ -253,14 +252,9 @@ final class InputQuery implements SqlPlanner.Cells, AutoCloseable {
   /** The cells straight from their table, if they are whole columns of one that offers that. */
   private Optional<RowSource.Columns> wholeColumns() {
     Table top = described.getTopTableFilter().getTable();
-    boolean alone =
-        top instanceof MatchOutput earlier
-            ? earlier.isAllOf(input.from())
-            : storedTable().isPresent();
     if (!filters.isEmpty()
-        || !alone
-        || !(top instanceof ColumnarTable table)
-        || !Shortcut.WHOLE_COLUMNS.isOn()) {
+        || WholeFrom.filters(described).isEmpty()
+        || !(top instanceof ColumnarTable table)) {
       return Optional.empty();
     }
     List<Optional<WholeColumn>> found =

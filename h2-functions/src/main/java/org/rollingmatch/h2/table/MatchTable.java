@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleSupplier;
+import java.util.stream.IntStream;
 import org.h2.command.query.AllColumnsForPlan;
 import org.h2.engine.DbObject;
 import org.h2.engine.SessionLocal;
@@ -12,6 +13,7 @@ import org.h2.index.Index;
 import org.h2.result.SortOrder;
 import org.h2.table.Column;
 import org.h2.table.PlanItem;
+import org.h2.table.Table;
 import org.h2.table.TableFilter;
 import org.h2.table.VirtualTable;
 import org.h2.value.TypeInfo;
@@ -72,8 +74,10 @@ final class MatchTable extends VirtualTable implements MatchOutput {
   }
 
   @Override
-  public boolean isAllOf(String from) {
-    return match.from().equals(from);
+  @SuppressWarnings("ReferenceEquality") // H2 compares tables by id, which is 0 for all of these.
+  public boolean isAllOf(List<Table> tables) {
+    return tables.size() == match.tables().size()
+        && IntStream.range(0, tables.size()).allMatch(i -> tables.get(i) == match.tables().get(i));
   }
 
   @Override

@@ -11,6 +11,7 @@ import org.rollingmatch.core.plan.PairTest;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.SqlPlanner;
 import org.rollingmatch.h2.match.H2Match;
+import org.rollingmatch.h2.match.LazyRow;
 
 /** The terms of ON that need both rows, evaluated by H2 on the pair that the operator is trying. */
 final class PairCondition implements PairTest {

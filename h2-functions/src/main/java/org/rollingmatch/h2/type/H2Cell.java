@@ -17,7 +17,6 @@ import org.h2.value.Value;
 import org.h2.value.ValueBigint;
 import org.h2.value.ValueDate;
 import org.h2.value.ValueDecfloat;
-import org.h2.value.ValueDouble;
 import org.h2.value.ValueInteger;
 import org.h2.value.ValueInterval;
 import org.h2.value.ValueNull;
@@ -213,7 +212,7 @@ public final class H2Cell implements CellType {
       case Value.SMALLINT -> ValueSmallint.get((short) packed);
       case Value.INTEGER -> FreshValues.integer((int) packed);
       case Value.BIGINT -> FreshValues.bigint(packed);
-      case Value.DOUBLE -> ValueDouble.get(Double.longBitsToDouble(packed));
+      case Value.DOUBLE -> FreshValues.real(Double.longBitsToDouble(packed));
       case Value.DATE -> ValueDate.fromDateValue(DateTimeUtils.dateValueFromAbsoluteDay(packed));
       case Value.TIME -> ValueTime.fromNanos(packed);
       case Value.TIMESTAMP ->

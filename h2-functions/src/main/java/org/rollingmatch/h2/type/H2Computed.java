@@ -105,10 +105,13 @@ public final class H2Computed {
     }
     BigDecimal exact = RollArithmetic.decimal(sum);
     exact = exact.scale() > type.getScale() ? exact.stripTrailingZeros() : exact;
-    return ValueNumeric.get(exact.setScale(Math.max(exact.scale(), type.getScale())));
+    return FreshValues.numeric(exact.setScale(Math.max(exact.scale(), type.getScale())));
   }
 
   private static Value number(Number number, TypeInfo type) {
+    if (number instanceof Double real && type.getValueType() == Value.DOUBLE) {
+      return FreshValues.real(real);
+    }
     if (number instanceof BigDecimal decimal) {
       BigDecimal shortest = decimal.stripTrailingZeros();
       return type.getValueType() == Value.DECFLOAT

@@ -35,7 +35,11 @@ public final class JoinCheck {
           "index_probes",
           "distance_bounds",
           "result_lookups",
-          "kept_plans");
+          "kept_plans",
+          "whole_columns",
+          "shared_work",
+          "parts",
+          "hashed_groups");
   private static final Pattern NAMES_Z = Pattern.compile("\\bz\\b");
 
   /** Makes a database that holds the tables. */
@@ -206,13 +210,14 @@ public final class JoinCheck {
     firstFailure = firstFailure == null ? failure.cause : firstFailure;
   }
 
-  /** Half of the statements run with every shortcut, and a fifth spill. */
+  /** Half of the statements run with every shortcut, and a third with little or no memory. */
   private static String vary(Target target, Dice dice) throws SQLException {
     target.vary(dice);
     boolean plain = dice.oneIn(2);
     String without =
         SHORTCUTS.stream().filter(shortcut -> dice.oneIn(2) && plain).collect(joining(","));
-    String memory = dice.oneIn(5) ? "0" : "64m";
+    // A few kilobytes are enough to match in parts.
+    String memory = dice.oneIn(3) ? dice.pick(List.of("0", "0", "1500", "2500", "4k")) : "64m";
     System.setProperty(WITHOUT, without);
     System.setProperty(MEMORY, memory);
     return "memory " + memory + ", without [" + without + "]";

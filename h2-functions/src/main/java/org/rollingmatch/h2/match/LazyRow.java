@@ -1,4 +1,4 @@
-package org.rollingmatch.h2.table;
+package org.rollingmatch.h2.match;
 
 import java.util.stream.IntStream;
 import org.h2.result.Row;
@@ -6,7 +6,7 @@ import org.h2.result.SearchRow;
 import org.h2.value.Value;
 
 /** A row whose values are fetched when H2 asks for them. */
-abstract class LazyRow extends Row {
+public abstract class LazyRow extends Row {
   @Override
   public final Value[] getValueList() {
     return IntStream.range(0, getColumnCount()).mapToObj(this::getValue).toArray(Value[]::new);

@@ -1,0 +1,159 @@
+package org.rollingmatch.files.export;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLongArray;
+import org.h2.engine.CastDataProvider;
+import org.h2.value.Value;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.row.ColumnSource;
+import org.rollingmatch.core.row.ColumnSource.Batch;
+import org.rollingmatch.core.row.RowSource;
+import org.rollingmatch.core.type.CellType;
+import org.rollingmatch.files.column.ColumnKind;
+import org.rollingmatch.files.column.ColumnLoad;
+import org.rollingmatch.files.column.SegmentBuilder;
+import org.rollingmatch.files.column.Workers;
+
+/**
+ * Loads a result that is already held in columns, on all cores. A piece of the work is one column
+ * of one block of rows.
+ */
+final class ColumnCopier {
+  private static final int BLOCK_ROWS = 1 << 16;
+
+  private final RowSource.Columns source;
+  private final List<ResultColumn> columns;
+  private final ColumnLoad load;
+  private final @Nullable CastDataProvider session;
+  private final AtomicInteger nextPiece = new AtomicInteger();
+  private final int blockRows;
+  private final AtomicLongArray blockBytes;
+
+  /** The source's columns are all shared. */
+  ColumnCopier(
+      RowSource.Columns source,
+      List<ResultColumn> columns,
+      ColumnLoad load,
+      @Nullable CastDataProvider session) {
+    this.source = source;
+    this.columns = columns;
+    this.load = load;
+    this.session = session;
+    long rowBytes =
+        source.cells().stream().mapToLong(column -> Long.BYTES + (long) column.heapPerRow()).sum();
+    this.blockRows =
+        (int) Math.max(1, Math.min(BLOCK_ROWS, ResultLoader.STRETCH_BYTES / 2 / rowBytes));
+    this.blockBytes = new AtomicLongArray((int) ((source.rows() + blockRows - 1L) / blockRows));
+  }
+
+  /** Copies the rows, and returns their stretches. */
+  List<ExportTable.Stretch> run() {
+    try {
+      Workers.run((long) blockBytes.length() * columns.size(), load, Worker::new);
+    } catch (IOException e) {
+      throw new IllegalStateException("no file is read", e);
+    }
+    List<ExportTable.Stretch> stretches = new ArrayList<>();
+    long bytes = 0;
+    for (int block = 0, start = 0; block < blockBytes.length(); block++) {
+      bytes += blockBytes.get(block);
+      if (end(block) == source.rows() || ResultLoader.isWhole(end(block) - start, bytes)) {
+        stretches.add(new ExportTable.Stretch(start, end(block)));
+        start = end(block);
+        bytes = 0;
+      }
+    }
+    return stretches;
+  }
+
+  private int end(int block) {
+    return (int) Math.min(source.rows(), (block + 1L) * blockRows);
+  }
+
+  private final class Worker implements Workers.Worker {
+    private final SegmentBuilder out = new SegmentBuilder();
+    private final long[] longs = new long[Math.min(blockRows, source.rows())];
+    private int piece;
+
+    @Override
+    public int piece() {
+      return piece;
+    }
+
+    @Override
+    public boolean work() {
+      piece = nextPiece.getAndIncrement();
+      int block = piece / columns.size();
+      if (block >= blockBytes.length()) {
+        return false;
+      }
+      int column = piece % columns.size();
+      out.clear();
+      copy(
+          columns.get(column),
+          source.cells().get(column),
+          new Batch(null, block * blockRows, end(block), longs, -block * blockRows));
+      blockBytes.addAndGet(block, out.bytes());
+      load.add(column, block, out);
+      return true;
+    }
+
+    private void copy(ResultColumn column, ColumnSource cells, Batch batch) {
+      int count = batch.to() - batch.from();
+      if (column.kind() == ColumnKind.TEXT) {
+        copyText(column, cells, batch);
+      } else if (cells.pack(batch)) {
+        for (int i = 0; i < count; i++) {
+          addPacked(column.kind(), longs[i]);
+        }
+      } else {
+        for (int row = batch.from(); row < batch.to(); row++) {
+          if (cells.get(row) instanceof Value value) {
+            column.add(value, row, out, session);
+          } else {
+            out.addNull();
+          }
+        }
+      }
+    }
+
+    private void addPacked(ColumnKind kind, long packed) {
+      if (packed == CellType.NOT_PACKED) {
+        out.addNull();
+      } else if (kind == ColumnKind.DOUBLE) {
+        out.addDouble(Double.longBitsToDouble(packed));
+      } else if (kind == ColumnKind.DATE) {
+        out.addEpochDay(packed, 0);
+      } else if (kind == ColumnKind.TIMESTAMP) {
+        out.addEpochNanos(packed);
+      } else {
+        out.addLong(packed);
+      }
+    }
+
+    /** A text that repeats is turned into bytes once. */
+    private void copyText(ResultColumn column, ColumnSource cells, Batch batch) {
+      List<Value> texts = new ArrayList<>();
+      cells.map(
+          batch,
+          cell -> {
+            texts.add((Value) cell);
+            return texts.size() - 1L;
+          });
+      int[] firstRows = new int[texts.size()];
+      for (int i = 0; i < batch.to() - batch.from(); i++) {
+        if (longs[i] == CellType.NOT_PACKED) {
+          out.addNull();
+        } else if (firstRows[(int) longs[i]] > 0) {
+          out.repeat(firstRows[(int) longs[i]] - 1);
+        } else {
+          column.add(texts.get((int) longs[i]), (long) batch.from() + i, out, session);
+          firstRows[(int) longs[i]] = i + 1;
+        }
+      }
+    }
+  }
+}
