@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.jdbc.backend.Database;
+import org.rollingmatch.jdbc.backend.Explain;
 import org.rollingmatch.jdbc.backend.Parameters;
 import org.rollingmatch.jdbc.backend.SqlAction;
 import org.rollingmatch.jdbc.rewrite.ParsedStatement;
@@ -47,7 +48,8 @@ final class MatchPreparedStatement extends MatchStatement implements ForwardingP
       throws SQLException {
     try {
       Database.Prepared prepared =
-          inSqlTerms(() -> connection.database().prepare(text.match().orElseThrow(), preparer));
+          inSqlTerms(
+              () -> Explain.prepare(connection.database(), text.match().orElseThrow(), preparer));
       MatchPreparedStatement statement =
           new MatchPreparedStatement(connection, settings, text, prepared);
       statement.hold(prepared);

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.jdbc.backend.Cancellation;
 import org.rollingmatch.jdbc.backend.Database;
+import org.rollingmatch.jdbc.backend.Explain;
 import org.rollingmatch.jdbc.backend.Parameters;
 import org.rollingmatch.jdbc.backend.SqlAction;
 import org.rollingmatch.jdbc.backend.Translation;
@@ -203,7 +204,7 @@ class MatchStatement implements ForwardingStatement, Wrapping {
     if (text.isEmpty()) {
       return passing(() -> passed.with(user.passed()));
     }
-    hold(working(() -> connection.database().prepare(text.get(), preparer)));
+    hold(working(() -> Explain.prepare(connection.database(), text.get(), preparer)));
     Parameters.NONE.checkComplete(text.get());
     return executeMatch(text.get(), Parameters.NONE, call);
   }

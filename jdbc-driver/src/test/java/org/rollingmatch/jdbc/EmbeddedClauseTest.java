@@ -286,6 +286,9 @@ public class EmbeddedClauseTest {
       assertThat(db.rows(explain).get(0)).contains("MergeScanMatch").doesNotContain("IndexProbes");
       db.run("INSERT INTO b SELECT 3, x, 'x' FROM SYSTEM_RANGE(1, 1000)");
       assertThat(db.rows(explain).get(0)).contains("MergeScanMatch", "IndexProbes");
+      assertThat(db.rows("EXPLAIN ANALYZE SELECT val" + MATCH).get(0)).contains("masterRows=[7]");
+      assertThat(db.rows("EXPLAIN ANALYZE SELECT val" + MATCH + " LIMIT 0").get(0))
+          .endsWith("Not run");
       assertThat(joined(db.rows("SELECT val" + MATCH))).isEqualTo(SEED_BACK);
     }
   }

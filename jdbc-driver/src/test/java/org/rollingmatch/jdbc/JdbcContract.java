@@ -30,6 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.rollingmatch.testkit.Results;
+import org.rollingmatch.testkit.TinyBudget;
 
 /** What tools rely on, on every kind of URL. The tables are those of {@link Db#withTables}. */
 @Timeout(60)
@@ -66,6 +67,31 @@ abstract class JdbcContract {
   /** A master that gives no row, and takes for ever to find that out. */
   String endless() {
     return "(SELECT x AS t FROM " + numbers(1L << 50) + " n WHERE MOD(x, 7) = 8)";
+  }
+
+  @Test
+  void explainAnalyzeGivesTheWorkOfEachMatch() throws SQLException {
+    String sql =
+        "EXPLAIN ANALYZE SELECT COUNT(*), MAX(c.val) "
+            + MATCH
+            + " INNER ROLLING MATCH (SELECT * FROM b WHERE time < ?) c ON c.id = a.id ROLL a.time"
+            + " BACK TO c.time";
+    assertThat(db.rows(sql, 2))
+        .singleElement()
+        .asString()
+        .containsSubsequence(
+            "MergeScanMatch",
+            "Ran(leftRows=[8], masterRows=[8], outputRows=[8], path=[in memory], milliseconds=[",
+            "spilledBytes=[0])",
+            "MergeScanMatch",
+            "Ran(leftRows=[8], masterRows=[1], outputRows=[3], path=[in memory]");
+    TinyBudget.run(
+        () ->
+            assertThat(db.rows(sql, 2).get(0))
+                .contains("Ran(leftRows=[8], masterRows=[8], outputRows=[8], path=[sorted on disk]")
+                .containsPattern("spilledBytes=\\[[1-9]"));
+
+    assertThat(db.rows("EXPLAIN " + VALUES).get(0)).doesNotContain("Ran(", "Not run");
   }
 
   @Test

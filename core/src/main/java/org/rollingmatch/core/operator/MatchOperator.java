@@ -65,16 +65,14 @@ public final class MatchOperator {
           }
         };
     try {
-      if (leftRows.load(shared) && masterRows.load(shared)) {
-        return inMemory(leftRows.store(), masterRows.store(), shared);
-      }
-      Optional<MatchResult> parted = inParts(leftRows, masterRows, closeBoth);
-      if (parted.isPresent()) {
-        return parted.get();
-      }
-      MatchResult sorted = new SpilledMatch(plan, context).run(leftRows.rows(), masterRows.rows());
-      closeBoth.run();
-      return sorted;
+      MatchResult result =
+          leftRows.load(shared) && masterRows.load(shared)
+              ? inMemory(leftRows.store(), masterRows.store(), shared)
+              : inParts(leftRows, masterRows, closeBoth)
+                  .orElseGet(() -> sortedOnDisk(leftRows, masterRows, closeBoth));
+      result.leftRows = leftRows.count();
+      result.masterRows = masterRows.count();
+      return result;
     } catch (RuntimeException | Error e) {
       closeBoth.run();
       throw e;
@@ -120,6 +118,12 @@ public final class MatchOperator {
                     plan, context, new Reports(plan), leftColumns.get(), all, closeBoth))
         .filter(PartedResult::run)
         .map(MatchResult.class::cast);
+  }
+
+  private MatchResult sortedOnDisk(OperatorInput left, OperatorInput master, Runnable closeBoth) {
+    MatchResult sorted = new SpilledMatch(plan, context).run(left.rows(), master.rows());
+    closeBoth.run();
+    return sorted;
   }
 
   /**

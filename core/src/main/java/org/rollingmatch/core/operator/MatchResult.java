@@ -25,6 +25,11 @@ public abstract class MatchResult implements AutoCloseable {
   private final MatchPlan plan;
   private final Reports reports;
 
+  /** How many rows the operator read of each input. */
+  long leftRows;
+
+  long masterRows;
+
   MatchResult(MatchPlan plan, Reports reports) {
     this.plan = plan;
     this.reports = reports;

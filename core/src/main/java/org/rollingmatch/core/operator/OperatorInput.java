@@ -19,6 +19,8 @@ final class OperatorInput implements AutoCloseable {
   private final InputShape shape;
   private final MatchContext context;
   private final ColumnStore store;
+  private final RowSource source;
+  private long rowsRead;
   private RowSource rows;
   private RowSource.@Nullable Columns columns;
   private @Nullable ColumnSpool spool;
@@ -30,13 +32,32 @@ final class OperatorInput implements AutoCloseable {
     this.shape = shape;
     this.context = context;
     this.store = new ColumnStore(shape, context);
-    this.rows = source;
+    this.source = source;
+    this.rows =
+        new RowSource() {
+          @Override
+          public boolean next(@Nullable Object[] row) {
+            boolean more = source.next(row);
+            rowsRead += more ? 1 : 0;
+            return more;
+          }
+
+          @Override
+          public long expectedRows() {
+            return source.expectedRows();
+          }
+        };
+  }
+
+  /** How many rows the source has given. */
+  long count() {
+    return columns == null || spool != null ? rowsRead : columns.rows();
   }
 
   private RowSource.@Nullable Columns ownColumns() {
     if (!asked) {
       asked = true;
-      columns = rows.columns().orElse(null);
+      columns = source.columns().orElse(null);
     }
     return columns;
   }

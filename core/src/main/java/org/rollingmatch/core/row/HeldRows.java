@@ -26,6 +26,10 @@ public final class HeldRows implements AutoCloseable {
     }
   }
 
+  public long size() {
+    return spool.size();
+  }
+
   /** The rows, from the first. */
   public RowSource open() {
     RowStream rows = spool.stream(0, spool.size());

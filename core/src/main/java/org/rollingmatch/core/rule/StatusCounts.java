@@ -5,10 +5,10 @@ import java.util.Map;
 import org.rollingmatch.core.MatchStatus;
 
 /** Counts the left rows by their status. */
+@SuppressWarnings("EnumOrdinal") // An array is counted in for each row.
 public final class StatusCounts {
   private final long[] rows = new long[MatchStatus.values().length];
 
-  @SuppressWarnings("EnumOrdinal") // It is called for each row.
   public void add(MatchStatus status) {
     rows[status.ordinal()]++;
   }
@@ -16,9 +16,9 @@ public final class StatusCounts {
   /** The counts that are not zero. */
   public Map<MatchStatus, Long> toMap() {
     Map<MatchStatus, Long> counts = new EnumMap<>(MatchStatus.class);
-    for (int i = 0; i < rows.length; i++) {
-      if (rows[i] > 0) {
-        counts.put(MatchStatus.values()[i], rows[i]);
+    for (MatchStatus status : MatchStatus.values()) {
+      if (rows[status.ordinal()] > 0) {
+        counts.put(status, rows[status.ordinal()]);
       }
     }
     return counts;

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.operator.MatchOperator;
+import org.rollingmatch.core.operator.MatchProfile;
 import org.rollingmatch.core.operator.MatchResult;
 import org.rollingmatch.core.plan.AccessPath;
 import org.rollingmatch.core.plan.MatchPlan;
@@ -194,19 +195,20 @@ public final class H2Match {
   public MatchResult run(AccessPath path, Runnable checkCanceled, SharedWork shared) {
     boolean lazy =
         queries.session().isLazyQueryExecution() && !left.readsView() && !master.readsView();
-    MatchResult result =
-        Laziness.with(queries.session(), lazy, () -> match(path, checkCanceled, shared));
-    result.open().report(this);
+    MatchProfile.Run run = new MatchProfile.Run();
+    MatchContext context =
+        run.context(
+            () -> {
+              left.query().checkCanceled();
+              checkCanceled.run();
+            });
+    MatchResult result = Laziness.with(queries.session(), lazy, () -> match(path, context, shared));
+    run.end(match, result);
     return result;
   }
 
-  private MatchResult match(AccessPath path, Runnable checkCanceled, SharedWork shared) {
-    Runnable check =
-        () -> {
-          left.query().checkCanceled();
-          checkCanceled.run();
-        };
-    MatchOperator operator = new MatchOperator(plan(), MatchContext.shared(check));
+  private MatchResult match(AccessPath path, MatchContext context, SharedWork shared) {
+    MatchOperator operator = new MatchOperator(plan(), context);
     try (left;
         master) {
       if (path == AccessPath.SCAN) {

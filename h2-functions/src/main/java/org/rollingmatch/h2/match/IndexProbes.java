@@ -22,14 +22,9 @@ import org.h2.table.TableFilter;
 import org.h2.util.HasSQL;
 import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.MatchOptions;
-import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.MatchWatch;
-import org.rollingmatch.core.Shortcut;
 import org.rollingmatch.core.plan.AccessPath;
-import org.rollingmatch.core.plan.Contributors;
 import org.rollingmatch.core.plan.MatchPlan;
-import org.rollingmatch.core.plan.OutputRows;
 import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.sql.SqlMatch;
@@ -72,14 +67,14 @@ final class IndexProbes {
   static Optional<IndexProbes> of(
       H2Queries queries, SqlMatch match, MatchPlan plan, InputQuery left, InputQuery master) {
     Optional<TableFilter> table = master.storedTable();
+    List<String> comparisons = AccessPath.probes(match.options(), match.pairTest().isPresent());
     // With a filter, the closest row may not be eligible.
     // Under a list of column aliases, the index's names may mean other columns.
     if (table.isEmpty()
         || table.get().hasDerivedColumnList()
-        || !Shortcut.INDEX_PROBES.isOn()
         || master.isFiltered()
         || plan.domain() == RollDomain.ORDER
-        || !findEnough(match)) {
+        || comparisons.isEmpty()) {
       return Optional.empty();
     }
     List<Column> columns = new ArrayList<>();
@@ -97,7 +92,7 @@ final class IndexProbes {
             .mapToObj(i -> new Parameter(queries.parameterCount() + i))
             .toList();
     List<Query> probes = new ArrayList<>();
-    for (String comparison : comparisons(match.options())) {
+    for (String comparison : comparisons) {
       Optional<Query> probe =
           Internals.indexes(table.get().getTable()).stream()
               .filter(index -> fits(index, columns))
@@ -113,19 +108,6 @@ final class IndexProbes {
     return Optional.of(new IndexProbes(plan, left, master, parameters, probes));
   }
 
-  /** Whether the closest rows on each side are all the master rows that a match needs. */
-  private static boolean findEnough(SqlMatch match) {
-    boolean needsUnusedRows =
-        switch (OutputRows.of(match.options())) {
-          case EACH_LEFT_ROW, SOME_LEFT_ROWS, REPEATED_LEFT_ROWS -> false;
-          case ALSO_UNUSED_ROWS -> true;
-        };
-    return switch (Contributors.of(match.options(), match.pairTest().isPresent())) {
-      case NEIGHBOURS -> !needsUnusedRows;
-      case CLOSEST_UNENDED, CLOSEST_PASSING, WINDOW, PASSING_WINDOW -> false;
-    };
-  }
-
   /** The master's column, if H2's index orders left values against it as the operator does. */
   private static @Nullable Column plainColumn(Expression leftValue, Expression masterValue) {
     int a = leftValue.getType().getValueType();
@@ -133,18 +115,6 @@ final class IndexProbes {
     boolean integers = Math.min(a, b) >= Value.TINYINT && Math.max(a, b) <= Value.BIGINT;
     boolean alike = integers || (a == b && masterValue.getType().getExtTypeInfo() == null);
     return alike && masterValue instanceof ExpressionColumn column ? column.getColumn() : null;
-  }
-
-  /** How a master value compares with the left value, for each neighbour that the rules ask for. */
-  private static List<String> comparisons(MatchOptions options) {
-    if (options.audit() || MatchWatch.isOpen() || options.ends().isPresent()) {
-      return options.strictly() ? List.of("<", ">", "<=") : List.of("<=", ">");
-    }
-    String orEqual = options.strictly() ? "" : "=";
-    return Stream.of(Side.values())
-        .filter(options::reaches)
-        .map(side -> (side == Side.BACK ? "<" : ">") + orEqual)
-        .toList();
   }
 
   /** Whether an index starts with the keys, in any order, and then the roll column. */

@@ -39,6 +39,12 @@ public interface Database extends AutoCloseable {
     <T> T execute(Parameters parameters, Cancellation cancellation, Call<T> call)
         throws SQLException;
 
+    /** Plans the matches as an execution would, and runs nothing. */
+    void plan(Parameters parameters, Cancellation cancellation) throws SQLException;
+
+    /** The plans that were last made or executed. */
+    List<ParsedStatement.Plan> plans();
+
     /**
      * During an execution, the fetch size for its result, given the one that the user asked for.
      */

@@ -1,18 +1,136 @@
 package org.rollingmatch.jdbc.backend;
 
 import java.sql.Connection;
+import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.operator.MatchProfile;
+import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 
-/** The result of EXPLAIN, as one of the inner driver's own. */
-public final class Explain {
-  private Explain() {}
+/**
+ * EXPLAIN or EXPLAIN ANALYZE of a statement with a match. Its one row is a result of the inner
+ * driver's.
+ */
+public final class Explain implements Database.Prepared {
+  private static final int FETCH_ROWS = 10_000;
 
-  /** A statement, ready to execute, that gives the plan in one row. */
-  public static PreparedStatement prepare(
-      Connection connection, Database.Preparer preparer, String plan) throws SQLException {
-    PreparedStatement statement = preparer.prepare(connection, "SELECT CAST(? AS VARCHAR) AS PLAN");
-    statement.setString(1, plan);
-    return statement;
+  private final Database.Prepared explained;
+  private final boolean runs;
+  private final PreparedStatement result;
+
+  private Explain(Database.Prepared explained, boolean runs, PreparedStatement result) {
+    this.explained = explained;
+    this.runs = runs;
+    this.result = result;
+  }
+
+  /** Takes any statement with a match, whether or not it begins with EXPLAIN. */
+  public static Database.Prepared prepare(
+      Database database, ParsedStatement text, Database.Preparer preparer) throws SQLException {
+    if (text.mode() == ParsedStatement.Mode.RUN) {
+      return database.prepare(text, preparer);
+    }
+    return new Explain(
+        database.prepare(text, Connection::prepareStatement),
+        text.mode() == ParsedStatement.Mode.ANALYZE,
+        preparer.prepare(database.connection(), "SELECT CAST(? AS VARCHAR) AS PLAN"));
+  }
+
+  @Override
+  public @Nullable ResultSetMetaData columns(Parameters parameters) throws SQLException {
+    explained.columns(parameters);
+    return result.getMetaData();
+  }
+
+  @Override
+  public ParameterMetaData parameters(Parameters parameters) throws SQLException {
+    return explained.parameters(parameters);
+  }
+
+  @Override
+  public <T> T execute(Parameters parameters, Cancellation cancellation, Database.Call<T> call)
+      throws SQLException {
+    StringJoiner text = new StringJoiner("\n");
+    if (runs) {
+      try (MatchProfile profile = new MatchProfile()) {
+        explained.execute(parameters, cancellation, this::runToEnd);
+        for (ParsedStatement.Plan plan : explained.plans()) {
+          text.add(plan.text())
+              .add("  " + profile.of(plan.match()).map(Explain::describe).orElse("Not run"));
+        }
+      } finally {
+        explained.release();
+      }
+    } else {
+      explained.plan(parameters, cancellation);
+      explained.plans().forEach(plan -> text.add(plan.text()));
+    }
+    result.setString(1, text.toString());
+    return call.on(result);
+  }
+
+  private boolean runToEnd(PreparedStatement statement) throws SQLException {
+    statement.setFetchSize(explained.fetchSize(FETCH_ROWS));
+    boolean more = statement.execute();
+    ResultSet rows = statement.getResultSet();
+    while (more) {
+      more = rows.next();
+    }
+    return true;
+  }
+
+  private static String describe(MatchProfile.Work work) {
+    return String.format(
+        Locale.ROOT,
+        "Ran(%sleftRows=[%d], masterRows=[%d], outputRows=[%d], path=[%s], milliseconds=[%.1f],"
+            + " spilledBytes=[%d])",
+        work.runs() == 1 ? "" : "times=[" + work.runs() + "], ",
+        work.leftRows(),
+        work.masterRows(),
+        work.outputRows(),
+        work.storage().name().toLowerCase(Locale.ROOT).replace('_', ' '),
+        work.nanos() / 1e6,
+        work.spilledBytes());
+  }
+
+  @Override
+  public void plan(Parameters parameters, Cancellation cancellation) throws SQLException {
+    explained.plan(parameters, cancellation);
+  }
+
+  @Override
+  public List<ParsedStatement.Plan> plans() {
+    return explained.plans();
+  }
+
+  @Override
+  public List<String> warnings() {
+    return runs ? explained.warnings() : List.of();
+  }
+
+  @Override
+  public void cancel() throws SQLException {
+    explained.cancel();
+  }
+
+  @Override
+  public void release() {}
+
+  @Override
+  public SQLException reword(SQLException e) {
+    return explained.reword(e);
+  }
+
+  @Override
+  public void close() throws SQLException {
+    try (result) {
+      explained.close();
+    }
   }
 }

@@ -17,7 +17,6 @@ import org.rollingmatch.h2.internal.Internals;
 import org.rollingmatch.h2.table.StatementMatches;
 import org.rollingmatch.jdbc.backend.Cancellation;
 import org.rollingmatch.jdbc.backend.Database;
-import org.rollingmatch.jdbc.backend.Explain;
 import org.rollingmatch.jdbc.backend.Parameters;
 import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 
@@ -68,7 +67,15 @@ final class EmbeddedStatement implements Database.Prepared {
       return current;
     }
     dropPlan();
-    EmbeddedH2.Plan taken = database.take(text, values, cancellation);
+    EmbeddedH2.Plan taken;
+    try {
+      taken = database.take(text, values, cancellation);
+    } catch (MatchException | SQLException e) {
+      if (cancellation.reason().isPresent()) {
+        throw cancellation.reason().get();
+      }
+      throw e;
+    }
     plan = taken;
     try {
       statement = taken.matches().attached(() -> prepare(taken.matches(), taken.rewritten()));
@@ -83,12 +90,8 @@ final class EmbeddedStatement implements Database.Prepared {
       throws SQLException {
     PreparedStatement prepared =
         preparer.prepare(database.connection(), database.forH2(rewritten.sql()));
-    if (rewritten.plan().isEmpty()) {
-      matches.willExecute(Internals.parsed(prepared));
-      return prepared;
-    }
-    prepared.close();
-    return Explain.prepare(database.connection(), preparer, rewritten.plan().get());
+    matches.willExecute(Internals.parsed(prepared));
+    return prepared;
   }
 
   /** The statement for metadata, which must not disturb a result that is open. */
@@ -117,21 +120,13 @@ final class EmbeddedStatement implements Database.Prepared {
   public <T> T execute(Parameters parameters, Cancellation cancellation, Database.Call<T> call)
       throws SQLException {
     List<@Nullable Value> values = values(parameters);
-    EmbeddedH2.Plan current;
-    try {
-      current = planFor(values, cancellation);
-    } catch (MatchException | SQLException e) {
-      if (cancellation.reason().isPresent()) {
-        throw cancellation.reason().get();
-      }
-      throw e;
-    }
+    EmbeddedH2.Plan current = planFor(values, cancellation);
     PreparedStatement prepared = requireNonNull(statement);
     StatementMatches matches = current.matches();
 
     boolean fetchesLater = false;
     try {
-      for (int i = 0; current.rewritten().plan().isEmpty() && i < values.size(); i++) {
+      for (int i = 0; i < values.size(); i++) {
         prepared.setObject(i + 1, values.get(i));
       }
       T result =
@@ -149,6 +144,16 @@ final class EmbeddedStatement implements Database.Prepared {
         matches.release();
       }
     }
+  }
+
+  @Override
+  public void plan(Parameters parameters, Cancellation cancellation) throws SQLException {
+    planFor(values(parameters), cancellation);
+  }
+
+  @Override
+  public List<ParsedStatement.Plan> plans() {
+    return requireNonNull(plan).rewritten().plans();
   }
 
   /** Whether rows are computed as they are fetched, after the execution has returned. */

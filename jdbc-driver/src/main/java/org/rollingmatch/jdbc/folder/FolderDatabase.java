@@ -108,7 +108,7 @@ public final class FolderDatabase extends EmbeddedH2 {
     int parameters = new TokenList(query, dialect()).parameterCount();
     return new Plan(
         newMatches(Collections.nCopies(parameters, null)),
-        new ParsedStatement.Rewritten(query, Optional.empty()));
+        new ParsedStatement.Rewritten(query, List.of()));
   }
 
   List<String> labels(String query) throws SQLException {

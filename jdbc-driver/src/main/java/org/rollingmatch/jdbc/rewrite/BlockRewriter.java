@@ -43,7 +43,7 @@ final class BlockRewriter {
   private final TokenList text;
   private final Edits edits;
   private final QueryBlock block;
-  private final List<String> plans = new ArrayList<>();
+  private final List<ParsedStatement.Plan> plans = new ArrayList<>();
 
   /** The CTEs that the matches so far read. Each match gets those of the earlier ones too. */
   private final Set<Cte> ctes = new HashSet<>();
@@ -71,7 +71,7 @@ final class BlockRewriter {
   }
 
   /** Makes the edits, and returns the plan of each match. */
-  List<String> rewrite() throws SQLException {
+  List<ParsedStatement.Plan> rewrite() throws SQLException {
     refuseLocking();
     refuseJoinedSource();
     Relation all = new Relation(List.of(), List.of());
@@ -185,14 +185,15 @@ final class BlockRewriter {
     masterStar.addAll(outputs.addComputed(match.clause().start()));
     List<FromTable> tables = outputs.tables();
     try {
+      SqlMatch sql = bound.apply(outputs.outputs());
       MatchTarget.StandIn standIn =
           context
               .target()
               .standIn(
-                  bound.apply(outputs.outputs()),
+                  sql,
                   tables.stream().map(table -> table.alias).toList(),
                   match.left().range().equals(lastMatch));
-      plan(standIn, binder, filters, resolver);
+      plans.add(new ParsedStatement.Plan(sql, plan(standIn, binder, filters, resolver)));
       edits.replaceMatch(match.range(), standIn.from());
       lastMatch = match.range();
     } catch (MatchException e) {
@@ -215,8 +216,8 @@ final class BlockRewriter {
     }
   }
 
-  /** Lets the planner choose how the master is read, and keeps the plan for EXPLAIN. */
-  private void plan(
+  /** Lets the planner choose how the master is read, and returns the plan for EXPLAIN. */
+  private static String plan(
       MatchTarget.StandIn standIn,
       MatchBinder binder,
       EarlyFilters filters,
@@ -231,7 +232,7 @@ final class BlockRewriter {
                 standIn.masterRows(),
                 standIn.masterIndexed()));
     standIn.readMasterBy().accept(planning.path());
-    plans.add(planning.explain());
+    return planning.explain();
   }
 
   private List<Relation.StarItem> star(

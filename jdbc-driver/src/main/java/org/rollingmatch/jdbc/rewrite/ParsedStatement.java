@@ -11,9 +11,11 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlDialect.Ability;
+import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.jdbc.bind.BlockContext;
@@ -40,6 +42,16 @@ public final class ParsedStatement {
       ExpressionScanner.words(
           "( SELECT WITH VALUES TABLE INSERT UPDATE DELETE MERGE CALL SET DECLARE");
 
+  private static final List<List<String>> PREFIXES =
+      Stream.of(
+              "EXPLAIN PLAN FOR",
+              "EXPLAIN ANALYZE",
+              "EXPLAIN ANALYSE",
+              "EXPLAIN ( ANALYZE )",
+              "EXPLAIN")
+          .map(words -> List.of(words.split(" ")))
+          .toList();
+
   private static final Set<String> TABLE_KINDS =
       ExpressionScanner.words("OR REPLACE CACHED MEMORY LOCAL GLOBAL TEMP TEMPORARY UNLOGGED");
 
@@ -47,9 +59,21 @@ public final class ParsedStatement {
    * The statement as its database can run it.
    *
    * @param sql with parameters written {@code ?1}, {@code ?2}; those of the clause alone are gone
-   * @param plan for EXPLAIN, the plans of the matches; the SQL is then not to be run
+   * @param plans one for each match
    */
-  public record Rewritten(String sql, Optional<String> plan) {}
+  public record Rewritten(String sql, List<Plan> plans) {}
+
+  /** The planner's choice for a match, as EXPLAIN shows it. */
+  public record Plan(SqlMatch match, String text) {}
+
+  /** What is asked of the statement. */
+  public enum Mode {
+    RUN,
+    /** To give its plans, without running. */
+    EXPLAIN,
+    /** To run, and give its plans with the work that each match did. */
+    ANALYZE
+  }
 
   private final TokenList text;
   private final QueryBlocks blocks;
@@ -57,6 +81,8 @@ public final class ParsedStatement {
 
   /** Without a leading EXPLAIN and trailing semicolons. */
   private final TokenRange statement;
+
+  private final Mode mode;
 
   private ParsedStatement(TokenList text, QueryBlocks blocks, List<QueryBlock> blocksWithMatch) {
     this.text = text;
@@ -66,7 +92,18 @@ public final class ParsedStatement {
     while (text.is(end - 1, ";")) {
       end--;
     }
-    int start = text.is(0, "EXPLAIN", "PLAN", "FOR") ? 3 : text.is(0, "EXPLAIN") ? 1 : 0;
+    List<String> prefix =
+        PREFIXES.stream()
+            .filter(words -> text.is(0, words.toArray(String[]::new)))
+            .findFirst()
+            .orElse(List.of());
+    int start = prefix.size();
+    this.mode =
+        prefix.isEmpty()
+            ? Mode.RUN
+            : prefix.stream().anyMatch(word -> word.startsWith("ANALY"))
+                ? Mode.ANALYZE
+                : Mode.EXPLAIN;
     this.statement = new TokenRange(start, end);
     check();
   }
@@ -132,7 +169,8 @@ public final class ParsedStatement {
       throw text.at(
           1,
           UNSUPPORTED.error(
-              "A match has no EXPLAIN ANALYZE, or other options of EXPLAIN. Use plain EXPLAIN."));
+              "With a match, EXPLAIN takes no option but ANALYZE. Use plain EXPLAIN, or EXPLAIN"
+                  + " ANALYZE."));
     } else if (text.is(0, "COPY")) {
       throw text.at(
           0,
@@ -151,8 +189,8 @@ public final class ParsedStatement {
   }
 
   private boolean hasExplainOptions() {
-    return text.get(1).in(Set.of("ANALYZE", "ANALYSE", "VERBOSE"))
-        || (text.is(1, "(") && !text.opensQuery(1));
+    int first = statement.from();
+    return text.is(first, "VERBOSE") || (text.is(first, "(") && !text.opensQuery(first));
   }
 
   private boolean createsTableFromMatch() {
@@ -173,9 +211,8 @@ public final class ParsedStatement {
     return text.parameterCount();
   }
 
-  /** Whether the statement asks for its plan, and is not to be run. */
-  public boolean isExplain() {
-    return statement.from() > 0;
+  public Mode mode() {
+    return mode;
   }
 
   /**
@@ -213,7 +250,7 @@ public final class ParsedStatement {
   public Rewritten rewrite(MatchTarget target) throws SQLException {
     Edits edits = new Edits(text);
     Ctes ctes = new Ctes(text, edits, blocks, target);
-    List<String> plans = new ArrayList<>();
+    List<Plan> plans = new ArrayList<>();
     ctes.checkNotHidden();
     for (QueryBlock block : blocks.all()) {
       Function<TokenRange, Optional<String>> labels = item -> Optional.empty();
@@ -225,8 +262,7 @@ public final class ParsedStatement {
       new SelectList(text, edits, block).label(labels);
     }
     ctes.checkComputedOnce(statement);
-    return new Rewritten(
-        edits.render(statement), Optional.of(String.join("\n", plans)).filter(plan -> isExplain()));
+    return new Rewritten(edits.render(statement), plans);
   }
 
   /**

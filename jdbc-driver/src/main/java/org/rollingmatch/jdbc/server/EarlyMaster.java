@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.row.HeldRows;
@@ -41,6 +40,7 @@ final class EarlyMaster implements AutoCloseable {
   private final List<LateKey> keys = new ArrayList<>();
   private ResultUpload.@Nullable Layout layout;
   private @Nullable HeldRows rows;
+  private ServerDialect.@Nullable Filling sentKeys;
 
   EarlyMaster(SqlRunner runner, InputRows master, UnionReader leftQuery) {
     this.runner = runner;
@@ -93,15 +93,14 @@ final class EarlyMaster implements AutoCloseable {
     if (layout == null) {
       return;
     }
-    List<List<@Nullable Object>> arrays =
-        Stream.<List<@Nullable Object>>generate(ArrayList::new).limit(keys.size()).toList();
+    sentKeys = runner.server().fill(runner, layout, requireNonNull(rows).size());
     @Nullable Object[] cells = new Object[master.types().size()];
-    for (RowSource all = requireNonNull(rows).open(); all.next(cells); ) {
+    for (RowSource all = rows.open(); all.next(cells); ) {
       for (int k = 0; k < keys.size(); k++) {
-        arrays.get(k).add(cells[keys.get(k).carried]);
+        sentKeys.add(k, cells[keys.get(k).carried]);
       }
     }
-    runner.server().fill(runner, layout, arrays.get(0).size(), arrays);
+    sentKeys.finish();
   }
 
   /** The rows, with the ranks that the left's query gives in the same order. */
@@ -122,6 +121,9 @@ final class EarlyMaster implements AutoCloseable {
 
   @Override
   public void close() {
+    if (sentKeys != null) {
+      sentKeys.close();
+    }
     if (rows != null) {
       rows.close();
     }

@@ -78,10 +78,7 @@ public final class Execution implements AutoCloseable {
                     aliases,
                     sharesRead ? Optional.of(matches.get(matches.size() - 1)) : Optional.empty());
             matches.add(match);
-            // Without index probes there is one plan, whatever the sizes.
-            return text.isExplain()
-                ? match.estimated()
-                : new StandIn(match.from(), Double.NaN, Double.NaN, false, path -> {});
+            return match.standIn(text.mode() != ParsedStatement.Mode.RUN);
           }
         });
   }
@@ -90,7 +87,7 @@ public final class Execution implements AutoCloseable {
   public List<String> runMatches() throws SQLException {
     List<String> warnings = new ArrayList<>();
     if (!givesNoRow) {
-      runner.transaction().beforeReading();
+
       for (ServerMatch match : matches) {
         warnings.addAll(match.run());
       }

@@ -101,7 +101,7 @@ public final class InputRows implements SqlPlanner.Cells {
     return bracketed ? tokens.subList(1, tokens.size() - 1) : tokens;
   }
 
-  private boolean isColumn(String sql) {
+  public boolean isColumn(String sql) {
     List<Token> tokens = unbracketed(sql);
     return tokens.size() == 3 && tokens.get(0).isName() && tokens.get(1).is(".");
   }

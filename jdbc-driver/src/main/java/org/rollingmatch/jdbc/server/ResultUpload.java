@@ -1,6 +1,5 @@
 package org.rollingmatch.jdbc.server;
 
-import static org.rollingmatch.core.Fault.TOO_LARGE;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -8,7 +7,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.operator.MatchResult;
 import org.rollingmatch.core.plan.RollDomain;
@@ -25,8 +23,6 @@ import org.rollingmatch.core.sql.SqlMatch.Origin;
  * array holds its row ids. Any other input's named columns are carried out and back.
  */
 public final class ResultUpload {
-  /** As many as could fit the heap, if each took no more than the references to it. */
-  private static final long MOST_VALUES = Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 16);
 
   /** One array of the result, and the parameter or variable that stands for it in SQL. */
   public record Slot(String sql, ColumnType type) {}
@@ -77,6 +73,7 @@ public final class ResultUpload {
   private final List<ElementReader> readers = new ArrayList<>();
   private final Layout layout;
   private final String from;
+  private ServerDialect.@Nullable Filling sent;
 
   /** Adds the cells that it needs to the inputs. */
   ResultUpload(
@@ -186,36 +183,38 @@ public final class ResultUpload {
   }
 
   void send(MatchResult result) throws SQLException {
-    if (result.size() * (double) Math.max(1, slots.size()) > MOST_VALUES) {
-      throw TOO_LARGE.error(
-          "This match gives %,d rows, which are too many to hold and send to the server. Use"
-              + " MEASURES or a smaller TAKE, match the left rows in parts, or raise -Xmx.",
-          result.size());
-    }
-    List<List<@Nullable Object>> arrays = emptyArrays();
-    int rows = 0;
-    for (MatchCursor cursor = result.open(); cursor.next(); rows++) {
+    ServerDialect.Filling arrays = fill(result.size());
+    for (MatchCursor cursor = result.open(); cursor.next(); ) {
       runner.cancellation().check();
       for (int s = 0; s < readers.size(); s++) {
-        arrays.get(s).add(readers.get(s).ofRow.apply(cursor));
+        arrays.add(s, readers.get(s).ofRow.apply(cursor));
       }
     }
-    runner.server().fill(runner, layout, rows, arrays);
+    arrays.finish();
   }
 
   /** Sends pairs of rows in place of a result. Their computed columns are NULL. */
   void send(List<BatchedPairTest.Pair> pairs) throws SQLException {
-    List<List<@Nullable Object>> arrays = emptyArrays();
-    for (int s = 0; s < readers.size(); s++) {
-      ElementReader reader = readers.get(s);
-      for (BatchedPairTest.Pair pair : pairs) {
-        arrays.get(s).add(reader.ofPair.apply(pair));
+    ServerDialect.Filling arrays = fill(pairs.size());
+    for (BatchedPairTest.Pair pair : pairs) {
+      for (int s = 0; s < readers.size(); s++) {
+        arrays.add(s, readers.get(s).ofPair.apply(pair));
       }
     }
-    runner.server().fill(runner, layout, pairs.size(), arrays);
+    arrays.finish();
   }
 
-  private List<List<@Nullable Object>> emptyArrays() {
-    return Stream.<List<@Nullable Object>>generate(ArrayList::new).limit(slots.size()).toList();
+  private ServerDialect.Filling fill(long rows) {
+    release();
+    sent = runner.server().fill(runner, layout, rows);
+    return sent;
+  }
+
+  /** Frees what was last sent. No statement may read it again. */
+  void release() {
+    if (sent != null) {
+      sent.close();
+      sent = null;
+    }
   }
 }

@@ -39,8 +39,20 @@ public abstract class ServerDialect implements AutoCloseable {
    *
    * @param order what sorts them into stored order
    * @param id what finds one again under the same snapshot, if anything does
+   * @param mayHaveIndex false if it certainly has none
    */
-  public record Stored(List<ColumnFetch> order, Optional<Expression> id) {}
+  public record Stored(List<ColumnFetch> order, Optional<Expression> id, boolean mayHaveIndex) {}
+
+  /** The values of a layout's arrays, which can be used from {@link #finish} until it is closed. */
+  public interface Filling extends AutoCloseable {
+    /** Adds an element to the array of a slot, which is given by its place in the layout. */
+    void add(int slot, @Nullable Object cell);
+
+    void finish() throws SQLException;
+
+    @Override
+    default void close() {}
+  }
 
   private final Connection connection;
 
@@ -122,6 +134,12 @@ public abstract class ServerDialect implements AutoCloseable {
   /** About how many rows an input has; NaN if that cannot be told without reading them. */
   public abstract double estimatedRows(SqlRunner runner, InputRows input) throws SQLException;
 
+  /** The probes for a match whose master is a table, if an index serves them. */
+  public Optional<Probes> probes(SqlRunner runner, SqlMatch match, InputRows left, InputRows master)
+      throws SQLException {
+    return Optional.empty();
+  }
+
   /** See {@link org.rollingmatch.jdbc.bind.MatchTarget#isVolatile}. */
   public boolean isVolatile(SqlRunner runner, String query) throws SQLException {
     return false;
@@ -167,10 +185,8 @@ public abstract class ServerDialect implements AutoCloseable {
   /** The FROM text that joins the tables into one row for each element of the arrays. */
   public abstract String from(ResultUpload.Layout layout);
 
-  /** Gives the slots their values: one list of cells for each of the layout's arrays. */
-  public abstract void fill(
-      SqlRunner runner, ResultUpload.Layout layout, int rows, List<List<@Nullable Object>> cells)
-      throws SQLException;
+  /** Begins to give the slots of a layout their values. */
+  public abstract Filling fill(SqlRunner runner, ResultUpload.Layout layout, long rows);
 
   /**
    * A statement that is about to run, in a form that gives the same rows and does not read a

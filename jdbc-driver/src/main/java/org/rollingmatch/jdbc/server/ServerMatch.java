@@ -11,7 +11,9 @@ import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.operator.MatchOperator;
+import org.rollingmatch.core.operator.MatchProfile;
 import org.rollingmatch.core.operator.MatchResult;
+import org.rollingmatch.core.plan.AccessPath;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.row.RowSource;
@@ -109,10 +111,10 @@ final class ServerMatch implements AutoCloseable {
 
   /** Reads the inputs, matches them, and hands the result to the server. Returns the warnings. */
   List<String> run() throws SQLException {
-    MatchContext context = MatchContext.shared(runner.cancellation()::check);
-    try (MatchResult result = result(context)) {
+    MatchProfile.Run run = new MatchProfile.Run();
+    try (MatchResult result = result(run.context(runner.cancellation()::check))) {
+      run.end(match, result);
       upload.send(result);
-      result.open().report(this);
       return result.warnings();
     } catch (MatchException e) {
       throw match.locate().apply(e);
@@ -154,18 +156,39 @@ final class ServerMatch implements AutoCloseable {
         });
   }
 
-  /** About how many rows each input has, for EXPLAIN. NaN where the server does not say. */
-  MatchTarget.StandIn estimated() throws SQLException {
+  /**
+   * What the planner needs to know.
+   *
+   * @param sizesWanted whether to estimate the inputs' rows even where there is only one way to
+   *     read them
+   */
+  MatchTarget.StandIn standIn(boolean sizesWanted) throws SQLException {
+    ServerDialect server = runner.server();
+    // An early master is read before its left rows are known.
+    Optional<Probes> probes =
+        early.isEmpty() && master.stored().filter(ServerDialect.Stored::mayHaveIndex).isPresent()
+            ? server.probes(runner, match, left, master)
+            : Optional.empty();
+    if (probes.isPresent()) {
+      return new MatchTarget.StandIn(
+          from(),
+          probes.get().leftRows(),
+          probes.get().masterRows(),
+          true,
+          path ->
+              probes.filter(chosen -> path == AccessPath.INDEX_PROBES).ifPresent(query::narrow));
+    }
     return new MatchTarget.StandIn(
         from(),
-        runner.server().estimatedRows(runner, left),
-        runner.server().estimatedRows(runner, master),
+        sizesWanted ? server.estimatedRows(runner, left) : Double.NaN,
+        sizesWanted ? server.estimatedRows(runner, master) : Double.NaN,
         false,
         path -> {});
   }
 
   @Override
   public void close() {
+    upload.release();
     early.ifPresent(EarlyMaster::close);
   }
 

@@ -2,7 +2,6 @@ package org.rollingmatch.jdbc.server;
 
 import static java.util.Objects.requireNonNull;
 
-import java.sql.Connection;
 import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
@@ -19,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.jdbc.backend.Cancellation;
 import org.rollingmatch.jdbc.backend.Database;
-import org.rollingmatch.jdbc.backend.Explain;
 import org.rollingmatch.jdbc.backend.Parameters;
 import org.rollingmatch.jdbc.backend.SqlAction;
 import org.rollingmatch.jdbc.rewrite.ParsedStatement;
@@ -47,6 +45,7 @@ final class ServerStatement implements Database.Prepared {
   private volatile @Nullable Cancellation describing;
 
   private List<String> warnings = List.of();
+  private List<ParsedStatement.Plan> plans = List.of();
 
   ServerStatement(
       ServerDialect server, Lock lock, ParsedStatement text, Database.Preparer preparer) {
@@ -92,7 +91,9 @@ final class ServerStatement implements Database.Prepared {
     parameters.setters().forEach((number, setter) -> arguments.put(number, setter::set));
     lock.lock();
     try (Execution execution = new Execution(server, text, arguments, cancellation)) {
-      return step.in(execution, execution.rewrite());
+      ParsedStatement.Rewritten rewritten = execution.rewrite();
+      plans = rewritten.plans();
+      return step.in(execution, rewritten);
     } catch (SQLException e) {
       throw cancellation.reason().orElseGet(() -> reword(e));
     } catch (MatchException e) {
@@ -105,10 +106,7 @@ final class ServerStatement implements Database.Prepared {
 
   private PreparedStatement prepare(Execution execution, ParsedStatement.Rewritten rewritten)
       throws SQLException {
-    Connection connection = server.connection();
-    return rewritten.plan().isPresent()
-        ? Explain.prepare(connection, preparer, rewritten.plan().get())
-        : execution.prepare(rewritten.sql(), sql -> preparer.prepare(connection, sql));
+    return execution.prepare(rewritten.sql(), sql -> preparer.prepare(server.connection(), sql));
   }
 
   @Override
@@ -147,14 +145,22 @@ final class ServerStatement implements Database.Prepared {
         parameters,
         cancellation,
         (execution, rewritten) -> {
-          if (rewritten.plan().isEmpty()) {
-            warnings = execution.runMatches();
-          }
+          warnings = execution.runMatches();
           PreparedStatement prepared = prepare(execution, rewritten);
           statement = prepared;
           executing = execution;
           return execution.finish(prepared, () -> call.on(prepared));
         });
+  }
+
+  @Override
+  public void plan(Parameters parameters, Cancellation cancellation) throws SQLException {
+    run(parameters, cancellation, (execution, rewritten) -> rewritten);
+  }
+
+  @Override
+  public List<ParsedStatement.Plan> plans() {
+    return plans;
   }
 
   @Override

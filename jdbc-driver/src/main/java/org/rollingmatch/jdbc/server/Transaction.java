@@ -21,9 +21,6 @@ public interface Transaction {
     return List.of();
   }
 
-  /** Called once, before any input is read. */
-  default void beforeReading() throws SQLException {}
-
   /** Called before the user's statement, whose failure is then the database's own affair. */
   default void beforeStatement() throws SQLException {}
 

@@ -6,6 +6,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -63,11 +64,17 @@ final class UnionReader {
   private final List<Input> inputs = new ArrayList<>();
   private final List<UnionColumn> columns = new ArrayList<>();
   private final Set<String> pinned = new LinkedHashSet<>();
+  private @Nullable Probes probes;
 
   /** Adds an input, and returns its number. Its WITH must have the CTEs of the earlier ones. */
   int input(Select select, List<String> filters) {
     inputs.add(new Input(select, filters));
     return inputs.size() - 1;
+  }
+
+  /** Has the second input read only where it is next to a row of the first. */
+  void narrow(Probes by) {
+    probes = by;
   }
 
   /** Adds tables that the statement must name, without reading them. */
@@ -102,6 +109,7 @@ final class UnionReader {
     String place = Select.newName();
     List<String> names = Stream.generate(Select::newName).limit(columns.size()).toList();
     StringBuilder union = new StringBuilder();
+    List<Probes.Branch> probed = new ArrayList<>();
     int width = 0;
     for (int i = 0; i < inputs.size(); i++) {
       int widthBefore = width;
@@ -109,6 +117,11 @@ final class UnionReader {
       List<String> items = new ArrayList<>(List.of(i + " AS " + number));
       if (ranked) {
         items.add(0, "ROW_NUMBER() OVER () AS " + place);
+      }
+      if (probes != null && i <= 1) {
+        probed.add(branch(i, items, names.subList(0, width)));
+        union.append(i == 0 ? "" : probes.sql(probed.get(0), probed.get(1)));
+        continue;
       }
       for (int c = 0; c < width; c++) {
         items.add(columns.get(c).values.getOrDefault(i, NULL) + " AS " + names.get(c));
@@ -138,6 +151,19 @@ final class UnionReader {
         : new Select(with, "(" + union + ") AS " + Select.newName())
                 .query(rankedItems(number, names), List.of())
             + (" ORDER BY " + number + ", " + place);
+  }
+
+  private Probes.Branch branch(int input, List<String> firstItems, List<String> names) {
+    Map<String, String> values = new LinkedHashMap<>();
+    List<String> items = new ArrayList<>(firstItems);
+    for (int c = 0; c < names.size(); c++) {
+      String value = columns.get(c).values.get(input);
+      if (value != null) {
+        values.put(names.get(c), value);
+      }
+      items.add((value == null ? NULL + " AS " : "") + names.get(c));
+    }
+    return new Probes.Branch(inputs.get(input).select, inputs.get(input).filters, values, items);
   }
 
   /** How many columns the inputs up to one have. Those of later inputs were added later. */

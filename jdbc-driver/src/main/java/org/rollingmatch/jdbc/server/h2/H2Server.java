@@ -6,7 +6,6 @@ import static org.rollingmatch.core.Fault.UNSUPPORTED;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
@@ -19,9 +18,6 @@ import org.h2.message.DbException;
 import org.h2.value.DataType;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
-import org.h2.value.ValueArray;
-import org.h2.value.ValueBigint;
-import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.Shortcut;
 import org.rollingmatch.core.plan.RollDomain;
@@ -198,7 +194,7 @@ public final class H2Server extends ServerDialect {
     }
     H2Type type = new H2Type(session(), TypeInfo.TYPE_BIGINT, false);
     return Optional.of(
-        new Stored(List.of(type.carried(id)), Optional.of(new Expression(id, type))));
+        new Stored(List.of(type.carried(id)), Optional.of(new Expression(id, type)), true));
   }
 
   /** H2 loses the row id of a table with a list of column aliases, once that is in a subquery. */
@@ -286,33 +282,8 @@ public final class H2Server extends ServerDialect {
   }
 
   @Override
-  public void fill(
-      SqlRunner runner, ResultUpload.Layout layout, int rows, List<List<@Nullable Object>> cells)
-      throws SQLException {
-    ((H2Transaction) runner.transaction()).noteFilled(layout);
-    set(runner, layout.count(), ValueBigint.get(rows));
-    for (int s = 0; s < cells.size(); s++) {
-      List<Value> chunks = new ArrayList<>();
-      for (int start = 0; start < rows; start += StandIn.CHUNK) {
-        Value[] chunk =
-            cells.get(s).subList(start, Math.min(rows, start + StandIn.CHUNK)).stream()
-                .map(cell -> cell == null ? ValueNull.INSTANCE : (Value) cell)
-                .toArray(Value[]::new);
-        chunks.add(ValueArray.get(chunk, connection));
-      }
-      set(
-          runner,
-          layout.slots().get(s).sql(),
-          ValueArray.get(chunks.toArray(Value[]::new), connection));
-    }
-  }
-
-  private static void set(SqlRunner runner, String variable, Value value) throws SQLException {
-    ((H2Transaction) runner.transaction()).clearAtEnd(variable);
-    String parameter = runner.newParameter();
-    runner.set(parameter, (statement, index) -> statement.setObject(index, value));
-    runner.execute("SET " + variable + " = " + parameter);
-    runner.set(parameter, (statement, index) -> statement.setObject(index, null));
+  public Filling fill(SqlRunner runner, ResultUpload.Layout layout, long rows) {
+    return new VariableArrays(runner, layout, rows, connection);
   }
 
   @Override

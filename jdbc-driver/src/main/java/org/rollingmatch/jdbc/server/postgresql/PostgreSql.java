@@ -34,6 +34,7 @@ import org.rollingmatch.jdbc.server.ColumnFetch;
 import org.rollingmatch.jdbc.server.ColumnType;
 import org.rollingmatch.jdbc.server.Expression;
 import org.rollingmatch.jdbc.server.InputRows;
+import org.rollingmatch.jdbc.server.Probes;
 import org.rollingmatch.jdbc.server.ResultUpload;
 import org.rollingmatch.jdbc.server.Select;
 import org.rollingmatch.jdbc.server.ServerDialect;
@@ -51,9 +52,6 @@ public final class PostgreSql extends ServerDialect {
   private static final Pattern PLANNED_ROWS = Pattern.compile(" rows=(\\d+) width=\\d+\\)$");
 
   private static final int MOST_PARAMETERS = 65_535;
-
-  /** A message to the server holds a gigabyte, and with it all of a statement's parameters. */
-  private static final long MOST_BYTES = 1_000_000_000;
 
   /** Takes a connection of the PostgreSQL JDBC driver. */
   public PostgreSql(Connection connection) {
@@ -165,7 +163,7 @@ public final class PostgreSql extends ServerDialect {
     String place = SqlDialect.quote(alias) + ".ctid";
     ColumnFetch order = PostgreSqlType.ROW_ID.carried(place);
     return runner.query(
-        "SELECT relhassubclass FROM pg_catalog.pg_class WHERE oid = to_regclass("
+        "SELECT relhassubclass, relhasindex FROM pg_catalog.pg_class WHERE oid = to_regclass("
             + runner.text(name)
             + ") AND relkind IN ('r', 'm', 'p') AND has_table_privilege(oid, 'SELECT')",
         row -> {
@@ -173,22 +171,31 @@ public final class PostgreSql extends ServerDialect {
             return Optional.empty();
           } else if (row.getBoolean(1)) {
             ColumnFetch table = ColumnFetch.ofLong(SqlDialect.quote(alias) + ".tableoid");
-            return Optional.of(new Stored(List.of(table, order), Optional.empty()));
+            return Optional.of(new Stored(List.of(table, order), Optional.empty(), true));
           }
           Expression id = new Expression(place, PostgreSqlType.ROW_ID);
-          return Optional.of(new Stored(List.of(order), Optional.of(id)));
+          return Optional.of(new Stored(List.of(order), Optional.of(id), row.getBoolean(2)));
         });
   }
 
   @Override
   public double estimatedRows(SqlRunner runner, InputRows input) throws SQLException {
-    Matcher rows =
-        PLANNED_ROWS.matcher(
-            plan(runner, input.select().query(List.of("1"), input.filters())).get(0));
+    return plannedRows(plan(runner, input.select().query(List.of("1"), input.filters())).get(0));
+  }
+
+  /** The estimate in a line of a plan. */
+  static double plannedRows(String line) {
+    Matcher rows = PLANNED_ROWS.matcher(line);
     return rows.find() ? Double.parseDouble(rows.group(1)) : Double.NaN;
   }
 
-  private static List<String> plan(SqlRunner runner, String query) throws SQLException {
+  @Override
+  public Optional<Probes> probes(SqlRunner runner, SqlMatch match, InputRows left, InputRows master)
+      throws SQLException {
+    return LateralProbes.of(runner, match, left, master);
+  }
+
+  static List<String> plan(SqlRunner runner, String query) throws SQLException {
     return runner.query("EXPLAIN " + query, PostgreSql::firstColumn);
   }
 
@@ -325,7 +332,7 @@ public final class PostgreSql extends ServerDialect {
     items.add("generate_series(1, CAST(" + layout.count() + " AS integer)) AS " + layout.number());
     for (ResultUpload.Slot slot : layout.slots()) {
       String name = Select.newName();
-      items.add("unnest(CAST(%s AS %s[])) AS %s".formatted(slot.sql(), elementType(slot), name));
+      items.add("unnest(" + StreamedArrays.sql(slot) + ") AS " + name);
       elements.put(
           slot,
           slot.type().isAnonymousRow()
@@ -385,34 +392,8 @@ public final class PostgreSql extends ServerDialect {
         .formatted(Select.newName(), fields, text);
   }
 
-  private static String elementType(ResultUpload.Slot slot) {
-    return slot.type().isInteger() ? "int8" : "text";
-  }
-
   @Override
-  public void fill(
-      SqlRunner runner, ResultUpload.Layout layout, int rows, List<List<@Nullable Object>> cells)
-      throws SQLException {
-    runner.set(layout.count(), (statement, index) -> statement.setInt(index, rows));
-    long bytes = 0;
-    for (int s = 0; s < cells.size(); s++) {
-      ResultUpload.Slot slot = layout.slots().get(s);
-      List<@Nullable Object> values = cells.get(s);
-      if (slot.type().equals(PostgreSqlType.ROW_ID)) {
-        values.replaceAll(id -> id == null ? null : PostgreSqlType.rowIdText((Long) id));
-      }
-      for (Object value : values) {
-        bytes += 4 + (value instanceof String text ? text.length() : 8);
-      }
-      if (bytes > MOST_BYTES) {
-        throw TOO_LARGE.error(
-            "The %,d rows of this match take more than the gigabyte that PostgreSQL accepts with"
-                + " one statement. Select fewer columns, or match the left rows in parts.",
-            rows);
-      }
-      Object[] elements = values.toArray(slot.type().isInteger() ? new Long[0] : new String[0]);
-      Array array = connection().createArrayOf(elementType(slot), elements);
-      runner.set(slot.sql(), (statement, index) -> statement.setArray(index, array));
-    }
+  public Filling fill(SqlRunner runner, ResultUpload.Layout layout, long rows) {
+    return new StreamedArrays(runner, layout, rows);
   }
 }

@@ -21,7 +21,8 @@ final class PostgreSqlTransaction implements Transaction {
 
   /**
    * Parallel, synchronized and index-only scans would shuffle the rows that a view delivers, and
-   * fewer digits would round the floats that are carried.
+   * fewer digits would round the floats that are carried. Compiling would take longer than the
+   * probes whose plan also holds a scan.
    */
   private static final Map<String, String> WHILE_READING =
       Map.of(
@@ -32,7 +33,9 @@ final class PostgreSqlTransaction implements Transaction {
           "enable_indexonlyscan",
           "off",
           "extra_float_digits",
-          "3");
+          "3",
+          "jit",
+          "off");
 
   private final Connection connection;
   private final boolean own;
@@ -84,17 +87,49 @@ final class PostgreSqlTransaction implements Transaction {
       if (own) {
         connection.setAutoCommit(false);
       }
-      boolean strong =
-          connection.getTransactionIsolation() >= Connection.TRANSACTION_REPEATABLE_READ;
-      transaction.run(
-          (own && !strong ? "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; " : "") + SAVEPOINT);
-      transaction.oneSnapshot = own || strong;
-      transaction.inSavepoint = true;
+      String level = transaction.enter(own);
+      if (own && level.equals("serializable")) {
+        connection.rollback();
+        transaction.enter(false);
+      }
+      transaction.oneSnapshot = own || !level.startsWith("read ");
       return transaction;
     } catch (SQLException e) {
       transaction.end(false);
       throw e;
     }
+  }
+
+  /**
+   * Sets the savepoint and our settings in one round trip, and returns the isolation level that it
+   * found.
+   */
+  private String enter(boolean setsLevel) throws SQLException {
+    List<String> names = List.copyOf(WHILE_READING.keySet());
+    String sql =
+        "SHOW transaction_isolation; "
+            + names.stream().map("SHOW %s; "::formatted).collect(joining())
+            + (setsLevel ? "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; " : "")
+            + SAVEPOINT
+            + "; "
+            + setting(WHILE_READING);
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+      inSavepoint = true;
+      String level = shown(statement);
+      for (String name : names) {
+        changed.put(name, shown(statement));
+      }
+      return level;
+    }
+  }
+
+  private static String shown(Statement statement) throws SQLException {
+    ResultSet row = statement.getResultSet();
+    row.next();
+    String value = row.getString(1);
+    statement.getMoreResults();
+    return value;
   }
 
   private void run(String sql) throws SQLException {
@@ -110,21 +145,7 @@ final class PostgreSqlTransaction implements Transaction {
 
   @Override
   public void recover() throws SQLException {
-    run("ROLLBACK TO " + SAVEPOINT);
-  }
-
-  @Override
-  public void beforeReading() throws SQLException {
-    List<String> names = List.copyOf(WHILE_READING.keySet());
-    String sql = names.stream().map("current_setting('%s')"::formatted).collect(joining(", "));
-    try (Statement statement = connection.createStatement();
-        ResultSet row = statement.executeQuery("SELECT " + sql)) {
-      row.next();
-      for (int i = 0; i < names.size(); i++) {
-        changed.put(names.get(i), row.getString(i + 1));
-      }
-    }
-    run(setting(WHILE_READING));
+    run("ROLLBACK TO " + SAVEPOINT + "; " + setting(WHILE_READING));
   }
 
   private static String setting(Map<String, String> values) {

@@ -197,6 +197,15 @@ record PostgreSqlType(String name, String sized, @Nullable String collation, boo
         "numeric", "numeric(" + digits + ", " + size.group(2) + ")", DEFAULT, true);
   }
 
+  /** Whether {@code =} and {@code <} between the two types agree with those within each. */
+  boolean sortsLike(PostgreSqlType other) {
+    boolean alike =
+        name.equals(other.name)
+            || (isInteger() && other.isInteger())
+            || (VARYING.contains(name) && VARYING.contains(other.name));
+    return alike && collation != null && collation.equals(other.collation);
+  }
+
   /** Whether the difference of two values always fits a bigint. */
   boolean isNarrow() {
     return isInteger() && !name.equals("bigint");
