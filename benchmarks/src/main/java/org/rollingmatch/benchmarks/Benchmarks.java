@@ -17,7 +17,7 @@ public final class Benchmarks implements Callable<Integer> {
       paramLabel = "SUITE",
       description =
           "operator, shapes, window, sql, postgresql, files, jobs, days, export, calcite, growth,"
-              + " large or spark")
+              + " spill, large or spark")
   private String suite = "";
 
   @Option(names = "--scale", description = "Multiplies the rows. Default: ${DEFAULT-VALUE}.")

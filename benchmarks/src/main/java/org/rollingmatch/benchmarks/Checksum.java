@@ -1,5 +1,8 @@
 package org.rollingmatch.benchmarks;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -47,5 +50,15 @@ record Checksum(long rows, long matched, long sum) {
       result.next();
       return new Checksum(result.getLong(1), result.getLong(2), result.getLong(3));
     }
+  }
+
+  void write(Path file) throws IOException {
+    Files.writeString(file, rows + " " + matched + " " + sum);
+  }
+
+  static Checksum read(Path file) throws IOException {
+    String[] parts = Files.readString(file).split(" ", -1);
+    return new Checksum(
+        Long.parseLong(parts[0]), Long.parseLong(parts[1]), Long.parseLong(parts[2]));
   }
 }

@@ -29,10 +29,8 @@ final class LargeSuite implements Suite {
     Path reference =
         generated(
             prefix + "-reference",
-            folder ->
-                Files.writeString(
-                    folder.resolve("checksum"), text(Reference.of(workload).checksum())));
-    Checksum expected = parse(Files.readString(reference.resolve("checksum")));
+            folder -> Reference.of(workload).checksum().write(folder.resolve("checksum")));
+    Checksum expected = Checksum.read(reference.resolve("checksum"));
     Callable<String> database =
         () -> {
           Path folder =
@@ -56,7 +54,10 @@ final class LargeSuite implements Suite {
     if (bench.wants(contender)) {
       String url = source.call();
       bench.add(
-          "shuffled", contender, Bench.once(contender, expected, () -> inSmallHeap(url, sql)));
+          "shuffled",
+          contender,
+          Bench.once(
+              contender, expected, () -> ChildJvm.checksum("256m", LargeSuite.class, url, sql)));
     }
   }
 
@@ -70,27 +71,10 @@ final class LargeSuite implements Suite {
     return Bench.folder(name);
   }
 
-  private static Checksum inSmallHeap(String url, String sql)
-      throws IOException, InterruptedException {
-    Path output = Bench.emptyFolder("large-output").resolve("checksum");
-    ChildJvm.run("256m", LargeSuite.class, url, sql, output.toString());
-    return parse(Files.readString(output));
-  }
-
-  /** The child JVM, given a URL, a query and a file for the checksum. */
+  /** The child JVM, given a file for the checksum, a URL and a query. */
   public static void main(String[] args) throws IOException, SQLException {
-    try (Connection connection = DriverManager.getConnection(args[0])) {
-      Files.writeString(Path.of(args[2]), text(Checksum.ofRows(connection, args[1])));
+    try (Connection connection = DriverManager.getConnection(args[1])) {
+      Checksum.ofRows(connection, args[2]).write(Path.of(args[0]));
     }
-  }
-
-  private static String text(Checksum checksum) {
-    return checksum.rows() + " " + checksum.matched() + " " + checksum.sum();
-  }
-
-  private static Checksum parse(String text) {
-    String[] parts = text.split(" ", -1);
-    return new Checksum(
-        Long.parseLong(parts[0]), Long.parseLong(parts[1]), Long.parseLong(parts[2]));
   }
 }

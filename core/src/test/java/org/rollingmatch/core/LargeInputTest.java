@@ -43,6 +43,7 @@ class LargeInputTest {
     REVERSED,
     ONE_KEY,
     SPARSE_KEYS,
+    MANY_KEYS,
     TEXT_KEYS,
     CLUSTERED
   }
@@ -66,6 +67,7 @@ class LargeInputTest {
           switch (shape) {
             case ONE_KEY -> 7L;
             case SPARSE_KEYS -> key * 0x1234_5678_9abcL;
+            case MANY_KEYS -> (left ? i % 68_000 : random.nextInt(90_000)) * 0x1234_5678_9abcL;
             case TEXT_KEYS -> "subject " + (i / 20 + key % 2);
             default -> key;
           };

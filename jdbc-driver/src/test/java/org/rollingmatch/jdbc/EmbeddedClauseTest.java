@@ -279,6 +279,19 @@ public class EmbeddedClauseTest {
   }
 
   @Test
+  void aNullAmongManyKeysMatchesOnlyWhenAsked() throws SQLException {
+    try (Db db = Db.open(Db.newUrl())) {
+      db.run(
+          "CREATE TABLE n AS SELECT NULLIF(x, 69999) * 1000003 AS k, x FROM SYSTEM_RANGE(1,"
+              + " 70000)");
+      String sql =
+          "SELECT COUNT(*) FROM n a ROLLING MATCH n b USING (k) NULLS %s ROLL x WHERE a.x = b.x";
+      assertThat(db.rows(sql.formatted("DISTINCT"))).containsExactly("69999");
+      assertThat(db.rows(sql.formatted("NOT DISTINCT"))).containsExactly("70000");
+    }
+  }
+
+  @Test
   void theChoiceOfPathFollowsTheRowCounts() throws SQLException {
     try (Db db = Db.withTables(Db.newUrl())) {
       db.run("CREATE INDEX ON b (id, time)");

@@ -1,11 +1,14 @@
 package org.rollingmatch.core.columnar;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.plan.MatchPlan;
@@ -26,6 +29,8 @@ import org.rollingmatch.core.type.CellType;
 record KeyCodes(long[] left, long[] master, long base, int count) {
   private static final long NONE = StoredColumn.NULL;
   private static final long REPEAT = NONE + 1;
+  private static final long NEW = NONE + 2;
+  private static final int FIRST_ROWS = 1 << 16;
 
   static KeyCodes of(
       MatchPlan plan, List<StoredColumn> left, List<StoredColumn> master, SharedWork shared) {
@@ -94,6 +99,9 @@ record KeyCodes(long[] left, long[] master, long base, int count) {
     long[] leftCodes = new long[leftRows];
     for (int i = 0; i < leftRows; i++) {
       leftCodes[i] = left[i] == NONE && !nullsMatch ? NONE : dictionary.add(left[i]);
+      if (dictionary.size() > ManyKeys.FROM) {
+        return ManyKeys.codes(left, leftRows, master, masterRows, nullsMatch);
+      }
     }
     long[] masterCodes = new long[masterRows];
     Parallel.slices(
@@ -113,15 +121,22 @@ record KeyCodes(long[] left, long[] master, long base, int count) {
     Map<Object, Integer> dictionary = hashes ? new HashMap<>() : new TreeMap<>(type::compare);
 
     long[] leftCodes = new long[left.size()];
-    ToLongFunction<Object> add =
-        cell -> dictionary.computeIfAbsent(key(type, cell), key -> dictionary.size() + 1);
-    if (left.holdsCells()) {
+    Function<Object, Integer> next = key -> dictionary.size() + 1;
+    ToLongFunction<Object> add = cell -> dictionary.computeIfAbsent(key(type, cell), next);
+    if (left.holdsCells() && hashes) {
+      // Only one thread can add keys. The first rows often have most of them, which all threads
+      // then look up.
+      int first = Math.min(FIRST_ROWS, leftCodes.length);
+      left.map(new Batch(0, first, leftCodes), add);
       Parallel.slices(
-          left.size(), (part, from, to) -> markRepeats(left, type, leftCodes, from, to));
-      for (int i = 0; i < leftCodes.length; i++) {
-        Object cell = leftCodes[i] == REPEAT ? null : left.get(i);
-        leftCodes[i] =
-            leftCodes[i] == REPEAT ? leftCodes[i - 1] : cell == null ? NONE : add.applyAsLong(cell);
+          leftCodes.length - first,
+          (part, from, to) -> lookUp(left, dictionary, leftCodes, first + from, first + to));
+      for (int i = first; i < leftCodes.length; i++) {
+        if (leftCodes[i] == REPEAT) {
+          leftCodes[i] = leftCodes[i - 1];
+        } else if (leftCodes[i] == NEW) {
+          leftCodes[i] = add.applyAsLong(requireNonNull(left.get(i)));
+        }
       }
     } else {
       left.map(new Batch(0, leftCodes.length, leftCodes), add);
@@ -148,7 +163,8 @@ record KeyCodes(long[] left, long[] master, long base, int count) {
       public long applyAsLong(Object cell) {
         Object key = hashes ? type.hashKey(cell) : cell;
         if (!repeats(key, previous, hashes)) {
-          code = dictionary.getOrDefault(key, -1);
+          Integer known = dictionary.get(key);
+          code = known == null ? -1 : known;
           previous = key;
         }
         return code;
@@ -156,15 +172,23 @@ record KeyCodes(long[] left, long[] master, long base, int count) {
     };
   }
 
-  private static void markRepeats(
-      StoredColumn column, CellType type, long[] codes, int from, int to) {
-    boolean hashes = type.hashes();
+  /**
+   * Gives each row in a range its code if it is known, and otherwise says whether its key is that
+   * of the row before.
+   */
+  private static void lookUp(
+      StoredColumn column, Map<Object, Integer> dictionary, long[] codes, int from, int to) {
     Object previous = null;
     for (int i = from; i < to; i++) {
       Object cell = column.get(i);
-      Object key = cell == null ? null : key(type, cell);
-      if (repeats(key, previous, hashes)) {
+      Object key = cell == null ? null : column.type().hashKey(cell);
+      if (key == null) {
+        codes[i] = NONE;
+      } else if (repeats(key, previous, true)) {
         codes[i] = REPEAT;
+      } else {
+        Integer known = dictionary.get(key);
+        codes[i] = known == null ? NEW : known;
       }
       previous = key;
     }

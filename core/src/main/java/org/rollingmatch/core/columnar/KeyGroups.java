@@ -19,22 +19,14 @@ record KeyGroups(int[] starts, long[] values, int[] rows, long[][] carried) {
   static KeyGroups of(
       KeyCodes codes, long[] entries, long[] packedValues, int size, long[]... toCarry) {
     int keys = codes.count();
-    int parts = (int) Math.max(1, Math.min(Parallel.parts(size), 2L * size / Math.max(1, keys)));
+    int parts = (int) Math.max(1, Math.min(Parallel.parts(size), size / 2 / Math.max(1, keys)));
     int[][] next = new int[parts][];
     Parallel.slices(
         size,
         parts,
         (part, from, to) -> next[part] = count(codes, entries, packedValues, from, to));
-    int[] starts = new int[keys + 1];
-    int place = 0;
-    for (int key = 0; key < keys; key++) {
-      for (int[] ofPart : next) {
-        int count = ofPart[key];
-        ofPart[key] = place;
-        place += count;
-      }
-      starts[key + 1] = place;
-    }
+    int[] starts = Parallel.toPlaces(next);
+    int place = starts[keys];
     KeyGroups groups =
         new KeyGroups(starts, new long[place], new int[place], new long[toCarry.length][place]);
     Parallel.slices(

@@ -1,5 +1,7 @@
 package org.rollingmatch.core.columnar;
 
+import java.util.Arrays;
+
 /** Numbers distinct longs from 0, by open addressing. Lookups may run on several threads. */
 final class LongDictionary {
   /** Each slot is a value and its number plus one, side by side; 0 marks a free slot. */
@@ -9,6 +11,12 @@ final class LongDictionary {
 
   int size() {
     return size;
+  }
+
+  /** Forgets the values, and keeps their room. */
+  void clear() {
+    Arrays.fill(slots, 0);
+    size = 0;
   }
 
   /** The value's number, or -1. */

@@ -58,17 +58,16 @@ final class MergeScan {
       int to = settled ? settle(start, end) : end;
       int first = left.starts()[key];
       int count = left.starts()[key + 1] - first;
-      Parallel.slices(
-          count,
-          crowded ? Parallel.parts(count) : 1,
-          (part, low, high) ->
-              MergeScan.this.scan(
-                  first + low,
-                  first + high,
-                  settled ? values : master.values(),
-                  settled ? rows : master.rows(),
-                  from,
-                  to));
+      long[] distinct = settled ? values : master.values();
+      int[] winning = settled ? rows : master.rows();
+      if (crowded) {
+        Parallel.slices(
+            count,
+            (part, low, high) ->
+                MergeScan.this.scan(first + low, first + high, distinct, winning, from, to));
+      } else {
+        MergeScan.this.scan(first, first + count, distinct, winning, from, to);
+      }
     }
 
     private boolean hasDuplicates(int start, int end) {

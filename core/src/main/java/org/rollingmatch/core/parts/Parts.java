@@ -21,6 +21,7 @@ import org.rollingmatch.core.row.ColumnSource.Batch;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.store.ColumnStore;
 import org.rollingmatch.core.store.InputShape;
+import org.rollingmatch.core.store.Parallel;
 import org.rollingmatch.core.store.SharedWork;
 
 /** Two inputs, cut into parts. Closing it frees its disk. */
@@ -193,15 +194,7 @@ public final class Parts implements AutoCloseable {
 
   /** A counting sort of the positions by part, which turns the counts into places. */
   private Positions place(PartPlan parts, Input input, int[][] next) {
-    int[] starts = new int[parts.parts() + 1];
-    for (int part = 0, place = 0; part < parts.parts(); part++) {
-      for (int[] ofThread : next) {
-        int count = ofThread[part];
-        ofThread[part] = place;
-        place += count;
-      }
-      starts[part + 1] = place;
-    }
+    int[] starts = Parallel.toPlaces(next);
     IntBuffer all = disk.allocate(input.rows());
     parts.forEach(
         input,

@@ -64,4 +64,26 @@ public final class Parallel {
   public static int cut(int size, int part, int parts) {
     return (int) ((long) size * part / parts);
   }
+
+  /**
+   * For a counting sort: turns each thread's count of each group into the place of its first row
+   * there. Returns where the groups start, and then their end.
+   */
+  public static int[] toPlaces(int[][] counts) {
+    int[] starts = new int[counts[0].length + 1];
+    int[] first = counts[0];
+    int place = 0;
+    for (int group = 0; group < first.length; group++) {
+      int count = first[group];
+      first[group] = place;
+      place += count;
+      for (int thread = 1; thread < counts.length; thread++) {
+        count = counts[thread][group];
+        counts[thread][group] = place;
+        place += count;
+      }
+      starts[group + 1] = place;
+    }
+    return starts;
+  }
 }

@@ -119,6 +119,7 @@ final class Execution implements AutoCloseable {
       replaceQueryOf(first, inner, run);
       // A CTE or a view may have other readers, which share its one running query.
       if (run.equals(inner) && top.getTable() instanceof DerivedTable && Laziness.defers(inner)) {
+        PlainRows.standIn(inner).ifPresent(plain -> replaceQueryOf(first, inner, plain));
         stream(top, first);
       }
     }

@@ -3,9 +3,11 @@ package org.rollingmatch.files.engine;
 import java.util.Optional;
 import org.h2.command.query.Query;
 import org.h2.command.query.Select;
+import org.h2.command.query.SelectStandIn;
 import org.h2.expression.Expression;
 import org.h2.result.LazyResult;
 import org.h2.result.ResultInterface;
+import org.h2.result.ResultTarget;
 import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.row.RowSource;
@@ -35,6 +37,20 @@ public final class PlainRows extends LazyResult {
             && WholeFrom.of(select).isPresent()
         ? Optional.of(new PlainRows(select, select.getExpressions().toArray(Expression[]::new)))
         : Optional.empty();
+  }
+
+  /** For a subquery that H2 could run lazily, one that gives such rows. */
+  static Optional<Query> standIn(Query query) {
+    return of(query)
+        .map(
+            suits ->
+                new SelectStandIn((Select) query) {
+                  @Override
+                  protected ResultInterface queryWithoutCache(
+                      long maxRows, @Nullable ResultTarget target) {
+                    return of(query).orElseThrow();
+                  }
+                });
   }
 
   private FromRows from() {

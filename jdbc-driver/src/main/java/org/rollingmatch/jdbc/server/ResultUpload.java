@@ -1,6 +1,5 @@
 package org.rollingmatch.jdbc.server;
 
-
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -130,10 +129,12 @@ public final class ResultUpload {
   private Optional<Lookup> lookup(InputRows input, Origin side, List<SqlMatch.Output> outputs) {
     List<String> wanted =
         outputs.stream().filter(o -> o.origin() == side).map(SqlMatch.Output::sql).toList();
-    // One further integer costs what its row id would, and spares the server the lookups.
+    // What is read anyway, and one further integer, cost what a row id would and spare the server
+    // the lookups.
+    List<String> further = wanted.stream().filter(sql -> !input.reads(input.carried(sql))).toList();
     boolean small =
-        wanted.stream().allMatch(sql -> input.expression(sql).type().isInteger())
-            && wanted.stream().filter(sql -> !input.reads(input.carried(sql))).count() <= 1;
+        further.size() <= 1
+            && further.stream().allMatch(sql -> input.expression(sql).type().isInteger());
     return input
         .stored()
         .flatMap(ServerDialect.Stored::id)
