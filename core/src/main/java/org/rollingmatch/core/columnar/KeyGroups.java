@@ -19,7 +19,7 @@ record KeyGroups(int[] starts, long[] values, int[] rows, long[][] carried) {
   static KeyGroups of(
       KeyCodes codes, long[] entries, long[] packedValues, int size, long[]... toCarry) {
     int keys = codes.count();
-    int parts = (int) Math.max(1, Math.min(Parallel.parts(size), size / 2 / Math.max(1, keys)));
+    int parts = Math.max(1, Math.min(Parallel.parts(size), size / 2 / Math.max(1, keys)));
     int[][] next = new int[parts][];
     Parallel.slices(
         size,

@@ -62,7 +62,7 @@ final class ManyKeys {
   }
 
   private static int pileOf(long key) {
-    return (int) (key * 0xD6E8FEB86659FD93L >>> (Long.SIZE - PILE_BITS));
+    return (int) ((key * 0xD6E8FEB86659FD93L) >>> (Long.SIZE - PILE_BITS));
   }
 
   private void count(int thread, int from, int to) {

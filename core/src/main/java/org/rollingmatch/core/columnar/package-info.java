@@ -2,9 +2,9 @@
  * The fast paths, for inputs that fit in memory. They work on arrays of longs, on all cores.
  *
  * <pre>
- * rows --> ColumnStore --> KeyCodes, PackedRolls --+--> SortedMasterScan ---------+--> Winners
- *                                                  '--> KeyGroups --> MergeScan --'
- *                                                             '----> WindowMergeScan --> also MeasureValues, TakenRows
+ * columns --> KeyCodes, PackedRolls --+--> SortedMasterScan ---------+--> Winners
+ *                                     '--> KeyGroups --> MergeScan --'
+ *                                                '----> WindowMergeScan --> also MeasureValues, TakenRows
  * </pre>
  *
  * <p>A row's <em>position</em> is its number in its input. Its <em>place</em> is its number after

@@ -1,7 +1,6 @@
 package org.rollingmatch.core.operator;
 
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -82,7 +81,7 @@ public final class MatchProfile implements AutoCloseable {
     }
   }
 
-  private final Map<Object, Work> work = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Work> work = new IdentityHashMap<>();
 
   public MatchProfile() {
     OPEN.set(this);

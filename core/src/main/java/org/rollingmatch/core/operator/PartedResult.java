@@ -270,7 +270,7 @@ final class PartedResult extends MatchResult {
 
   @Override
   long duplicates(long row) {
-    return audits.get((int) leftPosition(row)) >>> STATUS_BITS;
+    return Integer.toUnsignedLong(audits.get((int) leftPosition(row))) >>> STATUS_BITS;
   }
 
   @Override

@@ -23,7 +23,7 @@ final class TakenResult extends MemoryResult {
   /** The output row that was asked for last, and its left row. */
   private long current = -1;
 
-  private int left;
+  private int leftRow;
 
   TakenResult(
       MatchPlan plan, Reports reports, Inputs inputs, Winners winners, MatchContext context) {
@@ -63,16 +63,16 @@ final class TakenResult extends MemoryResult {
     if (row == current) {
       return;
     }
-    if (row == current + 1 && row >= starts[left]) {
-      while (starts[left + 1] <= row) {
-        left++;
+    if (row == current + 1 && row >= starts[leftRow]) {
+      while (starts[leftRow + 1] <= row) {
+        leftRow++;
       }
-    } else if (row < starts[left] || row >= starts[left + 1]) {
-      left = leftOf(row);
+    } else if (row < starts[leftRow] || row >= starts[leftRow + 1]) {
+      leftRow = leftOf(row);
     }
     current = row;
-    if (winners.takenCount(left) > 0) {
-      taken.moveTo(left, (int) (row - starts[left]));
+    if (winners.takenCount(leftRow) > 0) {
+      taken.moveTo(leftRow, (int) (row - starts[leftRow]));
     }
   }
 
@@ -102,7 +102,7 @@ final class TakenResult extends MemoryResult {
       return MatchCursor.NO_LEFT_ROW;
     }
     moveTo(row);
-    return left;
+    return leftRow;
   }
 
   @Override
@@ -111,7 +111,7 @@ final class TakenResult extends MemoryResult {
       return unused[(int) (row - rowsOfLeft())];
     }
     moveTo(row);
-    return winners.takenCount(left) == 0 ? Winners.NONE : taken.position();
+    return winners.takenCount(leftRow) == 0 ? Winners.NONE : taken.position();
   }
 
   @Override
@@ -123,7 +123,7 @@ final class TakenResult extends MemoryResult {
   @Override
   long rank(long row) {
     moveTo(row);
-    return row - starts[left] + 1;
+    return row - starts[leftRow] + 1;
   }
 
   @Override

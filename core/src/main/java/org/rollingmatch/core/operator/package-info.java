@@ -3,8 +3,9 @@
  * org.rollingmatch.core.operator.MatchOperator}.
  *
  * <pre>
- * plan + rows --fit the budget--> columnar ---------------------> MemoryResult --+--> MatchResult
- *             '--too large------> SpilledMatch: sort on disk, general scan ------'
+ * plan + inputs --+--fit the budget--> columnar --> MemoryResult ---------------+--> MatchResult
+ *                 +--fit in parts----> columnar for each --> PartedResult ------+
+ *                 '--do not----------> SpilledMatch: sort on disk, general scan '
  * </pre>
  *
  * <p>A result in memory holds a winner for each left row, or for TAKE alone the means to find its

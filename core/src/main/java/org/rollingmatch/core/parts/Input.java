@@ -88,7 +88,7 @@ record Input(RowSource.Columns columns, InputShape shape, List<Key> keys, int ro
       for (int i = 0; i < count; i++) {
         long mixed = (values[i] ^ values[i] >>> 32 ^ (long) classes[i] << 40) * 0x9E3779B97F4A7C15L;
         classes[i] =
-            (int) ((mixed ^ mixed >>> 29) * 0xBF58476D1CE4E5B9L >>> (Long.SIZE - CLASS_BITS));
+            (int) (((mixed ^ (mixed >>> 29)) * 0xBF58476D1CE4E5B9L) >>> (Long.SIZE - CLASS_BITS));
       }
     }
   }

@@ -124,7 +124,7 @@ public record InputShape(
    * where they are.
    */
   public long bytesPerRow(List<ColumnSource> columns) {
-    long bytes = workingBytes + resultBytes;
+    long bytes = (long) workingBytes + resultBytes;
     for (int cell = 0; cell < columns.size(); cell++) {
       ColumnSource column = columns.get(cell);
       bytes +=

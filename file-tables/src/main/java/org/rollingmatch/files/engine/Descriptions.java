@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -27,7 +26,7 @@ import org.rollingmatch.h2.table.Lineage;
  */
 final class Descriptions {
   /** H2's columns are equal by their names, which can change. */
-  private final Map<Column, String> formats = new IdentityHashMap<>();
+  private final IdentityHashMap<Column, String> formats = new IdentityHashMap<>();
 
   ResultDescription ofResult(Query query) {
     String label =

@@ -42,10 +42,10 @@ final class TunedCommand extends CommandContainer {
   @Override
   public ResultInterface query(long maxRows) {
     Prepared statement = current();
-    if (!(statement instanceof Query)) {
+    if (!(statement instanceof Query query)) {
       return tuned(statement, () -> super.query(maxRows));
     }
-    engine.beforeQuery((Query) statement);
+    engine.beforeQuery(query);
     Execution started = new Execution(session, statement);
     execution = started;
     engine.closeAtLast(started);

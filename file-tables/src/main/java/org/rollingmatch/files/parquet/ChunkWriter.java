@@ -172,7 +172,8 @@ final class ChunkWriter {
     if (place == 0) {
       values.put((byte) 0);
     }
-    values.array()[values.position() - 1] |= (byte) (bit << place);
+    int last = values.position() - 1;
+    values.put(last, (byte) (values.get(last) | (bit << place)));
   }
 
   private void putBytes(byte[] bytes) {
@@ -188,7 +189,9 @@ final class ChunkWriter {
     if (compressed.length < snappy.maxCompressedLength(size)) {
       compressed = new byte[snappy.maxCompressedLength(size)];
     }
-    int length = snappy.compress(values.array(), 0, size, compressed, 0, compressed.length);
+    int length =
+        snappy.compress(
+            values.array(), values.arrayOffset(), size, compressed, 0, compressed.length);
     int start = pages.size();
     Util.writePageHeader(
         header.setUncompressed_page_size(size).setCompressed_page_size(length), pages);

@@ -101,11 +101,7 @@ record StoredType(ExportColumn column, SchemaElement field, int unit) {
    */
   private static int setDecimal(SchemaElement field, ExportColumn column, int rows) {
     CellCursor cell = column.values().cursor();
-    boolean declared =
-        column.precision() > 0
-            && column.precision() <= USUAL_DIGITS
-            && column.scale() >= 0
-            && column.scale() <= column.precision();
+    boolean declared = column.precision() > 0 && column.precision() <= USUAL_DIGITS;
     long whole = 0;
     long scale = 0;
     for (int row = 0; row < rows; row++) {
@@ -138,6 +134,11 @@ record StoredType(ExportColumn column, SchemaElement field, int unit) {
         column.precision() > 0 && column.scale() >= scale && whole + column.scale() <= USUAL_DIGITS;
     int places = fits || keepsScale ? column.scale() : (int) scale;
     int digits = fits ? column.precision() : Math.max(USUAL_DIGITS, (int) whole + places);
+    setDecimal(field, digits, places);
+    return places;
+  }
+
+  private static void setDecimal(SchemaElement field, int digits, int places) {
     field
         .setLogicalType(LogicalType.DECIMAL(new DecimalType(places, digits)))
         .setConverted_type(ConvertedType.DECIMAL)
@@ -150,7 +151,6 @@ record StoredType(ExportColumn column, SchemaElement field, int unit) {
           .setType(Type.FIXED_LEN_BYTE_ARRAY)
           .setType_length(BigInteger.TEN.pow(digits).bitLength() / Byte.SIZE + 1);
     }
-    return places;
   }
 
   /** The values of some rows that are stored as INT64, if they can be had at once. */

@@ -195,7 +195,7 @@ public final class XptWriter {
 
   /** Writes the whole buffer, whatever its position. */
   private void write(ByteBuffer bytes) throws IOException {
-    out.write(bytes.array());
+    out.write(bytes.array(), bytes.arrayOffset(), bytes.capacity());
     written += bytes.capacity();
   }
 

@@ -86,30 +86,15 @@ record WholeColumn(
   private static OptionalLong offset(SessionLocal session, Expression sum, Expression column) {
     Expression constant = sum.getSubexpression(sum.getSubexpression(0).equals(column) ? 1 : 0);
     Value amount = constant.isConstant() ? constant.getValue(session) : ValueNull.INSTANCE;
-    String[] operands = {
-      column.getSQL(0, Expression.AUTO_PARENTHESES), constant.getSQL(0, Expression.AUTO_PARENTHESES)
-    };
-    String sql = sum.getSQL(0, Expression.WITHOUT_PARENTHESES);
     int from = column.getType().getValueType();
     int to = sum.getType().getValueType();
     boolean whole = amount instanceof ValueInteger || amount instanceof ValueBigint;
-    long sign =
-        sql.equals("%s + %s".formatted((Object[]) operands))
-            ? 1
-            : sql.equals("%s - %s".formatted((Object[]) operands)) ? -1 : 0;
+    long sign = sign(sum, column, constant);
     BigInteger offset;
     if (whole && isWhole(from) && isWhole(to)) {
       offset = BigInteger.valueOf(amount.getLong());
     } else if (amount instanceof ValueInteger && from == Value.DATE && to == Value.DATE) {
-      sign =
-          sql.equals(
-                  "DATEADD(DAY, "
-                      + constant.getSQL(0, Expression.WITHOUT_PARENTHESES)
-                      + ", "
-                      + operands[0]
-                      + ")")
-              ? 1
-              : 0;
+
       offset = BigInteger.valueOf(amount.getLong());
     } else if (amount instanceof ValueInterval interval
         && !DataType.isYearMonthIntervalType(amount.getValueType())
@@ -122,6 +107,27 @@ record WholeColumn(
     return sign == 0 || offset.bitLength() >= Long.SIZE - 2
         ? OptionalLong.empty()
         : OptionalLong.of(sign * offset.longValue());
+  }
+
+  /**
+   * 1 if an expression adds the constant to the column, -1 if it subtracts it, and otherwise 0. H2
+   * tells its operator only in its SQL.
+   */
+  private static long sign(Expression sum, Expression column, Expression constant) {
+    String sql = sum.getSQL(0, Expression.WITHOUT_PARENTHESES);
+    String first = column.getSQL(0, Expression.AUTO_PARENTHESES);
+    String second = constant.getSQL(0, Expression.AUTO_PARENTHESES);
+    if (column.getType().getValueType() == Value.DATE) {
+      return sql.equals(
+              "DATEADD(DAY, "
+                  + constant.getSQL(0, Expression.WITHOUT_PARENTHESES)
+                  + ", "
+                  + first
+                  + ")")
+          ? 1
+          : 0;
+    }
+    return sql.equals(first + " + " + second) ? 1 : sql.equals(first + " - " + second) ? -1 : 0;
   }
 
   private static boolean isWhole(int valueType) {

@@ -3,7 +3,7 @@
  *
  * <pre>
  * server --> UnionReader --> operator --> ResultUpload --> the user's statement, on the server
- *            one UNION ALL                arrays
+ *            one UNION ALL, with Probes   arrays
  * </pre>
  *
  * <p>An {@link org.rollingmatch.jdbc.server.Execution} does that once. All that differs between

@@ -137,6 +137,7 @@ final class StreamedArrays implements ServerDialect.Filling {
       runner.set(slot.sql(), (statement, index) -> statement.setBinaryStream(index, open(), bytes));
     }
 
+    @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing else.
     private InputStream open() {
       Iterator<Supplier<byte[]>> rest = chunks.iterator();
       return new SequenceInputStream(
