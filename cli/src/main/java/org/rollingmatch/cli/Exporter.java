@@ -6,6 +6,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Optional;
+import org.rollingmatch.cli.text.CsvFormat;
+import org.rollingmatch.cli.text.Format;
 import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.files.TypedFormat;

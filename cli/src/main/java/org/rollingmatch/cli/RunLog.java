@@ -23,6 +23,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.cli.text.TableFormat;
 import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.MatchWatch;
 

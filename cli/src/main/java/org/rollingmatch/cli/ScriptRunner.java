@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.cli.text.TableFormat;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchException.Place;
 import org.rollingmatch.core.sql.SqlDialect;

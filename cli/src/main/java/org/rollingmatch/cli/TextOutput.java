@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.Writer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import org.rollingmatch.cli.text.Format;
+import org.rollingmatch.cli.text.TextRows;
 import org.rollingmatch.files.engine.ResultDescription;
 
 /** Results as text, one after the other. */

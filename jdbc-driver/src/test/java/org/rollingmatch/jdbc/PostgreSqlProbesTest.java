@@ -47,22 +47,25 @@ class PostgreSqlProbesTest {
     db.close();
   }
 
-  /** The master's further rows have no roll value, so they change only the cost. */
-  @Test
-  void agreeWithTheNestedLoop() throws SQLException {
+  /** The master's further rows have no roll value, so only RIGHT and FULL would give them. */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void agreeWithTheNestedLoop(boolean closestOnly) throws SQLException {
     Set<Feature> features = Feature.postgresql();
-    features.removeAll(
-        Set.of(
-            Feature.THROUGH,
-            Feature.MASTER_TERMS,
-            Feature.TWO_SIDED_TERMS,
-            Feature.WINDOWS,
-            Feature.LARGE_TABLES));
-    int scenarios = Integer.getInteger("scenarios", 120);
+    features.remove(Feature.LARGE_TABLES);
+    if (closestOnly) {
+      features.removeAll(
+          Set.of(Feature.THROUGH, Feature.MASTER_TERMS, Feature.TWO_SIDED_TERMS, Feature.WINDOWS));
+    }
+    int scenarios = Integer.getInteger("scenarios", 80);
     int probed = 0;
     db.run("SET enable_sort = off");
     for (int seed = 0; seed < scenarios; seed++) {
       Scenario scenario = Scenario.random(seed, features);
+      ScenarioSql.Query query = new ScenarioSql(scenario, Dialect.POSTGRESQL).clause();
+      if (query.sql().matches("(?s).*\\b(RIGHT|FULL)\\b.*")) {
+        continue;
+      }
       JdbcCheck.load(db.connection(), Dialect.POSTGRESQL, scenario);
       db.run("INSERT INTO mst (mid) SELECT -x FROM generate_series(1, 1500) x");
       String keys = List.of("", "k1, ", "k2 DESC, k1, ").get(scenario.keys().size());
@@ -72,13 +75,12 @@ class PostgreSqlProbesTest {
               + (seed % 3 == 0 ? "t DESC NULLS FIRST)" : "t)")
               + "; ANALYZE lft, mst");
       db.connection().setAutoCommit(seed % 2 == 0);
-      ScenarioSql.Query query = new ScenarioSql(scenario, Dialect.POSTGRESQL).clause();
       String plan = db.rows("EXPLAIN " + query.sql(), query.parameters().toArray()).get(0);
       probed += plan.contains("IndexProbes") ? 1 : 0;
       JdbcCheck.clause(db.connection(), scenario, query);
       db.connection().setAutoCommit(true);
     }
-    assertThat(probed).isBetween(scenarios / 3, scenarios - 1);
+    assertThat(probed).isBetween(scenarios / 4, scenarios - 1);
   }
 
   @ParameterizedTest
@@ -121,13 +123,32 @@ class PostgreSqlProbesTest {
         "m (k, t)|USING (k) ROLL t TAKE 2|false",
         "m (k, t)|ON l.k = m.k AND l.t <> m.t ROLL t|false"
       })
-  void needAnIndexThatAnswersThemAtOnce(String index, String clause, boolean probes)
+  void needAnIndexThatAnswersThemAtOnce(String index, String clause, boolean neighbours)
       throws SQLException {
     String query = "SELECT l.k, m.t, m.v FROM l ROLLING MATCH m " + clause;
     List<String> scanned = db.rows(query);
     index(index);
     assertThat(db.rows(query)).isEqualTo(scanned);
-    assertThat(db.rows("EXPLAIN " + query).get(0).contains("IndexProbes")).isEqualTo(probes);
+    assertThat(masterRowsRead(query) < 400).isEqualTo(neighbours);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "ROLLING MATCH m USING (k) ROLL t WITHIN 20 MEASURES (COUNT(*) AS n, MAX(v) AS v)|2000",
+        "ROLLING MATCH m USING (k) ROLL t NEAREST TAKE 3 WITH AUDIT|2000",
+        "ROLLING MATCH m USING (k) ROLL l.t BACK TO m.t THROUGH m.t + 3|2000",
+        "ROLLING MATCH m ON l.k = m.k AND m.ok ROLL t|667",
+        "RIGHT ROLLING MATCH m USING (k) ROLL t|20000"
+      })
+  void readOnlyTheLeftsKeysForOtherMatches(String match, int masterRows) throws SQLException {
+    String query =
+        "SELECT * FROM (SELECT * FROM l WHERE k IN (1, 3) UNION ALL VALUES (3, 70)) l " + match;
+    List<String> scanned = db.rows(query);
+    index("m (k)");
+    assertThat(db.rows(query)).isEqualTo(scanned);
+    assertThat(masterRowsRead(query)).isEqualTo(masterRows);
   }
 
   @Test

@@ -11,7 +11,7 @@ import org.rollingmatch.core.Shortcut;
 public enum AccessPath {
   /** Read the whole master. */
   SCAN,
-  /** Read only the neighbours of each left row, through an index on the keys and roll value. */
+  /** Read only the neighbours of each left row, or the rows of its key, through an index. */
   INDEX_PROBES;
 
   /** What a probe costs, in master rows scanned. See docs/performance.md for the measurement. */

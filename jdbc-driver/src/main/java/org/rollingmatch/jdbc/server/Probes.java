@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** A server's way to read only the neighbours of each left row, through an index of the master. */
+/** A server's way to read only those master rows that the left rows can get. */
 public interface Probes {
   /**
    * One input's part of the statement that reads both.
@@ -27,6 +27,6 @@ public interface Probes {
 
   double masterRows();
 
-  /** A query for all left rows, and then master rows that include their neighbours. */
+  /** A query for all left rows, and then master rows that include all those. */
   String sql(Branch left, Branch master);
 }

@@ -72,7 +72,7 @@ final class UnionReader {
     return inputs.size() - 1;
   }
 
-  /** Has the second input read only where it is next to a row of the first. */
+  /** Has the second input read only where the rows of the first need it. */
   void narrow(Probes by) {
     probes = by;
   }

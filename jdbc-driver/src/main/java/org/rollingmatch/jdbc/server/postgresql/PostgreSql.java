@@ -18,8 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.plan.RollDomain;
@@ -48,8 +46,6 @@ public final class PostgreSql extends ServerDialect {
 
   /** The server's errors for an aggregate, a window or a set-returning function in WHERE. */
   private static final Set<String> NOT_IN_WHERE = Set.of("42803", "42P20", "0A000");
-
-  private static final Pattern PLANNED_ROWS = Pattern.compile(" rows=(\\d+) width=\\d+\\)$");
 
   private static final int MOST_PARAMETERS = 65_535;
 
@@ -180,26 +176,16 @@ public final class PostgreSql extends ServerDialect {
 
   @Override
   public double estimatedRows(SqlRunner runner, InputRows input) throws SQLException {
-    return plannedRows(plan(runner, input.select().query(List.of("1"), input.filters())).get(0));
-  }
-
-  /** The estimate in a line of a plan. */
-  static double plannedRows(String line) {
-    Matcher rows = PLANNED_ROWS.matcher(line);
-    return rows.find() ? Double.parseDouble(rows.group(1)) : Double.NaN;
+    return PlanLines.of(runner, input.select().query(List.of("1"), input.filters())).rows();
   }
 
   @Override
   public Optional<Probes> probes(SqlRunner runner, SqlMatch match, InputRows left, InputRows master)
       throws SQLException {
-    return LateralProbes.of(runner, match, left, master);
+    return new ProbePlanner(runner, match, left, master).plan();
   }
 
-  static List<String> plan(SqlRunner runner, String query) throws SQLException {
-    return runner.query("EXPLAIN " + query, PostgreSql::firstColumn);
-  }
-
-  private static List<String> firstColumn(ResultSet rows) throws SQLException {
+  static List<String> firstColumn(ResultSet rows) throws SQLException {
     List<String> values = new ArrayList<>();
     while (rows.next()) {
       values.add(rows.getString(1));
@@ -211,7 +197,9 @@ public final class PostgreSql extends ServerDialect {
   @Override
   public boolean isVolatile(SqlRunner runner, String query) throws SQLException {
     String name = Select.newName();
-    return plan(runner, "WITH %s AS NOT MATERIALIZED (%s) SELECT FROM %1$s".formatted(name, query))
+    return PlanLines.of(
+            runner, "WITH %s AS NOT MATERIALIZED (%s) SELECT FROM %1$s".formatted(name, query))
+        .lines()
         .get(0)
         .contains("CTE Scan on " + name);
   }

@@ -1,4 +1,4 @@
-package org.rollingmatch.cli;
+package org.rollingmatch.cli.text;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Aligned columns, for a person to read. Rows are measured and written a batch at a time, so a
  * large result is never held whole. No value is cut: a column widens when a later batch needs it.
  */
-final class TableFormat implements Format {
+public final class TableFormat implements Format {
   private static final int BATCH_ROWS = 2000;
 
   /** A longer value overflows its column instead of widening it for every row. */
@@ -22,7 +22,7 @@ final class TableFormat implements Format {
 
   private static final char LAST_PRINTABLE_ASCII = '~';
 
-  static String count(long rows) {
+  public static String count(long rows) {
     return rows + (rows == 1 ? " row" : " rows");
   }
 

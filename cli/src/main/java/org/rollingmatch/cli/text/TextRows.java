@@ -1,4 +1,4 @@
-package org.rollingmatch.cli;
+package org.rollingmatch.cli.text;
 
 import java.math.BigDecimal;
 import java.sql.ResultSet;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A result's rows as text, read once and in order. Values come from {@code getString}, so that no
  * timestamp passes through the JVM's time zone and no number is rounded.
  */
-final class TextRows {
+public final class TextRows {
   private interface RowReader {
     @Nullable String @Nullable [] next() throws SQLException;
   }
@@ -25,7 +25,7 @@ final class TextRows {
   private final RowReader source;
   private long count;
 
-  TextRows(ResultSet rows, Runnable checkCanceled) throws SQLException {
+  public TextRows(ResultSet rows, Runnable checkCanceled) throws SQLException {
     ResultSetMetaData columns = rows.getMetaData();
     names = new String[columns.getColumnCount()];
     types = new int[names.length];
@@ -40,7 +40,7 @@ final class TextRows {
         };
   }
 
-  TextRows(String[] names, List<@Nullable String[]> rows) {
+  public TextRows(String[] names, List<@Nullable String[]> rows) {
     this.names = names;
     types = new int[names.length];
     Iterator<@Nullable String[]> rest = rows.iterator();
@@ -68,14 +68,14 @@ final class TextRows {
   }
 
   /** The next row, or null after the last. */
-  @Nullable String @Nullable [] next() throws SQLException {
+  public @Nullable String @Nullable [] next() throws SQLException {
     @Nullable String[] row = source.next();
     count += row == null ? 0 : 1;
     return row;
   }
 
   /** How many rows have been read. */
-  long count() {
+  public long count() {
     return count;
   }
 

@@ -1,4 +1,4 @@
-package org.rollingmatch.cli;
+package org.rollingmatch.cli.text;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -6,7 +6,7 @@ import java.sql.SQLException;
 import java.util.Optional;
 
 /** A way to write a result as text. It holds only a bounded number of rows at a time. */
-interface Format {
+public interface Format {
   /** Returns a warning, if there is one. */
   Optional<String> write(TextRows rows, Writer out) throws SQLException, IOException;
 

@@ -1,4 +1,4 @@
-package org.rollingmatch.cli;
+package org.rollingmatch.cli.text;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.files.csv.CsvWriter;
 
 /** Delimited text. */
-record CsvFormat(char delimiter, boolean isRaw) implements Format {
-  static final CsvFormat COMMAS = new CsvFormat(',', false);
-  static final CsvFormat TABS = new CsvFormat('\t', false);
+public record CsvFormat(char delimiter, boolean isRaw) implements Format {
+  public static final CsvFormat COMMAS = new CsvFormat(',', false);
+  public static final CsvFormat TABS = new CsvFormat('\t', false);
 
   @Override
   public Optional<String> write(TextRows rows, Writer out) throws SQLException, IOException {
