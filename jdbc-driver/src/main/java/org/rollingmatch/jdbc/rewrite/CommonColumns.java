@@ -2,6 +2,7 @@ package org.rollingmatch.jdbc.rewrite;
 
 import static java.util.Objects.requireNonNull;
 import static org.rollingmatch.core.Fault.AMBIGUOUS_NAME;
+import static org.rollingmatch.core.Fault.SYNTAX;
 import static org.rollingmatch.core.Fault.UNKNOWN_COLUMN;
 import static org.rollingmatch.core.Fault.UNSUPPORTED;
 
@@ -26,6 +27,14 @@ record CommonColumns(TokenList text, Edits edits, FromItem.Join join) {
    * @param needed whether anything depends on which columns are common
    */
   Relation join(Relation left, Relation right, boolean needed) throws SQLException {
+    for (int name : join.using()) {
+      if (!text.get(name).isName() || !(text.is(name + 1, ",") || text.is(name + 1, ")"))) {
+        throw text.at(
+            name,
+            SYNTAX.error(
+                "USING takes names of columns, in parentheses and with commas between them."));
+      }
+    }
     Relation both = withUsingAlias(left.beside(right));
     boolean natural = join.words().contains("NATURAL");
     // H2 looks for common columns in one table of each side, and a stand-in is several tables.

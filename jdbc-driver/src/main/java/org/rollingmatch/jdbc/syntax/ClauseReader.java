@@ -152,7 +152,15 @@ final class ClauseReader {
     word();
     while (at < end) {
       if (text.is(at - 1, "(") || text.is(at - 1, ",")) {
-        mask(ExpressionScanner.condition(text, at));
+        TokenRange item = ExpressionScanner.condition(text, at);
+        if (item.size() == 0 && text.get(at).kind() == Token.Kind.WORD) {
+          throw text.at(
+              at,
+              SYNTAX.error(
+                  "%s is a key word. If a column has that name, put it in double quotes.",
+                  text.get(at).text()));
+        }
+        mask(item);
       }
       word();
     }
