@@ -149,6 +149,13 @@ class SavedFormsTest {
   }
 
   @Test
+  void refusesSuchBytesAlsoAfterOthersInASkippedLine() throws Exception {
+    Files.writeString(path.resolve("s.csv"), "# caf\u00e9\nid,name\n1,Zo\u00eb\n2,Al\n");
+    assertThatThrownBy(() -> Folder.query(path, ";encoding=US-ASCII", "SELECT name FROM s"))
+        .hasMessageContaining("line 3, column name: the text is not US-ASCII");
+  }
+
+  @Test
   void refusesBytesThatTheNamedEncodingLacks() throws Exception {
     Files.writeString(path.resolve("s.csv"), CLEAN);
     assertThatThrownBy(() -> Folder.query(path, ";encoding=US-ASCII", QUERY))

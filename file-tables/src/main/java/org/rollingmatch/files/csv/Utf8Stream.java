@@ -9,6 +9,7 @@ import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
+import java.util.Arrays;
 
 /**
  * Converts text in any encoding to UTF-8. What cannot be decoded becomes the byte 0xFF, which UTF-8
@@ -16,6 +17,7 @@ import java.nio.charset.CodingErrorAction;
  */
 final class Utf8Stream extends InputStream {
   private static final char UNDECODABLE = 0xFFFF;
+  private static final byte[] MARK = String.valueOf(UNDECODABLE).getBytes(UTF_8);
 
   private final Reader reader;
   private final char[] chars = new char[1 << 14];
@@ -41,14 +43,22 @@ final class Utf8Stream extends InputStream {
       }
       String text = new String(chars, 0, count);
       pending = ByteBuffer.wrap(text.getBytes(UTF_8));
-      int bad = text.indexOf(UNDECODABLE);
-      if (bad >= 0) {
-        pending.put(text.substring(0, bad).getBytes(UTF_8).length, (byte) 0xFF);
+      if (text.indexOf(UNDECODABLE) >= 0) {
+        spoilMarks(pending.array());
       }
     }
     int count = Math.min(length, pending.remaining());
     pending.get(bytes, offset, count);
     return count;
+  }
+
+  /** Spoils every one, since the first may be in a line that is skipped. */
+  private static void spoilMarks(byte[] bytes) {
+    for (int at = 0; at + MARK.length <= bytes.length; at++) {
+      if (Arrays.equals(bytes, at, at + MARK.length, MARK, 0, MARK.length)) {
+        bytes[at] = (byte) 0xFF;
+      }
+    }
   }
 
   @Override
