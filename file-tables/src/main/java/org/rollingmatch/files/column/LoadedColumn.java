@@ -209,12 +209,12 @@ public final class LoadedColumn implements ColumnSource {
     if (segments.length == 0 || pack(new Batch(0, 1, new long[1]))) {
       return 0;
     }
-    long bytes =
-        Stream.of(segments)
-            .mapToLong(segment -> (long) TEXT_BYTES * segment.texts + 2L * segment.textBytes())
-            .sum();
-    return kind == ColumnKind.TEXT
-        ? (int) (bytes / segments[segments.length - 1].endRow)
-        : TEXT_BYTES;
+    int rows = segments[segments.length - 1].endRow;
+    long objects =
+        kind == ColumnKind.TEXT
+            ? Stream.of(segments).mapToLong(segment -> segment.texts).sum()
+            : rows;
+    long stored = Stream.of(segments).mapToLong(Segment::textBytes).sum();
+    return (int) ((TEXT_BYTES * objects + 2 * stored) / rows);
   }
 }
