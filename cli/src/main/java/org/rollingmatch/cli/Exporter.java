@@ -91,6 +91,7 @@ final class Exporter {
     return session.streaming(
         running,
         statement -> {
+          session.forgetResult();
           statement.setFetchSize(FETCH_ROWS);
           try (ResultSet rows = statement.executeQuery(export.query(export.source()))) {
             int columns = rows.getMetaData().getColumnCount();

@@ -88,6 +88,7 @@ final class ScriptRunner {
                   .run(arguments.fileFormat(), arguments.isRaw(), log)),
           false);
     }
+    session.forgetResult();
     return current.inStatement(
         statement -> {
           if (statement.execute(text.sql())) {

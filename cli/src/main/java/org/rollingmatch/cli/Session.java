@@ -60,6 +60,14 @@ final class Session implements AutoCloseable {
     return access.files().isPresent();
   }
 
+  /**
+   * Call it before a statement. One such as CALL gives rows, but no description to replace the
+   * last.
+   */
+  void forgetResult() {
+    lastResult = ResultDescription.NONE;
+  }
+
   /** The labels and formats of the last query's result. */
   ResultDescription lastResult() {
     return lastResult;

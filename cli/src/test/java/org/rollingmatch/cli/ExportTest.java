@@ -175,6 +175,33 @@ class ExportTest {
   }
 
   @Test
+  void aDateBeyondAnyFileIsRefusedInAMatchToo() {
+    Run run =
+        onFolder(
+            """
+            CREATE TABLE m AS SELECT 'A' id, DATE '20000000-01-01' far, DATE '2024-01-01' dt;
+            EXPORT (SELECT far FROM ae ROLLING MATCH m USING (id) ROLL dt) TO './out.parquet'\
+            """);
+    assertThat(run.error()).contains("Column FAR, row 1: no file holds '20000000-01-01'");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          CALL 5 | /
+          CALL TABLE(a INT = (1), b INT = (2)) | / /
+          EXPLAIN SELECT dt FROM ae | /
+          EXPLAIN ANALYZE SELECT dose FROM ae ROLLING MATCH ex USING (id) ROLL dt | /
+          """)
+  void aResultThatIsNoQueryHasNoLabelsOfAnEarlierOne(String source, String expected)
+      throws IOException {
+    onFolder("SELECT dt FROM ae; EXPORT (" + source + ") TO './out.json'").succeeded();
+    assertThat(described("out.json")).isEqualTo(expected);
+  }
+
+  @Test
   void outputWaitsForTheWholeScriptAndTakesOneTypedResult() throws IOException {
     Path file = Files.writeString(folder.resolve("out.json"), "old");
     for (String script : List.of("TABLE ae; TABLE ex", "TABLE ae; DROP TABLE nope")) {

@@ -107,7 +107,7 @@ final class ColumnCopier {
         copyText(column, cells, batch);
       } else if (cells.pack(batch)) {
         for (int i = 0; i < count; i++) {
-          addPacked(column.kind(), longs[i]);
+          column.addPacked(longs[i], (long) batch.from() + i, out);
         }
       } else {
         for (int row = batch.from(); row < batch.to(); row++) {
@@ -117,20 +117,6 @@ final class ColumnCopier {
             out.addNull();
           }
         }
-      }
-    }
-
-    private void addPacked(ColumnKind kind, long packed) {
-      if (packed == CellType.NOT_PACKED) {
-        out.addNull();
-      } else if (kind == ColumnKind.DOUBLE) {
-        out.addDouble(Double.longBitsToDouble(packed));
-      } else if (kind == ColumnKind.DATE) {
-        out.addEpochDay(packed, 0);
-      } else if (kind == ColumnKind.TIMESTAMP) {
-        out.addEpochNanos(packed);
-      } else {
-        out.addLong(packed);
       }
     }
 

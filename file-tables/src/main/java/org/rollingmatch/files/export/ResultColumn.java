@@ -7,6 +7,7 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.time.LocalDate;
 import java.util.Locale;
 import java.util.Set;
 import org.h2.engine.CastDataProvider;
@@ -26,6 +27,7 @@ import org.h2.value.ValueTimestampTimeZone;
 import org.h2.value.ValueVarbinary;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
+import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.files.column.ColumnKind;
 import org.rollingmatch.files.column.SegmentBuilder;
 import org.rollingmatch.files.folder.FileText;
@@ -45,8 +47,13 @@ record ResultColumn(
     int precision,
     int scale,
     String refusal) {
-  /** A segment holds H2's date value in 32 bits. */
+  /**
+   * A segment holds a day in 32 bits, and the next year stands for infinity when Parquet is read.
+   */
   private static final int MOST_YEARS = 999_998;
+
+  private static final long FIRST_DAY = LocalDate.of(-MOST_YEARS, 1, 1).toEpochDay();
+  private static final long LAST_DAY = LocalDate.of(MOST_YEARS, 12, 31).toEpochDay();
 
   static ResultColumn of(ResultSetMetaData columns, int position) throws SQLException {
     String type =
@@ -173,6 +180,24 @@ record ResultColumn(
         ExportColumn.checkText(text, name, row);
         out.addText(text);
       }
+    }
+  }
+
+  /** Adds a value, or NULL, as {@link CellType#pack} gives it. */
+  void addPacked(long packed, long row, SegmentBuilder out) {
+    if (packed == CellType.NOT_PACKED) {
+      out.addNull();
+    } else if (kind == ColumnKind.DOUBLE) {
+      out.addDouble(Double.longBitsToDouble(packed));
+    } else if (kind == ColumnKind.TIMESTAMP) {
+      out.addEpochNanos(packed);
+    } else if (kind != ColumnKind.DATE) {
+      out.addLong(packed);
+    } else if (packed >= FIRST_DAY && packed <= LAST_DAY) {
+      out.addEpochDay(packed, 0);
+    } else {
+      throw outOfRange(
+          ValueDate.fromDateValue(DateTimeUtils.dateValueFromAbsoluteDay(packed)).getString(), row);
     }
   }
 
