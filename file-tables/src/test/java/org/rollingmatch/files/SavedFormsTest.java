@@ -150,7 +150,7 @@ class SavedFormsTest {
 
   @Test
   void refusesSuchBytesAlsoAfterOthersInASkippedLine() throws Exception {
-    Files.writeString(path.resolve("s.csv"), "# caf\u00e9\nid,name\n1,Zo\u00eb\n2,Al\n");
+    Files.writeString(path.resolve("s.csv"), "# café\nid,name\n1,Zoë\n2,Al\n");
     assertThatThrownBy(() -> Folder.query(path, ";encoding=US-ASCII", "SELECT name FROM s"))
         .hasMessageContaining("line 3, column name: the text is not US-ASCII");
   }

@@ -21,10 +21,21 @@ public enum ColumnKind {
   TEXT(Value.VARCHAR),
   BINARY(Value.VARBINARY);
 
+  private static final int INTEGER_DIGITS = 4;
+
   private final int valueType;
 
   ColumnKind(int valueType) {
     this.valueType = valueType;
+  }
+
+  /**
+   * The kind for whole numbers that fit a long, where a file does not give their size. Short ones
+   * are INTEGER, because H2 can add an INTEGER to a date but not a BIGINT. Longer ones are BIGINT,
+   * because the product of two could overflow an INTEGER.
+   */
+  public static ColumnKind ofWholeNumbers(int digits) {
+    return digits <= INTEGER_DIGITS ? INTEGER : BIGINT;
   }
 
   public boolean isNumber() {

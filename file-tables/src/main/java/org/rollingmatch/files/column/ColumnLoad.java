@@ -52,7 +52,8 @@ public final class ColumnLoad {
     pass.checkCanceled();
   }
 
-  int threads() {
+  /** How many threads may work on this file. */
+  public int threads() {
     return pass.threadsPerFile();
   }
 

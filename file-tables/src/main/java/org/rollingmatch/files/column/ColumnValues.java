@@ -66,6 +66,13 @@ public final class ColumnValues {
     return values;
   }
 
+  /** The rows of one column in a load that has ended. */
+  public static ColumnValues of(ColumnKind kind, int rows, ColumnLoad load, int column) {
+    ColumnValues values = new ColumnValues(kind, new FileRows(rows), file -> {});
+    values.take(0, load, column);
+    return values;
+  }
+
   private static Segment oneNull() {
     SegmentBuilder row = new SegmentBuilder();
     row.addNull();

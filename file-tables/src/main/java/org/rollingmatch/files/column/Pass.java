@@ -1,11 +1,9 @@
 package org.rollingmatch.files.column;
 
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.memory.SpillableMemory;
@@ -58,31 +56,8 @@ public final class Pass implements AutoCloseable {
   public void forEachFile(int files, IntConsumer work) {
     int cores = threadsPerFile();
     oneThreadPerFile = files >= 2 * cores;
-    AtomicInteger next = new AtomicInteger();
     try {
-      Workers.run(
-          oneThreadPerFile ? cores : 1,
-          checkCanceled,
-          () ->
-              new Workers.Worker() {
-                private int file;
-
-                @Override
-                public boolean work() {
-                  file = next.getAndIncrement();
-                  if (file < files) {
-                    work.accept(file);
-                  }
-                  return file < files;
-                }
-
-                @Override
-                public int piece() {
-                  return file;
-                }
-              });
-    } catch (IOException e) {
-      throw new IllegalStateException("the work throws no checked exception", e);
+      Workers.forEach(files, oneThreadPerFile ? cores : 1, checkCanceled, () -> work);
     } finally {
       oneThreadPerFile = false;
     }

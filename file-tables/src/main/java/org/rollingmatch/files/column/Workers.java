@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -41,8 +43,44 @@ public final class Workers {
     run((int) Math.min(pieces, load.threads()), load::checkCanceled, workers);
   }
 
-  /** The same on so many threads. */
-  public static void run(int threads, Runnable checkCanceled, Supplier<Worker> workers)
+  /**
+   * Does each piece below a number, for work whose pieces are known at the start.
+   *
+   * @param threads the most that may be used
+   * @param workers makes what does the pieces of each thread
+   */
+  public static void forEach(
+      int pieces, int threads, Runnable checkCanceled, Supplier<IntConsumer> workers) {
+    AtomicInteger next = new AtomicInteger();
+    try {
+      run(
+          Math.min(pieces, threads),
+          checkCanceled,
+          () ->
+              new Worker() {
+                private final IntConsumer work = workers.get();
+                private int piece;
+
+                @Override
+                public boolean work() {
+                  piece = next.getAndIncrement();
+                  if (piece < pieces) {
+                    work.accept(piece);
+                  }
+                  return piece < pieces;
+                }
+
+                @Override
+                public int piece() {
+                  return piece;
+                }
+              });
+    } catch (IOException e) {
+      throw new IllegalStateException("the work throws no checked exception", e);
+    }
+  }
+
+  private static void run(int threads, Runnable checkCanceled, Supplier<Worker> workers)
       throws IOException {
     Workers run = new Workers();
     List<CompletableFuture<Void>> others = new ArrayList<>();

@@ -1,10 +1,9 @@
 package org.rollingmatch.files.export;
 
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.IntConsumer;
 import org.h2.engine.CastDataProvider;
 import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +27,7 @@ final class ColumnCopier {
   private final List<ResultColumn> columns;
   private final ColumnLoad load;
   private final @Nullable CastDataProvider session;
-  private final AtomicInteger nextPiece = new AtomicInteger();
+
   private final int blockRows;
   private final AtomicLongArray blockBytes;
 
@@ -51,11 +50,11 @@ final class ColumnCopier {
 
   /** Copies the rows, and returns their stretches. */
   List<ExportTable.Stretch> run() {
-    try {
-      Workers.run((long) blockBytes.length() * columns.size(), load, Worker::new);
-    } catch (IOException e) {
-      throw new IllegalStateException("no file is read", e);
-    }
+    Workers.forEach(
+        Math.multiplyExact(blockBytes.length(), columns.size()),
+        load.threads(),
+        load::checkCanceled,
+        Worker::new);
     List<ExportTable.Stretch> stretches = new ArrayList<>();
     long bytes = 0;
     for (int block = 0, start = 0; block < blockBytes.length(); block++) {
@@ -73,23 +72,13 @@ final class ColumnCopier {
     return (int) Math.min(source.rows(), (block + 1L) * blockRows);
   }
 
-  private final class Worker implements Workers.Worker {
+  private final class Worker implements IntConsumer {
     private final SegmentBuilder out = new SegmentBuilder();
     private final long[] longs = new long[Math.min(blockRows, source.rows())];
-    private int piece;
 
     @Override
-    public int piece() {
-      return piece;
-    }
-
-    @Override
-    public boolean work() {
-      piece = nextPiece.getAndIncrement();
+    public void accept(int piece) {
       int block = piece / columns.size();
-      if (block >= blockBytes.length()) {
-        return false;
-      }
       int column = piece % columns.size();
       out.clear();
       copy(
@@ -98,7 +87,6 @@ final class ColumnCopier {
           new Batch(null, block * blockRows, end(block), longs, -block * blockRows));
       blockBytes.addAndGet(block, out.bytes());
       load.add(column, block, out);
-      return true;
     }
 
     private void copy(ResultColumn column, ColumnSource cells, Batch batch) {

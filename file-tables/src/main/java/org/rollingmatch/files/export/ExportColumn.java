@@ -8,7 +8,9 @@ import org.rollingmatch.core.MatchException;
 import org.rollingmatch.files.column.CellCursor;
 import org.rollingmatch.files.column.ColumnKind;
 import org.rollingmatch.files.column.ColumnValues;
+import org.rollingmatch.files.column.Years;
 import org.rollingmatch.files.engine.Description;
+import org.rollingmatch.files.folder.FileText;
 
 /**
  * A column of a result that is to be written. Its kind is never DECFLOAT: such values are NUMERIC,
@@ -28,9 +30,6 @@ public record ExportColumn(
     ColumnValues values) {
   /** Up to this, a double holds every whole number. */
   private static final BigDecimal MOST_EXACT = BigDecimal.valueOf(1L << 53);
-
-  private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
-  private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
 
   public String label() {
     return stated.description().or(inherited).label();
@@ -53,16 +52,12 @@ public record ExportColumn(
 
   /** Refuses text that has no bytes in UTF-8, which Java would write as a question mark. */
   public static void checkText(String text, String column, long row) {
-    for (int i = 0; i < text.length(); i++) {
-      if (Character.isSurrogate(text.charAt(i))
-          && !(++i < text.length()
-              && Character.isSurrogatePair(text.charAt(i - 1), text.charAt(i)))) {
-        throw unfit(
-            column,
-            row,
-            "the text has half of a character, as when SUBSTRING or LEFT cuts an emoji in two. Cut"
-                + " it elsewhere");
-      }
+    if (FileText.hasHalfCharacter(text)) {
+      throw unfit(
+          column,
+          row,
+          "the text has half of a character, as when SUBSTRING or LEFT cuts an emoji in two. Cut"
+              + " it elsewhere");
     }
   }
 
@@ -116,7 +111,7 @@ public record ExportColumn(
 
   /** Refuses a day outside the years 1 to 9999. */
   public void checkYear(long day, int row) {
-    if (day < FIRST_DAY || day > LAST_DAY) {
+    if (!Years.include(day)) {
       throw unfit(
           row,
           LocalDate.ofEpochDay(day)

@@ -19,7 +19,6 @@ import org.rollingmatch.core.row.ColumnSource;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.files.column.ColumnLoad;
 import org.rollingmatch.files.column.ColumnValues;
-import org.rollingmatch.files.column.FileRows;
 import org.rollingmatch.files.column.Pass;
 import org.rollingmatch.files.column.SegmentBuilder;
 import org.rollingmatch.files.engine.Description;
@@ -80,8 +79,7 @@ public final class ResultLoader {
       readAll(load);
       List<ExportColumn> all = new ArrayList<>();
       for (ResultColumn column : columns) {
-        ColumnValues values = new ColumnValues(column.kind(), new FileRows(count), file -> {});
-        values.take(0, load, all.size());
+        ColumnValues values = ColumnValues.of(column.kind(), count, load, all.size());
         Description inherited =
             descriptions.isEmpty() ? Description.NONE : descriptions.get(all.size());
         all.add(

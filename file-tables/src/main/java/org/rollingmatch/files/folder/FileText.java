@@ -31,6 +31,18 @@ public final class FileText {
     return bits >= 0;
   }
 
+  /** Whether a text has half of a surrogate pair, which no bytes of UTF-8 stand for. */
+  public static boolean hasHalfCharacter(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))
+          && !(++i < text.length()
+              && Character.isSurrogatePair(text.charAt(i - 1), text.charAt(i)))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** A value for a message: in quotes, shortened, and on one line. */
   public static String quote(String text) {
     String start = text.length() > QUOTED_LENGTH ? text.substring(0, QUOTED_LENGTH) + "..." : text;

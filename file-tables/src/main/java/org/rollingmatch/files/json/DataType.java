@@ -10,6 +10,7 @@ import java.time.OffsetDateTime;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.rollingmatch.files.folder.FileText;
 
 /** The types of Dataset-JSON, and the values that each allows. */
 enum DataType {
@@ -96,12 +97,7 @@ enum DataType {
 
   /** JSON can spell half of a surrogate pair, which is no character. */
   private static String text(JsonToken token, String text) throws MisfitException {
-    require(token == JsonToken.VALUE_STRING);
-    for (int i = 0; i < text.length(); ) {
-      int character = text.codePointAt(i);
-      require(character < Character.MIN_SURROGATE || character > Character.MAX_SURROGATE);
-      i += Character.charCount(character);
-    }
+    require(token == JsonToken.VALUE_STRING && !FileText.hasHalfCharacter(text));
     return text;
   }
 

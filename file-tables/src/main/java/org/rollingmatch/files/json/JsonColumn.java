@@ -24,8 +24,6 @@ import org.rollingmatch.files.folder.FileText;
  * type, and {@link #add} converts its values.
  */
 final class JsonColumn {
-  /** The most digits in an INTEGER column, as in delimited text. */
-  private static final int INTEGER_DIGITS = 4;
 
   private final String file;
   private final String name;
@@ -87,7 +85,7 @@ final class JsonColumn {
     if (!problem.isEmpty()) {
       return new FileColumn(name, ColumnKind.TEXT).withProblem("%s", problem);
     }
-    ColumnKind whole = wholeDigits <= INTEGER_DIGITS ? ColumnKind.INTEGER : ColumnKind.BIGINT;
+    ColumnKind whole = ColumnKind.ofWholeNumbers(wholeDigits);
     ColumnKind kind =
         switch (type) {
           case TEXT -> ColumnKind.TEXT;

@@ -159,10 +159,6 @@ record Footer(List<ParquetColumn> fields, List<RowGroup> groups, int rows, long 
   }
 
   List<FileColumn> columns() {
-    List<FileColumn> columns = new ArrayList<>();
-    for (ParquetColumn field : fields) {
-      columns.add(field.column());
-    }
-    return List.copyOf(columns);
+    return fields.stream().map(ParquetColumn::column).toList();
   }
 }

@@ -6,7 +6,7 @@ import static org.rollingmatch.core.Fault.TOO_LARGE;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.rollingmatch.core.MatchException;
@@ -58,7 +58,11 @@ public final class ParquetReader implements TableReader {
       }
       Pass pass = new Pass(source, footer, wanted, load);
       long threads = 1 + (long) rows * wanted.length / VALUES_PER_THREAD;
-      Workers.run(Math.min(pass.pieces, threads), load, () -> pass.new Worker());
+      Workers.forEach(
+          footer.groups().size() * wanted.length,
+          (int) Math.min(threads, load.threads()),
+          load::checkCanceled,
+          () -> pass.new Worker());
     }
   }
 
@@ -68,8 +72,6 @@ public final class ParquetReader implements TableReader {
     private final Footer footer;
     private final int[] wanted;
     private final ColumnLoad load;
-    private final int pieces;
-    private final AtomicInteger next = new AtomicInteger();
 
     /** For each row group, the number of rows before it. */
     private final long[] rowsBefore;
@@ -79,29 +81,19 @@ public final class ParquetReader implements TableReader {
       this.footer = footer;
       this.wanted = wanted;
       this.load = load;
-      pieces = footer.groups().size() * wanted.length;
+
       rowsBefore = new long[footer.groups().size()];
       for (int i = 1; i < rowsBefore.length; i++) {
         rowsBefore[i] = rowsBefore[i - 1] + footer.groups().get(i - 1).num_rows;
       }
     }
 
-    private final class Worker implements Workers.Worker {
+    private final class Worker implements IntConsumer {
       private final SegmentBuilder out = new SegmentBuilder();
       private final ParquetCodecs codecs = new ParquetCodecs(file.name());
-      private int piece;
 
       @Override
-      public int piece() {
-        return piece;
-      }
-
-      @Override
-      public boolean work() {
-        piece = next.getAndIncrement();
-        if (piece >= pieces) {
-          return false;
-        }
+      public void accept(int piece) {
         int group = piece / wanted.length;
         int column = wanted[piece % wanted.length];
         String name = columns.get(column).name();
@@ -120,7 +112,6 @@ public final class ParquetReader implements TableReader {
                   + " the file again with smaller row groups, or give Java more with -Xmx.",
               file.name(), name, group + 1);
         }
-        return true;
       }
 
       private void loadChunk(int group, int column) throws IOException {

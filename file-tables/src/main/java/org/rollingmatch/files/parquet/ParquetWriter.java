@@ -5,12 +5,13 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
 import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -30,7 +31,6 @@ public final class ParquetWriter {
   private final ExportTable table;
   private final OutputStream out;
   private final List<StoredType> types;
-  private final AtomicInteger nextPiece = new AtomicInteger();
 
   /** Chunks that wait for an earlier one, by their numbers. */
   private final Map<Integer, ChunkWriter.Chunk> early = new HashMap<>();
@@ -52,7 +52,15 @@ public final class ParquetWriter {
     out.write(MARK);
     int threads =
         Math.min(Runtime.getRuntime().availableProcessors(), 1 + table.rows() / (1 << 14));
-    Workers.run(threads, table.checkCanceled(), () -> writer.new Worker());
+    try {
+      Workers.forEach(
+          table.stretches().size() * writer.types.size(),
+          threads,
+          table.checkCanceled(),
+          writer::newWorker);
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
     writer.writeFooter();
     return writer.types.stream()
         .filter(type -> type.field().precision > StoredType.USUAL_DIGITS)
@@ -63,27 +71,18 @@ public final class ParquetWriter {
         .toList();
   }
 
-  private final class Worker implements Workers.Worker {
-    private final ChunkWriter chunks = new ChunkWriter();
-    private int piece;
-
-    @Override
-    public boolean work() throws IOException {
-      piece = nextPiece.getAndIncrement();
-      boolean found = piece / types.size() < table.stretches().size();
-      if (found) {
+  private IntConsumer newWorker() {
+    ChunkWriter chunks = new ChunkWriter();
+    return piece -> {
+      try {
         add(
             piece,
             chunks.write(
                 types.get(piece % types.size()), table.stretches().get(piece / types.size())));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
       }
-      return found;
-    }
-
-    @Override
-    public int piece() {
-      return piece;
-    }
+    };
   }
 
   private synchronized void add(int piece, ChunkWriter.Chunk encoded) throws IOException {

@@ -5,7 +5,6 @@ import static org.rollingmatch.core.Fault.BAD_FILE;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.time.LocalDate;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.h2.util.DateTimeUtils;
@@ -16,6 +15,7 @@ import org.rollingmatch.files.column.ColumnKind;
 import org.rollingmatch.files.column.ColumnLoad;
 import org.rollingmatch.files.column.FileColumn;
 import org.rollingmatch.files.column.SegmentBuilder;
+import org.rollingmatch.files.column.Years;
 import org.rollingmatch.files.folder.DataFile;
 import org.rollingmatch.files.folder.DeclaredType;
 import org.rollingmatch.files.folder.FileSettings;
@@ -30,8 +30,6 @@ import org.rollingmatch.files.folder.FileText;
 record Retyping(DataFile file, ColumnKind from, FileColumn to, OptionalLong epochUnit)
     implements ColumnLoad.Conversion {
   private static final BigDecimal NANOS_PER_DAY = BigDecimal.valueOf(DateTimeUtils.NANOS_PER_DAY);
-  private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
-  private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
 
   /** A file's column with the type that the setting types gives it. Throws if that cannot apply. */
   static FileColumn declare(
@@ -162,7 +160,7 @@ record Retyping(DataFile file, ColumnKind from, FileColumn to, OptionalLong epoc
   }
 
   private static boolean addDay(long day, long nanos, SegmentBuilder out) {
-    if (day < FIRST_DAY || day > LAST_DAY) {
+    if (!Years.include(day)) {
       return false;
     }
     out.addEpochDay(day, nanos);

@@ -129,13 +129,12 @@ public final class TableContents {
   }
 
   private ColumnValues valueOfEachFile(DataFile paths, TableReader reader, UnitedColumn column) {
-    ColumnValues ofFiles =
-        new ColumnValues(column.column().kind(), new FileRows(files.count()), file -> {});
+
     try (Pass pass = new Pass(memory, statement::checkCanceled)) {
       read(paths, reader, Map.of(column.positions()[0], column.column()), pass.load(0));
-      ofFiles.take(0, pass.load(0), column.positions()[0]);
+      return ColumnValues.of(
+          column.column().kind(), files.count(), pass.load(0), column.positions()[0]);
     }
-    return ofFiles;
   }
 
   private void fill(ColumnValues column, ColumnValues ofFiles) {

@@ -11,6 +11,7 @@ import java.time.LocalTime;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.rollingmatch.files.column.Years;
 
 /**
  * A cell's value in the one way that it is written, whatever the cell's format or locale.
@@ -24,8 +25,6 @@ record Spelling(String text, boolean typed) {
   private static final long DAY_MILLIS = 86_400_000;
   static final long DAY_ZERO_1900 = LocalDate.of(1899, 12, 30).toEpochDay();
   private static final long DAY_ZERO_1904 = LocalDate.of(1904, 1, 1).toEpochDay();
-  private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
-  private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
 
   /** The number of 29 February 1900, a day that only Excel has. */
   static final int FALSE_LEAP_DAY = 60;
@@ -83,9 +82,9 @@ record Spelling(String text, boolean typed) {
         from1904
             ? DAY_ZERO_1904 + days
             : DAY_ZERO_1900 + days + (days > 0 && days < FALSE_LEAP_DAY ? 1 : 0);
-    return day < FIRST_DAY || day > LAST_DAY
-        ? Optional.empty()
-        : Optional.of(new Spelling(LocalDate.ofEpochDay(day) + time, true));
+    return Years.include(day)
+        ? Optional.of(new Spelling(LocalDate.ofEpochDay(day) + time, true))
+        : Optional.empty();
   }
 
   /** A cell that holds ISO 8601 text. What is no plain date, time or duration stays text. */
@@ -107,10 +106,10 @@ record Spelling(String text, boolean typed) {
         return ofTime(millis);
       }
       day += millis / DAY_MILLIS;
-      return day < FIRST_DAY || day > LAST_DAY
-          ? ofText(stored)
-          : new Spelling(
-              LocalDate.ofEpochDay(day) + timeAfterDate(millis % DAY_MILLIS, format), true);
+      return Years.include(day)
+          ? new Spelling(
+              LocalDate.ofEpochDay(day) + timeAfterDate(millis % DAY_MILLIS, format), true)
+          : ofText(stored);
     } catch (DateTimeException | ArithmeticException e) {
       return ofText(stored);
     }

@@ -18,11 +18,6 @@ import org.rollingmatch.files.folder.FileSettings;
  * #evidence} of every column, and then call {@link #infer} for each.
  */
 public final class TypeInference {
-  /**
-   * Whole numbers of up to this many digits are INTEGER, because H2 can add an INTEGER to a date
-   * but not a BIGINT. Longer ones are BIGINT, because the product of two could overflow an INTEGER.
-   */
-  private static final int INTEGER_DIGITS = 4;
 
   private static final Pattern LEADING_ZERO = Pattern.compile("[-+]?0\\d.*");
 
@@ -210,8 +205,7 @@ public final class TypeInference {
   private static ColumnKind kind(CellFormat format, ValueTraits traits) {
     return switch (format) {
       case POINT, COMMA -> {
-        ColumnKind whole =
-            traits.wholeDigits <= INTEGER_DIGITS ? ColumnKind.INTEGER : ColumnKind.BIGINT;
+        ColumnKind whole = ColumnKind.ofWholeNumbers(traits.wholeDigits);
         ColumnKind exact = traits.has(ValueTraits.NOT_LONG) ? ColumnKind.NUMERIC : whole;
         yield traits.has(ValueTraits.NEEDS_DECFLOAT) ? ColumnKind.DECFLOAT : exact;
       }
