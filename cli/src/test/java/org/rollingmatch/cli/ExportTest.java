@@ -213,6 +213,21 @@ class ExportTest {
     assertThat(described("out.json")).isEqualTo("Onset/YYMMDD10.");
   }
 
+  @Test
+  void aTextThatRepeatsCountsForEachRowOfARowGroup() throws SQLException {
+    onFolder(
+            """
+            CREATE TABLE w AS SELECT REPEAT('x', 100000) doc;
+            EXPORT (SELECT doc FROM w, SYSTEM_RANGE(1, 1000)) TO './docs.parquet'\
+            """)
+        .succeeded();
+    assertThat(
+            inDuckDb(
+                "SELECT concat_ws(' ', sum(num_values), count(*) > 1) FROM parquet_metadata('%s')",
+                "docs.parquet"))
+        .isEqualTo("1000 true");
+  }
+
   /**
    * It has several row groups and pages, with and without dictionaries, and finer times only at its
    * end.

@@ -131,6 +131,11 @@ public final class ColumnValues {
         .filter(segment -> segment.endRow > segment.firstRow);
   }
 
+  /** No text or binary value has more bytes. All files must be loaded. */
+  public int longestText() {
+    return segments().mapToInt(segment -> segment.longestText).max().orElse(0);
+  }
+
   public CellCursor cursor() {
     return new CellCursor(this);
   }

@@ -52,13 +52,15 @@ final class Segment {
    * What a segment's buffer holds.
    *
    * @param texts how many texts are stored, each for one row or more
+   * @param longestText the bytes of the longest of those
    */
-  record Layout(int rows, boolean hasTimes, byte commonTag, int texts) {}
+  record Layout(int rows, boolean hasTimes, byte commonTag, int texts, int longestText) {}
 
   final int firstRow;
   final int endRow;
   final byte commonTag;
   final int texts;
+  final int longestText;
 
   private final ByteBuffer bytes;
   private final int timesAt;
@@ -75,6 +77,7 @@ final class Segment {
     boolean hasTimes = layout.hasTimes;
     commonTag = layout.commonTag;
     texts = layout.texts;
+    longestText = layout.longestText;
     this.firstRow = firstRow;
     this.endRow = firstRow + rows;
     this.bytes = bytes;
@@ -92,6 +95,7 @@ final class Segment {
     bytes = other.bytes;
     commonTag = other.tag(otherRow);
     texts = 1;
+    longestText = other.longestText;
     timesAt = other.timesAt;
     tagsAt = other.tagsAt;
     textAt = other.textAt;

@@ -36,6 +36,7 @@ public final class SegmentBuilder {
   private int rows;
   private int textSize;
   private int texts;
+  private int longestText;
 
   /** The last date that was converted. The next is usually the same. */
   private long lastDateValue = DateTimeUtils.dateValueFromAbsoluteDay(0);
@@ -53,6 +54,7 @@ public final class SegmentBuilder {
     rows = 0;
     textSize = 0;
     texts = 0;
+    longestText = 0;
     hasTimes = false;
   }
 
@@ -66,7 +68,7 @@ public final class SegmentBuilder {
       differences |= tags[row] ^ tags[0];
     }
     return new Segment.Layout(
-        rows, hasTimes, differences == 0 && rows > 0 ? tags[0] : Segment.MIXED, texts);
+        rows, hasTimes, differences == 0 && rows > 0 ? tags[0] : Segment.MIXED, texts, longestText);
   }
 
   /** About how many bytes the rows take. */
@@ -203,6 +205,7 @@ public final class SegmentBuilder {
       recentTexts[slot] = (long) textSize << 32 | length;
       textSize += length;
       texts++;
+      longestText = Math.max(longestText, length);
     }
     add(recentTexts[slot], Segment.TEXT);
   }

@@ -2,7 +2,6 @@ package org.rollingmatch.files.export;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.IntConsumer;
 import org.h2.engine.CastDataProvider;
 import org.h2.value.Value;
@@ -29,7 +28,6 @@ final class ColumnCopier {
   private final @Nullable CastDataProvider session;
 
   private final int blockRows;
-  private final AtomicLongArray blockBytes;
 
   /** The source's columns are all shared. */
   ColumnCopier(
@@ -44,28 +42,16 @@ final class ColumnCopier {
     long rowBytes =
         source.cells().stream().mapToLong(column -> Long.BYTES + (long) column.heapPerRow()).sum();
     this.blockRows =
-        (int) Math.max(1, Math.min(BLOCK_ROWS, ResultLoader.STRETCH_BYTES / 2 / rowBytes));
-    this.blockBytes = new AtomicLongArray((int) ((source.rows() + blockRows - 1L) / blockRows));
+        (int) Math.max(1, Math.min(BLOCK_ROWS, ExportTable.STRETCH_BYTES / 2 / rowBytes));
   }
 
-  /** Copies the rows, and returns their stretches. */
-  List<ExportTable.Stretch> run() {
+  void run() {
+    int blocks = (int) ((source.rows() + blockRows - 1L) / blockRows);
     Workers.forEach(
-        Math.multiplyExact(blockBytes.length(), columns.size()),
+        Math.multiplyExact(blocks, columns.size()),
         load.threads(),
         load::checkCanceled,
         Worker::new);
-    List<ExportTable.Stretch> stretches = new ArrayList<>();
-    long bytes = 0;
-    for (int block = 0, start = 0; block < blockBytes.length(); block++) {
-      bytes += blockBytes.get(block);
-      if (end(block) == source.rows() || ResultLoader.isWhole(end(block) - start, bytes)) {
-        stretches.add(new ExportTable.Stretch(start, end(block)));
-        start = end(block);
-        bytes = 0;
-      }
-    }
-    return stretches;
   }
 
   private int end(int block) {
@@ -85,7 +71,7 @@ final class ColumnCopier {
           columns.get(column),
           source.cells().get(column),
           new Batch(null, block * blockRows, end(block), longs, -block * blockRows));
-      blockBytes.addAndGet(block, out.bytes());
+
       load.add(column, block, out);
     }
 

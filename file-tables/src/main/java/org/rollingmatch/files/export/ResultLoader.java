@@ -29,14 +29,6 @@ public final class ResultLoader {
   /** All columns together hold at most about so many bytes that are not yet stored. */
   private static final long PENDING_BYTES = 1 << 21;
 
-  /** A writer may hold a stretch for each of its threads. */
-  static final long STRETCH_BYTES =
-      Math.min(
-          1 << 26,
-          Runtime.getRuntime().maxMemory() / 16 / Runtime.getRuntime().availableProcessors());
-
-  private static final int STRETCH_ROWS = 1 << 17;
-
   /** How often the size of the rows is looked at. */
   private static final int ROWS_BETWEEN_CHECKS = 16;
 
@@ -44,10 +36,8 @@ public final class ResultLoader {
   private final Runnable checkCanceled;
   private final ResultColumn[] columns;
   private final SegmentBuilder[] builders;
-  private final List<ExportTable.Stretch> stretches = new ArrayList<>();
+
   private int count;
-  private int stretchStart;
-  private long stretchBytes;
 
   public ResultLoader(ResultSet rows, Runnable checkCanceled) throws SQLException {
     this.rows = rows;
@@ -93,7 +83,7 @@ public final class ResultLoader {
                 values));
       }
       loaded = true;
-      return new ExportTable(name, label, all, count, stretches, memory, checkCanceled);
+      return new ExportTable(name, label, all, count, memory, checkCanceled);
     } catch (DbException e) {
       throw e.getSQLException();
     } finally {
@@ -114,7 +104,7 @@ public final class ResultLoader {
             : Optional.empty();
     if (whole.isPresent() && whole.get().cells().stream().allMatch(ColumnSource::isShared)) {
       count = whole.get().rows();
-      stretches.addAll(new ColumnCopier(whole.get(), List.of(columns), load, session).run());
+      new ColumnCopier(whole.get(), List.of(columns), load, session).run();
       return;
     }
     while (rows.next()) {
@@ -130,10 +120,10 @@ public final class ResultLoader {
       if (++count == Integer.MAX_VALUE) {
         throw Fault.TOO_LARGE.error("A file can have 2,147,483,646 rows. Write several.");
       } else if (count % ROWS_BETWEEN_CHECKS == 0 && isFull()) {
-        store(load, false);
+        store(load);
       }
     }
-    store(load, true);
+    store(load);
   }
 
   private boolean isFull() {
@@ -147,22 +137,12 @@ public final class ResultLoader {
     return false;
   }
 
-  private void store(ColumnLoad load, boolean last) {
+  private void store(ColumnLoad load) {
     checkCanceled.run();
     for (int i = 0; i < builders.length; i++) {
-      stretchBytes += builders[i].bytes();
+
       load.add(i, count, builders[i]);
       builders[i].clear();
     }
-    if (count > stretchStart && (last || isWhole(count - stretchStart, stretchBytes))) {
-      stretches.add(new ExportTable.Stretch(stretchStart, count));
-      stretchStart = count;
-      stretchBytes = 0;
-    }
-  }
-
-  /** Whether a stretch of this size should end. */
-  static boolean isWhole(int rows, long bytes) {
-    return rows >= STRETCH_ROWS || bytes >= STRETCH_BYTES;
   }
 }

@@ -28,9 +28,9 @@ import org.rollingmatch.files.export.ExportTable;
 public final class ParquetWriter {
   private static final byte[] MARK = "PAR1".getBytes(US_ASCII);
 
-  private final ExportTable table;
   private final OutputStream out;
   private final List<StoredType> types;
+  private final List<ExportTable.Stretch> stretches;
 
   /** Chunks that wait for an earlier one, by their numbers. */
   private final Map<Integer, ChunkWriter.Chunk> early = new HashMap<>();
@@ -39,8 +39,9 @@ public final class ParquetWriter {
   private long position = MARK.length;
 
   private ParquetWriter(ExportTable table, OutputStream out) {
-    this.table = table;
+
     this.out = out;
+    this.stretches = table.stretches();
     this.types =
         table.columns().stream().map(column -> StoredType.of(column, table.rows())).toList();
   }
@@ -54,14 +55,14 @@ public final class ParquetWriter {
         Math.min(Runtime.getRuntime().availableProcessors(), 1 + table.rows() / (1 << 14));
     try {
       Workers.forEach(
-          table.stretches().size() * writer.types.size(),
+          writer.stretches.size() * writer.types.size(),
           threads,
           table.checkCanceled(),
           writer::newWorker);
     } catch (UncheckedIOException e) {
       throw e.getCause();
     }
-    writer.writeFooter();
+    writer.writeFooter(table.rows());
     return writer.types.stream()
         .filter(type -> type.field().precision > StoredType.USUAL_DIGITS)
         .map(
@@ -77,8 +78,7 @@ public final class ParquetWriter {
       try {
         add(
             piece,
-            chunks.write(
-                types.get(piece % types.size()), table.stretches().get(piece / types.size())));
+            chunks.write(types.get(piece % types.size()), stretches.get(piece / types.size())));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
@@ -99,7 +99,7 @@ public final class ParquetWriter {
     }
   }
 
-  private void writeFooter() throws IOException {
+  private void writeFooter(int rows) throws IOException {
     List<SchemaElement> schema =
         new ArrayList<>(List.of(new SchemaElement("schema").setNum_children(types.size())));
     types.forEach(type -> schema.add(type.field()));
@@ -113,7 +113,7 @@ public final class ParquetWriter {
               chunks.get(0).meta_data.num_values));
     }
     FileMetaData footer =
-        new FileMetaData(1, schema, table.rows(), groups)
+        new FileMetaData(1, schema, rows, groups)
             .setCreated_by("Rolling Match")
             .setColumn_orders(
                 Collections.nCopies(types.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
