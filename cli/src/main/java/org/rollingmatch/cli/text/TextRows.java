@@ -31,9 +31,11 @@ public final class TextRows {
     types = new int[names.length];
     for (int i = 0; i < names.length; i++) {
       names[i] = columns.getColumnLabel(i + 1);
+      types[i] = columns.getColumnType(i + 1);
       // PostgreSQL's driver calls money a DOUBLE, though its text is such as $1,234.50.
-      boolean money = "money".equals(columns.getColumnTypeName(i + 1));
-      types[i] = money ? Types.VARCHAR : columns.getColumnType(i + 1);
+      if (types[i] == Types.DOUBLE && "money".equals(columns.getColumnTypeName(i + 1))) {
+        types[i] = Types.VARCHAR;
+      }
     }
     source =
         () -> {
