@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
@@ -183,6 +184,29 @@ class PostgreSqlProbesTest {
             + " ROLLING MATCH m USING (k) ROLL t";
     assertThat(db.rows("EXPLAIN " + query).get(0)).contains("IndexProbes");
     assertThat(db.rows(query)).isEqualTo(db.rows("VALUES (100, 100), (200, 200), (300, 300)"));
+  }
+
+  @Test
+  void computeAVolatileTermOfTheMasterOnce() throws SQLException {
+    db.run("CREATE SEQUENCE s");
+    index("m (k, ok, t)");
+    String query =
+        "SELECT m.v FROM l ROLLING MATCH m ON l.k = m.k AND m.ok = (SELECT nextval('s') = 1) ROLL t"
+            + " WHERE l.t = 55";
+    assertThat(db.rows(query)).containsExactly("v141");
+    assertThat(db.rows("SELECT last_value FROM s")).containsExactly("1");
+  }
+
+  @Test
+  void areWrittenAlikeInALocaleWithOtherDigits() throws SQLException {
+    index("m (k, t)");
+    Locale before = Locale.getDefault(Locale.Category.FORMAT);
+    Locale.setDefault(Locale.Category.FORMAT, Locale.forLanguageTag("ar-EG"));
+    try {
+      assertThat(masterRowsRead(MATCH)).isLessThan(40);
+    } finally {
+      Locale.setDefault(Locale.Category.FORMAT, before);
+    }
   }
 
   @ParameterizedTest

@@ -68,7 +68,7 @@ final class LateralProbes {
         comparisons.stream()
             .map(
                 comparison ->
-                    "(%s ORDER BY %d%s LIMIT 1)"
+                    "(%s ORDER BY %s%s LIMIT 1)"
                         .formatted(
                             master.body(values, conditions(leftName, comparison)),
                             pairs.size(),
@@ -102,7 +102,7 @@ final class LateralProbes {
    */
   String sql(Probes.Branch left, Probes.Branch all, long most) {
     String probing =
-        "(SELECT count(*) <= %d%s FROM %s)"
+        "(SELECT count(*) <= %s%s FROM %s)"
             .formatted(
                 most,
                 pairs.stream()

@@ -93,7 +93,8 @@ final class ProbePlanner {
     if (scans == 0
         || scans != searches
         || plan.count(line -> line.contains("Filter: ") || line.contains("Sort  (")) > 0
-        || hasVolatileValues(probes)) {
+        || hasVolatileValues(probes)
+        || hasVolatileTerms()) {
       return Optional.empty();
     }
     double masterRows = scan().rows();
@@ -153,5 +154,12 @@ final class ProbePlanner {
   private boolean hasVolatileValues(LateralProbes probes) throws SQLException {
     return !probes.pairs.stream().allMatch(pair -> left.isColumn(pair.left().sql()))
         && runner.server().isVolatile(runner, left.select().with() + leftQuery(probes));
+  }
+
+  /** The search for neighbours and the reading of their rows each compute the master's terms. */
+  private boolean hasVolatileTerms() throws SQLException {
+    List<String> terms = match.master().filters();
+    return !terms.isEmpty()
+        && runner.server().isVolatile(runner, master.select().query(List.of(), terms));
   }
 }
