@@ -1,18 +1,23 @@
 package org.rollingmatch.jdbc;
 
+import java.sql.Date;
 import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Time;
+import java.sql.Timestamp;
 import java.util.ArrayList;
+import java.util.Calendar;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.Fault;
 import org.rollingmatch.jdbc.backend.Database;
 import org.rollingmatch.jdbc.backend.Explain;
 import org.rollingmatch.jdbc.backend.Parameters;
@@ -26,6 +31,12 @@ final class MatchPreparedStatement extends MatchStatement implements ForwardingP
   private final Database.Prepared prepared;
   private final Map<Integer, Parameters.Setter> setters = new HashMap<>();
   private final List<Parameters> batch = new ArrayList<>();
+
+  /**
+   * Whether the last execution was a batch of several steps, each with an inner statement of its
+   * own.
+   */
+  private boolean ranSeveralSteps;
 
   private MatchPreparedStatement(
       MatchConnection connection,
@@ -88,6 +99,30 @@ final class MatchPreparedStatement extends MatchStatement implements ForwardingP
   }
 
   @Override
+  public void setDate(int index, @Nullable Date value, @Nullable Calendar zone)
+      throws SQLException {
+    Date kept = Parameters.copy(value);
+    Calendar keptZone = Parameters.copy(zone);
+    set(index, (target, at) -> target.setDate(at, kept, keptZone));
+  }
+
+  @Override
+  public void setTime(int index, @Nullable Time value, @Nullable Calendar zone)
+      throws SQLException {
+    Time kept = Parameters.copy(value);
+    Calendar keptZone = Parameters.copy(zone);
+    set(index, (target, at) -> target.setTime(at, kept, keptZone));
+  }
+
+  @Override
+  public void setTimestamp(int index, @Nullable Timestamp value, @Nullable Calendar zone)
+      throws SQLException {
+    Timestamp kept = Parameters.copy(value);
+    Calendar keptZone = Parameters.copy(zone);
+    set(index, (target, at) -> target.setTimestamp(at, kept, keptZone));
+  }
+
+  @Override
   public void clearParameters() {
     setters.clear();
   }
@@ -112,6 +147,7 @@ final class MatchPreparedStatement extends MatchStatement implements ForwardingP
 
   private <T> T executeWith(Parameters parameters, Database.Call<T> call) throws SQLException {
     parameters.checkComplete(text);
+    ranSeveralSteps = false;
     beginExecution(true);
     return executeMatch(text, parameters, call);
   }
@@ -158,6 +194,18 @@ final class MatchPreparedStatement extends MatchStatement implements ForwardingP
   }
 
   @Override
+  public ResultSet getGeneratedKeys() throws SQLException {
+    if (ranSeveralSteps) {
+      throw Fault.UNSUPPORTED
+          .error(
+              "With a match, a batch cannot give its generated keys. Execute the statement once for"
+                  + " each set of parameters.")
+          .toSqlException();
+    }
+    return super.getGeneratedKeys();
+  }
+
+  @Override
   public void clearBatch() {
     batch.clear();
   }
@@ -165,13 +213,18 @@ final class MatchPreparedStatement extends MatchStatement implements ForwardingP
   @Override
   Optional<Batch> takeBatch() throws SQLException {
     ready();
+    boolean several = batch.size() > 1;
     List<SqlAction<Long>> steps = new ArrayList<>();
     batch.forEach(
         each ->
             steps.add(
                 () -> {
                   ready();
-                  return executeWith(each, PreparedStatement::executeLargeUpdate);
+                  try {
+                    return executeWith(each, PreparedStatement::executeLargeUpdate);
+                  } finally {
+                    ranSeveralSteps = several;
+                  }
                 }));
     batch.clear();
     return Optional.of(new Batch(steps));

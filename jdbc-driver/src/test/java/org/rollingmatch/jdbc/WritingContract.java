@@ -68,6 +68,23 @@ abstract class WritingContract extends JdbcContract {
   }
 
   @Test
+  void refusesToGiveOnlySomeKeysOfABatch() throws SQLException {
+    createKept();
+    try (PreparedStatement statement =
+        connection.prepareStatement(COPY + " WHERE a.time = 16", new String[] {"n"})) {
+      statement.addBatch();
+      statement.addBatch();
+      assertThat(statement.executeBatch()).containsExactly(1, 1);
+      assertThat(
+              catchThrowableOfType(SQLException.class, statement::getGeneratedKeys).getSQLState())
+          .isEqualTo("0A000");
+      statement.addBatch();
+      statement.executeBatch();
+      assertThat(Results.rows(statement.getGeneratedKeys())).containsExactly("3");
+    }
+  }
+
+  @Test
   void seesTheCallersWorkAndCommitsNothing() throws SQLException {
     createKept();
     connection.setAutoCommit(false);

@@ -5,8 +5,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
+import java.lang.reflect.Array;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -70,14 +72,30 @@ public record Parameters(Map<Integer, Setter> setters) {
     return text.toString();
   }
 
-  /** A value that stays as it is now, whatever the caller does to theirs. */
-  @SuppressWarnings({"unchecked", "JavaUtilDate"}) // A clone has its original's class.
-  private static <T extends @Nullable Object> T copy(T value) {
-    if (value instanceof java.util.Date date) {
-      return (T) date.clone();
-    } else if (value instanceof Object[] array) {
-      return (T) array.clone();
+  /**
+   * A value that stays as it is now, whatever the caller does to theirs: an array, or what can be
+   * cloned, such as a date, a calendar or an inner driver's own object.
+   */
+  @SuppressWarnings("unchecked") // A copy has its original's class.
+  public static <T extends @Nullable Object> T copy(T value) {
+    if (value instanceof Object[] array) {
+      Object[] copy = array.clone();
+      Arrays.setAll(copy, i -> copy(array[i]));
+      return (T) copy;
+    } else if (value != null && value.getClass().isArray()) {
+      int length = Array.getLength(value);
+      Object copy = Array.newInstance(value.getClass().getComponentType(), length);
+      System.arraycopy(value, 0, copy, 0, length);
+      return (T) copy;
     }
-    return value instanceof byte[] bytes ? (T) bytes.clone() : value;
+    return value instanceof Cloneable original ? (T) cloned(original) : value;
+  }
+
+  private static Object cloned(Cloneable value) {
+    try {
+      return value.getClass().getMethod("clone").invoke(value);
+    } catch (ReflectiveOperationException notOffered) {
+      return value;
+    }
   }
 }
