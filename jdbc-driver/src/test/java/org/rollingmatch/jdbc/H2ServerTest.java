@@ -23,6 +23,19 @@ import org.rollingmatch.testkit.Feature;
 import org.rollingmatch.testkit.SltScript;
 
 class H2ServerTest extends ServerContract {
+
+  /** What the server calls while it reads the inputs. */
+  public static final class OtherSession {
+    private OtherSession() {}
+
+    public static int change(String url) throws SQLException {
+      try (Db other = Db.open(url)) {
+        other.run("UPDATE b SET val = 'Z'");
+      }
+      return 99;
+    }
+  }
+
   @Override
   String newUrl() {
     return Servers.newH2Url();
@@ -169,5 +182,20 @@ class H2ServerTest extends ServerContract {
     for (int run = 0; run < 2; run++) {
       assertThatThrownBy(() -> other.rows(VALUES)).isInstanceOf(SQLException.class);
     }
+  }
+
+  /** H2 commits before it creates a table, and so has a new snapshot. */
+  @ParameterizedTest
+  @ValueSource(strings = {"", "EXPLAIN ANALYZE "})
+  void createsATableFromTheRowsThatWereMatched(String prefix) throws SQLException {
+    db.run("CREATE ALIAS CHANGE FOR '" + OtherSession.class.getName() + ".change'");
+    db.run(
+        prefix
+            + "CREATE TABLE kept AS SELECT val "
+            + MATCH
+            + " WITHIN CHANGE('"
+            + url
+            + "') WHERE a.time = 16");
+    assertThat(db.rows("TABLE kept")).containsExactly("G");
   }
 }

@@ -9,6 +9,7 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -189,6 +190,25 @@ abstract class ServerContract extends WritingContract {
     }
     assertThat(acknowledged).hasPositiveValue();
     assertThat(db.rows("SELECT count(*) FROM log")).containsExactly(acknowledged.toString());
+  }
+
+  @Test
+  void explainWaitsForTheMatchesOfOtherThreads() throws Exception {
+    Callable<Void> explaining =
+        () -> {
+          for (int run = 0; run < 15; run++) {
+            assertThat(db.rows("EXPLAIN " + VALUES).get(0)).contains("MergeScanMatch");
+          }
+          return null;
+        };
+    ExecutorService threads = Executors.newFixedThreadPool(4);
+    try {
+      for (Future<Void> each : threads.invokeAll(Collections.nCopies(4, explaining))) {
+        each.get();
+      }
+    } finally {
+      threads.shutdown();
+    }
   }
 
   @Test

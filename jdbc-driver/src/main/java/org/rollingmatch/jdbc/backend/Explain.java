@@ -20,11 +20,14 @@ import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 public final class Explain implements Database.Prepared {
   private static final int FETCH_ROWS = 10_000;
 
+  private final Database database;
   private final Database.Prepared explained;
   private final boolean runs;
   private final PreparedStatement result;
 
-  private Explain(Database.Prepared explained, boolean runs, PreparedStatement result) {
+  private Explain(
+      Database database, Database.Prepared explained, boolean runs, PreparedStatement result) {
+    this.database = database;
     this.explained = explained;
     this.runs = runs;
     this.result = result;
@@ -37,6 +40,7 @@ public final class Explain implements Database.Prepared {
       return database.prepare(text, preparer);
     }
     return new Explain(
+        database,
         database.prepare(text, Connection::prepareStatement),
         text.mode() == ParsedStatement.Mode.ANALYZE,
         preparer.prepare(database.connection(), "SELECT CAST(? AS VARCHAR) AS PLAN"));
@@ -45,7 +49,7 @@ public final class Explain implements Database.Prepared {
   @Override
   public @Nullable ResultSetMetaData columns(Parameters parameters) throws SQLException {
     explained.columns(parameters);
-    return result.getMetaData();
+    return database.betweenMatches(result::getMetaData);
   }
 
   @Override
@@ -72,7 +76,7 @@ public final class Explain implements Database.Prepared {
       explained.plans().forEach(plan -> text.add(plan.text()));
     }
     result.setString(1, text.toString());
-    return call.on(result);
+    return database.betweenMatches(() -> call.on(result));
   }
 
   private boolean runToEnd(PreparedStatement statement) throws SQLException {

@@ -16,6 +16,7 @@ import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.SqlDialect.Ability;
 import org.rollingmatch.core.sql.SqlMatch;
+import org.rollingmatch.core.sql.Token;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.jdbc.bind.BlockContext;
@@ -205,6 +206,11 @@ public final class ParsedStatement {
 
   public String sql() {
     return text.sql();
+  }
+
+  /** The tokens of what is run, which a leading EXPLAIN is no part of. */
+  public List<Token> tokens() {
+    return statement.tokens().mapToObj(text::get).toList();
   }
 
   public int parameterCount() {

@@ -8,9 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.rollingmatch.core.sql.SqlLexer;
 import org.rollingmatch.core.sql.SqlMatch;
-import org.rollingmatch.core.sql.Token;
 import org.rollingmatch.jdbc.backend.Cancellation;
 import org.rollingmatch.jdbc.backend.SqlAction;
 import org.rollingmatch.jdbc.bind.MatchTarget;
@@ -40,10 +38,10 @@ public final class Execution implements AutoCloseable {
       Map<Integer, Argument> arguments,
       Cancellation cancellation)
       throws SQLException {
-    List<Token> tokens = SqlLexer.tokens(text.sql(), server.dialect());
+
     this.text = text;
     this.givesNoRow = text.needsNoRow();
-    Transaction transaction = server.begin(tokens);
+    Transaction transaction = server.begin(text.tokens());
     this.runner =
         new SqlRunner(server, transaction, cancellation, arguments, text.parameterCount());
   }
