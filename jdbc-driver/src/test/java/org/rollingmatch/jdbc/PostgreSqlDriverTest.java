@@ -7,7 +7,9 @@ import java.sql.Date;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Timestamp;
+import java.util.Calendar;
 import java.util.Collections;
+import java.util.TimeZone;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -87,6 +89,71 @@ class PostgreSqlDriverTest {
     try (Db db = open("");
         PreparedStatement statement = db.connection().prepareStatement(sql)) {
       assertThat(statement.getParameterMetaData().getParameterTypeName(1)).isEqualTo(type);
+    }
+  }
+
+  /**
+   * With this setting the driver has each text described first, which an aborted transaction
+   * refuses.
+   */
+  @Test
+  void forcedBinaryTransferKeepsTheCallersTransaction() throws SQLException {
+    try (Db db = open("&prepareThreshold=-1")) {
+      db.connection().setAutoCommit(false);
+      db.run("INSERT INTO b VALUES (1, -5, '0')");
+      String sql = "SELECT min(val), count(val)" + MATCH;
+      assertThatThrownBy(() -> db.rows(sql + "WITHIN nosuch")).hasMessageContaining("nosuch");
+      assertThatThrownBy(() -> db.rows(sql + "WITHIN 1 / (a.id - 1)"))
+          .hasMessageContaining("division by zero");
+      assertThat(db.rows(sql + "WITHIN a.id + 9")).containsExactly("0 8");
+    }
+  }
+
+  /** In this mode the driver describes a query by running it. */
+  @Test
+  void simpleQueriesComputeAnInputOnce() throws SQLException {
+    try (Db db = open("&preferQueryMode=simple")) {
+      db.run("CREATE SEQUENCE s");
+      assertThat(
+              db.rows(
+                  "SELECT l.time, val FROM (SELECT 1 AS id, nextval('s') AS time) l ROLLING MATCH b"
+                      + " USING (id) ROLL time"))
+          .containsExactly("1 A");
+    }
+  }
+
+  @Test
+  void refusesASessionWhoseArraysHaveNoNulls() throws SQLException {
+    try (Db db = open("")) {
+      db.run("SET array_nulls = off");
+      assertThatThrownBy(() -> db.rows("SELECT upper(val)" + MATCH.replace(" b ", " (TABLE b) b ")))
+          .hasMessageContaining("SET array_nulls = on");
+    }
+  }
+
+  @Test
+  void aBatchKeepsEachValueAsItWasSet() throws SQLException {
+    try (Db db = open("")) {
+      db.run("CREATE TABLE kept (flat int[], nested int[], at timestamp)");
+      int[][] numbers = {{0}};
+
+      Calendar zone = Calendar.getInstance();
+      try (PreparedStatement insert =
+          db.connection().prepareStatement("INSERT INTO kept SELECT ?, ?, ?" + MATCH + "LIMIT 1")) {
+        for (int n = 1; n <= 2; n++) {
+          numbers[0][0] = n;
+
+          zone.setTimeZone(TimeZone.getTimeZone("GMT+" + n));
+          insert.setObject(1, numbers[0]);
+          insert.setObject(2, numbers);
+
+          insert.setTimestamp(3, new Timestamp(0), zone);
+          insert.addBatch();
+        }
+        insert.executeBatch();
+      }
+      assertThat(db.rows("TABLE kept"))
+          .containsExactly("{1} {{1}} 1970-01-01 01:00:00", "{2} {{2}} 1970-01-01 02:00:00");
     }
   }
 

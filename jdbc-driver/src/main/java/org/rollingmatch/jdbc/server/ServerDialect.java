@@ -71,6 +71,11 @@ public abstract class ServerDialect implements AutoCloseable {
    */
   public abstract boolean numbersParameters();
 
+  /** Whether its driver learns the columns of a query without running it. */
+  public boolean describesWithoutRunning() throws SQLException {
+    return true;
+  }
+
   /** Refuses a statement with more parameters than the server takes. */
   public void checkParameterCount(int count) {}
 

@@ -158,11 +158,16 @@ public final class SqlRunner {
     }
   }
 
-  /** The labels of a query's columns, without running it. Failing does no harm. */
+  /** The labels of a query's columns, without computing a row. Failing does no harm. */
   public List<String> labels(String sql) throws SQLException {
+    boolean runs = !server.describesWithoutRunning();
     // For a text that it has seen, PostgreSQL's driver would expect the columns that it had then.
-    try (PreparedStatement statement = prepare("/* " + Select.newName() + " */ " + sql)) {
-      ResultSetMetaData columns = watch(statement, statement::getMetaData);
+    try (PreparedStatement statement =
+        prepare("/* " + Select.newName() + " */ " + sql + (runs ? " LIMIT 0" : ""))) {
+      ResultSetMetaData columns =
+          watch(
+              statement,
+              () -> runs ? statement.executeQuery().getMetaData() : statement.getMetaData());
       List<String> labels = new ArrayList<>();
       for (int column = 1; columns != null && column <= columns.getColumnCount(); column++) {
         labels.add(columns.getColumnLabel(column));

@@ -65,6 +65,12 @@ public final class PostgreSql extends ServerDialect {
   }
 
   @Override
+  public boolean describesWithoutRunning() throws SQLException {
+    return !String.valueOf(PostgreSqlDriver.call(connection(), "getPreferQueryMode"))
+        .equals("SIMPLE");
+  }
+
+  @Override
   public void checkParameterCount(int count) {
     if (count > MOST_PARAMETERS) {
       throw TOO_LARGE.error(
@@ -382,6 +388,11 @@ public final class PostgreSql extends ServerDialect {
 
   @Override
   public Filling fill(SqlRunner runner, ResultUpload.Layout layout, long rows) {
+    if (!((PostgreSqlTransaction) runner.transaction()).arraysHaveNulls()) {
+      throw UNSUPPORTED.error(
+          "The result of a match goes to the server in arrays, which in this session cannot hold"
+              + " NULL. Run SET array_nulls = on.");
+    }
     return new StreamedArrays(runner, layout, rows);
   }
 }

@@ -46,6 +46,7 @@ final class PostgreSqlTransaction implements Transaction {
 
   private boolean oneSnapshot;
   private boolean inSavepoint;
+  private boolean arraysHaveNulls;
 
   private PostgreSqlTransaction(Connection connection, boolean own) throws SQLException {
     this.autosave = PostgreSqlDriver.suspendAutosave(connection);
@@ -107,7 +108,7 @@ final class PostgreSqlTransaction implements Transaction {
   private String enter(boolean setsLevel) throws SQLException {
     List<String> names = List.copyOf(WHILE_READING.keySet());
     String sql =
-        "SHOW transaction_isolation; "
+        "SHOW transaction_isolation; SHOW array_nulls; "
             + names.stream().map("SHOW %s; "::formatted).collect(joining())
             + (setsLevel ? "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; " : "")
             + SAVEPOINT
@@ -117,6 +118,7 @@ final class PostgreSqlTransaction implements Transaction {
       statement.execute(sql);
       inSavepoint = true;
       String level = shown(statement);
+      arraysHaveNulls = shown(statement).equals("on");
       for (String name : names) {
         changed.put(name, shown(statement));
       }
@@ -143,9 +145,23 @@ final class PostgreSqlTransaction implements Transaction {
     return oneSnapshot;
   }
 
+  /** Whether the server reads NULL in the text of an array as that, and not as a word. */
+  boolean arraysHaveNulls() {
+    return arraysHaveNulls;
+  }
+
   @Override
   public void recover() throws SQLException {
-    run("ROLLBACK TO " + SAVEPOINT + "; " + setting(WHILE_READING));
+    rollBackAnd(setting(WHILE_READING));
+  }
+
+  /**
+   * Two round trips: under some of its settings the driver has all statements of a text parsed
+   * before it runs the first, which an aborted transaction refuses.
+   */
+  private void rollBackAnd(String sql) throws SQLException {
+    run("ROLLBACK TO " + SAVEPOINT);
+    run(sql);
   }
 
   private static String setting(Map<String, String> values) {
@@ -185,7 +201,7 @@ final class PostgreSqlTransaction implements Transaction {
       return;
     } else if (!own) {
       if (inSavepoint) {
-        run("ROLLBACK TO " + SAVEPOINT + "; RELEASE " + SAVEPOINT);
+        rollBackAnd("RELEASE " + SAVEPOINT);
       }
       return;
     }
