@@ -1,8 +1,10 @@
 package org.rollingmatch.calcite;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
@@ -15,11 +17,66 @@ import org.rollingmatch.calcite.runtime.CalciteCells;
 import org.rollingmatch.calcite.source.JdbcSources;
 import org.rollingmatch.core.MatchException.Part;
 import org.rollingmatch.core.bind.ValuePair;
+import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.sql.SqlPlanner;
 
 /** Adds a column to each input for a left and a master value, in one type that rounds neither. */
 record PairedColumns(MatchInput left, MatchInput master, RexBuilder rex) {
+  /**
+   * The roll values of a match.
+   *
+   * @param written each pair of fields as it was given; plain values are one pair
+   * @param columns those of each pair
+   * @param masterValue what the master's first column is computed from
+   * @param ordered whether they are rows or texts, which have no distance
+   */
+  record Roll(
+      ValuePair<String> names,
+      List<ValuePair<RexNode>> written,
+      List<MatchPlan.Key> columns,
+      RexNode masterValue,
+      boolean ordered) {
+    Field left() {
+      return new Field(columns.get(0).left(), names.left());
+    }
+
+    Field master() {
+      return new Field(columns.get(0).master(), names.master());
+    }
+
+    /** See {@link MatchPlan#rollFields}. */
+    List<MatchPlan.Key> fields() {
+      return ordered ? List.copyOf(columns) : List.of();
+    }
+
+    /** The same, with the master's first field read from another column. */
+    Roll withMasterColumn(int column) {
+      MatchPlan.Key first = columns.get(0);
+      List<MatchPlan.Key> moved = new ArrayList<>(columns);
+      moved.set(0, new MatchPlan.Key(first.left(), column, first.nulls(), first.name()));
+      return new Roll(names, written, moved, masterValue, ordered);
+    }
+  }
+
+  /** Adds the columns of two roll values. */
+  Roll roll(ValuePair<RexNode> whole, boolean ordered, Function<RexNode, String> name) {
+    ValuePair<String> names = new ValuePair<>(name.apply(whole.left()), name.apply(whole.master()));
+    List<ValuePair<RexNode>> written =
+        ValuePair.ofFields(fields(whole.left()), fields(whole.master()), names);
+    List<ValuePair<RexNode>> values = new ArrayList<>();
+    List<MatchPlan.Key> columns = new ArrayList<>();
+    for (ValuePair<RexNode> field : written) {
+      JdbcSources.checkType(left.node(), left.local(field.left()));
+      JdbcSources.checkType(master.node(), master.local(field.master()));
+      String fieldName = name.apply(field.master());
+      ValuePair<RexNode> value = ordered ? inOneOrder(field, fieldName) : field;
+      values.add(value);
+      columns.add(columns(value, MatchPlan.NullKeys.DISTINCT, fieldName));
+    }
+    return new Roll(names, written, columns, values.get(0).master(), ordered);
+  }
+
   /** Two values in their common type; empty if the operator cannot compare them as Calcite does. */
   Optional<ValuePair<RexNode>> inOneType(ValuePair<RexNode> values) {
     RexNode from = values.left();
@@ -33,7 +90,7 @@ record PairedColumns(MatchInput left, MatchInput master, RexBuilder rex) {
   }
 
   /** The same for a field of the roll values, which must also sort as its source sorts it. */
-  ValuePair<RexNode> inOneOrder(ValuePair<RexNode> field, String name) {
+  private ValuePair<RexNode> inOneOrder(ValuePair<RexNode> field, String name) {
     JdbcSources.checkOrder(left.node(), left.local(field.left()));
     JdbcSources.checkOrder(master.node(), master.local(field.master()));
     ValuePair<RexNode> times =

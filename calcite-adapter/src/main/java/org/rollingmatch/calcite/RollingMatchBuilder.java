@@ -24,7 +24,6 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.tools.RelBuilder;
-import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.calcite.rel.LogicalRollingMatch;
 import org.rollingmatch.calcite.rel.MatchCondition;
@@ -83,14 +82,7 @@ public final class RollingMatchBuilder {
   private final Map<Side, MatchLimit> limits = new EnumMap<>(Side.class);
   private final List<MatchPlan.SortItem> keepBy = new ArrayList<>();
   private String masterName = "The master";
-  private List<ValuePair<RexNode>> rollValues = List.of();
-  private final List<MatchPlan.Key> rollFields = new ArrayList<>();
-
-  /** What the master's roll column holds. */
-  private @Nullable RexNode masterRollValue;
-
-  private @Nullable Field leftRoll;
-  private @Nullable Field masterRoll;
+  private PairedColumns.@Nullable Roll rollValues;
   private Optional<Field> end = Optional.empty();
 
   private RollingMatchBuilder(RelBuilder builder, MatchOptions options) {
@@ -154,23 +146,11 @@ public final class RollingMatchBuilder {
   /** Sets roll values that may be {@code ordered}: rows or texts, which have no distance. */
   RollingMatchBuilder roll(RexNode leftValue, RexNode masterValue, boolean ordered) {
     rollValues =
-        ValuePair.ofFields(
-            PairedColumns.fields(ofLeft(leftValue, "ROLL", Part.ROLL)),
-            PairedColumns.fields(ofMaster(masterValue, "TO", Part.TO)),
-            new ValuePair<>(name(leftValue), name(masterValue)));
-    List<ValuePair<RexNode>> values = new ArrayList<>();
-    rollFields.clear();
-    for (ValuePair<RexNode> field : rollValues) {
-      JdbcSources.checkType(left.node(), left.local(field.left()));
-      JdbcSources.checkType(master.node(), master.local(field.master()));
-      values.add(ordered ? paired.inOneOrder(field, name(field.master())) : field);
-      if (ordered) {
-        rollFields.add(paired.columns(Util.last(values), NullKeys.DISTINCT, name(field.master())));
-      }
-    }
-    masterRollValue = values.get(0).master();
-    leftRoll = new Field(left.column(values.get(0).left()), name(leftValue));
-    masterRoll = new Field(master.column(masterRollValue), name(masterValue));
+        paired.roll(
+            new ValuePair<>(
+                ofLeft(leftValue, "ROLL", Part.ROLL), ofMaster(masterValue, "TO", Part.TO)),
+            ordered,
+            this::name);
     return this;
   }
 
@@ -258,35 +238,33 @@ public final class RollingMatchBuilder {
    * @throws MatchException if the keys, types or limits do not suit each other
    */
   public RelBuilder push() {
-    if (masterRollValue == null || leftRoll == null || masterRoll == null) {
+    PairedColumns.Roll roll = rollValues;
+    if (roll == null) {
       throw new IllegalStateException("A match needs roll values: call roll() before push()");
     }
-    ValuePair.checkRollIsNoKey(rollValues, leftRoll.name(), keyValues, RexNode::equals);
+    ValuePair.checkRollIsNoKey(roll.written(), roll.names().left(), keyValues, RexNode::equals);
     RelBuilder scratch = RelFactories.LOGICAL_BUILDER.create(builder.getCluster(), null);
     MatchOptions options = given.withWindow(window.options());
-    if (options.join().addsUnusedRows() && !masterFilters.isEmpty()) {
-      masterRoll = new Field(hideIneligibleRows(masterRollValue), masterRoll.name());
+    boolean filterable =
+        !options.needsStoredOrder() || StoredOrder.survivesFilter(storedOrder.master());
+    if (options.join().addsUnusedRows() || (!filterable && !masterHoldsSubquery())) {
+      roll = hideIneligibleRows(roll);
     }
     if (options.needsStoredOrder()) {
       breakTiesByStoredOrder(scratch);
     }
-    boolean filterable =
-        !options.needsStoredOrder() || StoredOrder.survivesFilter(storedOrder.master());
-    if (!filterable && !masterFilters.isEmpty() && !masterHoldsSubquery()) {
-      masterRoll = new Field(hideIneligibleRows(masterRollValue), masterRoll.name());
-    }
     // These two add columns to the left input, so they come before it is built.
     MatchCondition.Left ofLeft =
-        new MatchCondition.Left(leftRoll, new EnumMap<>(limits), leftCondition());
+        new MatchCondition.Left(roll.left(), new EnumMap<>(limits), leftCondition());
     Optional<RexNode> pairTest = pairTests.asOne(rex, left, leftCount);
     RelNode leftNode = left.build(scratch, List.of());
     RelNode masterNode = master.build(scratch, masterFilters);
     MatchCondition.Master ofMaster =
-        new MatchCondition.Master(masterName, masterRoll, end, List.copyOf(keepBy), filterable);
+        new MatchCondition.Master(masterName, roll.master(), end, List.copyOf(keepBy), filterable);
     MatchCondition condition =
         new MatchCondition(
             List.copyOf(keys),
-            List.copyOf(rollFields),
+            roll.fields(),
             ofLeft,
             ofMaster,
             window.terms(),
@@ -339,18 +317,14 @@ public final class RollingMatchBuilder {
    * Applies the master filters without dropping rows, which RIGHT and FULL give, and which might
    * change the order of the others. A row that fails them gets NULL as its roll value, and so
    * cannot match.
-   *
-   * @return the column of that roll value
    */
-  private int hideIneligibleRows(RexNode masterValue) {
+  private PairedColumns.Roll hideIneligibleRows(PairedColumns.Roll roll) {
+    if (masterFilters.isEmpty()) {
+      return roll;
+    }
     RexNode holds = RexUtil.composeConjunction(rex, masterFilters);
     masterFilters.clear();
-    int column = master.columnWhere(holds, masterValue);
-    if (!rollFields.isEmpty()) {
-      MatchPlan.Key first = rollFields.get(0);
-      rollFields.set(0, new MatchPlan.Key(first.left(), column, first.nulls(), first.name()));
-    }
-    return column;
+    return roll.withMasterColumn(master.columnWhere(holds, roll.masterValue()));
   }
 
   /** Gives an expression the user's own text, for messages. */
