@@ -135,14 +135,15 @@ final class MatchPreparedStatement extends MatchStatement implements ForwardingP
 
   @Override
   public @Nullable ResultSetMetaData getMetaData() throws SQLException {
-    return inSqlTerms(() -> Optional.ofNullable(prepared.columns(ready())))
+    return stoppable(
+            0, cancellation -> Optional.ofNullable(prepared.columns(ready(), cancellation)))
         .map(MatchResultSetMetaData::new)
         .orElse(null);
   }
 
   @Override
   public ParameterMetaData getParameterMetaData() throws SQLException {
-    return inSqlTerms(() -> prepared.parameters(ready()));
+    return stoppable(0, cancellation -> prepared.parameters(ready(), cancellation));
   }
 
   private <T> T executeWith(Parameters parameters, Database.Call<T> call) throws SQLException {

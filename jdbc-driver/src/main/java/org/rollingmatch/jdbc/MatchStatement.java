@@ -12,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
@@ -33,13 +34,22 @@ class MatchStatement implements ForwardingStatement, Wrapping {
   /** SQLSTATE for a warning with no subclass. */
   private static final String WARNING = "01000";
 
+  /** Work on a statement with a match. */
+  interface Stoppable<T> {
+    T under(Cancellation cancellation) throws SQLException;
+  }
+
   private final MatchConnection connection;
   private final Statement inner;
   private final List<String> batch = new ArrayList<>();
   private final Set<String> tableWarnings = new LinkedHashSet<>();
   private final AtomicBoolean fetching = new AtomicBoolean();
+
+  /** Those of an execution, and of any look at the metadata. */
+  private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
+
   private volatile Database.@Nullable Prepared match;
-  private volatile @Nullable Cancellation cancellation;
+
   private Translation translation = UserStatement.MISSING.translation();
   private Statement results;
   private @Nullable MatchResultSet result;
@@ -146,11 +156,26 @@ class MatchStatement implements ForwardingStatement, Wrapping {
     return executing(
         () -> {
           text.checkVariables(connection.variables());
-          try (Cancellation execution = new Cancellation(timeoutSeconds)) {
-            cancellation = execution;
-            return current.execute(parameters, execution, withSettings);
-          }
+          return stoppable(
+              timeoutSeconds,
+              cancellation -> current.execute(parameters, cancellation, withSettings));
         });
+  }
+
+  /**
+   * Does work that a cancel, or a timeout other than 0, stops. However it then fails, that is the
+   * reason given.
+   */
+  final <T> T stoppable(int seconds, Stoppable<T> work) throws SQLException {
+    Cancellation cancellation = new Cancellation(seconds);
+    running.add(cancellation);
+    try (cancellation) {
+      return inSqlTerms(() -> work.under(cancellation));
+    } catch (SQLException e) {
+      throw cancellation.reason().orElse(e);
+    } finally {
+      running.remove(cancellation);
+    }
   }
 
   /** Has the inner statement execute SQL without a match. */
@@ -441,10 +466,7 @@ class MatchStatement implements ForwardingStatement, Wrapping {
   @Override
   public void cancel() throws SQLException {
     Database.Prepared current = match;
-    Cancellation execution = cancellation;
-    if (execution != null) {
-      execution.cancel();
-    }
+    running.forEach(Cancellation::cancel);
     if (current == null) {
       connection.database().cancel(inner);
     } else {

@@ -31,9 +31,11 @@ public interface Database extends AutoCloseable {
   /** A statement with a match, as one JDBC statement holds it. It may be executed many times. */
   interface Prepared extends AutoCloseable {
     /** The columns of its result, without executing; null if it gives none. */
-    @Nullable ResultSetMetaData columns(Parameters parameters) throws SQLException;
+    @Nullable ResultSetMetaData columns(Parameters parameters, Cancellation cancellation)
+        throws SQLException;
 
-    ParameterMetaData parameters(Parameters parameters) throws SQLException;
+    ParameterMetaData parameters(Parameters parameters, Cancellation cancellation)
+        throws SQLException;
 
     /** Runs the matches and the statement around them, all under one cancel and deadline. */
     <T> T execute(Parameters parameters, Cancellation cancellation, Call<T> call)
@@ -56,13 +58,13 @@ public interface Database extends AutoCloseable {
     List<String> warnings();
 
     /**
-     * Called on a cancel, for work that the execution's {@link Cancellation} does not reach:
-     * looking up metadata, or computing rows inside an embedded database.
+     * Called on a cancel, for work that a {@link Cancellation} does not reach: computing rows
+     * inside an embedded database.
      */
-    void cancel() throws SQLException;
+    default void cancel() throws SQLException {}
 
     /** Frees what the last execution holds, once its result is closed. */
-    void release() throws SQLException;
+    default void release() throws SQLException {}
 
     /** An error of the inner driver about our SQL, as one about the user's. */
     SQLException reword(SQLException e);

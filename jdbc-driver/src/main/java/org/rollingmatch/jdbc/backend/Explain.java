@@ -47,14 +47,16 @@ public final class Explain implements Database.Prepared {
   }
 
   @Override
-  public @Nullable ResultSetMetaData columns(Parameters parameters) throws SQLException {
-    explained.columns(parameters);
+  public @Nullable ResultSetMetaData columns(Parameters parameters, Cancellation cancellation)
+      throws SQLException {
+    explained.columns(parameters, cancellation);
     return database.betweenMatches(result::getMetaData);
   }
 
   @Override
-  public ParameterMetaData parameters(Parameters parameters) throws SQLException {
-    return explained.parameters(parameters);
+  public ParameterMetaData parameters(Parameters parameters, Cancellation cancellation)
+      throws SQLException {
+    return explained.parameters(parameters, cancellation);
   }
 
   @Override
@@ -122,9 +124,6 @@ public final class Explain implements Database.Prepared {
   public void cancel() throws SQLException {
     explained.cancel();
   }
-
-  @Override
-  public void release() {}
 
   @Override
   public SQLException reword(SQLException e) {

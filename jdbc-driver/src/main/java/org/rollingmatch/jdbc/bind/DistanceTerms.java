@@ -1,5 +1,7 @@
 package org.rollingmatch.jdbc.bind;
 
+import static org.rollingmatch.jdbc.syntax.ExpressionScanner.words;
+
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,10 +65,6 @@ final class DistanceTerms implements DistanceRules.Expressions<TokenRange, SQLEx
     this.text = text;
     this.resolver = resolver;
     this.roll = roll;
-  }
-
-  private static Set<String> words(String words) {
-    return Set.of(words.split(" "));
   }
 
   /** An interval of one unit, which stands after the quotes or within them. */

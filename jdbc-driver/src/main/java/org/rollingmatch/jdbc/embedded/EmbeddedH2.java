@@ -48,7 +48,10 @@ public class EmbeddedH2 implements Database {
 
   private final Set<Plan> inUse = ConcurrentHashMap.newKeySet();
 
-  /** Stops the latest planning, which H2's own cancel does not reach. */
+  /**
+   * Stops the latest planning where no statement can: that of a view, or when the connection
+   * closes.
+   */
   private volatile @Nullable Cancellation planning;
 
   public EmbeddedH2(JdbcConnection connection) {

@@ -12,7 +12,6 @@ import java.util.Map;
 import org.h2.jdbc.JdbcResultSet;
 import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
-import org.rollingmatch.core.MatchException;
 import org.rollingmatch.h2.internal.Internals;
 import org.rollingmatch.h2.table.StatementMatches;
 import org.rollingmatch.jdbc.backend.Cancellation;
@@ -34,9 +33,6 @@ final class EmbeddedStatement implements Database.Prepared {
 
   private volatile EmbeddedH2.@Nullable Plan plan;
   private volatile @Nullable PreparedStatement statement;
-
-  /** Stops the planning for a look at the metadata, which has no deadline. */
-  private volatile @Nullable Cancellation describing;
 
   EmbeddedStatement(EmbeddedH2 database, ParsedStatement text, Database.Preparer preparer) {
     this.database = database;
@@ -67,15 +63,7 @@ final class EmbeddedStatement implements Database.Prepared {
       return current;
     }
     dropPlan();
-    EmbeddedH2.Plan taken;
-    try {
-      taken = database.take(text, values, cancellation);
-    } catch (MatchException | SQLException e) {
-      if (cancellation.reason().isPresent()) {
-        throw cancellation.reason().get();
-      }
-      throw e;
-    }
+    EmbeddedH2.Plan taken = database.take(text, values, cancellation);
     plan = taken;
     try {
       statement = taken.matches().attached(() -> prepare(taken.matches(), taken.rewritten()));
@@ -95,24 +83,24 @@ final class EmbeddedStatement implements Database.Prepared {
   }
 
   /** The statement for metadata, which must not disturb a result that is open. */
-  private PreparedStatement described(Parameters parameters) throws SQLException {
+  private PreparedStatement described(Parameters parameters, Cancellation cancellation)
+      throws SQLException {
     if (statement == null) {
-      try (Cancellation cancellation = new Cancellation(0)) {
-        describing = cancellation;
-        planFor(values(parameters), cancellation);
-      }
+      plan(parameters, cancellation);
     }
     return requireNonNull(statement);
   }
 
   @Override
-  public @Nullable ResultSetMetaData columns(Parameters parameters) throws SQLException {
-    return described(parameters).getMetaData();
+  public @Nullable ResultSetMetaData columns(Parameters parameters, Cancellation cancellation)
+      throws SQLException {
+    return described(parameters, cancellation).getMetaData();
   }
 
   @Override
-  public ParameterMetaData parameters(Parameters parameters) throws SQLException {
-    return described(parameters).getParameterMetaData();
+  public ParameterMetaData parameters(Parameters parameters, Cancellation cancellation)
+      throws SQLException {
+    return described(parameters, cancellation).getParameterMetaData();
   }
 
   /** H2 also watches the timeout itself: the user's statement has put it in the session. */
@@ -178,10 +166,6 @@ final class EmbeddedStatement implements Database.Prepared {
 
   @Override
   public void cancel() throws SQLException {
-    Cancellation planning = describing;
-    if (planning != null) {
-      planning.cancel();
-    }
     PreparedStatement prepared = statement;
     if (prepared != null) {
       database.cancel(prepared);

@@ -6,10 +6,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.jdbc.backend.Cancellation;
+import org.rollingmatch.jdbc.backend.Database;
+import org.rollingmatch.jdbc.backend.Parameters;
 import org.rollingmatch.jdbc.backend.SqlAction;
 import org.rollingmatch.jdbc.bind.MatchTarget;
 import org.rollingmatch.jdbc.rewrite.ParsedStatement;
@@ -20,10 +21,6 @@ import org.rollingmatch.jdbc.rewrite.ParsedStatement;
  * to be run; and {@link #close}.
  */
 public final class Execution implements AutoCloseable {
-  /** Makes an inner statement. */
-  public interface Preparer {
-    PreparedStatement prepare(String sql) throws SQLException;
-  }
 
   private final ParsedStatement text;
   private final SqlRunner runner;
@@ -31,19 +28,17 @@ public final class Execution implements AutoCloseable {
   private final List<ServerMatch> matches = new ArrayList<>();
   private boolean succeeded;
 
-  /** Begins. Parameters that have no argument are NULL. */
+  /** Begins. Parameters that have no value are NULL. */
   public Execution(
-      ServerDialect server,
-      ParsedStatement text,
-      Map<Integer, Argument> arguments,
-      Cancellation cancellation)
+      ServerDialect server, ParsedStatement text, Parameters parameters, Cancellation cancellation)
       throws SQLException {
 
     this.text = text;
     this.givesNoRow = text.needsNoRow();
     Transaction transaction = server.begin(text.tokens());
     this.runner =
-        new SqlRunner(server, transaction, cancellation, arguments, text.parameterCount());
+        new SqlRunner(
+            server, transaction, cancellation, parameters.setters(), text.parameterCount());
   }
 
   /** Checks the matches' names and types, and gives the SQL that takes their results. */
@@ -94,7 +89,7 @@ public final class Execution implements AutoCloseable {
   }
 
   /** A statement with its parameters set. The caller closes it. */
-  public PreparedStatement prepare(String sql, Preparer preparer) throws SQLException {
+  public PreparedStatement prepare(String sql, Database.Preparer preparer) throws SQLException {
     return runner.prepare(runner.server().withFastSearches(runner, sql), preparer);
   }
 

@@ -9,9 +9,7 @@ import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
@@ -40,9 +38,6 @@ final class ServerStatement implements Database.Prepared {
   private @Nullable ParameterMetaData parameterTypes;
   private @Nullable PreparedStatement statement;
   private @Nullable Execution executing;
-
-  /** Stops a look at the metadata, which has no deadline. */
-  private volatile @Nullable Cancellation describing;
 
   private List<String> warnings = List.of();
   private List<ParsedStatement.Plan> plans = List.of();
@@ -73,13 +68,6 @@ final class ServerStatement implements Database.Prepared {
     }
   }
 
-  private <T> T describe(Parameters parameters, Step<T> step) throws SQLException {
-    try (Cancellation cancellation = new Cancellation(0)) {
-      describing = cancellation;
-      return run(parameters, cancellation, step);
-    }
-  }
-
   private <T> T run(Parameters parameters, Cancellation cancellation, Step<T> step)
       throws SQLException {
     return onOpenConnection(server, () -> runLocked(parameters, cancellation, step));
@@ -87,36 +75,31 @@ final class ServerStatement implements Database.Prepared {
 
   private <T> T runLocked(Parameters parameters, Cancellation cancellation, Step<T> step)
       throws SQLException {
-    Map<Integer, Argument> arguments = new HashMap<>();
-    parameters.setters().forEach((number, setter) -> arguments.put(number, setter::set));
     lock.lock();
-    try (Execution execution = new Execution(server, text, arguments, cancellation)) {
+    try (Execution execution = new Execution(server, text, parameters, cancellation)) {
       ParsedStatement.Rewritten rewritten = execution.rewrite();
       plans = rewritten.plans();
       return step.in(execution, rewritten);
     } catch (SQLException e) {
-      throw cancellation.reason().orElseGet(() -> reword(e));
+      throw reword(e);
     } catch (MatchException e) {
-      throw cancellation.reason().orElseGet(e::toSqlException);
+      throw e.toSqlException();
     } finally {
       executing = null;
       lock.unlock();
     }
   }
 
-  private PreparedStatement prepare(Execution execution, ParsedStatement.Rewritten rewritten)
-      throws SQLException {
-    return execution.prepare(rewritten.sql(), sql -> preparer.prepare(server.connection(), sql));
-  }
-
   @Override
-  public @Nullable ResultSetMetaData columns(Parameters parameters) throws SQLException {
+  public @Nullable ResultSetMetaData columns(Parameters parameters, Cancellation cancellation)
+      throws SQLException {
     if (columns == null) {
       columns =
-          describe(
+          run(
                   parameters,
+                  cancellation,
                   (execution, rewritten) -> {
-                    PreparedStatement prepared = prepare(execution, rewritten);
+                    PreparedStatement prepared = execution.prepare(rewritten.sql(), preparer);
                     described.add(prepared);
                     return Optional.ofNullable(prepared.getMetaData());
                   })
@@ -126,11 +109,13 @@ final class ServerStatement implements Database.Prepared {
   }
 
   @Override
-  public ParameterMetaData parameters(Parameters parameters) throws SQLException {
+  public ParameterMetaData parameters(Parameters parameters, Cancellation cancellation)
+      throws SQLException {
     if (parameterTypes == null) {
       parameterTypes =
-          describe(
+          run(
               parameters,
+              cancellation,
               (execution, rewritten) -> execution.parameters(rewritten.sql(), described));
     }
     return parameterTypes;
@@ -146,7 +131,7 @@ final class ServerStatement implements Database.Prepared {
         cancellation,
         (execution, rewritten) -> {
           warnings = execution.runMatches();
-          PreparedStatement prepared = prepare(execution, rewritten);
+          PreparedStatement prepared = execution.prepare(rewritten.sql(), preparer);
           statement = prepared;
           executing = execution;
           return execution.finish(prepared, () -> call.on(prepared));
@@ -172,18 +157,6 @@ final class ServerStatement implements Database.Prepared {
   public List<String> warnings() {
     return warnings;
   }
-
-  @Override
-  public void cancel() {
-    Cancellation current = describing;
-    if (current != null) {
-      current.cancel();
-    }
-  }
-
-  /** The server holds nothing beyond the result itself. */
-  @Override
-  public void release() {}
 
   @Override
   public SQLException reword(SQLException e) {

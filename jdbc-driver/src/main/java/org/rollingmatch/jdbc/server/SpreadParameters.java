@@ -6,6 +6,7 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.sql.Connection;
 import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -26,8 +27,7 @@ public record SpreadParameters(int count, Map<Integer, Place> places) implements
       List<Integer> numbers = runner.sent(sql).parameters();
       if (numbers.stream().anyMatch(number -> number <= count && !places.containsKey(number))) {
         PreparedStatement statement =
-            runner.prepare(
-                sql, runner.server().connection()::prepareStatement, (unset, index) -> {});
+            runner.prepare(sql, Connection::prepareStatement, (unset, index) -> {});
         opened.add(statement);
         ParameterMetaData metadata = statement.getParameterMetaData();
         for (int i = 0; i < numbers.size(); i++) {

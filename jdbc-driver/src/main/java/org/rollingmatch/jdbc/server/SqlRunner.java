@@ -1,5 +1,6 @@
 package org.rollingmatch.jdbc.server;
 
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -14,6 +15,8 @@ import org.rollingmatch.core.sql.SqlLexer;
 import org.rollingmatch.core.sql.Token;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.jdbc.backend.Cancellation;
+import org.rollingmatch.jdbc.backend.Database;
+import org.rollingmatch.jdbc.backend.Parameters;
 import org.rollingmatch.jdbc.backend.SqlAction;
 
 /** Runs the SQL of one execution, in which parameters are written {@code ?1}, {@code ?2}. */
@@ -35,14 +38,14 @@ public final class SqlRunner {
   private final ServerDialect server;
   private final Transaction transaction;
   private final Cancellation cancellation;
-  private final Map<Integer, Argument> arguments;
+  private final Map<Integer, Parameters.Setter> arguments;
   private int parameterCount;
 
   SqlRunner(
       ServerDialect server,
       Transaction transaction,
       Cancellation cancellation,
-      Map<Integer, Argument> arguments,
+      Map<Integer, Parameters.Setter> arguments,
       int parameterCount) {
     this.server = server;
     this.transaction = transaction;
@@ -86,7 +89,7 @@ public final class SqlRunner {
     return "?" + ++parameterCount;
   }
 
-  public void set(String parameter, Argument argument) {
+  public void set(String parameter, Parameters.Setter argument) {
     arguments.put(Integer.valueOf(parameter.substring(1)), argument);
   }
 
@@ -118,21 +121,21 @@ public final class SqlRunner {
   }
 
   /** A statement with its parameters set. The caller closes it. */
-  PreparedStatement prepare(String sql, Execution.Preparer preparer) throws SQLException {
+  PreparedStatement prepare(String sql, Database.Preparer preparer) throws SQLException {
     return prepare(sql, preparer, (statement, index) -> statement.setObject(index, null));
   }
 
   PreparedStatement prepare(String sql) throws SQLException {
-    return prepare(sql, server.connection()::prepareStatement);
+    return prepare(sql, Connection::prepareStatement);
   }
 
   /** Takes what to do with a parameter that has no argument. */
-  public PreparedStatement prepare(String sql, Execution.Preparer preparer, Argument missing)
-      throws SQLException {
+  public PreparedStatement prepare(
+      String sql, Database.Preparer preparer, Parameters.Setter missing) throws SQLException {
     cancellation.check();
     Sent sent = sent(sql);
     server.checkParameterCount(sent.parameters().size());
-    PreparedStatement statement = preparer.prepare(sent.sql());
+    PreparedStatement statement = preparer.prepare(server.connection(), sent.sql());
     try {
       for (int i = 0; i < sent.parameters().size(); i++) {
         arguments.getOrDefault(sent.parameters().get(i), missing).set(statement, i + 1);
