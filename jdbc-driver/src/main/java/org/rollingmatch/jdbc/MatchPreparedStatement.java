@@ -98,25 +98,23 @@ final class MatchPreparedStatement extends MatchStatement implements ForwardingP
     return Parameters.keep(value, length);
   }
 
+  /** This and the next two keep the calendar as it is now, as well as the value. */
   @Override
-  public void setDate(int index, @Nullable Date value, @Nullable Calendar zone)
-      throws SQLException {
+  public void setDate(int index, Date value, Calendar zone) throws SQLException {
     Date kept = Parameters.copy(value);
     Calendar keptZone = Parameters.copy(zone);
     set(index, (target, at) -> target.setDate(at, kept, keptZone));
   }
 
   @Override
-  public void setTime(int index, @Nullable Time value, @Nullable Calendar zone)
-      throws SQLException {
+  public void setTime(int index, Time value, Calendar zone) throws SQLException {
     Time kept = Parameters.copy(value);
     Calendar keptZone = Parameters.copy(zone);
     set(index, (target, at) -> target.setTime(at, kept, keptZone));
   }
 
   @Override
-  public void setTimestamp(int index, @Nullable Timestamp value, @Nullable Calendar zone)
-      throws SQLException {
+  public void setTimestamp(int index, Timestamp value, Calendar zone) throws SQLException {
     Timestamp kept = Parameters.copy(value);
     Calendar keptZone = Parameters.copy(zone);
     set(index, (target, at) -> target.setTimestamp(at, kept, keptZone));
