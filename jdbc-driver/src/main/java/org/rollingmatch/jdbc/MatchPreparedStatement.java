@@ -94,8 +94,10 @@ final class MatchPreparedStatement extends MatchStatement implements ForwardingP
   }
 
   @Override
+  @SuppressWarnings("unchecked") // A copy has its original's class.
   public <T> Supplier<T> keep(T value, long length) throws SQLException {
-    return Parameters.keep(value, length);
+    return Parameters.keep(
+        value instanceof Cloneable own ? (T) getConnection().database().copy(own) : value, length);
   }
 
   /** This and the next two keep the calendar as it is now, as well as the value. */

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.sql.Date;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.sql.Timestamp;
 import java.util.Calendar;
 import java.util.Collections;
@@ -154,6 +156,21 @@ class PostgreSqlDriverTest {
       }
       assertThat(db.rows("TABLE kept"))
           .containsExactly("{1} {{1}} 1970-01-01 01:00:00", "{2} {{2}} 1970-01-01 02:00:00");
+    }
+  }
+
+  /** The tests are not compiled against the inner driver, so its object comes from a query. */
+  @Test
+  void keepsAnObjectOfTheDriverAsItWasSet() throws Exception {
+    try (Db db = open("");
+        Statement source = db.connection().createStatement();
+        ResultSet row = source.executeQuery("SELECT jsonb '[1]'");
+        PreparedStatement query = db.connection().prepareStatement("SELECT DISTINCT ?" + MATCH)) {
+      row.next();
+      Object json = row.getObject(1);
+      query.setObject(1, json);
+      json.getClass().getMethod("setValue", String.class).invoke(json, "[2]");
+      assertThat(Results.rows(query.executeQuery())).containsExactly("[1]");
     }
   }
 

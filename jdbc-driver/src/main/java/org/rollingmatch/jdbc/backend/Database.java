@@ -97,6 +97,11 @@ public interface Database extends AutoCloseable {
   /** Takes a statement with a match. Its names need not be checked until it is used. */
   Prepared prepare(ParsedStatement text, Preparer preparer) throws SQLException;
 
+  /** A copy of a parameter's value, if it is an object of the inner driver's that can change. */
+  default <T extends Cloneable> T copy(T value) {
+    return value;
+  }
+
   /** Called before any statement is prepared or executed. */
   default void beforeStatement(String sql) throws SQLException {}
 

@@ -9,6 +9,7 @@ import java.lang.reflect.Array;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.Calendar;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -72,11 +73,8 @@ public record Parameters(Map<Integer, Setter> setters) {
     return text.toString();
   }
 
-  /**
-   * A value that stays as it is now, whatever the caller does to theirs: an array, or what can be
-   * cloned, such as a date, a calendar or an inner driver's own object.
-   */
-  @SuppressWarnings("unchecked") // A copy has its original's class.
+  /** A value that stays as it is now, whatever the caller does to theirs. */
+  @SuppressWarnings({"unchecked", "JavaUtilDate"}) // A copy has its original's class.
   public static <T extends @Nullable Object> T copy(T value) {
     if (value instanceof Object[] array) {
       Object[] copy = array.clone();
@@ -87,15 +85,9 @@ public record Parameters(Map<Integer, Setter> setters) {
       Object copy = Array.newInstance(value.getClass().getComponentType(), length);
       System.arraycopy(value, 0, copy, 0, length);
       return (T) copy;
+    } else if (value instanceof java.util.Date date) {
+      return (T) date.clone();
     }
-    return value instanceof Cloneable original ? (T) cloned(original) : value;
-  }
-
-  private static Object cloned(Cloneable value) {
-    try {
-      return value.getClass().getMethod("clone").invoke(value);
-    } catch (ReflectiveOperationException notOffered) {
-      return value;
-    }
+    return value instanceof Calendar calendar ? (T) calendar.clone() : value;
   }
 }

@@ -134,6 +134,11 @@ public final class ServerDatabase implements Database {
   }
 
   @Override
+  public <T extends Cloneable> T copy(T value) {
+    return server.copy(value);
+  }
+
+  @Override
   public <T> T betweenMatches(SqlAction<T> action) throws SQLException {
     lock.readLock().lock();
     try {

@@ -84,6 +84,11 @@ public abstract class ServerDialect implements AutoCloseable {
     return false;
   }
 
+  /** See {@link Database#copy}. */
+  public <T extends Cloneable> T copy(T value) {
+    return value;
+  }
+
   /** A cell as its user would write it. */
   public String text(Object cell) {
     return cell.toString();

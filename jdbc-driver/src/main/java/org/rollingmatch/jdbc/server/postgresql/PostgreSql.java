@@ -71,6 +71,11 @@ public final class PostgreSql extends ServerDialect {
   }
 
   @Override
+  public <T extends Cloneable> T copy(T value) {
+    return PostgreSqlDriver.copy(value);
+  }
+
+  @Override
   public void checkParameterCount(int count) {
     if (count > MOST_PARAMETERS) {
       throw TOO_LARGE.error(

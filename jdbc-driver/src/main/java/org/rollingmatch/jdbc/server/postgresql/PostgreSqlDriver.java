@@ -37,4 +37,14 @@ final class PostgreSqlDriver {
     }
     return setting;
   }
+
+  /** A clone, if the value's class offers one, as the driver's PGobject does. */
+  @SuppressWarnings("unchecked") // A clone has its original's class.
+  static <T extends Cloneable> T copy(T value) {
+    try {
+      return (T) value.getClass().getMethod("clone").invoke(value);
+    } catch (ReflectiveOperationException notOffered) {
+      return value;
+    }
+  }
 }
