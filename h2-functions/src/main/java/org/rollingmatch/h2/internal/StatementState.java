@@ -35,12 +35,18 @@ public final class StatementState extends VirtualTable {
     void release(boolean lazy);
   }
 
+  /**
+   * H2 may compare tables by id, also among a session's locks. Its catalog has 0, and DDL locks
+   * that.
+   */
+  private static final int ID = Integer.MIN_VALUE;
+
   private final Map<List<@Nullable String>, Held> answers = new HashMap<>();
   private @Nullable Set<Table> pinned;
   private @Nullable Object start;
 
   private StatementState(SessionLocal session) {
-    super(session.getDatabase().getMainSchema(), 0, "ROLLING_MATCH");
+    super(session.getDatabase().getMainSchema(), ID, "ROLLING_MATCH");
   }
 
   /** The state of the present execution. That of an earlier one is dropped. */
