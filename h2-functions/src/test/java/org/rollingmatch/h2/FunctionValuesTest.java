@@ -1,6 +1,8 @@
 package org.rollingmatch.h2;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
@@ -10,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.h2.engine.Constants;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -119,5 +122,47 @@ class FunctionValuesTest {
         TinyBudget.run(() -> assertThat(db.rows(sql)).isEqualTo(expected));
       }
     }
+  }
+
+  /** H2 leaves the first row of a recursive CTE in its own type, not its column's. */
+  @ParameterizedTest
+  @CsvSource({
+    "-1, BIGINT",
+    "-1, DOUBLE PRECISION",
+    "-1, DECFLOAT",
+    "-1, NUMERIC",
+    "DATE '2020-01-01', TIMESTAMP"
+  })
+  void aKeyMayLackItsColumnsType(String first, String type) throws Exception {
+    try (Db db = Db.open(Db.newUrl())) {
+      assumeTheDriversH2(db);
+      String key = "CAST(" + first + " AS " + type + ")";
+      db.run("CREATE TABLE b AS SELECT " + key + " AS k, 0 AS t, 'x' AS v");
+      String left =
+          "(WITH RECURSIVE r(k, t) AS (SELECT %s, 1 UNION ALL SELECT %s, t + 1 FROM r WHERE t < 2) SELECT * FROM r)"
+              .formatted(first, key);
+      assertThat(
+              db.rows(
+                  "SELECT v FROM ROLLING_MATCH('" + left.replace("'", "''") + "', 'b', 'k', 't')"))
+          .containsExactly("x", "x");
+    }
+  }
+
+  /** H2 gives no type to the elements of an array that a subquery makes. */
+  @Test
+  void aRollValueWithoutATypeAsksForACast() throws Exception {
+    try (Db db = Db.withTables(Db.newUrl())) {
+      assumeTheDriversH2(db);
+      String sql =
+          "SELECT val FROM ROLLING_MATCH('(SELECT %s AS t FROM UNNEST(ARRAY(SELECT MAX(t) FROM a))"
+              + " u(z))', 'b', '', 't')";
+      assertThatThrownBy(() -> db.rows(sql.formatted("z"))).hasMessageContaining("CAST the column");
+      assertThat(db.rows(sql.formatted("CAST(z AS INT)"))).containsExactly("r");
+    }
+  }
+
+  /** Older releases type such columns in other ways. */
+  private static void assumeTheDriversH2(Db db) throws SQLException {
+    assumeTrue(db.connection().getMetaData().getDatabaseMinorVersion() >= Constants.VERSION_MINOR);
   }
 }

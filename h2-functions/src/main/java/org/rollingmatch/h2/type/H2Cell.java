@@ -1,5 +1,7 @@
 package org.rollingmatch.h2.type;
 
+import static org.rollingmatch.core.Fault.WRONG_TYPE;
+
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import org.h2.engine.Database;
@@ -111,6 +113,9 @@ public final class H2Cell implements CellType {
           new BigDecimal(IntervalUtils.intervalToAbsolute((ValueInterval) value), 9);
       case MONTH_INTERVAL ->
           new BigDecimal(IntervalUtils.intervalToAbsolute((ValueInterval) value));
+      case UNTYPED ->
+          throw WRONG_TYPE.error(
+              "H2 gives the value %s in a column without a type. CAST the column.", text(cell));
       default -> time(value.convertTo(code, session));
     };
   }
@@ -161,6 +166,7 @@ public final class H2Cell implements CellType {
     };
   }
 
+  /** A value may lack its column's type, as in a recursive CTE, and is then converted to it. */
   @Override
   public Object hashKey(Object cell) {
     Value value = (Value) cell;
@@ -168,7 +174,7 @@ public final class H2Cell implements CellType {
       case Value.VARCHAR -> value.getString();
       case Value.CHAR -> value.convertToChar().getString();
       case Value.NUMERIC -> value.getBigDecimal().stripTrailingZeros();
-      default -> value;
+      default -> value.convertTo(code, session);
     };
   }
 
