@@ -22,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.memory.MemoryBudget;
 import org.rollingmatch.core.memory.SpillFile;
@@ -215,6 +216,32 @@ class SpillTest {
       assertThat(cursor.master(1)).isEqualTo(rows == 0 ? null : (Object) (rows - 1L));
       assertThat(result.spilled()).isEqualTo(spills);
       assertThat(result.warnings()).isEmpty();
+    }
+    assertNothingIsHeld();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anEmptyInputInColumnsGoesWithAKeyThatIsSliced(boolean leftIsEmpty) {
+    RowSource empty =
+        new RowSource() {
+          @Override
+          public boolean next(Object[] row) {
+            return false;
+          }
+
+          @Override
+          public Optional<Columns> columns() {
+            return Optional.of(new Columns(0, List.of(row -> 0L, row -> 0L)));
+          }
+        };
+    MatchOperator operator =
+        new MatchOperator(
+            Plans.ofLongs(Plans.BACK), new MatchContext(budget, this::faultyFile, () -> {}));
+    try (MatchResult result =
+        leftIsEmpty ? operator.run(empty, rows(50_000)) : operator.run(rows(50_000), empty)) {
+      assertThat(result.storage()).isEqualTo(Storage.IN_PARTS);
+      assertThat(result.size()).isEqualTo(leftIsEmpty ? 0 : 50_000);
     }
     assertNothingIsHeld();
   }

@@ -96,7 +96,8 @@ record Input(RowSource.Columns columns, InputShape shape, List<Key> keys, int ro
   /** Gives longs that order as the roll values do, once {@link #hasLongs} has said that it can. */
   void rolls(Batch batch, boolean packed) {
     ColumnSource column = columns.cells().get(roll);
-    if (!(packed ? column.pack(batch) : column.ticks(batch))) {
+    // A column without rows was never asked, and may have no longs.
+    if (rows() > 0 && !(packed ? column.pack(batch) : column.ticks(batch))) {
       throw new IllegalStateException("the column gave its longs before");
     }
     for (int i = batch.from();
