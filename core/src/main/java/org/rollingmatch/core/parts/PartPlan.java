@@ -1,10 +1,9 @@
 package org.rollingmatch.core.parts;
 
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.row.ColumnSource.Batch;
 import org.rollingmatch.core.store.Parallel;
@@ -57,14 +56,14 @@ record PartPlan(int[] firstPart, long[][] cuts, boolean packedRolls, int parts) 
     boolean sliced = hasSlices();
     Thread caller = Thread.currentThread();
     int block = Math.min(Input.BLOCK, input.rows());
-    AtomicReference<@Nullable RuntimeException> stop = new AtomicReference<>();
+    AtomicBoolean failed = new AtomicBoolean();
     Parallel.slices(
         input.rows(),
         input.threads(),
         (thread, start, end) -> {
           long[] values = new long[block];
           int[] found = new int[block];
-          for (int from = start; from < end && stop.get() == null; from += block) {
+          for (int from = start; from < end && !failed.get(); from += block) {
             try {
               if (Thread.currentThread().equals(caller)) {
                 context.checkCanceled().run();
@@ -79,15 +78,11 @@ record PartPlan(int[] firstPart, long[][] cuts, boolean packedRolls, int parts) 
               }
               visitor.visit(thread, from, batch.to() - from, found);
             } catch (RuntimeException e) {
-              // No thread may still be at work when the files are freed.
-              stop.compareAndSet(null, e);
+              failed.set(true);
+              throw e;
             }
           }
         });
-    RuntimeException failure = stop.get();
-    if (failure != null) {
-      throw failure;
-    }
   }
 
   private static int slice(long[] cuts, long roll) {

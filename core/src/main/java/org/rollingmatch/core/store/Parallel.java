@@ -1,8 +1,10 @@
 package org.rollingmatch.core.store;
 
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Spreads loops over the cores, on the common pool. Small jobs stay on the caller's thread. */
 public final class Parallel {
@@ -27,11 +29,32 @@ public final class Parallel {
     return (int) Math.max(1, Math.min(CORES, rows / ROWS_PER_PART));
   }
 
+  /**
+   * Runs a task for each part. The first failure is thrown once no thread is at work, since the
+   * caller may then free what they read.
+   */
   public static void each(int parts, IntConsumer task) {
     if (parts == 1) {
       task.accept(0);
-    } else {
-      IntStream.range(0, parts).parallel().forEach(task);
+      return;
+    }
+    AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    IntStream.range(0, parts)
+        .parallel()
+        .forEach(
+            part -> {
+              try {
+                if (failure.get() == null) {
+                  task.accept(part);
+                }
+              } catch (RuntimeException | Error e) {
+                failure.compareAndSet(null, e);
+              }
+            });
+    if (failure.get() instanceof RuntimeException e) {
+      throw e;
+    } else if (failure.get() instanceof Error e) {
+      throw e;
     }
   }
 
