@@ -92,12 +92,8 @@ final class Grid {
 
   private Limit.Constant readStep(Value value) {
     try {
-      Limit limit =
-          Limit.of(
-              new H2Cell(session, value.getType()),
-              value instanceof ValueNull ? null : value,
-              cell -> ((Value) cell).getString());
-      if (limit instanceof Limit.Constant amount && exact(amount.amount(), value).signum() > 0) {
+      if (H2Cell.limit(session, value) instanceof Limit.Constant amount
+          && exact(amount.amount(), value).signum() > 0) {
         return amount;
       }
     } catch (MatchException e) {

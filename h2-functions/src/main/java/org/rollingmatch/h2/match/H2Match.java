@@ -9,8 +9,6 @@ import org.h2.command.query.Query;
 import org.h2.expression.Expression;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
-import org.h2.value.ValueNull;
-import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.operator.MatchOperator;
@@ -67,10 +65,6 @@ public final class H2Match {
     this.probes = IndexProbes.of(queries, match, plan(), left, master);
   }
 
-  public static Value value(@Nullable Object cell) {
-    return cell == null ? ValueNull.INSTANCE : (Value) cell;
-  }
-
   private Output output(SqlMatch.Output output, RollDomain domain) {
     return switch (output.origin()) {
       case LEFT -> {
@@ -79,7 +73,7 @@ public final class H2Match {
             output.origin(),
             cell,
             left.expression(output.sql()).getType(),
-            row -> value(row.left(cell)));
+            row -> H2Cell.value(row.left(cell)));
       }
       case MASTER -> {
         int cell = master.cell(output.sql());
@@ -87,7 +81,7 @@ public final class H2Match {
             output.origin(),
             cell,
             master.expression(output.sql()).getType(),
-            row -> value(row.master(cell)));
+            row -> H2Cell.value(row.master(cell)));
       }
       case MERGED -> merged(output.sql(), output.masterSql().orElseThrow());
       case COMPUTED -> {
@@ -119,7 +113,7 @@ public final class H2Match {
         type,
         row -> {
           Object ofLeft = row.left(leftCell);
-          return value(ofLeft == null ? row.master(masterCell) : ofLeft)
+          return H2Cell.value(ofLeft == null ? row.master(masterCell) : ofLeft)
               .convertTo(type, queries.session());
         });
   }

@@ -7,8 +7,6 @@ import org.h2.expression.Expression;
 import org.h2.expression.ExpressionVisitor;
 import org.h2.table.Table;
 import org.h2.value.TypeInfo;
-import org.h2.value.Value;
-import org.h2.value.ValueNull;
 import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
@@ -68,11 +66,7 @@ record H2Terms(H2Queries queries, InputQuery left, InputQuery master)
     if (!isConstant(expression)) {
       return new Limit.PerRow(left.field(term));
     }
-    Value value = expression.getValue(queries.session());
-    return Limit.of(
-        new H2Cell(queries.session(), value.getType()),
-        value instanceof ValueNull ? null : value,
-        cell -> ((Value) cell).getString());
+    return H2Cell.limit(queries.session(), expression.getValue(queries.session()));
   }
 
   private static boolean isConstant(Expression expression) {

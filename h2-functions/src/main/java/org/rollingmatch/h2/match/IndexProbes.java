@@ -29,6 +29,7 @@ import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.h2.internal.Internals;
+import org.rollingmatch.h2.type.H2Cell;
 
 /**
  * Reads only the master rows that can win: for each left row, all rows at the closest value on each
@@ -195,13 +196,13 @@ final class IndexProbes {
     private void probe(@Nullable Object[] row) {
       for (int k = 0; k < plan.keys().size(); k++) {
         MatchPlan.Key key = plan.keys().get(k);
-        parameters.get(k).setValue(H2Match.value(row[key.left()]));
+        parameters.get(k).setValue(H2Cell.value(row[key.left()]));
         // The probes compare with =, which finds no NULL key.
         abandoned |=
             row[key.left()] == null
                 && (key.nulls().nullsMatch() || key.nulls() == MatchPlan.NullKeys.UNDECIDED);
       }
-      parameters.get(plan.keys().size()).setValue(H2Match.value(row[plan.left().roll().index()]));
+      parameters.get(plan.keys().size()).setValue(H2Cell.value(row[plan.left().roll().index()]));
       for (Query probe : probes) {
         ResultInterface rows = probe.query(0);
         while (rows.next()) {

@@ -10,7 +10,6 @@ import org.h2.table.Column;
 import org.h2.table.Table;
 import org.h2.table.TableFilter;
 import org.h2.value.Value;
-import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.Shortcut;
 import org.rollingmatch.core.row.ColumnSource;
@@ -133,8 +132,7 @@ public final class WholeFrom {
                 new H2Cell(select.getSession(), table.getColumn(column).getType()));
         readers[column] = reader;
       }
-      Object cell = reader.get();
-      return cell == null ? ValueNull.INSTANCE : (Value) cell;
+      return H2Cell.value(reader.get());
     }
   }
 

@@ -5,7 +5,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleSupplier;
-import java.util.stream.IntStream;
 import org.h2.command.query.AllColumnsForPlan;
 import org.h2.engine.DbObject;
 import org.h2.engine.SessionLocal;
@@ -74,10 +73,8 @@ final class MatchTable extends VirtualTable implements MatchOutput {
   }
 
   @Override
-  @SuppressWarnings("ReferenceEquality") // H2 compares tables by id, which is 0 for all of these.
   public boolean isAllOf(List<Table> tables) {
-    return tables.size() == match.tables().size()
-        && IntStream.range(0, tables.size()).allMatch(i -> tables.get(i) == match.tables().get(i));
+    return match.tables().equals(tables);
   }
 
   @Override
@@ -155,12 +152,11 @@ final class MatchTable extends VirtualTable implements MatchOutput {
   /**
    * A stand-in names each table once. H2 misnumbers the filter in a nested join, so it is sought.
    */
-  @SuppressWarnings("ReferenceEquality") // H2 compares tables by id, which is 0 for all of these.
   private MatchIndex indexFor(TableFilter @Nullable [] filters, int @Nullable [] masks) {
     TableFilter use = null;
     int uses = 0;
     for (int i = 0; filters != null && i < filters.length; i++) {
-      if (filters[i].getTable() == this) {
+      if (equals(filters[i].getTable())) {
         use = uses++ == 0 ? filters[i] : null;
       }
     }
@@ -211,4 +207,15 @@ final class MatchTable extends VirtualTable implements MatchOutput {
   /** Leaving the session must not end the table: the next execution brings it back. */
   @Override
   public void removeChildrenAndResources(SessionLocal session) {}
+
+  /** H2 compares tables by id, which is 0 for all of these. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return System.identityHashCode(this);
+  }
 }

@@ -12,6 +12,7 @@ import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.SqlPlanner;
 import org.rollingmatch.h2.match.H2Match;
 import org.rollingmatch.h2.match.LazyRow;
+import org.rollingmatch.h2.type.H2Cell;
 
 /** The terms of ON that need both rows, evaluated by H2 on the pair that the operator is trying. */
 final class PairCondition implements PairTest {
@@ -78,8 +79,7 @@ final class PairCondition implements PairTest {
     @Override
     public Value getValue(int column) {
       H2Match.Output output = table.output(column);
-      return H2Match.value(
-          (output.origin() == SqlMatch.Origin.LEFT ? left : master)[output.cell()]);
+      return H2Cell.value((output.origin() == SqlMatch.Origin.LEFT ? left : master)[output.cell()]);
     }
   }
 }

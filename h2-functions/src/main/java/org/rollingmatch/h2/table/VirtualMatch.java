@@ -17,7 +17,6 @@ import org.h2.expression.Expression;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueBigint;
-import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.MatchOptions;
@@ -33,6 +32,7 @@ import org.rollingmatch.h2.lookup.Lookups;
 import org.rollingmatch.h2.lookup.NumberedRows;
 import org.rollingmatch.h2.match.H2Match;
 import org.rollingmatch.h2.match.H2Queries;
+import org.rollingmatch.h2.type.H2Cell;
 
 /** One of the {@link StatementMatches}: its tables, and its result once H2 has asked for it. */
 public final class VirtualMatch {
@@ -230,11 +230,7 @@ public final class VirtualMatch {
           case MASTER -> result().masterColumn(output.cell());
           case MERGED, COMPUTED -> Optional.empty();
         };
-    return ready.orElse(
-        row -> {
-          Value value = read(row, output);
-          return value instanceof ValueNull ? null : value;
-        });
+    return ready.orElse(row -> H2Cell.cell(read(row, output)));
   }
 
   Value rowNumber(long row) {

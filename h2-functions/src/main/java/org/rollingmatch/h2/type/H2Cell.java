@@ -29,6 +29,7 @@ import org.h2.value.ValueTimestamp;
 import org.h2.value.ValueTimestampTimeZone;
 import org.h2.value.ValueTinyint;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.core.type.JavaCell;
 import org.rollingmatch.core.type.ValueKind;
@@ -74,11 +75,27 @@ public final class H2Cell implements CellType {
     };
   }
 
-  /** Values as the cells of one of the core's rows, in which NULL is null. */
+  /** A value as a cell of one of the core's rows, in which NULL is null. */
+  public static @Nullable Object cell(Value value) {
+    return value instanceof ValueNull ? null : value;
+  }
+
+  /** Such a cell as a value again. */
+  public static Value value(@Nullable Object cell) {
+    return cell == null ? ValueNull.INSTANCE : (Value) cell;
+  }
+
+  /** The limit that a constant stands for. */
+  public static Limit limit(SessionLocal session, Value constant) {
+    return Limit.of(
+        new H2Cell(session, constant.getType()), cell(constant), text -> constant.getString());
+  }
+
+  /** Values as the cells of a row. */
   public static @Nullable Object[] cells(Value[] values) {
     @Nullable Object[] cells = new Object[values.length];
     for (int i = 0; i < cells.length; i++) {
-      cells[i] = values[i] instanceof ValueNull ? null : values[i];
+      cells[i] = cell(values[i]);
     }
     return cells;
   }
