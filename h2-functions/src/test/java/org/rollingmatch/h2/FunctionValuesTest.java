@@ -139,7 +139,8 @@ class FunctionValuesTest {
       String key = "CAST(" + first + " AS " + type + ")";
       db.run("CREATE TABLE b AS SELECT " + key + " AS k, 0 AS t, 'x' AS v");
       String left =
-          "(WITH RECURSIVE r(k, t) AS (SELECT %s, 1 UNION ALL SELECT %s, t + 1 FROM r WHERE t < 2) SELECT * FROM r)"
+          ("(WITH RECURSIVE r(k, t) AS (SELECT %s, 1 UNION ALL"
+                  + " SELECT %s, t + 1 FROM r WHERE t < 2) SELECT * FROM r)")
               .formatted(first, key);
       assertThat(
               db.rows(
