@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>org.rollingmatch</groupId>
   <artifactId>rolling-match-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Rolling Match</name>
   <description>The as-of match for SQL on the JVM.</description>

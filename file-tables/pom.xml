@@ -4,7 +4,7 @@
   <parent>
     <groupId>org.rollingmatch</groupId>
     <artifactId>rolling-match-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>rolling-match-files</artifactId>
   <name>Rolling Match file tables</name>

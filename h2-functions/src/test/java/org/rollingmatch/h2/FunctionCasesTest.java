@@ -95,10 +95,7 @@ class FunctionCasesTest {
   /** The file was written by the first release, and every later one must open it as it is. */
   @Test
   void opensADatabaseOfTheFirstRelease(@TempDir Path folder) throws Exception {
-    try (InputStream stored = getClass().getResourceAsStream("/stored/release-0.1.mv.db")) {
-      Files.copy(stored, folder.resolve("old.mv.db"));
-    }
-    try (Db db = new Db(DriverManager.getConnection("jdbc:h2:" + folder.resolve("old")))) {
+    try (Db db = openStored("0.1", folder)) {
       assertThat(db.rows("SELECT * FROM dose_at_event"))
           .containsExactly("1 2013-07-20 54 MATCHED -5 0", "2 2013-07-01 null NO_MASTER null null");
       assertThat(db.rows("SELECT * FROM study.dates"))
@@ -115,5 +112,21 @@ class FunctionCasesTest {
       assertThat(db.rows("SELECT * FROM TIME_GRID(1, 2, 1)")).containsExactly("1", "2");
       assertThat(db.rows("SELECT * FROM dose_at_event")).hasSize(2);
     }
+  }
+
+  @Test
+  void opensADatabaseOfTheSecondRelease(@TempDir Path folder) throws Exception {
+    try (Db db = openStored("0.2", folder)) {
+      assertThat(db.rows("SELECT * FROM measured")).containsExactly("2 2 30", "5 0 null", "8 1 20");
+      assertThat(db.rows("SELECT * FROM filled")).containsExactly("2013-07-15 2013-07-15 23:59:59");
+    }
+  }
+
+  private Db openStored(String release, Path folder) throws Exception {
+    try (InputStream stored =
+        getClass().getResourceAsStream("/stored/release-" + release + ".mv.db")) {
+      Files.copy(stored, folder.resolve("old.mv.db"));
+    }
+    return new Db(DriverManager.getConnection("jdbc:h2:" + folder.resolve("old")));
   }
 }
