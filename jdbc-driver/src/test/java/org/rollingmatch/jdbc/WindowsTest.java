@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.rollingmatch.testkit.Dialect;
@@ -34,6 +35,43 @@ class WindowsTest {
       urls.add(Servers.newPostgreSqlUrl());
     }
     return urls.stream();
+  }
+
+  /** The master's three rows are at -1e308, 0 and 1e308. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "BIGINT|9000000000000000000, 9000000000000000000, 1|1e308 BACK|SUM(x)|18000000000000000001",
+        "BIGINT|9007199254740993, 2, 0|1e308 BACK|AVG(x)|3002399751580331.5",
+        "DECFLOAT|1.5, 2, 'Infinity'|0 BACK|SUM(x)|3.5",
+        "DECFLOAT|1.5, 2, 'Infinity'|1e308 BACK|SUM(x)|Infinity",
+        "DECFLOAT|'-Infinity', 2, 'Infinity'|1e308 BACK|AVG(x)|NaN",
+        "DOUBLE|0, NULL, 8|5e307 NEAREST|INTERPOLATE(x)|6",
+        "DOUBLE|-1.5e308, NULL, 1.5e308|5e307 NEAREST|INTERPOLATE(x)|7.5e307",
+        "DOUBLE|1, NULL, 'Infinity'|5e307 NEAREST|INTERPOLATE(x)|Infinity",
+        "DOUBLE|'Infinity', NULL, 'Infinity'|5e307 NEAREST|INTERPOLATE(x)|Infinity"
+      },
+      quoteCharacter = '"')
+  void measuresHoldAtTheEndsOfTheirTypes(
+      String type, String values, String roll, String measure, String expected)
+      throws SQLException {
+    try (Db db = Db.open(Db.newUrl())) {
+      db.run("CREATE TABLE m (t DOUBLE, x " + type + ")");
+      db.run(
+          "INSERT INTO m VALUES (-1e308, CAST(%2$s AS %1$s)), (0, CAST(%3$s AS %1$s)), (1e308, CAST(%4$s AS %1$s))"
+              .formatted((Object[]) (type + ", " + values).split(", ")));
+      String[] from = roll.split(" ", -1);
+      String sql =
+          "SELECT y = CAST('%s' AS %s) FROM (VALUES CAST(%s AS DOUBLE)) l (t) ROLLING MATCH m ROLL t %s MEASURES (%s AS y)"
+              .formatted(
+                  expected,
+                  measure.startsWith("SUM") ? "DECFLOAT" : "DOUBLE",
+                  from[0],
+                  from[1],
+                  measure);
+      assertThat(db.rows(sql)).containsExactly("TRUE");
+    }
   }
 
   @ParameterizedTest(name = "{index}")
