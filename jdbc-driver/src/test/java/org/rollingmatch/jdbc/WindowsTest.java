@@ -47,6 +47,11 @@ class WindowsTest {
         "DECFLOAT|1.5, 2, 'Infinity'|0 BACK|SUM(x)|3.5",
         "DECFLOAT|1.5, 2, 'Infinity'|1e308 BACK|SUM(x)|Infinity",
         "DECFLOAT|'-Infinity', 2, 'Infinity'|1e308 BACK|AVG(x)|NaN",
+        "BIGINT|100000000000000000, 1, 2|1e308 BACK|SUM(x)|100000000000000003",
+        "BIGINT|-100000000000000000, 1, 2|1e308 BACK|SUM(x)|-99999999999999997",
+        "DOUBLE|1.5e308, 1.5e308, 1.5e308|0 BACK|AVG(x)|1.5e308",
+        "DECFLOAT|1.00000000000000000002, 1.00000000000000000003, 1.00000000000000000001|1e308"
+            + " BACK|MAX(x)|1.00000000000000000003",
         "DOUBLE|0, NULL, 8|5e307 NEAREST|INTERPOLATE(x)|6",
         "DOUBLE|-1.5e308, NULL, 1.5e308|5e307 NEAREST|INTERPOLATE(x)|7.5e307",
         "DOUBLE|1, NULL, 'Infinity'|5e307 NEAREST|INTERPOLATE(x)|Infinity",
@@ -66,7 +71,7 @@ class WindowsTest {
           "SELECT y = CAST('%s' AS %s) FROM (VALUES CAST(%s AS DOUBLE)) l (t) ROLLING MATCH m ROLL t %s MEASURES (%s AS y)"
               .formatted(
                   expected,
-                  measure.startsWith("SUM") ? "DECFLOAT" : "DOUBLE",
+                  measure.matches("(SUM|MAX).*") ? "DECFLOAT" : "DOUBLE",
                   from[0],
                   from[1],
                   measure);
