@@ -30,7 +30,7 @@ record KeyCodes(long[] left, long[] master, long base, int count) {
   private static final long NONE = StoredColumn.NULL;
   private static final long REPEAT = NONE + 1;
   private static final long NEW = NONE + 2;
-  private static final int FIRST_ROWS = 1 << 16;
+  private static final int FIRST_ROWS = 1 << 15;
 
   static KeyCodes of(
       MatchPlan plan, List<StoredColumn> left, List<StoredColumn> master, SharedWork shared) {
@@ -130,7 +130,8 @@ record KeyCodes(long[] left, long[] master, long base, int count) {
       left.map(new Batch(0, first, leftCodes), add);
       Parallel.slices(
           leftCodes.length - first,
-          (part, from, to) -> lookUp(left, dictionary, leftCodes, first + from, first + to));
+          (part, from, to) ->
+              lookUp(left, dictionary, leftCodes, first + from, first + to, REPEAT));
       for (int i = first; i < leftCodes.length; i++) {
         if (leftCodes[i] == REPEAT) {
           leftCodes[i] = leftCodes[i - 1];
@@ -145,52 +146,49 @@ record KeyCodes(long[] left, long[] master, long base, int count) {
     Parallel.slices(
         master.size(),
         hashes ? Parallel.parts(master.size()) : 1,
-        (part, from, to) -> master.map(new Batch(from, to, masterCodes), finder(type, dictionary)));
+        (part, from, to) -> {
+          if (master.holdsCells()) {
+            lookUp(master, dictionary, masterCodes, from, to, NEW);
+          } else {
+            master.map(new Batch(from, to, masterCodes), cell -> find(dictionary, key(type, cell)));
+          }
+        });
     for (long[] codes : nullsMatch ? List.of(leftCodes, masterCodes) : List.<long[]>of()) {
       Arrays.setAll(codes, i -> codes[i] == NONE ? 0 : codes[i]);
     }
     return new KeyCodes(leftCodes, masterCodes, 0, dictionary.size() + 1);
   }
 
-  /** Gives a cell's code, or -1, for one thread. */
-  private static ToLongFunction<Object> finder(CellType type, Map<Object, Integer> dictionary) {
-    boolean hashes = type.hashes();
-    return new ToLongFunction<>() {
-      private @Nullable Object previous;
-      private long code;
-
-      @Override
-      public long applyAsLong(Object cell) {
-        Object key = hashes ? type.hashKey(cell) : cell;
-        if (!repeats(key, previous, hashes)) {
-          Integer known = dictionary.get(key);
-          code = known == null ? -1 : known;
-          previous = key;
-        }
-        return code;
-      }
-    };
+  private static long find(Map<Object, Integer> dictionary, Object key) {
+    Integer known = dictionary.get(key);
+    return known == null ? NEW : known;
   }
 
   /**
-   * Gives each row in a range its code if it is known, and otherwise says whether its key is that
-   * of the row before.
+   * Gives each row in a range its code, or else NEW; or {@code newAgain}, if the row before has the
+   * same new key.
    */
   private static void lookUp(
-      StoredColumn column, Map<Object, Integer> dictionary, long[] codes, int from, int to) {
+      StoredColumn column,
+      Map<Object, Integer> dictionary,
+      long[] codes,
+      int from,
+      int to,
+      long newAgain) {
+    CellType type = column.type();
+    boolean hashes = type.hashes();
     Object previous = null;
+    long ofRepeats = NONE;
     for (int i = from; i < to; i++) {
       Object cell = column.get(i);
-      Object key = cell == null ? null : column.type().hashKey(cell);
-      if (key == null) {
-        codes[i] = NONE;
-      } else if (repeats(key, previous, true)) {
-        codes[i] = REPEAT;
+      Object key = cell == null || !hashes ? cell : type.hashKey(cell);
+      if (repeats(key, previous, hashes)) {
+        codes[i] = ofRepeats;
       } else {
-        Integer known = dictionary.get(key);
-        codes[i] = known == null ? NEW : known;
+        codes[i] = key == null ? NONE : find(dictionary, key);
+        ofRepeats = codes[i] == NEW ? newAgain : codes[i];
+        previous = key;
       }
-      previous = key;
     }
   }
 

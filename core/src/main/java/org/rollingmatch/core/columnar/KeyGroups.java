@@ -57,6 +57,10 @@ record KeyGroups(int[] starts, long[] values, int[] rows, long[][] carried) {
       int[] next,
       int from,
       int to) {
+    long[] first = toCarry.length > 0 ? toCarry[0] : null;
+    long[] second = toCarry.length > 1 ? toCarry[1] : null;
+    long[] firstByPlace = first == null ? values : carried[0];
+    long[] secondByPlace = second == null ? values : carried[1];
     for (int i = from; i < to; i++) {
       int key = codes.code(entries[i]);
       long packed = packedValues[i];
@@ -64,11 +68,11 @@ record KeyGroups(int[] starts, long[] values, int[] rows, long[][] carried) {
         int place = next[key]++;
         values[place] = packed;
         rows[place] = i;
-        if (toCarry.length > 0) {
-          carried[0][place] = toCarry[0][i];
+        if (first != null) {
+          firstByPlace[place] = first[i];
         }
-        if (toCarry.length > 1) {
-          carried[1][place] = toCarry[1][i];
+        if (second != null) {
+          secondByPlace[place] = second[i];
         }
       }
     }

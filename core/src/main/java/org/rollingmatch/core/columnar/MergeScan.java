@@ -86,14 +86,17 @@ final class MergeScan {
         values = new long[end - start];
         rows = new int[end - start];
       }
+      long[] sorted = master.values();
+      int[] positions = master.rows();
       int count = 0;
-      for (int place = start; place < end; place++) {
-        if (count > 0 && master.values()[place] == values[count - 1]) {
-          rows[count - 1] = duplicates.settle(rows[count - 1], master.rows()[place]);
-        } else {
-          values[count] = master.values()[place];
-          rows[count++] = master.rows()[place];
+      for (int place = start; place < end; count++) {
+        long value = sorted[place];
+        int winner = positions[place++];
+        while (place < end && sorted[place] == value) {
+          winner = duplicates.settle(winner, positions[place++]);
         }
+        values[count] = value;
+        rows[count] = winner;
       }
       return count;
     }
