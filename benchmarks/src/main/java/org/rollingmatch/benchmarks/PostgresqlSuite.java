@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
@@ -24,6 +25,8 @@ final class PostgresqlSuite implements Suite {
     Properties settings = new Properties();
     settings.setProperty("reWriteBatchedInserts", "true");
     settings.setProperty("currentSchema", SCHEMA);
+    // One execution of lookup is mostly planning, which is compiled only after hundreds of them.
+    bench.warmUpFor(Duration.ofSeconds(5));
     for (Workload workload : bench.chosen(workloads)) {
       try (Connection connection =
           DriverManager.getConnection(url.replaceFirst("jdbc:", "jdbc:rollingmatch:"), settings)) {
