@@ -130,6 +130,18 @@ class LargeQueriesTest {
         "SELECT id FROM t WHERE id < 300 AND EXISTS (SELECT 1 FROM own WHERE own.k = t.id AND own.d"
             + " > t.d)",
         "SELECT t.id, r.id FROM t LEFT JOIN ranked r ON r.k = t.k AND r.r = 1 WHERE t.id < 60",
+        "SELECT t.id, g.n, LAG(g.n) OVER (ORDER BY t.id) FROM t LEFT JOIN (SELECT k, COUNT(*) n"
+            + " FROM own GROUP BY k) g ON g.k = t.k WHERE t.id < 200 AND g.n IS DISTINCT FROM 3",
+        "SELECT t.id, g.id, ROWNUM() FROM t LEFT JOIN (SELECT * FROM own) g ON g.k IS NOT DISTINCT"
+            + " FROM t.k AND g.x = CAST(t.x AS DOUBLE) AND g.id <> ROWNUM() WHERE t.id < 200",
+        "SELECT t.id, g.id, h.id, COUNT(*) OVER () FROM t LEFT JOIN ((SELECT * FROM own WHERE id <"
+            + " 99) g JOIN (SELECT * FROM t WHERE id < 99) h ON h.x = g.x) ON g.id = t.k WHERE t.id"
+            + " < 20",
+        "SELECT a.id, b.id, RANK() OVER (ORDER BY b.x) FROM (SELECT * FROM t WHERE id < 200) a,"
+            + " (SELECT * FROM own WHERE id < 200) b WHERE b.id = a.k AND b.s IS NULL ORDER BY 1,"
+            + " 2",
+        "SELECT t.id, g.id FROM t JOIN (SELECT * FROM own ORDER BY x, id LIMIT 300) g ON g.k = t.k"
+            + " AND g.s IN ('a', 'b') WHERE t.id < 200 ORDER BY 1, 2",
         "WITH g AS (SELECT s, AVG(x) m FROM t GROUP BY s) SELECT id, g.m, h.m FROM t LEFT JOIN g ON"
             + " g.s = t.s LEFT JOIN g h ON h.s > g.s WHERE id < 99",
         "SELECT id, n FROM t LEFT JOIN (SELECT k, 10 / (k - 7.0) n FROM t WHERE id < 999) q ON q.k"
@@ -206,6 +218,9 @@ class LargeQueriesTest {
         "own a, own c, own b WHERE b.id = a.id AND c.id = b.id",
         "t a LEFT JOIN (SELECT *, RANK() OVER (ORDER BY id) r FROM t) b ON b.r = a.id",
         "t a LEFT JOIN (SELECT s, MAX(id) id FROM t GROUP BY s) b ON b.s = a.s",
+        "t a LEFT JOIN (SELECT * FROM t) b ON b.id = a.id QUALIFY ROW_NUMBER() OVER () = 1",
+        "t a LEFT JOIN (SELECT * FROM t ORDER BY x LIMIT 9999) b ON b.id = a.id",
+        "(SELECT * FROM t) a JOIN (SELECT * FROM own) b ON b.id = a.id WHERE ROWNUM() > 0",
         "t a LEFT JOIN ROLLING_MATCH('t', 'own', 'k', 'd', 'keep=FIRST', 'var=x',"
             + " 'null_keys=MATCH') b ON b.s = a.s AND b.id = a.id"
       })

@@ -115,6 +115,10 @@ class H2ServerJoinTest {
             "SELECT * FROM dm LEFT JOIN (SELECT b.code AS k FROM $M UNION ALL SELECT a.subj FROM"
                 + " $M) m ON k = dm.code",
             "SELECT * FROM $M JOIN dm ON dm.study = a.study AND dm.code = b.code",
+            "SELECT a.id, b.val - LAG(b.val) OVER (ORDER BY a.id) FROM $M",
+            "SELECT a.id, b.val, ROWNUM() FROM $M",
+            "WITH m AS $Q SELECT m.val, RANK() OVER (ORDER BY dm.id) FROM dm LEFT JOIN m ON m.code"
+                + " = dm.code",
             "SELECT * FROM $M RIGHT JOIN dm ON dm.id = a.id",
             "SELECT * FROM dm LEFT JOIN ($M) ON dm.p = a.p AND dm.q = b.q",
             "SELECT * FROM $Q x LEFT JOIN $Q y USING (study, subj)",

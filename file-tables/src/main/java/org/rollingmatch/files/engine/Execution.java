@@ -210,6 +210,9 @@ final class Execution implements AutoCloseable {
   private Optional<KeptIndex> ofSubquery(TableFilter filter, RegularQueryExpressionIndex planned) {
     KeptIndex.Source source;
     if (!hasConditions(planned)) {
+      List<IndexCondition> withheld = Filters.withheldEqualities(filter);
+      Filters.conditions(filter).addAll(withheld);
+      undo.push(() -> Filters.conditions(filter).removeAll(withheld));
       source =
           new SubquerySource(session, planned, 0, () -> planned.find(session, null, null, false));
     } else if (Filters.conditions(filter).stream().anyMatch(OwnTableIndex::varies)
@@ -235,7 +238,8 @@ final class Execution implements AutoCloseable {
     } else {
       return Optional.empty();
     }
-    return Optional.of(new KeptIndex(filter, planned.getIndexColumns(), source));
+    return Optional.of(
+        new KeptIndex(filter, hasConditions(planned) ? planned.getIndexColumns() : null, source));
   }
 
   /** About how many rows the tables of a query have. */

@@ -38,7 +38,7 @@ final class SubquerySource implements KeptIndex.Source {
 
   @Override
   public Cursor search(@Nullable SearchRow first, @Nullable SearchRow last) {
-    return planned.find(session, first, last, false);
+    return planned.getColumns().length == 0 ? all.get() : planned.find(session, first, last, false);
   }
 
   @Override

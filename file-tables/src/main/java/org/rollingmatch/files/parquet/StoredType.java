@@ -92,6 +92,11 @@ record StoredType(ExportColumn column, SchemaElement field, int unit) {
             timeOnly
                 ? LogicalType.TIME(new TimeType(false, unit))
                 : LogicalType.TIMESTAMP(new TimestampType(zoned, unit)));
+    if (!finer) {
+      // The format asks for the older annotation too, even on local times.
+      field.setConverted_type(
+          timeOnly ? ConvertedType.TIME_MICROS : ConvertedType.TIMESTAMP_MICROS);
+    }
     return finer ? 1 : MICRO;
   }
 

@@ -6,6 +6,7 @@ import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.h2.command.Prepared;
 import org.h2.command.query.Select;
 import org.h2.expression.Expression;
@@ -14,6 +15,8 @@ import org.h2.expression.condition.Comparison;
 import org.h2.index.Index;
 import org.h2.index.IndexCondition;
 import org.h2.index.IndexCursor;
+import org.h2.table.DualTable;
+import org.h2.table.Table;
 import org.h2.table.TableFilter;
 
 /**
@@ -25,6 +28,7 @@ public final class Filters {
   private static final Field CURSOR = Internals.field(TableFilter.class, "cursor");
   private static final Field CURSOR_INDEX = Internals.field(IndexCursor.class, "index");
   private static final Field SCAN_COUNT = Internals.field(TableFilter.class, "scanCount");
+  private static final Field TABLE = Internals.field(TableFilter.class, "table");
 
   private Filters() {}
 
@@ -71,10 +75,33 @@ public final class Filters {
    * of them on if the later filter is joined by LEFT JOIN.
    */
   public static List<IndexCondition> equalitiesAhead(TableFilter first, TableFilter later) {
+    return equalities(first, later, List.of());
+  }
+
+  /**
+   * The equalities by which a subquery's filter could be searched. H2 keeps none of them if the
+   * subquery has a LIMIT, or if the query around it has a window function, ROWNUM or a sequence.
+   */
+  public static List<IndexCondition> withheldEqualities(TableFilter filter) {
+    Table table = filter.getTable();
+    if (filter.getSelect() == null) {
+      return List.of();
+    }
+    // H2 asks the filter's table, so one that has no objection takes its place.
+    Internals.write(TABLE, filter, new DualTable(table.getDatabase()));
+    try {
+      return equalities(filter, filter, Stream.ofNullable(filter.getJoinCondition()).toList());
+    } finally {
+      Internals.write(TABLE, filter, table);
+    }
+  }
+
+  private static List<IndexCondition> equalities(
+      TableFilter first, TableFilter later, List<Expression> further) {
     List<TableFilter> all = new ArrayList<>();
     Select select = first.getSelect();
     select.getTopTableFilter().visit(all::add);
-    List<Expression> required = new ArrayList<>();
+    List<Expression> required = new ArrayList<>(further);
     if (select.getCondition() != null && !first.isJoinOuter() && !first.isJoinOuterIndirect()) {
       required.add(select.getCondition());
     }

@@ -82,15 +82,15 @@ final class StandIn {
     StringBuilder from = new StringBuilder(subquery.apply(first));
     for (ResultUpload.Table table : layout.tables()) {
       if (!table.equals(first)) {
+        // In a query that has a window function, ROWNUM or a sequence, H2 searches no subquery for
+        // an "=". It still does for an ANY.
         from.append(
-            " %s %s ON %s.%s = %s.%s"
+            " %s %s ON %s = %s AND %3$s = ANY(ARRAY[%4$s])"
                 .formatted(
                     join,
                     subquery.apply(table),
-                    table.alias(),
-                    number(table),
-                    first.alias(),
-                    number(first)));
+                    table.alias() + "." + number(table),
+                    first.alias() + "." + number(first)));
       }
     }
     return from.toString();
