@@ -13,6 +13,8 @@
   <properties>
     <forwarding>${project.build.directory}/generated-sources/forwarding</forwarding>
     <excludedGroups>postgresql</excludedGroups>
+    <forkCount>2</forkCount>
+    <test.jvm>-XX:TieredStopAtLevel=1</test.jvm>
   </properties>
 
   <dependencies>
@@ -187,6 +189,8 @@
       </activation>
       <properties>
         <excludedGroups/>
+        <!-- The tests share one schema. -->
+        <forkCount>1</forkCount>
       </properties>
       <dependencies>
         <dependency>

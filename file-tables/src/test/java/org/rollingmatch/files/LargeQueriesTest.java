@@ -142,6 +142,24 @@ class LargeQueriesTest {
             + " 2",
         "SELECT t.id, g.id FROM t JOIN (SELECT * FROM own ORDER BY x, id LIMIT 300) g ON g.k = t.k"
             + " AND g.s IN ('a', 'b') WHERE t.id < 200 ORDER BY 1, 2",
+        "SELECT a.id, b.id FROM t a LEFT JOIN t b ON b.k = CAST(a.x AS DOUBLE) - 0.25 * MOD(a.id,"
+            + " 2) AND b.s = a.s WHERE a.id < 200",
+        "SELECT a.id, b.* FROM t a LEFT JOIN own b ON UPPER(b.s) IS NOT DISTINCT FROM UPPER(a.s)"
+            + " AND a.k = b.k + 1 AND b._ROWID_ > 50 WHERE a.id < 200",
+        "SELECT a.id, b.id FROM t a LEFT JOIN t b ON b.k + a.id = a.k + 7 AND (b.k = a.x OR b.s ="
+            + " a.s) WHERE a.id < 99",
+        "SELECT a.id, b.id FROM t a LEFT JOIN t b ON b.k <> 7 AND a.k <> 9 AND 99.0 / (b.k - 7) ="
+            + " 99.0 / (a.k - 9) WHERE a.id < 400",
+        "SELECT id, (SELECT b.id FROM own b WHERE b.k = a.x - 0.25 ORDER BY _ROWID_ DESC LIMIT 1)"
+            + " FROM t a WHERE id < 99",
+        "SELECT id FROM t a WHERE id < 200 AND EXISTS (SELECT 1 FROM t b WHERE b.k + a.id = a.k + 9"
+            + " AND b.k * 2 = a.id * 2.0)",
+        "SELECT a.s, SUM(b.x), MAX(b._ROWID_) FROM t a JOIN t b ON b.id + 1 = a.k + 2 WHERE a.id <"
+            + " 200 GROUP BY a.s",
+        "SELECT a.id, b.id FROM t a LEFT JOIN (SELECT * FROM own) b ON b.k = a.x - 0.25 AND b.s IN"
+            + " ('a', 'b') WHERE a.id < 99 ORDER BY 1, 2",
+        "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 200) SELECT id, n"
+            + " FROM t LEFT JOIN r ON n = k WHERE id < 99",
         "WITH g AS (SELECT s, AVG(x) m FROM t GROUP BY s) SELECT id, g.m, h.m FROM t LEFT JOIN g ON"
             + " g.s = t.s LEFT JOIN g h ON h.s > g.s WHERE id < 99",
         "SELECT id, n FROM t LEFT JOIN (SELECT k, 10 / (k - 7.0) n FROM t WHERE id < 999) q ON q.k"
@@ -221,6 +239,10 @@ class LargeQueriesTest {
         "t a LEFT JOIN (SELECT * FROM t) b ON b.id = a.id QUALIFY ROW_NUMBER() OVER () = 1",
         "t a LEFT JOIN (SELECT * FROM t ORDER BY x LIMIT 9999) b ON b.id = a.id",
         "(SELECT * FROM t) a JOIN (SELECT * FROM own) b ON b.id = a.id WHERE ROWNUM() > 0",
+        "t a LEFT JOIN t b ON b.id = CAST(a.id AS DOUBLE)",
+        "t a LEFT JOIN own b ON b.s = a.s AND b.id = a.id * 1.0",
+        "t a LEFT JOIN (SELECT * FROM t) b ON b.s = a.s AND b.id = a.id * 1.0",
+        "t a JOIN own b ON UPPER(b.s || b.id) = UPPER(a.s || a.id)",
         "t a LEFT JOIN ROLLING_MATCH('t', 'own', 'k', 'd', 'keep=FIRST', 'var=x',"
             + " 'null_keys=MATCH') b ON b.s = a.s AND b.id = a.id"
       })

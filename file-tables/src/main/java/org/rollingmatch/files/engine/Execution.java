@@ -29,11 +29,13 @@ import org.rollingmatch.core.Shortcut;
 import org.rollingmatch.core.memory.MemoryBudget;
 import org.rollingmatch.h2.function.MatchFunction;
 import org.rollingmatch.h2.internal.Dependencies;
+import org.rollingmatch.h2.internal.Equality;
 import org.rollingmatch.h2.internal.Filters;
 import org.rollingmatch.h2.internal.Laziness;
 import org.rollingmatch.h2.internal.QueryFields;
 import org.rollingmatch.h2.internal.SharedViews;
 import org.rollingmatch.h2.lookup.KeptIndex;
+import org.rollingmatch.h2.lookup.NumberedTable;
 import org.rollingmatch.h2.lookup.SearchIndex;
 
 /**
@@ -113,7 +115,7 @@ final class Execution implements AutoCloseable {
     }
     TableFilter top = select.getTopTableFilter();
     if (Filters.searched(top) instanceof RegularQueryExpressionIndex first
-        && isSearchedOnce(top, first)) {
+        && (!hasConditions(first) || searchesOneRange(top))) {
       Query inner = first.getQuery();
       Query run = drive(inner);
       replaceQueryOf(first, inner, run);
@@ -128,11 +130,10 @@ final class Execution implements AutoCloseable {
     return standIn.isPresent() ? standIn.get() : select;
   }
 
-  /** H2 runs IN on a subquery's column as one search for each value. */
-  private static boolean isSearchedOnce(TableFilter top, Index index) {
-    return !hasConditions(index)
-        || Filters.conditions(top).stream()
-            .allMatch(condition -> condition.isStart() || condition.isEnd());
+  /** H2 runs IN as one search for each value. */
+  private static boolean searchesOneRange(TableFilter filter) {
+    return Filters.conditions(filter).stream()
+        .allMatch(condition -> condition.isStart() || condition.isEnd());
   }
 
   private static boolean hasConditions(Index index) {
@@ -195,8 +196,16 @@ final class Execution implements AutoCloseable {
     if (MatchFunction.isThisFunction(filter.getTable())) {
       return Optional.of(KeptIndex.ofFunction(filter));
     }
-    return index instanceof RegularQueryExpressionIndex planned
-        ? ofSubquery(filter, planned)
+    if (index instanceof RegularQueryExpressionIndex planned) {
+      return ofSubquery(filter, planned);
+    }
+    // An index that the user made has an order of its own, on which the plan may rely.
+    boolean unordered =
+        index instanceof NumberedTable
+            || index instanceof QueryExpressionIndex
+            || index.getIndexType().isScan();
+    return unordered && searchesOneRange(filter) && !Equality.missedBy(filter).isEmpty()
+        ? Optional.of(KeptIndex.ofIndex(filter))
         : Optional.empty();
   }
 
@@ -210,12 +219,11 @@ final class Execution implements AutoCloseable {
   private Optional<KeptIndex> ofSubquery(TableFilter filter, RegularQueryExpressionIndex planned) {
     KeptIndex.Source source;
     if (!hasConditions(planned)) {
-      List<IndexCondition> withheld = Filters.withheldEqualities(filter);
-      Filters.conditions(filter).addAll(withheld);
-      undo.push(() -> Filters.conditions(filter).removeAll(withheld));
+
       source =
           new SubquerySource(session, planned, 0, () -> planned.find(session, null, null, false));
-    } else if (Filters.conditions(filter).stream().anyMatch(OwnTableIndex::varies)
+    } else if ((Filters.conditions(filter).stream().anyMatch(OwnTableIndex::varies)
+            || !Equality.missedBy(filter).isEmpty())
         && Filters.conditions(filter).stream().noneMatch(IndexCondition::isSpatialIntersects)) {
       QueryExpressionIndex whole;
       try {
@@ -238,8 +246,7 @@ final class Execution implements AutoCloseable {
     } else {
       return Optional.empty();
     }
-    return Optional.of(
-        new KeptIndex(filter, hasConditions(planned) ? planned.getIndexColumns() : null, source));
+    return Optional.of(new KeptIndex(filter, planned.getIndexColumns(), source));
   }
 
   /** About how many rows the tables of a query have. */

@@ -16,8 +16,6 @@ import org.rollingmatch.h2.lookup.KeptIndex;
  * search, with the search's conditions put into it.
  */
 final class SubquerySource implements KeptIndex.Source {
-  /** What starting a query costs, counted in rows. */
-  private static final int ROWS_PER_SEARCH = 10;
 
   private final SessionLocal session;
   private final QueryExpressionIndex planned;
@@ -38,12 +36,12 @@ final class SubquerySource implements KeptIndex.Source {
 
   @Override
   public Cursor search(@Nullable SearchRow first, @Nullable SearchRow last) {
-    return planned.getColumns().length == 0 ? all.get() : planned.find(session, first, last, false);
+    return planned.find(session, first, last, false);
   }
 
   @Override
   public boolean isWorthKeeping() {
-    visited += ROWS_PER_SEARCH + filters.stream().mapToLong(Filters::visited).sum();
+    visited += KeptIndex.ROWS_PER_SEARCH + filters.stream().mapToLong(Filters::visited).sum();
     return visited >= rowsInAll;
   }
 

@@ -56,6 +56,11 @@ final class FileCursor implements Cursor {
     return true;
   }
 
+  SearchRow moveTo(int number) {
+    row = number;
+    return current;
+  }
+
   @Override
   public SearchRow getSearchRow() {
     return current;

@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.IntFunction;
 import org.h2.command.query.AllColumnsForPlan;
 import org.h2.engine.SessionLocal;
 import org.h2.index.Cursor;
@@ -18,13 +19,14 @@ import org.rollingmatch.files.source.TableContents;
 import org.rollingmatch.h2.internal.StrictBounds;
 import org.rollingmatch.h2.lookup.Key;
 import org.rollingmatch.h2.lookup.Lookups;
+import org.rollingmatch.h2.lookup.NumberedTable;
 import org.rollingmatch.h2.lookup.SearchIndex;
 
 /**
  * The only index of a file table. It gives the rows in file order, narrowed by a range of _ROWID_,
  * by the bounds on folder columns, or by the equalities that H2 passes in.
  */
-final class FileIndex extends SearchIndex {
+final class FileIndex extends SearchIndex implements NumberedTable {
 
   private static final int SAMPLE_ROWS = 2000;
 
@@ -145,5 +147,15 @@ final class FileIndex extends SearchIndex {
     return bucket == null
         ? new FileCursor(fileTable, null, reverse, bounds.ranges(from, to))
         : new FileCursor(fileTable, bucket.rows(), reverse, bucket.from(), bucket.to());
+  }
+
+  @Override
+  public long count() {
+    return contents.files().rows();
+  }
+
+  @Override
+  public IntFunction<SearchRow> reader() {
+    return new FileCursor(fileTable, null, false)::moveTo;
   }
 }

@@ -15,8 +15,6 @@ import org.h2.expression.condition.Comparison;
 import org.h2.index.Index;
 import org.h2.index.IndexCondition;
 import org.h2.index.IndexCursor;
-import org.h2.table.DualTable;
-import org.h2.table.Table;
 import org.h2.table.TableFilter;
 
 /**
@@ -28,7 +26,6 @@ public final class Filters {
   private static final Field CURSOR = Internals.field(TableFilter.class, "cursor");
   private static final Field CURSOR_INDEX = Internals.field(IndexCursor.class, "index");
   private static final Field SCAN_COUNT = Internals.field(TableFilter.class, "scanCount");
-  private static final Field TABLE = Internals.field(TableFilter.class, "table");
 
   private Filters() {}
 
@@ -75,57 +72,50 @@ public final class Filters {
    * of them on if the later filter is joined by LEFT JOIN.
    */
   public static List<IndexCondition> equalitiesAhead(TableFilter first, TableFilter later) {
-    return equalities(first, later, List.of());
-  }
 
-  /**
-   * The equalities by which a subquery's filter could be searched. H2 keeps none of them if the
-   * subquery has a LIMIT, or if the query around it has a window function, ROWNUM or a sequence.
-   */
-  public static List<IndexCondition> withheldEqualities(TableFilter filter) {
-    Table table = filter.getTable();
-    if (filter.getSelect() == null) {
-      return List.of();
-    }
-    // H2 asks the filter's table, so one that has no objection takes its place.
-    Internals.write(TABLE, filter, new DualTable(table.getDatabase()));
-    try {
-      return equalities(filter, filter, Stream.ofNullable(filter.getJoinCondition()).toList());
-    } finally {
-      Internals.write(TABLE, filter, table);
-    }
-  }
-
-  private static List<IndexCondition> equalities(
-      TableFilter first, TableFilter later, List<Expression> further) {
-    List<TableFilter> all = new ArrayList<>();
-    Select select = first.getSelect();
-    select.getTopTableFilter().visit(all::add);
-    List<Expression> required = new ArrayList<>(further);
-    if (select.getCondition() != null && !first.isJoinOuter() && !first.isJoinOuterIndirect()) {
-      required.add(select.getCondition());
-    }
-    all.stream()
-        .filter(outer -> first.equals(outer.getNestedJoin()))
-        .map(TableFilter::getJoinCondition)
-        .filter(Objects::nonNull)
-        .forEach(required::add);
     List<IndexCondition> conditions = conditions(later);
     int own = conditions.size();
-    required.forEach(condition -> condition.createIndexConditions(first.getSession(), later));
+    required(first)
+        .forEach(condition -> condition.createIndexConditions(first.getSession(), later));
     List<IndexCondition> added = conditions.subList(own, conditions.size());
-    List<TableFilter> unknown = all.subList(all.indexOf(first), all.size());
+
     List<IndexCondition> found =
         added.stream()
-            .filter(each -> isEquality(each) && isKnown(each.getExpression(), unknown))
+            .filter(each -> isEquality(each) && isKnownBefore(first, each.getExpression()))
             .toList();
     added.clear();
     return found;
   }
 
-  private static boolean isKnown(Expression value, List<TableFilter> unknown) {
+  /**
+   * The conditions, other than its own ON, without which a row of a filter adds nothing to the
+   * result.
+   */
+  static List<Expression> required(TableFilter filter) {
+    Stream<Expression> where =
+        Stream.ofNullable(
+            filter.isJoinOuter() || filter.isJoinOuterIndirect()
+                ? null
+                : filter.getSelect().getCondition());
+    Stream<Expression> around =
+        inJoinOrder(filter.getSelect()).stream()
+            .filter(outer -> filter.equals(outer.getNestedJoin()))
+            .map(TableFilter::getJoinCondition)
+            .filter(Objects::nonNull);
+    return Stream.concat(where, around).toList();
+  }
+
+  private static List<TableFilter> inJoinOrder(Select select) {
+    List<TableFilter> all = new ArrayList<>();
+    select.getTopTableFilter().visit(all::add);
+    return all;
+  }
+
+  /** Whether a value stays the same throughout one search of a filter. */
+  static boolean isKnownBefore(TableFilter first, Expression value) {
+    List<TableFilter> all = inJoinOrder(first.getSelect());
     return value.isEverything(ExpressionVisitor.DETERMINISTIC_VISITOR)
-        && unknown.stream()
+        && all.subList(all.indexOf(first), all.size()).stream()
             .allMatch(
                 filter -> value.isEverything(ExpressionVisitor.getNotFromResolverVisitor(filter)));
   }

@@ -3,7 +3,9 @@ package org.rollingmatch.h2.lookup;
 import static java.util.Objects.requireNonNull;
 
 import java.util.BitSet;
+import java.util.List;
 import java.util.PrimitiveIterator;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.h2.api.ErrorCode;
@@ -20,12 +22,15 @@ import org.h2.table.VirtualConstructedTable;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.memory.SpillableMemory;
+import org.rollingmatch.h2.internal.Equality;
 import org.rollingmatch.h2.internal.Filters;
 import org.rollingmatch.h2.internal.StrictBounds;
 
 /**
  * Takes over the searches of one filter for one execution. It passes them on to the table until
- * they have cost as much as reading all of it; from then on it answers them from a copy.
+ * they have cost as much as reading all of it; from then on it answers them from a copy, or from
+ * the table itself if that is a {@link NumberedTable}. It also looks rows up by each {@link
+ * Equality} that H2 leaves out of its searches.
  */
 public final class KeptIndex extends SearchIndex implements AutoCloseable {
   /** How a table is read without the copy. */
@@ -41,15 +46,19 @@ public final class KeptIndex extends SearchIndex implements AutoCloseable {
     Cursor all();
   }
 
+  /** What starting a search costs, counted in rows. */
+  public static final int ROWS_PER_SEARCH = 10;
+
   private final TableFilter filter;
   private final Index planned;
   private final Source source;
   private final BitSet notNull;
+  private final List<Equality> missed;
   private @Nullable SpillableMemory memory;
   private Runnable beforeSearch = () -> {};
   private int searches;
   private boolean tried;
-  private @Nullable KeptRows rows;
+  private @Nullable ComparedValues kept;
   private @Nullable Lookups lookups;
 
   /**
@@ -61,6 +70,7 @@ public final class KeptIndex extends SearchIndex implements AutoCloseable {
     this.planned = Filters.searched(filter);
     this.source = source;
     this.notNull = StrictBounds.of(table, filter).notNull();
+    this.missed = Equality.missedBy(filter);
     Filters.searchIn(filter, this);
   }
 
@@ -77,12 +87,50 @@ public final class KeptIndex extends SearchIndex implements AutoCloseable {
 
           @Override
           public boolean isWorthKeeping() {
-            return Filters.conditions(filter).stream().anyMatch(Filters::isEquality);
+            return Filters.conditions(filter).stream().anyMatch(Filters::isEquality)
+                || !Equality.missedBy(filter).isEmpty();
           }
 
           @Override
           public Cursor all() {
             return scan.get();
+          }
+        });
+  }
+
+  /**
+   * For a table with an index of its own, whose searches may give many rows that fail an {@link
+   * Equality}.
+   */
+  public static KeptIndex ofIndex(TableFilter filter) {
+    Index index = Filters.searched(filter);
+    SessionLocal session = filter.getSession();
+    return new KeptIndex(
+        filter,
+        index.getIndexColumns(),
+        new Source() {
+          /** The rows that searches gave, beyond a few for each. */
+          private long surplus;
+
+          @Override
+          public Cursor search(@Nullable SearchRow first, @Nullable SearchRow last) {
+            Cursor found = index.find(session, first, last, false);
+            surplus -= ROWS_PER_SEARCH;
+            return new RowsCursor(
+                () -> {
+                  surplus++;
+                  return found.next() ? found.getSearchRow() : null;
+                });
+          }
+
+          @Override
+          public boolean isWorthKeeping() {
+            return surplus > filter.getTable().getRowCountApproximation(session);
+          }
+
+          @Override
+          public Cursor all() {
+            return index.find(session, null, null, false);
           }
         });
   }
@@ -108,30 +156,38 @@ public final class KeptIndex extends SearchIndex implements AutoCloseable {
   public Cursor find(
       SessionLocal session, @Nullable SearchRow first, @Nullable SearchRow last, boolean reverse) {
     beforeSearch.run();
-    if (!tried && searches++ > 0 && source.isWorthKeeping()) {
+    if (reverse) {
+      return planned.find(session, first, last, true);
+    } else if (!tried && searches++ > 0 && source.isWorthKeeping()) {
       tried = true;
       keep(session);
     }
-    KeptRows kept = rows;
-    if (kept == null) {
-      return source.search(first, last);
-    }
+    return kept == null ? source.search(first, last) : lookUp(session, kept, first, last);
+  }
+
+  private Cursor lookUp(
+      SessionLocal session,
+      ComparedValues values,
+      @Nullable SearchRow first,
+      @Nullable SearchRow last) {
     Key key = new Key().addBounds(session, first, last, notNull, column -> column);
-    Lookups.Bucket bucket =
-        key.isImpossible() ? null : requireNonNull(lookups).find(key, kept::count);
-    PrimitiveIterator.OfInt places =
-        IntStream.range(
-                bucket == null ? 0 : bucket.from(),
-                bucket != null
-                    ? bucket.to()
-                    : key.isImpossible() ? 0 : Math.toIntExact(kept.count()))
+    int bounded = key.columns.size();
+    values.addWanted(session, key);
+    if (key.isImpossible()) {
+      return new RowsCursor(() -> null);
+    }
+    Lookups.Bucket bucket = requireNonNull(lookups).find(key, values::count);
+    PrimitiveIterator.OfInt numbers =
+        (bucket == null
+                ? IntStream.range(0, Math.toIntExact(values.count()))
+                : IntStream.range(bucket.from(), bucket.to()).map(bucket.rows()::get))
             .iterator();
+    IntFunction<SearchRow> reader = values.rows().reader();
     return new RowsCursor(
         () -> {
-          while (places.hasNext()) {
-            Row row =
-                kept.row(bucket == null ? places.nextInt() : bucket.rows().get(places.nextInt()));
-            if (has(session, row, key)) {
+          while (numbers.hasNext()) {
+            SearchRow row = reader.apply(numbers.nextInt());
+            if (has(session, row, key, bounded)) {
               return row;
             }
           }
@@ -140,8 +196,8 @@ public final class KeptIndex extends SearchIndex implements AutoCloseable {
   }
 
   /** H2 may run IN as one search for each value, and then relies on getting no other rows. */
-  private static boolean has(SessionLocal session, Row row, Key key) {
-    for (int i = 0; i < key.columns.size(); i++) {
+  private static boolean has(SessionLocal session, SearchRow row, Key key, int bounded) {
+    for (int i = 0; i < bounded; i++) {
       if (session.compare(row.getValue(key.columns.get(i)), key.values.get(i)) != 0) {
         return false;
       }
@@ -153,8 +209,12 @@ public final class KeptIndex extends SearchIndex implements AutoCloseable {
     SpillableMemory memory = new SpillableMemory();
     this.memory = memory;
     try {
-      rows = new KeptRows(session, table, source.all(), memory);
-      lookups = new Lookups(session, rows, memory, session::checkCanceled);
+      NumberedTable rows =
+          planned instanceof NumberedTable own
+              ? own
+              : new KeptRows(session, table, source.all(), memory);
+      kept = new ComparedValues(rows, table.getColumns(), missed);
+      lookups = new Lookups(session, kept, memory, session::checkCanceled);
     } catch (MatchException e) {
       throw DbException.convert(e.toSqlException());
     } catch (DbException e) {
@@ -171,7 +231,7 @@ public final class KeptIndex extends SearchIndex implements AutoCloseable {
   public void close() {
     Filters.searchIn(filter, planned);
     tried = true;
-    rows = null;
+    kept = null;
     if (memory != null) {
       memory.discard();
     }

@@ -11,10 +11,9 @@ import java.util.stream.Stream;
 import org.h2.engine.SessionLocal;
 import org.h2.index.Cursor;
 import org.h2.result.Row;
+import org.h2.result.SearchRow;
 import org.h2.table.Column;
 import org.h2.table.Table;
-import org.h2.value.TypeInfo;
-import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.memory.SpillableMemory;
 import org.rollingmatch.core.row.RowCodec;
@@ -23,7 +22,7 @@ import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.h2.type.H2Cell;
 
 /** A copy of a table's rows: on the heap while there is room, and the rest on disk. */
-final class KeptRows implements NumberedRows {
+final class KeptRows implements NumberedTable {
   /** A row's object and its array, and the reference to it. */
   private static final int ROW_BYTES = 64;
 
@@ -76,7 +75,7 @@ final class KeptRows implements NumberedRows {
         });
   }
 
-  Row row(int number) {
+  private Row row(int number) {
     if (number < onHeap.size()) {
       return onHeap.get(number);
     }
@@ -90,12 +89,7 @@ final class KeptRows implements NumberedRows {
   }
 
   @Override
-  public TypeInfo type(int column) {
-    return columns[column].getType();
-  }
-
-  @Override
-  public IntFunction<Value> column(int column) {
-    return number -> row(number).getValue(column);
+  public IntFunction<SearchRow> reader() {
+    return this::row;
   }
 }

@@ -1,17 +1,19 @@
 package org.rollingmatch.h2.lookup;
 
+import java.util.Arrays;
 import java.util.function.Supplier;
 import org.h2.index.Cursor;
 import org.h2.result.Row;
 import org.h2.result.SearchRow;
+import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over the rows that a supplier gives, until it gives null. */
 final class RowsCursor implements Cursor {
-  private final Supplier<@Nullable Row> rows;
-  private @Nullable Row current;
+  private final Supplier<@Nullable SearchRow> rows;
+  private @Nullable SearchRow current;
 
-  RowsCursor(Supplier<@Nullable Row> rows) {
+  RowsCursor(Supplier<@Nullable SearchRow> rows) {
     this.rows = rows;
   }
 
@@ -23,7 +25,12 @@ final class RowsCursor implements Cursor {
 
   @Override
   public @Nullable Row get() {
-    return current;
+    if (current == null || current instanceof Row) {
+      return (Row) current;
+    }
+    Value[] values = new Value[current.getColumnCount()];
+    Arrays.setAll(values, current::getValue);
+    return Row.get(values, SearchRow.MEMORY_CALCULATE, current.getKey());
   }
 
   @Override
