@@ -11,6 +11,7 @@
   <description>The data files of a folder as read-only H2 tables.</description>
 
   <properties>
+    <forkCount>2</forkCount>
     <test.jvm>-XX:TieredStopAtLevel=1</test.jvm>
   </properties>
 

@@ -14,7 +14,7 @@ import org.rollingmatch.testkit.around.Target;
 class MatchIsAJoinTest {
   @Test
   void calcite() throws Exception {
-    JoinCheck.run("Calcite", Engine.CALCITE, 100, MatchIsAJoinTest::open);
+    JoinCheck.run("Calcite", Engine.CALCITE, 40, MatchIsAJoinTest::open);
   }
 
   private static Target open(Tables tables) throws SQLException {

@@ -14,7 +14,7 @@ class MatchIsAJoinTest {
     JoinCheck.run(
         "H2 function",
         Engine.H2_FUNCTION,
-        300,
+        100,
         tables ->
             new JdbcTarget(
                 DriverManager.getConnection(

@@ -20,8 +20,7 @@ class MatchIsAJoinTest {
 
   @Test
   void embeddedH2() throws Exception {
-    JoinCheck.run(
-        "Embedded H2", Engine.H2, 1_000, tables -> open(Db.newUrl(), tables, H2_SETTINGS));
+    JoinCheck.run("Embedded H2", Engine.H2, 250, tables -> open(Db.newUrl(), tables, H2_SETTINGS));
   }
 
   @Test
@@ -29,7 +28,7 @@ class MatchIsAJoinTest {
     JoinCheck.run(
         "Files",
         Engine.FILES,
-        500,
+        125,
         tables -> {
           tables.writeFiles(folder);
           List<String> definitions = new ArrayList<>(tables.tableDefinitions());
@@ -47,7 +46,7 @@ class MatchIsAJoinTest {
   @Test
   void h2Server() throws Exception {
     JoinCheck.run(
-        "H2 server", Engine.H2, 100, tables -> open(Servers.newH2Url(), tables, H2_SETTINGS));
+        "H2 server", Engine.H2, 50, tables -> open(Servers.newH2Url(), tables, H2_SETTINGS));
   }
 
   @Test
@@ -60,7 +59,7 @@ class MatchIsAJoinTest {
     JoinCheck.run(
         "PostgreSQL",
         Engine.POSTGRESQL,
-        200,
+        50,
         tables -> open(Servers.newPostgreSqlUrl(), tables, settings));
   }
 

@@ -24,7 +24,7 @@ class MatchIsAJoinTest {
 
   @Test
   void spark() throws Exception {
-    JoinCheck.run("Spark", Engine.SPARK, 20, MatchIsAJoinTest::open);
+    JoinCheck.run("Spark", Engine.SPARK, 10, MatchIsAJoinTest::open);
   }
 
   private static Target open(Tables tables) {

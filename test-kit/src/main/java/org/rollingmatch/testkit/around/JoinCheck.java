@@ -63,12 +63,13 @@ public final class JoinCheck {
   /**
    * Compares statements, and prints how many.
    *
-   * @param usually how many, unless the system property says otherwise
+   * @param usually how many. The system property {@code times} multiplies that, and {@code
+   *     statements} replaces it
    */
   public static void run(String name, Engine engine, int usually, Opener opener)
       throws SQLException, IOException {
     JoinCheck check = new JoinCheck(engine);
-    int wanted = Integer.getInteger("statements", usually);
+    int wanted = Integer.getInteger("statements", usually * Integer.getInteger("times", 1));
     long seed = Long.getLong("seed", 0);
     while (check.goesOn(wanted)) {
       Tables tables = new Tables(engine, seed / STATEMENTS_ON_SAME_TABLES);
