@@ -23,6 +23,8 @@ public class JoinIntoAMatchTest {
       strings = {
         "l.t = COUNTED(d.t)",
         "m.v = COUNTED(d.t)",
+        "l.t = CAST(COUNTED(d.t) AS DOUBLE)",
+        "(l.study, m.v) = (d.study, COUNTED(d.t) * 1.0)",
         "l.study = COUNTED(d.study) AND l.t = COUNTED(d.t)"
       })
   void pairsGrowWithTheRows(String on) throws SQLException {

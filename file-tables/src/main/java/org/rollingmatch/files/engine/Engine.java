@@ -115,6 +115,14 @@ public final class Engine implements AutoCloseable {
     }
 
     @Override
+    public <T> T evaluating(Query query, Supplier<T> work) {
+      try (Execution execution = new Execution(session, query)) {
+        execution.addLookups(query);
+        return work.get();
+      }
+    }
+
+    @Override
     public Running start(Query query) {
       Execution execution = new Execution(session, query);
       try {

@@ -156,7 +156,7 @@ final class Execution implements AutoCloseable {
     undo.push(() -> Filters.searchIn(filter, planned));
   }
 
-  private void addLookups(Prepared part) {
+  void addLookups(Prepared part) {
     List<TableFilter> filters = Filters.of(part);
     limitResults(filters);
     for (TableFilter filter : Shortcut.RESULT_LOOKUPS.isOn() ? filters : List.<TableFilter>of()) {

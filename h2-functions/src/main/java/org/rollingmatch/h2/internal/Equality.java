@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.h2.command.query.Query;
 import org.h2.expression.Expression;
 import org.h2.expression.ExpressionColumn;
+import org.h2.expression.ExpressionList;
 import org.h2.expression.ExpressionVisitor;
 import org.h2.expression.condition.Comparison;
 import org.h2.expression.condition.ConditionAndOr;
@@ -49,7 +50,24 @@ public record Equality(TableFilter filter, Expression own, Expression known, boo
             Stream.ofNullable(filter.getJoinCondition()), Filters.required(filter).stream())
         .flatMap(Equality::terms)
         .flatMap(term -> bothWays(filter, term))
-        .filter(each -> !searched.contains(each.known) && each.joins())
+        .filter(
+            each ->
+                !searched.contains(each.known)
+                    && !columns(each.known).isEmpty()
+                    && each.holdsBefore(filter))
+        .toList();
+  }
+
+  /**
+   * Those on a later filter whose other side is known before {@code first} is searched, and without
+   * which a row of {@code first} adds nothing to the result. H2 passes none of them on if the later
+   * filter is joined by LEFT JOIN.
+   */
+  public static List<Equality> ahead(TableFilter first, TableFilter later) {
+    return Filters.required(first).stream()
+        .flatMap(Equality::terms)
+        .flatMap(term -> bothWays(later, term))
+        .filter(each -> each.holdsBefore(first))
         .toList();
   }
 
@@ -66,34 +84,41 @@ public record Equality(TableFilter filter, Expression own, Expression known, boo
   }
 
   private static Stream<Equality> bothWays(TableFilter filter, Expression term) {
-    if (!(term instanceof Comparison)) {
-      return Stream.empty();
-    }
-    int type = number(COMPARE_TYPE, term);
-    return IntStream.of(0, 1)
-        .filter(side -> type == Comparison.EQUAL || type == Comparison.EQUAL_NULL_SAFE)
-        .mapToObj(
-            side ->
-                new Equality(
-                    filter,
-                    term.getSubexpression(side),
-                    term.getSubexpression(1 - side),
-                    type == Comparison.EQUAL_NULL_SAFE));
+    int type = term instanceof Comparison ? number(COMPARE_TYPE, term) : Comparison.NOT_EQUAL;
+    return type == Comparison.EQUAL || type == Comparison.EQUAL_NULL_SAFE
+        ? bothWays(
+            filter,
+            term.getSubexpression(0),
+            term.getSubexpression(1),
+            type == Comparison.EQUAL_NULL_SAFE)
+        : Stream.empty();
+  }
+
+  /** Two rows are equal field by field. */
+  private static Stream<Equality> bothWays(
+      TableFilter filter, Expression a, Expression b, boolean nullSafe) {
+    return a instanceof ExpressionList
+            && b instanceof ExpressionList
+            && a.getType().getValueType() == Value.ROW
+            && b.getType().getValueType() == Value.ROW
+        ? IntStream.range(0, a.getSubexpressionCount())
+            .boxed()
+            .flatMap(i -> bothWays(filter, a.getSubexpression(i), b.getSubexpression(i), nullSafe))
+        : Stream.of(new Equality(filter, a, b, nullSafe), new Equality(filter, b, a, nullSafe));
   }
 
   private static int number(Field field, Expression owner) {
     return (Integer) requireNonNull(Internals.read(field, owner));
   }
 
-  private boolean joins() {
+  private boolean holdsBefore(TableFilter first) {
     List<ExpressionColumn> columns = columns(own);
     return !columns.isEmpty()
         && columns.stream().allMatch(column -> filter.equals(column.getTableFilter()))
         && own.isEverything(ExpressionVisitor.DETERMINISTIC_VISITOR)
         && PlanParts.find(own, Query.class, part -> !(part instanceof TableFilter)).isEmpty()
         && own.getType().getValueType() != Value.ROW
-        && !columns(known).isEmpty()
-        && Filters.isKnownBefore(filter, known);
+        && Filters.isKnownBefore(first, known);
   }
 
   private static List<ExpressionColumn> columns(Expression expression) {

@@ -67,27 +67,6 @@ public final class Filters {
   }
 
   /**
-   * The equalities on a later filter's columns whose other side is known before {@code first} is
-   * searched, and without which a row of {@code first} adds nothing to the result. H2 passes none
-   * of them on if the later filter is joined by LEFT JOIN.
-   */
-  public static List<IndexCondition> equalitiesAhead(TableFilter first, TableFilter later) {
-
-    List<IndexCondition> conditions = conditions(later);
-    int own = conditions.size();
-    required(first)
-        .forEach(condition -> condition.createIndexConditions(first.getSession(), later));
-    List<IndexCondition> added = conditions.subList(own, conditions.size());
-
-    List<IndexCondition> found =
-        added.stream()
-            .filter(each -> isEquality(each) && isKnownBefore(first, each.getExpression()))
-            .toList();
-    added.clear();
-    return found;
-  }
-
-  /**
    * The conditions, other than its own ON, without which a row of a filter adds nothing to the
    * result.
    */

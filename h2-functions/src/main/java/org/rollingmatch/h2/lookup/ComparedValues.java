@@ -2,9 +2,7 @@ package org.rollingmatch.h2.lookup;
 
 import java.util.List;
 import java.util.function.IntFunction;
-import org.h2.api.ErrorCode;
 import org.h2.engine.SessionLocal;
-import org.h2.message.DbException;
 import org.h2.result.SearchRow;
 import org.h2.table.Column;
 import org.h2.value.TypeInfo;
@@ -40,17 +38,7 @@ record ComparedValues(NumberedTable rows, Column[] columns, List<Equality> equal
   /** Adds the values that the equalities want in the search that is starting. */
   void addWanted(SessionLocal session, Key key) {
     for (int i = 0; i < equalities.size(); i++) {
-      try {
-        key.add(
-            columns.length + i,
-            equalities.get(i).known().getValue(session),
-            !equalities.get(i).nullSafe());
-      } catch (DbException e) {
-        // Another term may spare H2 this value. If none does, it gives the same error.
-        if (e.getErrorCode() == ErrorCode.STATEMENT_WAS_CANCELED) {
-          throw e;
-        }
-      }
+      key.add(session, columns.length + i, equalities.get(i));
     }
   }
 }

@@ -4,11 +4,14 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
+import org.h2.api.ErrorCode;
 import org.h2.engine.SessionLocal;
+import org.h2.message.DbException;
 import org.h2.result.SearchRow;
 import org.h2.value.Value;
 import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.h2.internal.Equality;
 
 /** The values that a search wants in some columns. NULL is wanted like any other. */
 public final class Key {
@@ -45,6 +48,18 @@ public final class Key {
     impossible |= notNull && value instanceof ValueNull;
     columns.add(column);
     values.add(value);
+  }
+
+  /** Adds the value that an equality wants in the search that is starting. */
+  public void add(SessionLocal session, int column, Equality equality) {
+    try {
+      add(column, equality.known().getValue(session), !equality.nullSafe());
+    } catch (DbException e) {
+      // Another term may spare H2 this value. If none does, it gives the same error.
+      if (e.getErrorCode() == ErrorCode.STATEMENT_WAS_CANCELED) {
+        throw e;
+      }
+    }
   }
 
   public boolean isEmpty() {

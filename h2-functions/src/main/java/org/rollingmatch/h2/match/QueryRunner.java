@@ -33,7 +33,7 @@ public class QueryRunner {
     this.session = session;
   }
 
-  static QueryRunner of(SessionLocal session) {
+  public static QueryRunner of(SessionLocal session) {
     WeakReference<QueryRunner> installed = OWN.get(session);
     QueryRunner own = installed == null ? null : installed.get();
     return own == null ? new QueryRunner(session) : own;
@@ -53,5 +53,13 @@ public class QueryRunner {
   public Running start(Query query) {
     boolean lazy = Laziness.defers(query) && !SharedViews.areReadBy(query);
     return new Running(Laziness.with(session, lazy, () -> query.query(0)), () -> {});
+  }
+
+  /**
+   * Does work that evaluates a query's expressions, and so runs their subqueries, without starting
+   * the query.
+   */
+  public <T> T evaluating(Query query, Supplier<T> work) {
+    return work.get();
   }
 }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import org.h2.command.query.AllColumnsForPlan;
 import org.h2.engine.SessionLocal;
-import org.h2.expression.condition.Comparison;
+import org.h2.expression.ExpressionColumn;
 import org.h2.index.Cursor;
 import org.h2.index.IndexCondition;
 import org.h2.result.Row;
@@ -22,7 +22,7 @@ import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.Shortcut;
 import org.rollingmatch.core.operator.MatchResult;
-import org.rollingmatch.h2.internal.Filters;
+import org.rollingmatch.h2.internal.Equality;
 import org.rollingmatch.h2.internal.StrictBounds;
 import org.rollingmatch.h2.lookup.Key;
 import org.rollingmatch.h2.lookup.Lookups;
@@ -34,10 +34,8 @@ import org.rollingmatch.h2.match.LazyRow;
  * the columns of any table of its match.
  */
 final class MatchIndex extends SearchIndex {
-  /**
-   * An equality on a column of a later table of the match, which is the match's output so numbered.
-   */
-  private record Ahead(int output, IndexCondition condition) {}
+  /** An equality that H2 does not pass in, on the match's output so numbered. */
+  private record Ahead(int output, Equality equality) {}
 
   private final MatchTable output;
   private final @Nullable TableFilter filter;
@@ -112,10 +110,7 @@ final class MatchIndex extends SearchIndex {
     }
     Key key = new Key().addBounds(session, first, last, notNull, output::outputNumber);
     for (Ahead each : ahead) {
-      key.add(
-          each.output,
-          each.condition.getCurrentValue(session),
-          each.condition.getCompareType() == Comparison.EQUAL);
+      key.add(session, each.output, each.equality);
     }
     return key;
   }
@@ -125,18 +120,20 @@ final class MatchIndex extends SearchIndex {
    * too.
    */
   private List<Ahead> ahead(TableFilter first) {
-    List<Ahead> found = new ArrayList<>();
+    List<Equality> equalities = new ArrayList<>(Equality.missedBy(first));
     for (TableFilter later = first.getJoin();
         later != null && first.getSelect() != null;
         later = later.getJoin()) {
       if (later.getTable() instanceof MatchTable table && table.match().equals(output.match())) {
-        Filters.equalitiesAhead(first, later).stream()
-            .filter(condition -> condition.getColumn().getColumnId() != table.rowNumberColumn())
-            .forEach(
-                condition ->
-                    found.add(
-                        new Ahead(
-                            table.outputNumber(condition.getColumn().getColumnId()), condition)));
+        equalities.addAll(Equality.ahead(first, later));
+      }
+    }
+    List<Ahead> found = new ArrayList<>();
+    for (Equality each : equalities) {
+      MatchTable table = (MatchTable) each.filter().getTable();
+      int column = each.own() instanceof ExpressionColumn own ? own.getColumn().getColumnId() : -1;
+      if (column >= 0 && column != table.rowNumberColumn()) {
+        found.add(new Ahead(table.outputNumber(column), each));
       }
     }
     return found;

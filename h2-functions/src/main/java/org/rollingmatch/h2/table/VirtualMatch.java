@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.h2.command.query.Query;
 import org.h2.command.query.Select;
@@ -32,6 +33,7 @@ import org.rollingmatch.h2.lookup.Lookups;
 import org.rollingmatch.h2.lookup.NumberedRows;
 import org.rollingmatch.h2.match.H2Match;
 import org.rollingmatch.h2.match.H2Queries;
+import org.rollingmatch.h2.match.QueryRunner;
 import org.rollingmatch.h2.type.H2Cell;
 
 /** One of the {@link StatementMatches}: its tables, and its result once H2 has asked for it. */
@@ -43,6 +45,7 @@ public final class VirtualMatch {
   private final List<MatchTable> tables = new ArrayList<>();
   private final String from;
   private AccessPath path = AccessPath.SCAN;
+  private @Nullable Select pairTest;
   private @Nullable MatchResult result;
   private MatchResult.@Nullable Reader reader;
   private @Nullable Lookups lookups;
@@ -146,6 +149,7 @@ public final class VirtualMatch {
       Select select = (Select) queries.prepare(query);
       match.setPairTest(new PairCondition(queries.session(), select));
       prepared.add(select);
+      pairTest = select;
     }
     return prepared;
   }
@@ -166,7 +170,9 @@ public final class VirtualMatch {
       SessionLocal session = queries.session();
       StatementState.of(session).pin(session, statement.inputs());
       try {
-        result = match.run(path, statement::checkCanceled, statement.sharedWork());
+        Supplier<MatchResult> run =
+            () -> match.run(path, statement::checkCanceled, statement.sharedWork());
+        result = pairTest == null ? run.get() : QueryRunner.of(session).evaluating(pairTest, run);
       } catch (MatchException e) {
         throw H2Queries.carry(sql.locate().apply(e));
       }
