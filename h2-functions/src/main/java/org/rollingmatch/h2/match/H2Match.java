@@ -59,6 +59,9 @@ public final class H2Match {
     this.left = new InputQuery(queries, match.with(), match.left(), match.leftExpressions());
     this.master = new InputQuery(queries, match.with(), match.master(), match.masterExpressions());
     master.keepFiltersOutOfViews();
+    if (left.readsViewThatFiltersChange()) {
+      left.keepFiltersOutOfViews();
+    }
     this.planner = new SqlPlanner<>(match, left, master, new H2Terms(queries, left, master));
     RollDomain domain = plan().domain();
     this.outputs = match.outputs().stream().map(output -> output(output, domain)).toList();

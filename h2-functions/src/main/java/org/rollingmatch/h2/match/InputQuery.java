@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
+import java.util.regex.Pattern;
 import org.h2.command.query.Query;
 import org.h2.command.query.Select;
 import org.h2.engine.SessionLocal;
@@ -19,6 +20,7 @@ import org.h2.message.DbException;
 import org.h2.mvstore.db.MVDelegateIndex;
 import org.h2.table.Table;
 import org.h2.table.TableFilter;
+import org.h2.table.TableView;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueNull;
@@ -34,6 +36,8 @@ import org.rollingmatch.h2.type.H2Cell;
 
 /** The query that reads one input, and how its columns become the cells of the operator's rows. */
 final class InputQuery implements SqlPlanner.Cells, AutoCloseable {
+  private static final Pattern COUNTS_ROWS = Pattern.compile("QUALIFY|ROWNUM|OFFSET|FETCH");
+
   /**
    * A cell.
    *
@@ -138,6 +142,16 @@ final class InputQuery implements SqlPlanner.Cells, AutoCloseable {
       filters.clear();
       filters.addAll(input.fixedFilters());
     }
+  }
+
+  /** H2 moves a filter into a view, where it changes what these clauses count. */
+  boolean readsViewThatFiltersChange() {
+    return isFiltered()
+        && Dependencies.of(List.of(described)).stream()
+            .anyMatch(
+                table ->
+                    table instanceof TableView view
+                        && COUNTS_ROWS.matcher(view.getQuerySQL()).find());
   }
 
   boolean isFiltered() {

@@ -23,6 +23,7 @@ import org.rollingmatch.jdbc.backend.Translation;
 import org.rollingmatch.jdbc.bind.Edits;
 import org.rollingmatch.jdbc.bind.InternalNames;
 import org.rollingmatch.jdbc.embedded.EmbeddedH2;
+import org.rollingmatch.jdbc.rewrite.Fences;
 import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 import org.rollingmatch.jdbc.syntax.QueryBlock;
 import org.rollingmatch.jdbc.syntax.QueryBlocks;
@@ -44,7 +45,8 @@ public final class FolderDatabase extends EmbeddedH2 {
     this.views = new Views(this, names);
     this.definitions = new Definitions(this, names, views);
     SqlDialect dialect = dialect();
-    SessionSql.translateBy(session, sql -> Divisions.rewrite(sql, dialect));
+    SessionSql.translateBy(
+        session, sql -> Divisions.rewrite(Fences.inStatements(sql, dialect), dialect));
   }
 
   public static FolderDatabase open(String location, Properties properties) throws SQLException {

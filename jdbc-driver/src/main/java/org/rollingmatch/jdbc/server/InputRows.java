@@ -84,7 +84,9 @@ public final class InputRows implements SqlPlanner.Cells {
         table.isEmpty() || standIn.isPresent()
             ? Optional.empty()
             : runner.server().stored(runner, select, table.get(), alias);
-    if (!left && stored.isEmpty()) {
+    // H2 would give other rows of a left view that has a QUALIFY, as Fences explains.
+    if (stored.isEmpty()
+        && (!left || runner.server().dialect().has(SqlDialect.Ability.QUALIFY_AND_MINUS))) {
       filters.clear();
       filters.addAll(input.fixedFilters());
     }

@@ -1,0 +1,118 @@
+package org.rollingmatch.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * A condition on a subquery, CTE or view keeps those of its rows that it keeps of a stored copy.
+ */
+class FencesTest {
+  @TempDir private Path folder;
+
+  static Stream<String> queries() {
+    return Stream.of(
+        "SELECT * FROM f QUALIFY ROW_NUMBER() OVER (ORDER BY n) < 5",
+        "SELECT * FROM f WINDOW w AS (ORDER BY n) QUALIFY RANK() OVER w < 5 ORDER BY n + d",
+        "SELECT * FROM f QUALIFY RANK() OVER (ORDER BY n) < 5 ORDER BY n LIMIT 3",
+        "SELECT * FROM f QUALIFY RANK() OVER (ORDER BY n) < 3 UNION ALL SELECT * FROM f QUALIFY"
+            + " RANK() OVER (ORDER BY n DESC) < 3 ORDER BY n",
+        "WITH g AS (TABLE f) SELECT * FROM g QUALIFY RANK() OVER (ORDER BY n) < 5",
+        "SELECT * FROM f WHERE ROWNUM() < 5",
+        "SELECT ROWNUM() n, d FROM f",
+        "SELECT * FROM f UNION SELECT * FROM f ORDER BY n LIMIT 4",
+        "TABLE f UNION ALL TABLE f ORDER BY n OFFSET 5 ROWS",
+        "(SELECT * FROM f) EXCEPT (SELECT * FROM f WHERE n > 7) ORDER BY n FETCH FIRST 4 ROWS ONLY",
+        "(SELECT * FROM f INTERSECT SELECT * FROM f) ORDER BY n LIMIT 4",
+        "(SELECT * FROM f UNION SELECT * FROM f ORDER BY n LIMIT 4) UNION ALL SELECT 20, 0");
+  }
+
+  @ParameterizedTest
+  @MethodSource("queries")
+  void onFiles(String query) throws Exception {
+    Files.writeString(folder.resolve("filed.view.sql"), query);
+    try (Db db = open("jdbc:rollingmatch:files:" + folder, query)) {
+      for (String table : List.of("(" + query + ")", "cte", "v", "filed")) {
+        check(db, query, table, "SELECT * FROM %s q WHERE d = 0");
+        check(db, query, table, "SELECT * FROM f LEFT JOIN %s q ON q.d = f.d AND q.n >= 3");
+        check(
+            db, query, table, "SELECT * FROM %s q ROLLING MATCH f USING (d) ROLL n WHERE q.d = 0");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("queries")
+  void withAMatchOnH2(String query) throws SQLException {
+    for (String url : List.of(Db.newUrl(), Servers.newH2Url())) {
+      try (Db db = open(url, query)) {
+        for (String table : List.of("(" + query + ")", "cte", "v")) {
+          check(
+              db,
+              query,
+              table,
+              "SELECT * FROM %s q ROLLING MATCH f USING (d) ROLL n WHERE q.d = 0");
+          check(db, query, table, "SELECT * FROM f ROLLING MATCH %s q ON q.d = 0 ROLL n");
+        }
+        check(
+            db,
+            query,
+            "cte",
+            "SELECT * FROM f ROLLING MATCH f m ROLL n LEFT JOIN %s q ON q.d = m.d");
+        String ofMatch =
+            query.replace("FROM f", "FROM (SELECT m.* FROM f ROLLING MATCH f m ROLL n) f");
+        check(
+            db,
+            query,
+            "(" + ofMatch + ")",
+            "SELECT * FROM %s q ROLLING MATCH f ROLL n WHERE q.n >= 3");
+      }
+    }
+  }
+
+  private static Db open(String url, String query) throws SQLException {
+    Db db = Db.open(url);
+    db.run(
+        "CREATE TABLE f (n BIGINT, d BIGINT) AS SELECT x, MOD(x, 3) FROM SYSTEM_RANGE(1, 9) r(x)");
+    db.run("CREATE TABLE copy AS " + query);
+    db.run("CREATE VIEW v AS " + query);
+    return db;
+  }
+
+  private static void check(Db db, String query, String table, String outer) throws SQLException {
+    String sql =
+        (table.equals("cte") ? "WITH cte AS (" + query + ") " : "") + outer.formatted(table);
+    List<String> expected = db.rows(outer.formatted("copy"));
+    assertThat(expected).isNotEmpty();
+    assertThat(db.rows(sql)).as(sql).containsExactlyInAnyOrderElementsOf(expected);
+  }
+
+  @Test
+  void aMatchMayEndTheQueryThatIsFenced() throws SQLException {
+    try (Db db = open(Db.newUrl(), "TABLE f")) {
+      String match = "SELECT m.* FROM f ROLLING MATCH f m ROLL n";
+      assertThat(
+              db.rows(
+                  "SELECT n FROM ("
+                      + match
+                      + " QUALIFY RANK() OVER (ORDER BY f.n) < 5) WHERE d = 0"))
+          .containsExactly("3");
+      assertThat(
+              db.rows(
+                  "SELECT n FROM ("
+                      + match
+                      + " UNION "
+                      + match
+                      + " ORDER BY 1 LIMIT 4) WHERE d = 0"))
+          .containsExactly("3");
+    }
+  }
+}
