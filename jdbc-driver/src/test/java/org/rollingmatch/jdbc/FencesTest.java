@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
@@ -26,6 +27,11 @@ class FencesTest {
         "SELECT * FROM f QUALIFY RANK() OVER (ORDER BY n) < 3 UNION ALL SELECT * FROM f QUALIFY"
             + " RANK() OVER (ORDER BY n DESC) < 3 ORDER BY n",
         "WITH g AS (TABLE f) SELECT * FROM g QUALIFY RANK() OVER (ORDER BY n) < 5",
+        "SELECT * FROM f QUALIFY RANK() OVER (ORDER BY n) < 5 UNION SELECT f.* FROM f JOIN f g ON"
+            + " f.n = g.n + 8",
+        "SELECT * FROM f INTERSECT SELECT f.* FROM f, f g QUALIFY DENSE_RANK() OVER (ORDER BY f.n)"
+            + " < 5",
+        "(SELECT * FROM f QUALIFY RANK() OVER (ORDER BY n) < 5)",
         "SELECT * FROM f WHERE ROWNUM() < 5",
         "SELECT ROWNUM() n, d FROM f",
         "SELECT * FROM f UNION SELECT * FROM f ORDER BY n LIMIT 4",
@@ -68,7 +74,7 @@ class FencesTest {
             "cte",
             "SELECT * FROM f ROLLING MATCH f m ROLL n LEFT JOIN %s q ON q.d = m.d");
         String ofMatch =
-            query.replace("FROM f", "FROM (SELECT m.* FROM f ROLLING MATCH f m ROLL n) f");
+            query.replaceFirst("FROM f", "FROM (SELECT m.* FROM f ROLLING MATCH f m ROLL n) f");
         check(
             db,
             query,
@@ -113,6 +119,23 @@ class FencesTest {
                       + match
                       + " ORDER BY 1 LIMIT 4) WHERE d = 0"))
           .containsExactly("3");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "SELECT d FROM f INTERSECT (SELECT d FROM f ORDER BY n LIMIT 7) ORDER BY 1|0 1 2",
+        "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 3 AND ROWNUM() <"
+            + " 9) TABLE r|1 2 3",
+        "SELECT n FROM f WHERE n = (SELECT g.n FROM f g WHERE g.d = f.d UNION SELECT 99 ORDER BY 1"
+            + " LIMIT 1)|1 2 3",
+        "SELECT n FROM f WHERE n IS DISTINCT FROM (SELECT f.n UNION SELECT 8 ORDER BY 1 LIMIT 1)|9"
+      })
+  void otherQueriesKeepTheirMeaning(String sql, String rows) throws SQLException {
+    try (Db db = open("jdbc:rollingmatch:files:" + folder, "TABLE f")) {
+      assertThat(String.join(" ", db.rows(sql))).isEqualTo(rows);
     }
   }
 }

@@ -7,10 +7,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.jdbc.bind.Edits;
+import org.rollingmatch.jdbc.syntax.ExpressionScanner;
 
 /**
  * Keeps H2 from giving wrong rows for a subquery, CTE or view. H2 moves the conditions of the outer
@@ -18,30 +20,36 @@ import org.rollingmatch.jdbc.bind.Edits;
  * of a UNION.
  *
  * <p>H2 moves nothing into a query that has an OFFSET, so such a query gets a <em>fence</em>:
- * {@code OFFSET 0 ROWS}.
+ * {@code OFFSET 0 ROWS}, for a UNION on a SELECT around it.
  */
 public final class Fences {
   private static final Pattern MAY_NEED =
       Pattern.compile("(?i)QUALIFY|ROWNUM|UNION|EXCEPT|INTERSECT|MINUS");
   private static final Set<String> SET_OPERATORS = Set.of("UNION", "EXCEPT", "INTERSECT", "MINUS");
+  private static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "TABLE", "VALUES");
+  private static final Set<String> QUANTIFIERS = Set.of("ALL", "DISTINCT");
+  private static final Set<String> BEFORE_TABLE = Set.of("FROM", "JOIN", "MATCH", "USING", ",");
+  private static final Set<String> BEFORE_CTE = Set.of("WITH", "RECURSIVE", ",");
   private static final Set<String> LIMITS = Set.of("LIMIT", "OFFSET", "FETCH");
 
   /**
    * What stands within one pair of brackets, or is a whole statement.
    *
-   * @param readByOthers whether an outer query may bring conditions
-   * @param limitedAbove whether it is an arm of a query that has a LIMIT
+   * @param isTable whether it stands for a table, so that an outer query may bring conditions
    */
-  private record Level(TokenRange range, boolean readByOthers, boolean limitedAbove) {}
+  private record Level(TokenRange range, boolean isTable) {}
 
   private final TokenList text;
   private final Edits edits;
   private final Deque<Level> open = new ArrayDeque<>();
+  private final boolean isRecursive;
   private boolean added;
 
   private Fences(TokenList text, Edits edits) {
     this.text = text;
     this.edits = edits;
+    this.isRecursive =
+        IntStream.range(0, text.size()).anyMatch(i -> text.is(i, "WITH", "RECURSIVE"));
   }
 
   /** Statements with the fences that they need. */
@@ -72,12 +80,19 @@ public final class Fences {
   }
 
   private boolean addAll(boolean isView) {
-    for (TokenRange statement : split(new TokenRange(0, text.size()), i -> text.is(i, ";"))) {
+    TokenRange rest = new TokenRange(0, text.size());
+    while (rest.size() > 0) {
+      TokenRange statement = new TokenRange(rest.from(), text.first(rest, i -> text.is(i, ";")));
       int as = text.first(statement, i -> text.is(i, "AS"));
       boolean definesView =
-          text.is(statement.from(), "CREATE")
+          as < statement.to()
+              && text.is(statement.from(), "CREATE")
               && has(new TokenRange(statement.from(), as), i -> text.is(i, "VIEW"));
-      open.push(new Level(statement, isView || definesView, false));
+      open.push(
+          definesView
+              ? new Level(new TokenRange(as + 1, statement.to()), true)
+              : new Level(statement, isView));
+      rest = new TokenRange(Math.min(statement.to() + 1, text.size()), text.size());
     }
     while (!open.isEmpty()) {
       read(open.pop());
@@ -86,53 +101,101 @@ public final class Fences {
   }
 
   private void read(Level level) {
-    List<TokenRange> arms =
-        split(level.range, i -> text.isKeyword(i, SET_OPERATORS) && !text.is(i - 1, "*"));
-    boolean limited = has(level.range, i -> text.isKeyword(i, LIMITS));
-    boolean cut = level.readByOthers && (limited || level.limitedAbove);
-    for (TokenRange arm : arms) {
-      int start =
-          text.first(
-              arm, i -> text.is(i, "SELECT") || (text.is(i, "TABLE") && text.get(i + 1).isName()));
-      for (int i = arm.from(); i < arm.to(); i = text.after(i)) {
-        if (text.opens(i)) {
-          open.push(new Level(text.inside(i), true, cut && start == arm.to()));
-        }
-      }
-      boolean fenced = text.is(start + 1, "TOP") || (limited && arms.size() == 1);
-      if (level.readByOthers && start < arm.to() && !fenced && (cut || countsRows(arm))) {
-        fence(new TokenRange(start, arm.to()), arms.size() > 1);
+    TokenRange range = level.range;
+    boolean isQuery =
+        text.get(range.from()).in(QUERY_STARTS)
+            || has(
+                range,
+                i -> isSetOperator(i) || text.is(i, "ORDER", "BY") || text.isKeyword(i, LIMITS));
+    if (level.isTable && isQuery) {
+      fence(range);
+    }
+    boolean inFrom = level.isTable && !isQuery;
+    for (int i = range.from(); i < range.to(); i = text.after(i)) {
+      if (text.is(i, "(")) {
+        boolean inList = inFrom && (i == range.from() || text.get(i - 1).in(BEFORE_TABLE));
+        open.push(new Level(text.inside(i), inList || isPlainCte(i)));
+        mendIntersection(i);
+      } else if (text.opens(i)) {
+        open.push(new Level(text.inside(i), false));
+      } else if ((text.is(i, "FROM") && !text.is(i - 1, "DISTINCT")) || text.is(i, "USING")) {
+        inFrom = true;
+      } else if (ExpressionScanner.endsClause(text, i)) {
+        inFrom = false;
       }
     }
   }
 
-  private boolean countsRows(TokenRange query) {
-    return has(query, i -> text.is(i, "QUALIFY"))
-        || query.tokens().anyMatch(i -> text.is(i, "ROWNUM"));
+  /** Whether a parenthesis opens the query of a CTE that does not name itself. */
+  private boolean isPlainCte(int opening) {
+    int name = text.is(opening - 2, ")") ? text.before(opening - 2) : opening - 2;
+    return text.opensQuery(opening)
+        && text.is(opening - 1, "AS")
+        && text.get(name - 1).in(BEFORE_CTE)
+        && text.get(name).isName()
+        && !(isRecursive
+            && text.inside(opening)
+                .tokens()
+                .anyMatch(
+                    i -> text.get(i).isName() && text.name(i).equalsIgnoreCase(text.name(name))));
   }
 
-  /** The ORDER BY and LIMIT after the last arm of a UNION are not that arm's own. */
-  private void fence(TokenRange query, boolean isArm) {
-    int end =
-        text.first(
-            query,
-            i ->
-                text.is(i, "FOR", "UPDATE")
-                    || (isArm && (text.is(i, "ORDER", "BY") || text.isKeyword(i, LIMITS))));
-    edits.surround(
-        new TokenRange(query.from(), end), isArm ? "(" : "", " OFFSET 0 ROWS" + (isArm ? ")" : ""));
+  private void fence(TokenRange query) {
+    List<TokenRange> parts = withArms(query);
+    boolean combines = parts.stream().anyMatch(part -> has(part, this::isSetOperator));
+    boolean limited = parts.stream().anyMatch(this::isLimited);
+    boolean countsRows =
+        parts.stream().anyMatch(part -> has(part, i -> text.is(i, "QUALIFY")))
+            || query.tokens().anyMatch(i -> text.is(i, "ROWNUM"));
+    if (combines && (limited || countsRows)) {
+      surround(query, "SELECT * FROM (", ") OFFSET 0 ROWS");
+    } else if (countsRows && !limited) {
+      surround(
+          new TokenRange(query.from(), text.first(query, i -> text.is(i, "FOR", "UPDATE"))),
+          "",
+          " OFFSET 0 ROWS");
+    }
+  }
+
+  /** A query, and those in parentheses that it consists of. */
+  private List<TokenRange> withArms(TokenRange query) {
+    List<TokenRange> parts = new ArrayList<>(List.of(query));
+    for (int p = 0; p < parts.size(); p++) {
+      TokenRange part = parts.get(p);
+      for (int i = part.from(); i < part.to(); i = text.after(i)) {
+        boolean afterOperator =
+            isSetOperator(i - 1) || (isSetOperator(i - 2) && text.get(i - 1).in(QUANTIFIERS));
+        if (text.is(i, "(") && (i == part.from() || afterOperator || text.is(i - 1, ")"))) {
+          parts.add(text.inside(i));
+        }
+      }
+    }
+    return parts;
+  }
+
+  /** H2 also repeats the rows of an INTERSECT whose second query has a LIMIT. */
+  private void mendIntersection(int opening) {
+    if (text.is(opening - 1, "INTERSECT") && isLimited(text.inside(opening))) {
+      surround(new TokenRange(opening, text.after(opening)), "SELECT * FROM ", "");
+    }
+  }
+
+  private void surround(TokenRange range, String before, String after) {
+    edits.surround(range, before, after);
     added = true;
+  }
+
+  private boolean isSetOperator(int index) {
+    return text.isKeyword(index, SET_OPERATORS) && !text.is(index - 1, "*");
+  }
+
+  private boolean isLimited(TokenRange query) {
+    return has(
+        query,
+        i -> text.isKeyword(i, LIMITS) || (text.is(i, "SELECT", "TOP") && !text.is(i + 2, ",")));
   }
 
   private boolean has(TokenRange range, IntPredicate test) {
     return text.first(range, test) < range.to();
-  }
-
-  private List<TokenRange> split(TokenRange range, IntPredicate separator) {
-    List<TokenRange> parts = new ArrayList<>();
-    for (int from = range.from(); from < range.to(); from = parts.get(parts.size() - 1).to() + 1) {
-      parts.add(new TokenRange(from, text.first(new TokenRange(from, range.to()), separator)));
-    }
-    return parts;
   }
 }
