@@ -63,6 +63,10 @@ public final class Edits {
     edits.computeIfAbsent(edit.range.from(), start -> new ArrayList<>()).add(edit);
   }
 
+  public boolean isEmpty() {
+    return edits.isEmpty();
+  }
+
   /** Whether a range now holds a name that users must not see. */
   public boolean hasInternal(TokenRange range) {
     return range.tokens().anyMatch(internal::get);

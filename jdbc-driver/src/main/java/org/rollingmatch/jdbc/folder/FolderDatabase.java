@@ -23,7 +23,7 @@ import org.rollingmatch.jdbc.backend.Translation;
 import org.rollingmatch.jdbc.bind.Edits;
 import org.rollingmatch.jdbc.bind.InternalNames;
 import org.rollingmatch.jdbc.embedded.EmbeddedH2;
-import org.rollingmatch.jdbc.rewrite.Fences;
+import org.rollingmatch.jdbc.rewrite.H2Detours;
 import org.rollingmatch.jdbc.rewrite.ParsedStatement;
 import org.rollingmatch.jdbc.syntax.QueryBlock;
 import org.rollingmatch.jdbc.syntax.QueryBlocks;
@@ -46,7 +46,7 @@ public final class FolderDatabase extends EmbeddedH2 {
     this.definitions = new Definitions(this, names, views);
     SqlDialect dialect = dialect();
     SessionSql.translateBy(
-        session, sql -> Divisions.rewrite(Fences.inStatements(sql, dialect), dialect));
+        session, sql -> Divisions.rewrite(H2Detours.inStatements(sql, dialect), dialect));
   }
 
   public static FolderDatabase open(String location, Properties properties) throws SQLException {

@@ -37,7 +37,7 @@ import org.rollingmatch.h2.table.StatementMatches;
 import org.rollingmatch.jdbc.backend.SqlAction;
 import org.rollingmatch.jdbc.bind.DatabaseErrors;
 import org.rollingmatch.jdbc.embedded.EmbeddedH2;
-import org.rollingmatch.jdbc.rewrite.Fences;
+import org.rollingmatch.jdbc.rewrite.H2Detours;
 
 /**
  * The views whose query H2 cannot keep by itself: those of files, and those with a match or a
@@ -268,7 +268,7 @@ final class Views {
     files.refuseHiddenCtes(query.sql());
     try {
       EmbeddedH2.Plan plan = database.planAny(database.mend(database.unescape(query.sql(), false)));
-      String sql = database.forH2(Fences.inView(plan.rewritten().sql(), database.dialect()));
+      String sql = database.forH2(H2Detours.inView(plan.rewritten().sql(), database.dialect()));
       if (!(plan.matches().attached(() -> session.prepare(sql)) instanceof Query)) {
         throw written.at(0, Fault.SYNTAX.error("A view must be one query, such as a SELECT."));
       }

@@ -6,9 +6,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntPredicate;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.jdbc.bind.Edits;
@@ -22,9 +20,8 @@ import org.rollingmatch.jdbc.syntax.ExpressionScanner;
  * <p>H2 moves nothing into a query that has an OFFSET, so such a query gets a <em>fence</em>:
  * {@code OFFSET 0 ROWS}, for a UNION on a SELECT around it.
  */
-public final class Fences {
-  private static final Pattern MAY_NEED =
-      Pattern.compile("(?i)QUALIFY|ROWNUM|UNION|EXCEPT|INTERSECT|MINUS");
+final class Fences {
+
   private static final Set<String> SET_OPERATORS = Set.of("UNION", "EXCEPT", "INTERSECT", "MINUS");
   private static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "TABLE", "VALUES");
   private static final Set<String> QUANTIFIERS = Set.of("ALL", "DISTINCT");
@@ -43,7 +40,6 @@ public final class Fences {
   private final Edits edits;
   private final Deque<Level> open = new ArrayDeque<>();
   private final boolean isRecursive;
-  private boolean added;
 
   private Fences(TokenList text, Edits edits) {
     this.text = text;
@@ -52,34 +48,12 @@ public final class Fences {
         IntStream.range(0, text.size()).anyMatch(i -> text.is(i, "WITH", "RECURSIVE"));
   }
 
-  /** Statements with the fences that they need. */
-  public static String inStatements(String sql, SqlDialect dialect) {
-    return rewrite(sql, dialect, false);
+  /** Takes statements, or else the query of a view. */
+  static void add(TokenList text, Edits edits, boolean isView) {
+    new Fences(text, edits).addAll(isView);
   }
 
-  /** The same for the query of a view. */
-  public static String inView(String sql, SqlDialect dialect) {
-    return rewrite(sql, dialect, true);
-  }
-
-  private static String rewrite(String sql, SqlDialect dialect, boolean isView) {
-    if (!MAY_NEED.matcher(sql).find()) {
-      return sql;
-    }
-    TokenList text = new TokenList(sql, dialect);
-    Edits edits = new Edits(text);
-    return new Fences(text, edits).addAll(isView)
-        ? sql.substring(0, text.get(0).start()) + edits.render(new TokenRange(0, text.size()))
-        : sql;
-  }
-
-  static void add(TokenList text, Edits edits) {
-    if (text.dialect().has(SqlDialect.Ability.QUALIFY_AND_MINUS)) {
-      new Fences(text, edits).addAll(false);
-    }
-  }
-
-  private boolean addAll(boolean isView) {
+  private void addAll(boolean isView) {
     TokenRange rest = new TokenRange(0, text.size());
     while (rest.size() > 0) {
       TokenRange statement = new TokenRange(rest.from(), text.first(rest, i -> text.is(i, ";")));
@@ -97,7 +71,6 @@ public final class Fences {
     while (!open.isEmpty()) {
       read(open.pop());
     }
-    return added;
   }
 
   private void read(Level level) {
@@ -148,9 +121,9 @@ public final class Fences {
         parts.stream().anyMatch(part -> has(part, i -> text.is(i, "QUALIFY")))
             || query.tokens().anyMatch(i -> text.is(i, "ROWNUM"));
     if (combines && (limited || countsRows)) {
-      surround(query, "SELECT * FROM (", ") OFFSET 0 ROWS");
+      edits.surround(query, "SELECT * FROM (", ") OFFSET 0 ROWS");
     } else if (countsRows && !limited) {
-      surround(
+      edits.surround(
           new TokenRange(query.from(), text.first(query, i -> text.is(i, "FOR", "UPDATE"))),
           "",
           " OFFSET 0 ROWS");
@@ -176,13 +149,8 @@ public final class Fences {
   /** H2 also repeats the rows of an INTERSECT whose second query has a LIMIT. */
   private void mendIntersection(int opening) {
     if (text.is(opening - 1, "INTERSECT") && isLimited(text.inside(opening))) {
-      surround(new TokenRange(opening, text.after(opening)), "SELECT * FROM ", "");
+      edits.surround(new TokenRange(opening, text.after(opening)), "SELECT * FROM ", "");
     }
-  }
-
-  private void surround(TokenRange range, String before, String after) {
-    edits.surround(range, before, after);
-    added = true;
   }
 
   private boolean isSetOperator(int index) {

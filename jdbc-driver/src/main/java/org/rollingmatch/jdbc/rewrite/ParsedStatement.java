@@ -255,7 +255,7 @@ public final class ParsedStatement {
   /** Has the target prepare each match, and puts its stand-in in its place. */
   public Rewritten rewrite(MatchTarget target) throws SQLException {
     Edits edits = new Edits(text);
-    Fences.add(text, edits);
+    H2Detours.add(text, edits, false);
     Ctes ctes = new Ctes(text, edits, blocks, target);
     List<Plan> plans = new ArrayList<>();
     ctes.checkNotHidden();

@@ -8,9 +8,9 @@
  *     then CommonColumns, GroupBy and SelectList mend what the stand-ins would change
  * </pre>
  *
- * <p>All other text stays as the user wrote it, but for the {@code Fences} that H2 needs. Words
- * that begin a match and are not found in a FROM clause are refused, since the database might take
- * them for an alias and run a plain join.
+ * <p>All other text stays as the user wrote it, but for the {@code H2Detours}. Words that begin a
+ * match and are not found in a FROM clause are refused, since the database might take them for an
+ * alias and run a plain join.
  */
 @NullMarked
 package org.rollingmatch.jdbc.rewrite;

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /**
  * A condition on a subquery, CTE or view keeps those of its rows that it keeps of a stored copy.
  */
-class FencesTest {
+class H2DetoursTest {
   @TempDir private Path folder;
 
   static Stream<String> queries() {
@@ -124,16 +124,25 @@ class FencesTest {
 
   @ParameterizedTest
   @CsvSource(
-      delimiter = '|',
+      delimiter = ';',
+      quoteCharacter = '"',
       value = {
-        "SELECT d FROM f INTERSECT (SELECT d FROM f ORDER BY n LIMIT 7) ORDER BY 1|0 1 2",
+        "SELECT n FROM f WHERE (n, n * 0.5) IN ((3, 1.5), (5, 2.6), ROW(8, 4));3 8",
+        "SELECT n FROM f WHERE (CAST(n AS DOUBLE), '0' || d) IN ((1, '01'), (2, '2'), (3, 'x'));1",
+        "SELECT n FROM f WHERE (n, n * 0.5) NOT IN ((3, 1.5), (5, 2.6)) AND n BETWEEN 3 AND 6;4 5"
+            + " 6",
+        "SELECT n FROM f WHERE ((n, n * 0.5) = (3, 1.5)) OR (n, n * 0.5) = (5, 2.6);3",
+        "SELECT n FROM f WHERE (n, d) IN ((d, 1), (2, n));1 2",
+        "SELECT m.n FROM f ROLLING MATCH f m ON (m.n, m.n * 0.5) IN ((3, 1.5), (5, 2.6)) ROLL n"
+            + " WHERE (f.n, f.n * 0.5) IN ((7, 3.5), (9, 4.6));3",
+        "SELECT d FROM f INTERSECT (SELECT d FROM f ORDER BY n LIMIT 7) ORDER BY 1;0 1 2",
         "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 3 AND ROWNUM() <"
-            + " 9) TABLE r|1 2 3",
+            + " 9) TABLE r;1 2 3",
         "SELECT n FROM f WHERE n = (SELECT g.n FROM f g WHERE g.d = f.d UNION SELECT 99 ORDER BY 1"
-            + " LIMIT 1)|1 2 3",
-        "SELECT n FROM f WHERE n IS DISTINCT FROM (SELECT f.n UNION SELECT 8 ORDER BY 1 LIMIT 1)|9"
+            + " LIMIT 1);1 2 3",
+        "SELECT n FROM f WHERE n IS DISTINCT FROM (SELECT f.n UNION SELECT 8 ORDER BY 1 LIMIT 1);9"
       })
-  void otherQueriesKeepTheirMeaning(String sql, String rows) throws SQLException {
+  void otherQueriesGiveTheRightRows(String sql, String rows) throws SQLException {
     try (Db db = open("jdbc:rollingmatch:files:" + folder, "TABLE f")) {
       assertThat(String.join(" ", db.rows(sql))).isEqualTo(rows);
     }

@@ -1,0 +1,46 @@
+package org.rollingmatch.jdbc.rewrite;
+
+import java.util.regex.Pattern;
+import org.rollingmatch.core.sql.SqlDialect;
+import org.rollingmatch.core.sql.TokenList;
+import org.rollingmatch.core.sql.TokenRange;
+import org.rollingmatch.jdbc.bind.Edits;
+
+/** Spells differently the SQL for which H2 is known to give wrong rows. */
+public final class H2Detours {
+  private static final Pattern MAY_NEED =
+      Pattern.compile("(?i)QUALIFY|ROWNUM|UNION|EXCEPT|INTERSECT|MINUS|\\b(IN|OR)\\b");
+
+  private H2Detours() {}
+
+  /** Takes any statements without a match. */
+  public static String inStatements(String sql, SqlDialect dialect) {
+    return rewrite(sql, dialect, false);
+  }
+
+  /** Takes the query of a view. */
+  public static String inView(String sql, SqlDialect dialect) {
+    return rewrite(sql, dialect, true);
+  }
+
+  private static String rewrite(String sql, SqlDialect dialect, boolean isView) {
+    if (!MAY_NEED.matcher(sql).find()) {
+      return sql;
+    }
+    TokenList text = new TokenList(sql, dialect);
+    Edits edits = new Edits(text);
+    add(text, edits, isView);
+    return edits.isEmpty()
+        ? sql
+        : sql.substring(0, text.get(0).start()) + edits.render(new TokenRange(0, text.size()));
+  }
+
+  /** Does nothing in another database's SQL. */
+  static void add(TokenList text, Edits edits, boolean isView) {
+    if (!text.dialect().has(SqlDialect.Ability.QUALIFY_AND_MINUS)) {
+      return;
+    }
+    Fences.add(text, edits, isView);
+    RowLists.add(text, edits);
+  }
+}
