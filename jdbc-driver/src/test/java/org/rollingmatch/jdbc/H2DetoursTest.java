@@ -1,6 +1,7 @@
 package org.rollingmatch.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * A condition on a subquery, CTE or view keeps those of its rows that it keeps of a stored copy.
@@ -145,6 +147,18 @@ class H2DetoursTest {
   void otherQueriesGiveTheRightRows(String sql, String rows) throws SQLException {
     try (Db db = open("jdbc:rollingmatch:files:" + folder, "TABLE f")) {
       assertThat(String.join(" ", db.rows(sql))).isEqualTo(rows);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"1", "ROWNUM()"})
+  void aStatementThatIsNestedTooDeeplyIsRefused(String value) throws SQLException {
+    String sql = "SELECT * FROM (".repeat(20_000) + "SELECT " + value + ")".repeat(20_000);
+    try (Db db = open("jdbc:rollingmatch:files:" + folder, "TABLE f")) {
+      assertThatThrownBy(() -> db.rows(sql))
+          .isInstanceOf(SQLException.class)
+          .hasMessageContaining("Store a part of it");
+      assertThat(db.rows("SELECT COUNT(*) FROM f")).containsExactly("9");
     }
   }
 }

@@ -21,7 +21,9 @@ import org.h2.store.fs.FilePath;
 import org.h2.store.fs.FileUtils;
 import org.h2.table.TableView;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.Fault;
 import org.rollingmatch.h2.internal.SharedViews;
+import org.rollingmatch.h2.match.H2Queries;
 import org.rollingmatch.h2.match.QueryRunner;
 
 /**
@@ -95,6 +97,10 @@ public final class Engine implements AutoCloseable {
       return command instanceof CommandContainer one
           ? new TunedCommand(user, sql, one, this)
           : command;
+    } catch (StackOverflowError e) {
+      throw H2Queries.carry(
+          Fault.TOO_LARGE.error(
+              "The statement is nested too deeply for H2. Store a part of it in a table."));
     } finally {
       user.unlock();
     }

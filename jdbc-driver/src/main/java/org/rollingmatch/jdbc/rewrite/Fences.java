@@ -2,6 +2,7 @@ package org.rollingmatch.jdbc.rewrite;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
@@ -21,7 +22,6 @@ import org.rollingmatch.jdbc.syntax.ExpressionScanner;
  * {@code OFFSET 0 ROWS}, for a UNION on a SELECT around it.
  */
 final class Fences {
-
   private static final Set<String> SET_OPERATORS = Set.of("UNION", "EXCEPT", "INTERSECT", "MINUS");
   private static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "TABLE", "VALUES");
   private static final Set<String> QUANTIFIERS = Set.of("ALL", "DISTINCT");
@@ -40,12 +40,14 @@ final class Fences {
   private final Edits edits;
   private final Deque<Level> open = new ArrayDeque<>();
   private final boolean isRecursive;
+  private final BitSet rowNumbers = new BitSet();
 
   private Fences(TokenList text, Edits edits) {
     this.text = text;
     this.edits = edits;
     this.isRecursive =
         IntStream.range(0, text.size()).anyMatch(i -> text.is(i, "WITH", "RECURSIVE"));
+    IntStream.range(0, text.size()).filter(i -> text.is(i, "ROWNUM")).forEach(rowNumbers::set);
   }
 
   /** Takes statements, or else the query of a view. */
@@ -75,11 +77,7 @@ final class Fences {
 
   private void read(Level level) {
     TokenRange range = level.range;
-    boolean isQuery =
-        text.get(range.from()).in(QUERY_STARTS)
-            || has(
-                range,
-                i -> isSetOperator(i) || text.is(i, "ORDER", "BY") || text.isKeyword(i, LIMITS));
+    boolean isQuery = isQuery(range);
     if (level.isTable && isQuery) {
       fence(range);
     }
@@ -99,11 +97,18 @@ final class Fences {
     }
   }
 
+  /** False for a join, and for a query that only stands in further parentheses. */
+  private boolean isQuery(TokenRange range) {
+    return text.get(range.from()).in(QUERY_STARTS)
+        || has(
+            range, i -> isSetOperator(i) || text.is(i, "ORDER", "BY") || text.isKeyword(i, LIMITS));
+  }
+
   /** Whether a parenthesis opens the query of a CTE that does not name itself. */
   private boolean isPlainCte(int opening) {
     int name = text.is(opening - 2, ")") ? text.before(opening - 2) : opening - 2;
-    return text.opensQuery(opening)
-        && text.is(opening - 1, "AS")
+    return text.is(opening - 1, "AS")
+        && text.opensQuery(opening)
         && text.get(name - 1).in(BEFORE_CTE)
         && text.get(name).isName()
         && !(isRecursive
@@ -119,7 +124,7 @@ final class Fences {
     boolean limited = parts.stream().anyMatch(this::isLimited);
     boolean countsRows =
         parts.stream().anyMatch(part -> has(part, i -> text.is(i, "QUALIFY")))
-            || query.tokens().anyMatch(i -> text.is(i, "ROWNUM"));
+            || rowNumbers.previousSetBit(query.to() - 1) >= query.from();
     if (combines && (limited || countsRows)) {
       edits.surround(query, "SELECT * FROM (", ") OFFSET 0 ROWS");
     } else if (countsRows && !limited) {

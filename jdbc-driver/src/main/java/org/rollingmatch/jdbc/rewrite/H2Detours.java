@@ -1,6 +1,7 @@
 package org.rollingmatch.jdbc.rewrite;
 
 import java.util.regex.Pattern;
+import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
@@ -10,6 +11,8 @@ import org.rollingmatch.jdbc.bind.Edits;
 public final class H2Detours {
   private static final Pattern MAY_NEED =
       Pattern.compile("(?i)QUALIFY|ROWNUM|UNION|EXCEPT|INTERSECT|MINUS|\\b(IN|OR)\\b");
+
+  private static final int MOST_DEPTH = 1_000;
 
   private H2Detours() {}
 
@@ -30,6 +33,11 @@ public final class H2Detours {
     TokenList text = new TokenList(sql, dialect);
     Edits edits = new Edits(text);
     add(text, edits, isView);
+    if (!edits.isEmpty() && text.depth() > MOST_DEPTH) {
+      throw Fault.TOO_LARGE.error(
+          "The statement has over %,d levels of parentheses. Store a part of it in a table.",
+          MOST_DEPTH);
+    }
     return edits.isEmpty()
         ? sql
         : sql.substring(0, text.get(0).start()) + edits.render(new TokenRange(0, text.size()));
