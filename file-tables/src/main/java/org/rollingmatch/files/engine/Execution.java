@@ -219,7 +219,6 @@ final class Execution implements AutoCloseable {
   private Optional<KeptIndex> ofSubquery(TableFilter filter, RegularQueryExpressionIndex planned) {
     KeptIndex.Source source;
     if (!hasConditions(planned)) {
-
       source =
           new SubquerySource(session, planned, 0, () -> planned.find(session, null, null, false));
     } else if ((Filters.conditions(filter).stream().anyMatch(OwnTableIndex::varies)

@@ -16,7 +16,6 @@ import org.rollingmatch.h2.lookup.KeptIndex;
  * search, with the search's conditions put into it.
  */
 final class SubquerySource implements KeptIndex.Source {
-
   private final SessionLocal session;
   private final QueryExpressionIndex planned;
   private final Supplier<Cursor> all;

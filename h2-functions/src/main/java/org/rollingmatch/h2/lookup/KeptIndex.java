@@ -8,7 +8,6 @@ import java.util.PrimitiveIterator;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.h2.api.ErrorCode;
 import org.h2.engine.SessionLocal;
 import org.h2.index.Cursor;
 import org.h2.index.Index;
@@ -76,6 +75,9 @@ public final class KeptIndex extends SearchIndex implements AutoCloseable {
 
   /** For a table whose every search reads all its rows. */
   public static KeptIndex ofScans(TableFilter filter, Supplier<Cursor> scan) {
+    boolean hasEquality =
+        Filters.conditions(filter).stream().anyMatch(Filters::isEquality)
+            || !Equality.missedBy(filter).isEmpty();
     return new KeptIndex(
         filter,
         allColumns(filter.getTable()),
@@ -87,8 +89,7 @@ public final class KeptIndex extends SearchIndex implements AutoCloseable {
 
           @Override
           public boolean isWorthKeeping() {
-            return Filters.conditions(filter).stream().anyMatch(Filters::isEquality)
-                || !Equality.missedBy(filter).isEmpty();
+            return hasEquality;
           }
 
           @Override
@@ -220,9 +221,7 @@ public final class KeptIndex extends SearchIndex implements AutoCloseable {
     } catch (DbException e) {
       // The searches may never meet the row that fails, and if they do, they give the same error.
       memory.discard();
-      if (e.getErrorCode() == ErrorCode.STATEMENT_WAS_CANCELED) {
-        throw e;
-      }
+      Lookups.throwIfCanceled(e);
     }
   }
 

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
-import org.h2.api.ErrorCode;
 import org.h2.engine.SessionLocal;
 import org.h2.message.DbException;
 import org.h2.result.SearchRow;
@@ -56,9 +55,7 @@ public final class Key {
       add(column, equality.known().getValue(session), !equality.nullSafe());
     } catch (DbException e) {
       // Another term may spare H2 this value. If none does, it gives the same error.
-      if (e.getErrorCode() == ErrorCode.STATEMENT_WAS_CANCELED) {
-        throw e;
-      }
+      Lookups.throwIfCanceled(e);
     }
   }
 

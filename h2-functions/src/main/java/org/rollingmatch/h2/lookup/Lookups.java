@@ -96,6 +96,13 @@ public final class Lookups {
     }
   }
 
+  /** Any other error of a shortcut is left for H2's own scan to meet. */
+  static void throwIfCanceled(DbException e) {
+    if (e.getErrorCode() == ErrorCode.STATEMENT_WAS_CANCELED) {
+      throw e;
+    }
+  }
+
   private Shape shape(Key key) {
     for (Shape shape : shapes) {
       if (shape.fits(key)) {
@@ -129,9 +136,7 @@ public final class Lookups {
           : new KeyLookup(parts, columns, (int) rows.count(), memory, checkCanceled);
     } catch (DbException e) {
       // A scan may never meet the value that fails, and if it does, it gives the same error.
-      if (e.getErrorCode() == ErrorCode.STATEMENT_WAS_CANCELED) {
-        throw e;
-      }
+      throwIfCanceled(e);
       return null;
     } catch (MatchException e) {
       throw DbException.convert(e.toSqlException());

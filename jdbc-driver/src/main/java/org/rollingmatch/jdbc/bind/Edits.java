@@ -77,6 +77,11 @@ public final class Edits {
     return replaced.get(token);
   }
 
+  /** The whole text as it now stands, with whatever precedes its first token. */
+  public String renderAll() {
+    return text.sql().substring(0, text.get(0).start()) + render(new TokenRange(0, text.size()));
+  }
+
   /** A range as it now stands, with each parameter numbered, so that it can run by itself. */
   public String render(TokenRange range) {
     return render(range, Integer.MAX_VALUE);

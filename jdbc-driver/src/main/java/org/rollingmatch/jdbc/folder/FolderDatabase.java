@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.TokenList;
-import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.files.FileDatabase;
 import org.rollingmatch.h2.internal.SessionSql;
 import org.rollingmatch.jdbc.backend.Translation;
@@ -96,9 +95,7 @@ public final class FolderDatabase extends EmbeddedH2 {
       }
       changed |= new GroupPositions(text, edits, columns).replace(block);
     }
-    return changed
-        ? sql.substring(0, text.get(0).start()) + edits.render(new TokenRange(0, text.size()))
-        : sql;
+    return changed ? edits.renderAll() : sql;
   }
 
   /** Plans a query, with or without matches, and keeps the plan from other statements. */

@@ -12,6 +12,7 @@ import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.jdbc.bind.Edits;
 import org.rollingmatch.jdbc.syntax.ExpressionScanner;
+import org.rollingmatch.jdbc.syntax.QueryBlocks;
 
 /**
  * Keeps H2 from giving wrong rows for a subquery, CTE or view. H2 moves the conditions of the outer
@@ -22,8 +23,6 @@ import org.rollingmatch.jdbc.syntax.ExpressionScanner;
  * {@code OFFSET 0 ROWS}, for a UNION on a SELECT around it.
  */
 final class Fences {
-  private static final Set<String> SET_OPERATORS = Set.of("UNION", "EXCEPT", "INTERSECT", "MINUS");
-  private static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "TABLE", "VALUES");
   private static final Set<String> QUANTIFIERS = Set.of("ALL", "DISTINCT");
   private static final Set<String> BEFORE_TABLE = Set.of("FROM", "JOIN", "MATCH", "USING", ",");
   private static final Set<String> BEFORE_CTE = Set.of("WITH", "RECURSIVE", ",");
@@ -99,7 +98,7 @@ final class Fences {
 
   /** False for a join, and for a query that only stands in further parentheses. */
   private boolean isQuery(TokenRange range) {
-    return text.get(range.from()).in(QUERY_STARTS)
+    return text.get(range.from()).in(TokenList.QUERY_STARTS)
         || has(
             range, i -> isSetOperator(i) || text.is(i, "ORDER", "BY") || text.isKeyword(i, LIMITS));
   }
@@ -159,7 +158,7 @@ final class Fences {
   }
 
   private boolean isSetOperator(int index) {
-    return text.isKeyword(index, SET_OPERATORS) && !text.is(index - 1, "*");
+    return text.isKeyword(index, QueryBlocks.SET_OPERATORS) && !text.is(index - 1, "*");
   }
 
   private boolean isLimited(TokenRange query) {

@@ -4,7 +4,6 @@ import java.util.regex.Pattern;
 import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.TokenList;
-import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.jdbc.bind.Edits;
 
 /** Spells differently the SQL for which H2 is known to give wrong rows. */
@@ -38,9 +37,7 @@ public final class H2Detours {
           "The statement has over %,d levels of parentheses. Store a part of it in a table.",
           MOST_DEPTH);
     }
-    return edits.isEmpty()
-        ? sql
-        : sql.substring(0, text.get(0).start()) + edits.render(new TokenRange(0, text.size()));
+    return edits.isEmpty() ? sql : edits.renderAll();
   }
 
   /** Does nothing in another database's SQL. */

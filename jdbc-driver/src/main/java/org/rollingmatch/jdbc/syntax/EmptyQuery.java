@@ -15,7 +15,6 @@ import org.rollingmatch.core.sql.TokenRange;
  * it says that they must.
  */
 public final class EmptyQuery {
-  private static final Set<String> SET_OPERATORS = Set.of("UNION", "EXCEPT", "INTERSECT", "MINUS");
   private static final Set<String> CHANGES = Set.of("INSERT", "UPDATE", "DELETE", "MERGE");
   private static final Set<String> QUERIES = Set.of("SELECT", "TABLE");
   private static final Set<String> AFTER_WHERE =
@@ -47,7 +46,7 @@ public final class EmptyQuery {
         select < text.size()
             && (text.is(0, "SELECT") || text.is(0, "WITH"))
             && !hasAny(CHANGES, 1, text.size())
-            && next(select, SET_OPERATORS) == text.size();
+            && next(select, QueryBlocks.SET_OPERATORS) == text.size();
     return oneSelect && (NO_ROWS.matcher(spelt(outsideBrackets())).find() || hasFalseWhere());
   }
 

@@ -16,7 +16,7 @@ import org.rollingmatch.core.sql.TokenRange;
 
 /** The query blocks and common table expressions of a statement. */
 public final class QueryBlocks {
-  private static final Set<String> SET_OPERATORS = Set.of("UNION", "EXCEPT", "INTERSECT", "MINUS");
+  public static final Set<String> SET_OPERATORS = Set.of("UNION", "EXCEPT", "INTERSECT", "MINUS");
   private static final Set<String> CHANGES = Set.of("UPDATE", "DELETE", "MERGE");
   private static final Set<String> BEFORE_TABLE =
       ExpressionScanner.words("FROM JOIN MATCH USING ONLY TABLE , (");
