@@ -24,6 +24,7 @@ import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.WindowPlan;
+import org.rollingmatch.core.row.ColumnSource;
 import org.rollingmatch.core.store.StoredColumn;
 import org.rollingmatch.core.type.JavaCell;
 
@@ -96,10 +97,18 @@ final class WindowSuite implements Suite {
             MatchPlan.Spelling.CLAUSE);
     Winners winners = new MatchOperator(plan, MatchContext.shared(() -> {})).match(left, master);
     long[] sums = new long[MEASURES.size()];
-    for (int row = 0; row < winners.rows().length; row++) {
+    long[] values = new long[1 << 12];
+    for (int from = 0; from < winners.rows().length; from += values.length) {
+      int count = Math.min(values.length, winners.rows().length - from);
+      ColumnSource.Batch batch = new ColumnSource.Batch(null, from, from + count, values, -from);
       for (int measure = 0; measure < sums.length; measure++) {
-        sums[measure] +=
-            winners.rows()[row] == Winners.NONE ? 0 : winners.wholeMeasure(row, measure);
+        ColumnSource column = winners.measureColumn(measure);
+        if (!column.pack(batch) && !column.ticks(batch)) {
+          throw new IllegalStateException("a measure is no long");
+        }
+        for (int i = 0; i < count; i++) {
+          sums[measure] += values[i] == StoredColumn.NULL ? 0 : values[i];
+        }
       }
     }
     return new Checksum(sums[0], sums[1], sums[2]);

@@ -35,6 +35,24 @@ final class BucketSorter {
     return true;
   }
 
+  /**
+   * Among the first values, which ascend, the first position at or above a bound; or above it, if
+   * {@code past}.
+   */
+  static int firstFrom(long[] values, int size, long bound, boolean past) {
+    int low = 0;
+    int high = size;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (values[middle] < bound || (past && values[middle] == bound)) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
   private void deal(long[] values, int[] rows, int from, int to, int depth) {
     if (ascends(values, from, to)) {
       return;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -91,7 +92,31 @@ public final class ColumnMatch {
     scan.run();
   }
 
+  /**
+   * The left for a scan that groups nothing by key, if that suits the match. Such a scan gives no
+   * statuses.
+   */
+  private Optional<OrderedLeft> orderedLeft(boolean suits, PackedRolls rolls) {
+    return suits && !context.needsStatuses(plan.options())
+        ? OrderedLeft.of(rolls.left(), leftRows, masterRows)
+        : Optional.empty();
+  }
+
   private void scanWindows(KeyCodes codes, PackedRolls rolls) {
+    PackedReach back = PackedReach.of(plan, left, rolls, Side.BACK);
+    PackedReach forward = PackedReach.of(plan, left, rolls, Side.FORWARD);
+    Optional<WindowBounds> bounds = WindowBounds.of(plan, rolls, back, forward);
+    List<KeyTotals.Column> totaled = KeyTotals.columns(plan, master, rolls);
+    Optional<OrderedLeft> ordered = orderedLeft(bounds.isPresent() && !totaled.isEmpty(), rolls);
+    if (ordered.isPresent()) {
+      if (new SortedWindowScan(
+              codes, ordered.get(), rolls.master(), masterRows, bounds.orElseThrow(), winners)
+          .run(totaled)) {
+        return;
+      }
+      Arrays.fill(winners.rows(), Winners.NONE);
+    }
+
     List<Integer> carried =
         plan.window()
             .cells()
@@ -108,8 +133,8 @@ public final class ColumnMatch {
             carried,
             master,
             rolls,
-            PackedReach.of(plan, left, rolls, Side.BACK),
-            PackedReach.of(plan, left, rolls, Side.FORWARD));
+            back,
+            forward);
     KeyGroups leftGroups = KeyGroups.of(codes, codes.left(), rolls.left(), leftRows);
     context.checkCanceled().run();
     new WindowMergeScan(plan, context, leftGroups, inputs, winners)
@@ -118,10 +143,12 @@ public final class ColumnMatch {
 
   private ColumnDuplicates scanColumns(KeyCodes codes, PackedRolls rolls) {
     WinnerChooser chooser = new WinnerChooser(plan, left, rolls, winners);
-    if (SortedMasterScan.suits(plan) && !context.needsStatuses(plan.options())) {
+    Optional<OrderedLeft> ordered = orderedLeft(SortedMasterScan.suits(plan), rolls);
+    if (ordered.isPresent()) {
       ColumnDuplicates duplicates = new ColumnDuplicates(plan, master);
       boolean strictly = plan.options().strictly();
-      if (new SortedMasterScan(codes, rolls, masterRows, strictly, duplicates, winners.rows())
+      if (new SortedMasterScan(
+              codes, rolls, ordered.get(), masterRows, strictly, duplicates, winners.rows())
           .run(chooser)) {
         return duplicates;
       }

@@ -151,6 +151,23 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
     return lower == upper ? 0 : Double.doubleToRawLongBits(value(upper) - value(lower));
   }
 
+  /**
+   * The greatest ticks that lie further back than a distance. No row that can match has the least
+   * long.
+   */
+  static long beforeReach(long ticks, long distance) {
+    return Long.compareUnsigned(distance, ticks - Long.MIN_VALUE) < 0
+        ? ticks - distance - 1
+        : Long.MIN_VALUE;
+  }
+
+  /** The greatest ticks within a distance forward. */
+  static long lastInReach(long ticks, long distance) {
+    return Long.compareUnsigned(distance, Long.MAX_VALUE - ticks) < 0
+        ? ticks + distance
+        : Long.MAX_VALUE;
+  }
+
   /** About how long a distance is. */
   double length(long distance) {
     if (form == Form.DOUBLES) {

@@ -141,19 +141,13 @@ final class PackedTimeline implements Timeline, LeftValue {
     if (rolls.form() != PackedRolls.Form.TICKS) {
       return LeftValue.super.startOf(zone, guess, rows);
     }
-    // The greatest value before the zone. No master row has the least long.
+    // The greatest value before the zone.
     long before =
         switch (zone) {
-          case BELOW ->
-              Long.compareUnsigned(backReach, left - Long.MIN_VALUE) < 0
-                  ? left - backReach - 1
-                  : Long.MIN_VALUE;
+          case BELOW -> PackedRolls.beforeReach(left, backReach);
           case EQUAL -> left - 1;
           case ABOVE -> left;
-          default ->
-              Long.compareUnsigned(forwardReach, Long.MAX_VALUE - left) < 0
-                  ? left + forwardReach
-                  : Long.MAX_VALUE;
+          default -> PackedRolls.lastInReach(left, forwardReach);
         };
     int place = start + Math.min(guess, rows);
     if (place == start || values[place - 1] <= before) {

@@ -2,7 +2,6 @@ package org.rollingmatch.core.columnar;
 
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Direction;
@@ -19,11 +18,6 @@ import org.rollingmatch.core.store.Parallel;
  * looks at what the earlier stretches ended with. The master's order is checked on the way.
  */
 final class SortedMasterScan {
-  /**
-   * A left input out of order is sorted for this scan only if it is this many times smaller than
-   * the master.
-   */
-  private static final int SMALL_LEFT = 8;
 
   private final KeyCodes codes;
   private final PackedRolls rolls;
@@ -32,17 +26,13 @@ final class SortedMasterScan {
   private final ColumnDuplicates duplicates;
   private final int[] winners;
 
-  /**
-   * The left's packed roll values in ascending order. {@link #leftRows} has their positions, if
-   * they had to be sorted.
-   */
-  private long[] leftValues;
-
-  private int @Nullable [] leftRows;
+  private final OrderedLeft left;
+  private final long[] leftValues;
 
   SortedMasterScan(
       KeyCodes codes,
       PackedRolls rolls,
+      OrderedLeft left,
       int masterRows,
       boolean strictly,
       ColumnDuplicates duplicates,
@@ -53,7 +43,8 @@ final class SortedMasterScan {
     this.strictly = strictly;
     this.duplicates = duplicates;
     this.winners = winners;
-    this.leftValues = rolls.left();
+    this.left = left;
+    this.leftValues = left.values();
   }
 
   /**
@@ -68,13 +59,11 @@ final class SortedMasterScan {
   }
 
   /**
-   * Fills in the winners and returns true. If an input proves to be out of order, it returns false,
-   * and the winners and duplicates that it has written must be discarded.
+   * Fills in the winners and returns true. If the master proves to be out of order, it returns
+   * false, and the winners and duplicates that it has written must be discarded.
    */
   boolean run(WinnerChooser chooser) {
-    if (!orderLeft()) {
-      return false;
-    }
+
     int parts = Math.min(duplicates.parts(masterRows), 1 + masterRows / (codes.count() + 1));
     int[] masterCuts = new int[parts + 1];
     int[] leftCuts = new int[parts + 1];
@@ -82,8 +71,8 @@ final class SortedMasterScan {
     leftCuts[parts] = winners.length;
     for (int part = 1; part < parts; part++) {
       long value = rolls.master()[Parallel.cut(masterRows, part, parts)];
-      masterCuts[part] = firstFrom(rolls.master(), masterRows, value, false);
-      leftCuts[part] = firstFrom(leftValues, winners.length, value, strictly);
+      masterCuts[part] = BucketSorter.firstFrom(rolls.master(), masterRows, value, false);
+      leftCuts[part] = BucketSorter.firstFrom(leftValues, winners.length, value, strictly);
       if (masterCuts[part] < masterCuts[part - 1] || leftCuts[part] < leftCuts[part - 1]) {
         return false;
       }
@@ -106,34 +95,6 @@ final class SortedMasterScan {
     return ordered.get();
   }
 
-  private boolean orderLeft() {
-    int size = winners.length;
-    if (BucketSorter.ascends(leftValues, 0, size)) {
-      return true;
-    } else if (size > masterRows / SMALL_LEFT) {
-      return false;
-    }
-    leftValues = Arrays.copyOf(leftValues, size);
-    leftRows = IntStream.range(0, size).toArray();
-    new BucketSorter().sort(leftValues, leftRows, 0, size);
-    return true;
-  }
-
-  /** The first position whose value is at or above a bound; or above it, if {@code past}. */
-  private static int firstFrom(long[] values, int size, long bound, boolean past) {
-    int low = 0;
-    int high = size;
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      if (values[middle] < bound || (past && values[middle] == bound)) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
-  }
-
   /** Makes each stretch's table hold the latest rows of all stretches up to it. */
   private static void carryOver(int[][] latest) {
     for (int part = 1; part < latest.length - 1; part++) {
@@ -148,7 +109,7 @@ final class SortedMasterScan {
   private void finish(WinnerChooser chooser, int @Nullable [] earlier, int[] cuts, int part) {
     boolean limited = chooser.limitsBack();
     for (int i = cuts[part]; i < cuts[part + 1]; i++) {
-      int row = leftRows == null ? i : leftRows[i];
+      int row = left.row(i);
       int winner = winners[row];
       if (winner == Winners.NONE && earlier != null) {
         int key = codes.code(codes.left()[row]);
@@ -192,7 +153,7 @@ final class SortedMasterScan {
           if (!takeUpTo(strictly ? value - 1 : value)) {
             return false;
           }
-          int row = leftRows == null ? i : leftRows[i];
+          int row = left.row(i);
           int key = codes.code(entries[row]);
           winners[row] = key < 0 ? Winners.NONE : latest[key];
         }

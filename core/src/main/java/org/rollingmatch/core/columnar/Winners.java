@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchStatus;
 import org.rollingmatch.core.plan.MatchPlan;
+import org.rollingmatch.core.row.ColumnSource;
 import org.rollingmatch.core.store.StoredColumn;
 
 /**
@@ -72,12 +73,9 @@ public final class Winners {
     return measures.get(left, measure);
   }
 
-  /**
-   * The same without making an object, for a measure of whole numbers that is not NULL and fits a
-   * long.
-   */
-  public long wholeMeasure(int left, int measure) {
-    return measures.whole(left, measure);
+  /** A measure of all left rows. */
+  public ColumnSource measureColumn(int measure) {
+    return measures.column(measure, rows);
   }
 
   void setTakenCount(int left, int count) {

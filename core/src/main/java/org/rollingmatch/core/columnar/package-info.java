@@ -3,8 +3,9 @@
  *
  * <pre>
  * columns --> KeyCodes, PackedRolls --+--> SortedMasterScan ---------+--> Winners
- *                                     '--> KeyGroups --> MergeScan --'
- *                                                '----> WindowMergeScan --> also MeasureValues, TakenRows
+ *                                     |--> KeyGroups --> MergeScan --'
+ *                                     |          '----> WindowMergeScan --> also MeasureValues, TakenRows
+ *                                     '--> SortedWindowScan (KeyTotals) --> also MeasureValues
  * </pre>
  *
  * <p>A row's <em>position</em> is its number in its input. Its <em>place</em> is its number after

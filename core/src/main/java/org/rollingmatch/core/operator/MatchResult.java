@@ -55,6 +55,14 @@ public abstract class MatchResult implements AutoCloseable {
     return Optional.empty();
   }
 
+  /**
+   * Likewise for a measure, whose cells are those of {@link MatchCursor#measure}, and 0 for the
+   * COUNT of no row.
+   */
+  public Optional<ColumnSource> measureColumn(int measure) {
+    return Optional.empty();
+  }
+
   /** At most one warning each about duplicates, NULL keys and dropped rows, in that order. */
   public final List<String> warnings() {
     return reports.warnings();

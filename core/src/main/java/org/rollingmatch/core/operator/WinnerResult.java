@@ -93,6 +93,12 @@ final class WinnerResult extends MemoryResult {
   }
 
   @Override
+  public Optional<ColumnSource> measureColumn(int measure) {
+    ColumnSource ofLeft = winners.measureColumn(measure);
+    return Optional.of(leftPositions == null ? ofLeft : new ColumnView(ofLeft, leftPositions));
+  }
+
+  @Override
   long duplicates(long row) {
     return winners.duplicates((int) leftPosition(row));
   }

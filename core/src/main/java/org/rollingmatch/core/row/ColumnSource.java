@@ -90,4 +90,33 @@ public interface ColumnSource {
   default int heapPerRow() {
     return 0;
   }
+
+  /**
+   * These cells, with the packed values and ticks of a column that holds the same values in another
+   * form.
+   */
+  default ColumnSource withLongsOf(ColumnSource other) {
+    ColumnSource cells = this;
+    return new ColumnSource() {
+      @Override
+      public @Nullable Object get(int position) {
+        return cells.get(position);
+      }
+
+      @Override
+      public boolean pack(Batch batch) {
+        return other.pack(batch);
+      }
+
+      @Override
+      public OptionalInt scale() {
+        return other.scale();
+      }
+
+      @Override
+      public boolean ticks(Batch batch) {
+        return other.ticks(batch);
+      }
+    };
+  }
 }

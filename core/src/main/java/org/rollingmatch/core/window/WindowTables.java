@@ -69,6 +69,11 @@ public final class WindowTables {
         .anyMatch(cell -> !ValueOrder.sortsAsNumber(plan.master().types().get(cell).kind()));
   }
 
+  /** Whether packed values of a kind tell their own order. */
+  public static boolean sortsAsPacked(ValueKind kind) {
+    return ValueOrder.sortsAsNumber(kind) && kind != ValueKind.DECIMAL;
+  }
+
   private MasterColumn column(int cell) {
     MasterColumn column = columns[cell];
     if (column == null) {
@@ -101,9 +106,7 @@ public final class WindowTables {
 
   private Measurer packedMeasurer(Aggregate aggregate, Field argument) {
     MasterColumn column = column(argument.index());
-    if (aggregate.need() == Measure.Need.ORDER
-        && ValueOrder.sortsAsNumber(column.kind())
-        && column.kind() != ValueKind.DECIMAL) {
+    if (aggregate.need() == Measure.Need.ORDER && sortsAsPacked(column.kind())) {
       return new Extremes(column, aggregate == Aggregate.MAX, scratch);
     }
     Measurer places = measurer(aggregate, argument);
