@@ -161,6 +161,26 @@ public final class SegmentBuilder {
     }
   }
 
+  /**
+   * Repeats an earlier row for each of some codes, and returns the index of the first whose row is
+   * not in this segment.
+   *
+   * @param rowOfCode counts from {@code firstRow} for this segment's first
+   */
+  public int repeatKnown(int[] codes, int from, int to, long[] rowOfCode, long firstRow) {
+    makeRoom(to - from);
+    long[] values = packedValues;
+    byte[] ownTags = tags;
+    int shift = rows - from;
+    int i = from;
+    for (long row; !hasTimes && i < to && (row = rowOfCode[codes[i]] - firstRow) >= 0; i++) {
+      values[i + shift] = values[(int) row];
+      ownTags[i + shift] = ownTags[(int) row];
+    }
+    rows = i + shift;
+    return i;
+  }
+
   private void setTime(long nanos) {
     if (nanos != 0) {
       if (times.length < packedValues.length) {

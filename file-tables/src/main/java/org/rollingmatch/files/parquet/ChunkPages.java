@@ -9,7 +9,6 @@ import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.zip.CRC32;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.bytes.BytesUtils;
@@ -76,12 +75,12 @@ final class ChunkPages {
     return dictionary;
   }
 
-  /** The next page that has rows. */
+  /** The next page that has rows. It takes the place of the one before. */
   Page next(boolean nullable) throws IOException {
     while (true) {
       PageHeader header = pending == null ? Util.readPageHeader(in) : pending;
       pending = null;
-      byte[] stored = storedBytes(header);
+      ByteBuffer stored = storedBytes(header);
       check(header.type != PageType.DICTIONARY_PAGE, "a dictionary is out of place");
       if (header.type == PageType.DATA_PAGE && count(header.data_page_header.num_values)) {
         return firstVersion(header, stored, nullable);
@@ -99,7 +98,7 @@ final class ChunkPages {
     return pageValues > 0;
   }
 
-  private byte[] storedBytes(PageHeader header) throws IOException {
+  private ByteBuffer storedBytes(PageHeader header) throws IOException {
     int stored = header.compressed_page_size;
     check(
         stored >= 0 && stored <= available && header.uncompressed_page_size >= 0,
@@ -112,27 +111,37 @@ final class ChunkPages {
               + " groups, or give Java more with -Xmx.",
           file.name(), size);
     }
-    byte[] bytes = new byte[stored];
-    in.readFully(bytes);
+    ByteBuffer bytes = codecs.read(in, stored);
     if (header.isSetCrc()) {
       CRC32 checksum = new CRC32();
-      checksum.update(bytes);
+      checksum.update(bytes.duplicate());
       check((int) checksum.getValue() == header.crc, "a page fails its checksum");
     }
     return bytes;
   }
 
+  /** Some bytes of a page, which are to outlast it. */
+  static byte[] copy(ByteBuffer bytes) {
+    byte[] copy = new byte[bytes.remaining()];
+    bytes.get(bytes.position(), copy);
+    return copy;
+  }
+
   private DictionaryPage dictionary(PageHeader header) throws IOException {
     DictionaryPageHeader page = header.dictionary_page_header;
-    byte[] bytes = codecs.inflate(chunk.codec, storedBytes(header), header.uncompressed_page_size);
+    byte[] bytes =
+        copy(codecs.inflate(chunk.codec, storedBytes(header), header.uncompressed_page_size));
     check(page.num_values >= 0 && page.num_values <= bytes.length, "a dictionary is too short");
     return new DictionaryPage(BytesInput.from(bytes), page.num_values, encoding(page.encoding));
   }
 
-  private Page firstVersion(PageHeader header, byte[] stored, boolean nullable) throws IOException {
+  private Page firstVersion(PageHeader header, ByteBuffer stored, boolean nullable)
+      throws IOException {
     DataPageHeader page = header.data_page_header;
-    byte[] bytes = codecs.inflate(chunk.codec, stored, header.uncompressed_page_size);
-    ByteBuffer rest = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    ByteBuffer rest =
+        codecs
+            .inflate(chunk.codec, stored, header.uncompressed_page_size)
+            .order(ByteOrder.LITTLE_ENDIAN);
     Encoding ofLevels = encoding(page.definition_level_encoding);
     int length =
         !nullable
@@ -163,23 +172,20 @@ final class ChunkPages {
   }
 
   /** The levels, which tell the NULLs, come first and are never compressed. */
-  private Page secondVersion(PageHeader header, byte[] stored) throws IOException {
+  private Page secondVersion(PageHeader header, ByteBuffer stored) throws IOException {
     DataPageHeaderV2 page = header.data_page_header_v2;
     int repetitions = page.repetition_levels_byte_length;
     int definitions = page.definition_levels_byte_length;
     check(
-        repetitions >= 0 && definitions >= 0 && definitions <= stored.length - repetitions,
+        repetitions >= 0 && definitions >= 0 && definitions <= stored.limit() - repetitions,
         "a page is shorter than its levels");
     int levels = repetitions + definitions;
-    byte[] data = Arrays.copyOfRange(stored, levels, stored.length);
+    ByteBuffer data = stored.slice(levels, stored.limit() - levels);
     if (!page.isSetIs_compressed() || page.is_compressed) {
       data = codecs.inflate(chunk.codec, data, header.uncompressed_page_size - levels);
     }
     return new Page(
-        page.num_values,
-        ByteBuffer.wrap(stored, repetitions, definitions),
-        encoding(page.encoding),
-        ByteBuffer.wrap(data));
+        page.num_values, stored.slice(repetitions, definitions), encoding(page.encoding), data);
   }
 
   private static Encoding encoding(org.apache.parquet.format.Encoding stored) {

@@ -106,7 +106,7 @@ final class ChunkReader {
       }
       if (coded != null) {
         coded.read(codes, filled);
-        addEntries(count);
+        addEntries(count, filled);
       } else {
         // A page of NULLs may have no bytes that a decoder could start on.
         values = values == null && filled > 0 ? decoder(page) : values;
@@ -127,8 +127,13 @@ final class ChunkReader {
       return new PlainNumbers(page.values().order(ByteOrder.LITTLE_ENDIAN));
     }
     ValuesReader decoder = page.encoding().getValuesReader(descriptor, ValuesType.VALUES);
-    decoder.initFromPage(page.rows(), ByteBufferInputStream.wrap(page.values()));
     // Early writers let a page's first text share its start with the last of the page before.
+    decoder.initFromPage(
+        page.rows(),
+        ByteBufferInputStream.wrap(
+            decoder instanceof RequiresPreviousReader
+                ? ByteBuffer.wrap(ChunkPages.copy(page.values()))
+                : page.values()));
     if (decoder instanceof RequiresPreviousReader continued
         && decoder.getClass().isInstance(previous)) {
       continued.setPreviousReader(previous);
@@ -168,8 +173,15 @@ final class ChunkReader {
     }
   }
 
-  private void addEntries(int count) throws Conversion.UnfitValueException {
+  private void addEntries(int count, int filled) throws Conversion.UnfitValueException {
     for (int i = 0, next = 0; i < count; i++) {
+      if (filled == count && storedIn.length > 0) {
+        next = out.repeatKnown(codes, i, count, storedIn, rowsBefore + 1);
+        i = next;
+        if (i == count) {
+          break;
+        }
+      }
       if ((levels[i] & 1) == 0) {
         out.addNull();
         continue;
