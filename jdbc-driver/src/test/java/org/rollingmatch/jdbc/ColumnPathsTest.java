@@ -137,6 +137,16 @@ class ColumnPathsTest {
         "SELECT l.id, w.*, b.id FROM l ROLLING MATCH m w USING (word) ROLL ts WITHIN INTERVAL '2'"
             + " DAY MEASURES (COUNT(*) AS n, SUM(big) AS s, AVG(real) AS r, MAX(word) AS x) ROLLING"
             + " MATCH m b USING (k) ROLL w.n TO b.small",
+        "SELECT SUM(n), SUM(s), SUM(b), SUM(p), SUM(low), SUM(top), MAX(r), COUNT(n) FROM l ROLLING"
+            + " MATCH m w USING (word) ROLL ts WITHIN INTERVAL '9' HOUR MEASURES (COUNT(*) AS n,"
+            + " SUM(small) AS s, SUM(big) AS b, SUM(price) AS p, MIN(small - 1) AS low, MAX(price)"
+            + " AS top, SUM(real) AS r)",
+        "SELECT l.k, SUM(n), SUM(s), SUM(l.small), SUM(l.big) FROM l INNER ROLLING MATCH m w USING"
+            + " (word) ROLL ts WITHIN INTERVAL '9' HOUR MEASURES (COUNT(real) AS n, SUM(small) AS"
+            + " s) WHERE n < 9 GROUP BY l.k",
+        "SELECT l.id, w.s, b.id FROM l INNER ROLLING MATCH m w USING (word) ROLL ts WITHIN INTERVAL"
+            + " '9' HOUR MEASURES (SUM(small) AS s) ROLLING MATCH m b USING (k) ROLL w.s TO"
+            + " b.price",
         "SELECT l.id, a.id, b.id FROM l RIGHT ROLLING MATCH m a USING (word) ROLL ts CHOOSE BY"
             + " (price) ROLLING MATCH m b USING (word) ROLL a.ts TO b.ts WITHIN INTERVAL '1' HOUR"
             + " TAKE 2",

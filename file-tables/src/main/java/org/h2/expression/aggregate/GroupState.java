@@ -23,27 +23,39 @@ public final class GroupState {
 
   /** Takes the state of the current group, to which H2 has added a row. */
   public GroupState(Aggregate aggregate, SelectGroups groups) {
-    int type = aggregate.getType().getValueType();
+
     data = (AggregateData) groups.getCurrentGroupExprData(aggregate);
-    exactSum =
-        aggregate.getAggregateType() == AggregateType.SUM
-            && (type == Value.BIGINT || type == Value.NUMERIC);
+    exactSum = isExactSum(aggregate);
+  }
+
+  /** Whether an aggregate is a SUM of integers or decimals. */
+  public static boolean isExactSum(Aggregate aggregate) {
+    int type = aggregate.getType().getValueType();
+    return aggregate.getAggregateType() == AggregateType.SUM
+        && (type == Value.BIGINT || type == Value.NUMERIC);
   }
 
   /** Adds a row's argument, which is null for {@code COUNT(*)}. */
   public void add(SessionLocal session, @Nullable Value argument) {
     if (exactSum && (argument instanceof ValueBigint || argument instanceof ValueInteger)) {
-      long next = argument.getLong();
-      long sum = whole + next;
-      boolean overflows = ((whole ^ sum) & (next ^ sum)) < 0;
-      rest =
-          rest == null ? BigDecimal.ZERO : overflows ? rest.add(BigDecimal.valueOf(whole)) : rest;
-      whole = overflows ? next : sum;
+      addToSum(argument.getLong());
     } else if (exactSum && argument instanceof ValueNumeric) {
       rest = rest == null ? argument.getBigDecimal() : rest.add(argument.getBigDecimal());
     } else {
       data.add(session, argument);
     }
+  }
+
+  /** Adds an argument of an exact sum. */
+  public void addToSum(long next) {
+    long sum = whole + next;
+    boolean overflows = ((whole ^ sum) & (next ^ sum)) < 0;
+    if (rest == null) {
+      rest = BigDecimal.ZERO;
+    } else if (overflows) {
+      rest = rest.add(BigDecimal.valueOf(whole));
+    }
+    whole = overflows ? next : sum;
   }
 
   /** Hands the sum to H2. Call it once, after the last row. */

@@ -4,6 +4,7 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.h2.command.query.Select;
 import org.h2.command.query.SelectSteps;
+import org.h2.expression.Expression;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.h2.match.WholeFrom;
 
@@ -47,5 +48,10 @@ final class FromRows {
   /** See {@link WholeFrom#columns}. */
   Optional<RowSource.Columns> columns() {
     return whole.flatMap(WholeFrom::columns);
+  }
+
+  /** See {@link WholeFrom#wholeNumbers}. */
+  Optional<WholeFrom.Longs> wholeNumbers(Expression expression) {
+    return whole.flatMap(from -> from.wholeNumbers(expression));
   }
 }

@@ -77,7 +77,7 @@ final class Grouping {
       if (room > 0 || oneGroup || gathered.containsKey(ValueRow.get(later.key()))) {
         steps.gather();
         if (totals != null) {
-          totals.learn(groups);
+          totals.learn(groups, rows);
         }
       } else {
         later.add(later.key());

@@ -24,8 +24,10 @@ import org.h2.value.DataType;
 import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.Shortcut;
+import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.h2.internal.PlanParts;
 import org.rollingmatch.h2.internal.QueryFields;
+import org.rollingmatch.h2.match.WholeFrom;
 
 /**
  * Adds rows to groups that H2 has begun, in a query whose aggregates are all plain. H2 searches a
@@ -56,8 +58,15 @@ final class Totals {
   private final Expression[] keys;
   private final List<Aggregate> aggregates;
   private final @Nullable Expression[] arguments;
+
+  /** For each sum of a column of whole numbers, those. */
+  private final WholeFrom.@Nullable Longs[] summed;
+
   private final Map<Object, GroupState[]> groups = new HashMap<>();
   private Object key = List.of();
+
+  /** The states of the only group, in a query without GROUP BY. */
+  private GroupState @Nullable [] only;
 
   private Totals(Select select, List<Aggregate> aggregates) {
     this.session = select.getSession();
@@ -67,6 +76,7 @@ final class Totals {
         aggregates.stream()
             .map(each -> each.getSubexpressionCount() == 0 ? null : each.getSubexpression(0))
             .toArray(Expression[]::new);
+    this.summed = new WholeFrom.Longs[aggregates.size()];
   }
 
   static boolean areOfFixedSize(Select select) {
@@ -136,16 +146,28 @@ final class Totals {
       Arrays.setAll(values, i -> keys[i].getValue(session));
       key = Arrays.asList(values);
     }
-    GroupState[] states = groups.get(key);
+    GroupState[] states = only != null ? only : groups.get(key);
     for (int i = 0; states != null && i < states.length; i++) {
+      WholeFrom.Longs numbers = summed[i];
       Expression argument = arguments[i];
-      states[i].add(session, argument == null ? null : argument.getValue(session));
+      if (numbers == null || !numbers.isKnown()) {
+        states[i].add(session, argument == null ? null : argument.getValue(session));
+      } else if (numbers.get() != CellType.NOT_PACKED) {
+        states[i].addToSum(numbers.get());
+      }
     }
     return states != null;
   }
 
   /** Learns the group of the row that {@link #add} has refused, once H2 has added that. */
-  void learn(SelectGroups gathered) {
+  void learn(SelectGroups gathered, FromRows rows) {
+    for (int i = 0; groups.isEmpty() && i < summed.length; i++) {
+      Aggregate each = aggregates.get(i);
+      summed[i] =
+          GroupState.isExactSum(each)
+              ? rows.wholeNumbers(each.getSubexpression(0)).orElse(null)
+              : null;
+    }
     if (groups.size() < MOST_GROUPS) {
       groups.put(
           key,
@@ -153,6 +175,7 @@ final class Totals {
               .map(each -> new GroupState(each, gathered))
               .toArray(GroupState[]::new));
     }
+    only = keys.length == 0 ? groups.get(key) : null;
   }
 
   /** Call it after the last row, before H2 computes the results. */

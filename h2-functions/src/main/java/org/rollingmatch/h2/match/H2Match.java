@@ -32,7 +32,7 @@ public final class H2Match {
   /**
    * An output column.
    *
-   * @param cell its cell in its input's rows; -1 if it is merged or computed
+   * @param cell its cell in its input's rows, or its number among the measures; -1 for any other
    * @param reader gives its value in the current output row
    */
   public record Output(
@@ -96,7 +96,7 @@ public final class H2Match {
         TypeInfo type = H2Computed.type(column.kind(), domain, from, to, argument);
         yield new Output(
             output.origin(),
-            -1,
+            column.measure().orElse(-1),
             type,
             row -> H2Computed.value(column.kind(), column.read(row), type));
       }

@@ -3,6 +3,8 @@ package org.rollingmatch.h2.match;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Predicate;
 import org.h2.command.query.Select;
 import org.h2.expression.Expression;
 import org.h2.expression.ExpressionColumn;
@@ -108,6 +110,55 @@ public final class WholeFrom {
                 .toList()));
   }
 
+  /**
+   * Reads an expression that is a column of whole numbers, without making H2's values. Empty for
+   * any other.
+   */
+  public Optional<Longs> wholeNumbers(Expression expression) {
+    if (!(expression instanceof ExpressionColumn named)
+        || named.getColumn().getColumnId() < 0
+        || !filters.contains(named.getTableFilter())) {
+      return Optional.empty();
+    }
+    ColumnSource source =
+        ((ColumnarTable) named.getColumn().getTable()).column(named.getColumn().getColumnId());
+    int type = named.getType().getValueType();
+    if (type == Value.INTEGER || type == Value.BIGINT) {
+      return Optional.of(new Longs(source::pack));
+    }
+    return type == Value.NUMERIC && source.scale().equals(OptionalInt.of(0))
+        ? Optional.of(new Longs(source::ticks))
+        : Optional.empty();
+  }
+
+  /** The long that a column has for the current row. */
+  public final class Longs {
+    private final Predicate<ColumnSource.Batch> fetch;
+    private final long[] ahead = new long[Math.min(AHEAD, rows)];
+    private int from;
+    private int to;
+    private boolean fetched;
+
+    private Longs(Predicate<ColumnSource.Batch> fetch) {
+      this.fetch = fetch;
+    }
+
+    /** False if this row, or one near it, has a value that is no such long. */
+    public boolean isKnown() {
+      if (row >= to || row < from) {
+        from = row;
+        to = (int) Math.min(rows, (long) row + AHEAD);
+        fetched = fetch.test(new ColumnSource.Batch(null, from, to, ahead, -from));
+      }
+      return fetched;
+    }
+
+    /** NULL is {@link CellType#NOT_PACKED}. */
+    public long get() {
+      return ahead[row - from];
+    }
+  }
+
   private final class CurrentRow extends LazyRow {
     private final Table table;
     private final @Nullable Reader[] readers;
@@ -139,26 +190,19 @@ public final class WholeFrom {
   private final class Reader {
     private final ColumnSource source;
     private final CellType type;
-    private long @Nullable [] ahead;
-    private int from;
-    private int to;
+    private final @Nullable Longs packed;
 
     Reader(ColumnSource source, CellType type) {
       this.source = source;
       this.type = type;
-      this.ahead = type.packs() ? new long[Math.min(AHEAD, rows)] : null;
+      this.packed = type.packs() ? new Longs(source::pack) : null;
     }
 
     @Nullable Object get() {
-      if (ahead != null && (row >= to || row < from)) {
-        from = row;
-        to = (int) Math.min(rows, (long) row + AHEAD);
-        ahead = source.pack(new ColumnSource.Batch(null, from, to, ahead, -from)) ? ahead : null;
-      }
-      if (ahead == null) {
+      if (packed == null || !packed.isKnown()) {
         return source.get(row);
       }
-      return ahead[row - from] == CellType.NOT_PACKED ? null : type.unpack(ahead[row - from]);
+      return packed.get() == CellType.NOT_PACKED ? null : type.unpack(packed.get());
     }
   }
 }

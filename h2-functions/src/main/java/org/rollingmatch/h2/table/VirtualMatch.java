@@ -230,13 +230,18 @@ public final class VirtualMatch {
 
   /** A column of the {@link #result}, for a later match to read. */
   ColumnSource column(H2Match.Output output) {
+    ColumnSource byRow = row -> H2Cell.cell(read(row, output));
     Optional<ColumnSource> ready =
         switch (output.origin()) {
           case LEFT -> result().leftColumn(output.cell());
           case MASTER -> result().masterColumn(output.cell());
-          case MERGED, COMPUTED -> Optional.empty();
+          case COMPUTED ->
+              output.cell() < 0
+                  ? Optional.empty()
+                  : result().measureColumn(output.cell()).map(byRow::withLongsOf);
+          case MERGED -> Optional.empty();
         };
-    return ready.orElse(row -> H2Cell.cell(read(row, output)));
+    return ready.orElse(byRow);
   }
 
   Value rowNumber(long row) {
