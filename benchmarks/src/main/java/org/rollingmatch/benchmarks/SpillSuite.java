@@ -15,11 +15,17 @@ import org.rollingmatch.core.memory.MemoryBudget;
  * Shuffled rows from Parquet to three sums. In {@code limited}, each side has 50,000,000 rows, and
  * each contender runs once in a JVM of its own, whose start is on the clock: ours in a heap of 512
  * MB, and DuckDB with that memory limit. {@code cost} has a fifth of the rows, and compares a
- * budget of 64 MB ({@code ours}) with one that holds everything ({@code in-memory}).
+ * budget of 64 MB ({@code ours}) with one that holds everything ({@code in-memory}); and so does
+ * {@code hot-window}.
  */
 final class SpillSuite implements Suite {
   private static final String OURS =
       Checksum.aggregate("SELECT m.v FROM l ROLLING MATCH m USING (k) ROLL t");
+
+  /** About ten rows in each window, and no key: one that is as hot as can be. */
+  private static final String HOT =
+      Checksum.aggregate(
+          "SELECT m.v FROM l ROLLING MATCH m ROLL t WITHIN 70000 MEASURES (MIN(v) AS v)");
 
   @Override
   public void run(Bench bench) throws Exception {
@@ -39,10 +45,18 @@ final class SpillSuite implements Suite {
     }
     if (bench.wantsWorkload("cost")) {
       Path folder = write(Workloads.rows(10_000_000, bench.scale()));
-      Checksum expected = duckDb(folder);
-      bench.time("cost", Bench.OURS, expected, () -> within("64m", folder));
-      bench.time("cost", "in-memory", expected, () -> within("4g", folder));
+      compareBudgets(bench, "cost", folder, OURS, duckDb(folder));
     }
+    if (bench.wantsWorkload("hot-window")) {
+      Path folder = write(Workloads.rows(10_000_000, bench.scale()));
+      compareBudgets(bench, "hot-window", folder, HOT, within("4g", folder, HOT));
+    }
+  }
+
+  private static void compareBudgets(
+      Bench bench, String workload, Path folder, String sql, Checksum expected) throws Exception {
+    bench.time(workload, Bench.OURS, expected, () -> within("64m", folder, sql));
+    bench.time(workload, "in-memory", expected, () -> within("4g", folder, sql));
   }
 
   /** The rows of {@link Workloads#shuffled}. */
@@ -63,18 +77,18 @@ final class SpillSuite implements Suite {
     return folder;
   }
 
-  private static Checksum within(String budget, Path folder) throws SQLException {
+  private static Checksum within(String budget, Path folder, String sql) throws SQLException {
     System.setProperty(MemoryBudget.PROPERTY, budget);
     try {
-      return ours(folder);
+      return ours(folder, sql);
     } finally {
       System.clearProperty(MemoryBudget.PROPERTY);
     }
   }
 
-  private static Checksum ours(Path folder) throws SQLException {
+  private static Checksum ours(Path folder, String sql) throws SQLException {
     try (Connection connection = DriverManager.getConnection("jdbc:rollingmatch:files:" + folder)) {
-      return Checksum.ofRow(connection, OURS);
+      return Checksum.ofRow(connection, sql);
     }
   }
 
@@ -96,6 +110,6 @@ final class SpillSuite implements Suite {
   /** The child JVM, given a file for the checksum, the contender and the folder. */
   public static void main(String[] args) throws IOException, SQLException {
     Path folder = Path.of(args[2]);
-    (args[1].equals(Bench.OURS) ? ours(folder) : duckDb(folder)).write(Path.of(args[0]));
+    (args[1].equals(Bench.OURS) ? ours(folder, OURS) : duckDb(folder)).write(Path.of(args[0]));
   }
 }

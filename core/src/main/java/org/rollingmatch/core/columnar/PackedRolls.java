@@ -51,7 +51,7 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
             master.get(plan.master().roll().index()));
   }
 
-  private static PackedRolls of(RollDomain domain, StoredColumn left, StoredColumn master) {
+  static PackedRolls of(RollDomain domain, StoredColumn left, StoredColumn master) {
     if (domain == RollDomain.FLOAT) {
       return new PackedRolls(doubles(left), doubles(master), Form.DOUBLES, 0);
     }

@@ -23,8 +23,6 @@ import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.rule.Reports;
 import org.rollingmatch.core.scan.MatchCursor;
 import org.rollingmatch.core.store.ColumnSpool;
-import org.rollingmatch.core.store.ColumnStore;
-import org.rollingmatch.core.store.InputShape;
 import org.rollingmatch.core.store.Parallel;
 import org.rollingmatch.core.store.SharedWork;
 import org.rollingmatch.core.type.CellType;
@@ -122,21 +120,11 @@ final class PartedResult extends MatchResult {
     }
   }
 
-  private boolean match(Parts.Part part) {
-    try (ColumnStore leftRows = new ColumnStore(InputShape.left(plan), context);
-        ColumnStore masterRows = new ColumnStore(InputShape.master(plan), context)) {
-      if (!leftRows.load(part.left(), SharedWork.NONE)
-          || !masterRows.load(part.master(), SharedWork.NONE)) {
-        return false;
-      }
-      reports.duplicates().renumber(row -> part.leftPositions()[(int) row]);
-      keep(
-          part,
-          new ColumnMatch(
-                  plan, context, leftRows.columns(), masterRows.columns(), reports, SharedWork.NONE)
-              .run());
-      return true;
-    }
+  private void match(Parts.Part part) {
+    reports.duplicates().renumber(row -> part.leftPositions()[(int) row]);
+    keep(
+        part,
+        new ColumnMatch(plan, context, part.left(), part.master(), reports, SharedWork.NONE).run());
   }
 
   private void keep(Parts.Part part, Winners found) {
@@ -147,11 +135,11 @@ final class PartedResult extends MatchResult {
         rows,
         measured ? 1 : Parallel.parts(rows),
         (thread, from, to) -> {
-          @Nullable Object[] cells = new Object[measureCells.types().size()];
           for (int i = from; i < to; i++) {
             int row = i;
             int position = part.leftPositions()[row];
             if (found.rows()[row] != Winners.NONE && measured) {
+              @Nullable Object[] cells = new Object[measureCells.types().size()];
               measureCells.put(measure -> found.measure(row, measure), cells, 0);
               measureSpool.add(cells);
               winners.put(position, measureSpool.rows());

@@ -95,9 +95,13 @@ record Input(RowSource.Columns columns, InputShape shape, List<Key> keys, int ro
 
   /** Gives longs that order as the roll values do, once {@link #hasLongs} has said that it can. */
   void rolls(Batch batch, boolean packed) {
-    ColumnSource column = columns.cells().get(roll);
+    rolls(columns.cells().get(roll), batch, packed);
+  }
+
+  /** The same from a copy of some of the roll values. */
+  void rolls(ColumnSource column, Batch batch, boolean packed) {
     // A column without rows was never asked, and may have no longs.
-    if (rows() > 0 && !(packed ? column.pack(batch) : column.ticks(batch))) {
+    if (batch.to() > batch.from() && !(packed ? column.pack(batch) : column.ticks(batch))) {
       throw new IllegalStateException("the column gave its longs before");
     }
     for (int i = batch.from();

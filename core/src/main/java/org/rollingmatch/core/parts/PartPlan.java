@@ -1,6 +1,5 @@
 package org.rollingmatch.core.parts;
 
-import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -85,9 +84,17 @@ record PartPlan(int[] firstPart, long[][] cuts, boolean packedRolls, int parts) 
         });
   }
 
+  /**
+   * How many cuts are at or below a value. Each step is arithmetic, since a branch here would often
+   * be guessed wrongly.
+   */
   private static int slice(long[] cuts, long roll) {
-    int found = Arrays.binarySearch(cuts, roll);
-    return found >= 0 ? found + 1 : -found - 1;
+    int below = 0;
+    for (int step = Integer.highestOneBit(cuts.length); step > 0; step >>= 1) {
+      int next = Math.min(below + step, cuts.length);
+      below = cuts[next - 1] <= roll ? next : below;
+    }
+    return below;
   }
 
   /** For each thread and part, how many rows of an input it has. */

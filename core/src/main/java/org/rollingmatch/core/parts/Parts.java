@@ -4,16 +4,16 @@ import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions.Side;
-import org.rollingmatch.core.columnar.Edges;
+import org.rollingmatch.core.columnar.Borders;
 import org.rollingmatch.core.memory.MappedInts;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.plan.MatchPlan;
@@ -23,6 +23,7 @@ import org.rollingmatch.core.store.ColumnStore;
 import org.rollingmatch.core.store.InputShape;
 import org.rollingmatch.core.store.Parallel;
 import org.rollingmatch.core.store.SharedWork;
+import org.rollingmatch.core.store.StoredColumn;
 
 /** Two inputs, cut into parts. Closing it frees its disk. */
 public final class Parts implements AutoCloseable {
@@ -36,8 +37,8 @@ public final class Parts implements AutoCloseable {
   public record Part(
       int[] leftPositions,
       int[] masterPositions,
-      RowSource.Columns left,
-      RowSource.Columns master) {}
+      List<StoredColumn> left,
+      List<StoredColumn> master) {}
 
   /** An input's positions, part after part. */
   private record Positions(IntBuffer all, int[] starts) {
@@ -89,11 +90,8 @@ public final class Parts implements AutoCloseable {
     }
   }
 
-  /**
-   * Gives each part that has left rows to a matcher. Returns false if some part is too large, or
-   * once the matcher does.
-   */
-  public boolean forEach(Predicate<Part> matcher) {
+  /** Gives each part that has left rows to a matcher. Returns false if some part is too large. */
+  public boolean forEach(Consumer<Part> matcher) {
     int[][] leftCounts = PartPlan.BY_CLASS.count(left, context);
     int[][] masterCounts = PartPlan.BY_CLASS.count(master, context);
     Optional<PartPlan> found = room <= 0 ? Optional.empty() : plan(bytes(leftCounts, masterCounts));
@@ -148,16 +146,11 @@ public final class Parts implements AutoCloseable {
   }
 
   /**
-   * Whether the closest rows outside a slice are all that it needs of those, and the longs of both
+   * Whether a slice needs only the {@link Borders} of the rows outside it, and the longs of both
    * inputs are on one scale.
    */
   private boolean canSlice(boolean packed) {
-    boolean neighbours =
-        switch (plan.contributors()) {
-          case NEIGHBOURS -> true;
-          case CLOSEST_UNENDED, CLOSEST_PASSING, WINDOW, PASSING_WINDOW -> false;
-        };
-    return neighbours
+    return Borders.suffice(plan)
         && plan.rollFields().isEmpty()
         && plan.left().rollType().kind() == plan.master().rollType().kind()
         && (packed
@@ -209,7 +202,7 @@ public final class Parts implements AutoCloseable {
   }
 
   private boolean forEach(
-      PartPlan parts, Positions ofLeft, Positions ofMaster, Predicate<Part> matcher) {
+      PartPlan parts, Positions ofLeft, Positions ofMaster, Consumer<Part> matcher) {
     for (int each = 0, done = -1; each < PartPlan.CLASSES; each++) {
       int first = parts.firstPart()[each];
       if (first > done
@@ -234,37 +227,52 @@ public final class Parts implements AutoCloseable {
       boolean packed,
       Positions ofLeft,
       Positions ofMaster,
-      Predicate<Part> matcher) {
+      Consumer<Part> matcher) {
     int[][] above = new int[slices][0];
     long held = 0;
-    for (int slice = slices - 2; slice >= 0; slice--) {
-      int[] lowest =
-          edges(joined(ofMaster.of(first + slice + 1), above[slice + 1]), Side.BACK, packed);
-      if (lowest == null || (held += (long) Integer.BYTES * lowest.length) > room) {
-        return false;
+    for (int slice = slices - 2; slice >= 0 && needs(Side.FORWARD); slice--) {
+      int[] higher = joined(ofMaster.of(first + slice + 1), above[slice + 1]);
+      try (ColumnStore rows = new ColumnStore(master.shape(), context)) {
+        if (held > room || !rows.load(master.at(higher), SharedWork.NONE)) {
+          return false;
+        }
+        above[slice] = borders(higher, rows, Side.BACK, packed);
+        held += (long) Integer.BYTES * above[slice].length;
       }
-      above[slice] = lowest;
     }
     int[] below = {};
     for (int slice = 0; slice < slices; slice++) {
       int[] leftPositions = ofLeft.of(first + slice);
       int[] own = joined(below, ofMaster.of(first + slice));
       int[] masterPositions = joined(own, above[slice]);
-      if (leftPositions.length > 0
-          && !matcher.test(
-              new Part(
-                  leftPositions,
-                  masterPositions,
-                  left.at(leftPositions),
-                  master.at(masterPositions)))) {
-        return false;
+      boolean passesOn = slice + 1 < slices && needs(Side.BACK);
+      if (leftPositions.length == 0 && !passesOn) {
+        continue;
       }
-      below = slice + 1 < slices ? edges(own, Side.FORWARD, packed) : own;
-      if (below == null) {
-        return false;
+      try (ColumnStore leftRows = new ColumnStore(left.shape(), context);
+          ColumnStore masterRows = new ColumnStore(master.shape(), context)) {
+        if (!leftRows.load(left.at(leftPositions), SharedWork.NONE)
+            || !masterRows.load(master.at(masterPositions), SharedWork.NONE)) {
+          return false;
+        }
+        if (leftPositions.length > 0) {
+          matcher.accept(
+              new Part(leftPositions, masterPositions, leftRows.columns(), masterRows.columns()));
+        }
+        below = passesOn ? borders(own, masterRows, Side.FORWARD, packed) : below;
       }
     }
     return true;
+  }
+
+  /**
+   * Whether the master rows on one side of a left row matter. A status and ENDS tell whether there
+   * are any.
+   */
+  private boolean needs(Side side) {
+    return plan.options().reaches(side)
+        || plan.options().ends().isPresent()
+        || context.needsStatuses(plan.options());
   }
 
   private static int[] joined(int[] first, int[] second) {
@@ -277,18 +285,13 @@ public final class Parts implements AutoCloseable {
   }
 
   /**
-   * Of some master rows, those at each key's edge on one side; null if the rows do not fit the
-   * budget.
+   * Of some master rows, which are the first in a store, those that left rows on one side of them
+   * need.
    */
-  private int @Nullable [] edges(int[] positions, Side side, boolean packed) {
-    try (ColumnStore rows = new ColumnStore(master.shape(), context)) {
-      if (!rows.load(master.at(positions), SharedWork.NONE)) {
-        return null;
-      }
-      long[] rolls = new long[positions.length];
-      master.rolls(new Batch(positions, 0, positions.length, rolls, 0), packed);
-      return Edges.of(plan, rows.columns(), rolls, side).map(row -> positions[row]).toArray();
-    }
+  private int[] borders(int[] positions, ColumnStore rows, Side side, boolean packed) {
+    long[] rolls = new long[positions.length];
+    master.rolls(rows.columns().get(master.roll()), new Batch(0, rolls.length, rolls), packed);
+    return Borders.of(plan, rows.columns(), rolls, side).map(row -> positions[row]).toArray();
   }
 
   @Override

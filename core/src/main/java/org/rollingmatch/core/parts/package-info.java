@@ -8,7 +8,7 @@
  * </pre>
  *
  * <p>The rows of a key have one <em>class</em>. A <em>slice</em> is a part with a range of one
- * class's roll values. It also gets each key's closest master rows from outside that range.
+ * class's roll values. It also gets the master rows from outside that range which it can need.
  */
 @NullMarked
 package org.rollingmatch.core.parts;

@@ -2,6 +2,7 @@ package org.rollingmatch.core.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.RollDomain;
 import org.rollingmatch.core.row.Row;
@@ -10,7 +11,7 @@ import org.rollingmatch.core.type.RollArithmetic;
 import org.rollingmatch.core.type.ValueKind;
 
 /** Tells whether a master row still lasts at a left value, for THROUGH. */
-final class RowEnds {
+public final class RowEnds {
   private final RollDomain domain;
   private final MatchPlan.Left left;
   private final CellType endType;
@@ -19,7 +20,7 @@ final class RowEnds {
   /** Whether ends are dates and left values timestamps, so that an end lasts its whole day. */
   private final boolean wholeDays;
 
-  RowEnds(MatchPlan plan) {
+  public RowEnds(MatchPlan plan) {
     domain = plan.endDomain();
     left = plan.left();
     end = plan.master().end().orElseThrow().index();
@@ -29,17 +30,25 @@ final class RowEnds {
 
   /** A master row's end. NULL and NaN count as infinitely late. */
   Number of(Row master) {
-    Number value = domain.value(endType, master.cell(end));
+    return ofCell(master.cell(end));
+  }
+
+  public Number ofCell(@Nullable Object cell) {
+    Number value = domain.value(endType, cell);
     return value == null ? Double.valueOf(Double.POSITIVE_INFINITY) : value;
   }
 
   /** A left row's roll value, on the scale of the ends. */
   Number now(Row leftRow) {
-    Number now = requireNonNull(domain.value(left.rollType(), leftRow.cell(left.roll().index())));
+    return now(left.rollType(), leftRow.cell(left.roll().index()));
+  }
+
+  public Number now(CellType type, @Nullable Object roll) {
+    Number now = requireNonNull(domain.value(type, roll));
     return wholeDays ? RollDomain.midnightOf(now) : now;
   }
 
-  static boolean lasts(Number end, Number now) {
+  public static boolean lasts(Number end, Number now) {
     return RollArithmetic.compare(end, now) >= 0;
   }
 }

@@ -20,8 +20,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.rollingmatch.core.MatchOptions.Direction;
 import org.rollingmatch.core.MatchOptions.Join;
 import org.rollingmatch.core.Measure.Aggregate;
+import org.rollingmatch.core.memory.MatchContext;
+import org.rollingmatch.core.memory.MemoryBudget;
+import org.rollingmatch.core.memory.SpillFile;
 import org.rollingmatch.core.operator.MatchOperator;
 import org.rollingmatch.core.operator.MatchResult;
+import org.rollingmatch.core.operator.MatchResult.Storage;
 import org.rollingmatch.core.plan.Field;
 import org.rollingmatch.core.plan.Limit;
 import org.rollingmatch.core.plan.MatchPlan;
@@ -32,10 +36,10 @@ import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.core.type.JavaCell;
 
 /**
- * Measures over a master in order of time, which is not sorted by key, against the same with one
- * row out of order, which is.
+ * The same measures by each path: for a master in order of time, for one with a row out of order,
+ * and in parts.
  */
-class SortedWindowTest {
+class WindowPathsTest {
   private static final int TIME = 1;
   private static final int WHOLE = 2;
   private static final int REAL = 3;
@@ -65,7 +69,7 @@ class SortedWindowTest {
     return rows;
   }
 
-  private static MatchPlan plan(Random random, int span) {
+  private static MatchPlan plan(Random random, Supplier<Limit> limit) {
     List<Measure> measures = new ArrayList<>();
     List<Optional<WindowPlan.Argument>> arguments = new ArrayList<>();
     for (int count = 1 + random.nextInt(4); count > 0; count--) {
@@ -78,12 +82,7 @@ class SortedWindowTest {
     return plan(
         pick(random, List.of(Direction.values())),
         random.nextInt(3) == 0,
-        () ->
-            random.nextInt(6) == 0
-                ? Limit.NONE
-                : Limit.parse(
-                        "" + pick(random, List.of(0, 1, 7, span / 50, span / 3, Long.MAX_VALUE)))
-                    .orElseThrow(),
+        limit,
         measures,
         arguments);
   }
@@ -114,10 +113,20 @@ class SortedWindowTest {
 
   private static List<List<Object>> measures(
       MatchPlan plan, List<Object[]> left, List<Object[]> master) {
+    return measures(plan, left, master, Plans.ROOMY, Storage.IN_MEMORY);
+  }
+
+  private static List<List<Object>> measures(
+      MatchPlan plan,
+      List<Object[]> left,
+      List<Object[]> master,
+      MatchContext context,
+      Storage storage) {
     List<ComputedColumn> columns = ComputedColumn.of(plan.options());
     List<List<Object>> rows = new ArrayList<>();
     try (MatchResult result =
-        new MatchOperator(plan, Plans.ROOMY).run(Plans.source(left), Plans.source(master))) {
+        new MatchOperator(plan, context).run(Plans.source(left), Plans.source(master))) {
+      assertThat(result.storage()).isEqualTo(storage);
       for (MatchCursor cursor = result.open(); cursor.next(); ) {
         List<Object> row = new ArrayList<>(List.of(cursor.matched()));
         for (ComputedColumn column : columns) {
@@ -155,10 +164,37 @@ class SortedWindowTest {
       if (!small) {
         left.sort(byTime);
       }
-      MatchPlan plan = plan(random, span);
+      MatchPlan plan =
+          plan(
+              random,
+              () ->
+                  random.nextInt(6) == 0
+                      ? Limit.NONE
+                      : Limit.parse(
+                              ""
+                                  + pick(
+                                      random,
+                                      List.of(0, 1, 7, span / 50, span / 3, Long.MAX_VALUE)))
+                          .orElseThrow());
       assertThat(measures(plan, left, master))
           .as("seed %d", seed)
           .isEqualTo(measures(plan, left, outOfOrder(master)));
+    }
+  }
+
+  @Test
+  void keysThatAreCutByRollValueGiveTheSameMeasures() {
+    for (int seed = 0; seed < 40; seed++) {
+      Random random = new Random(seed * 7_919L);
+      int keys = pick(random, List.of(1, 2));
+      List<Object[]> master = rows(random, 6_000, keys, -3_000, 6_000);
+      List<Object[]> left = rows(random, pick(random, List.of(20, 3_000)), keys, -3_100, 6_200);
+      MatchPlan plan =
+          plan(random, () -> Limit.parse("" + pick(random, List.of(0, 1, 7, 90))).orElseThrow());
+      MatchContext tight = new MatchContext(MemoryBudget.of(150_000), SpillFile::create, () -> {});
+      assertThat(measures(plan, left, master, tight, Storage.IN_PARTS))
+          .as("seed %d", seed)
+          .isEqualTo(measures(plan, left, master));
     }
   }
 
