@@ -70,11 +70,36 @@ class H2DetoursTest {
               "SELECT * FROM %s q ROLLING MATCH f USING (d) ROLL n WHERE q.d = 0");
           check(db, query, table, "SELECT * FROM f ROLLING MATCH %s q ON q.d = 0 ROLL n");
         }
+        db.run("CREATE VIEW over_v AS SELECT * FROM v");
+        for (String table : List.of("cte", "v", "public.v", "over_v", "(TABLE v)")) {
+          check(
+              db,
+              query,
+              table,
+              "SELECT * FROM f ROLLING MATCH f m ROLL n LEFT JOIN %s q ON q.d = m.d");
+          check(
+              db,
+              query,
+              table,
+              "SELECT * FROM (SELECT * FROM %s q WHERE d = 0) q ROLLING MATCH f ROLL n");
+          check(
+              db,
+              query,
+              table,
+              "SELECT m.n, q.n FROM f JOIN %s q ON q.d = f.d ROLLING MATCH f m ROLL q.n TO m.n");
+          check(
+              db,
+              query,
+              table,
+              "SELECT m.n FROM f ROLLING MATCH f m ROLL n WHERE EXISTS (SELECT 1 FROM %s AS q (x,"
+                  + " y) WHERE y = m.d AND x >= m.n)");
+        }
         check(
             db,
             query,
-            "cte",
-            "SELECT * FROM f ROLLING MATCH f m ROLL n LEFT JOIN %s q ON q.d = m.d");
+            "v",
+            "SELECT m.n, %1$s.* FROM f ROLLING MATCH f m ROLL n JOIN %1$s ON %1$s.n = m.n WHERE"
+                + " %1$s.d = 0");
         String ofMatch =
             query.replaceFirst("FROM f", "FROM (SELECT m.* FROM f ROLLING MATCH f m ROLL n) f");
         check(

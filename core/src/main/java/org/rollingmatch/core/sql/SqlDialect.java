@@ -27,6 +27,7 @@ public record SqlDialect(Family family, Fold unquoted, boolean ignoreCase) {
           Ability.HASH_IN_NAMES,
           Ability.VARIABLES,
           Ability.QUALIFY_AND_MINUS,
+          Ability.NEEDS_DETOURS,
           Ability.BARE_UNITS,
           Ability.LABELS_BY_TEXT);
   private static final Set<Ability> OF_POSTGRESQL =
@@ -78,6 +79,10 @@ public record SqlDialect(Family family, Fold unquoted, boolean ignoreCase) {
     QUESTION_MARK_OPERATOR,
     /** The key words QUALIFY and MINUS. */
     QUALIFY_AND_MINUS,
+    /**
+     * Gives wrong rows for some SQL, as when it moves a condition into a query that counts rows.
+     */
+    NEEDS_DETOURS,
     /** The key word RETURNING. */
     RETURNING,
     /** Functions such as DATEADD take a unit as a bare word. */

@@ -2,6 +2,7 @@ package org.rollingmatch.h2.match;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.h2.command.Parser;
 import org.h2.command.query.Query;
@@ -23,6 +24,9 @@ import org.rollingmatch.h2.internal.SharedViews;
  * <p>They bypass JDBC, whose nested statements would disable cancel and restart the timeout.
  */
 public final class H2Queries {
+  private static final Pattern COUNTS_ROWS =
+      Pattern.compile("\\b(QUALIFY|ROWNUM|OFFSET|FETCH)\\b(?!\")");
+
   private final SessionLocal session;
   private final List<Parameter> parameters;
   private boolean reusable = true;
@@ -42,6 +46,11 @@ public final class H2Queries {
             : SqlDialect.Family.H2,
         settings.databaseToUpper ? SqlDialect.Fold.UPPER : fold,
         settings.caseInsensitiveIdentifiers);
+  }
+
+  /** Whether a query, as H2 spells it, may keep or number rows by their count. */
+  public static boolean countsRows(String sql) {
+    return COUNTS_ROWS.matcher(sql).find();
   }
 
   /** An error of ours as H2 carries it to the caller, with its SQLState. */

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
-import java.util.regex.Pattern;
 import org.h2.command.query.Query;
 import org.h2.command.query.Select;
 import org.h2.engine.SessionLocal;
@@ -36,7 +35,6 @@ import org.rollingmatch.h2.type.H2Cell;
 
 /** The query that reads one input, and how its columns become the cells of the operator's rows. */
 final class InputQuery implements SqlPlanner.Cells, AutoCloseable {
-  private static final Pattern COUNTS_ROWS = Pattern.compile("QUALIFY|ROWNUM|OFFSET|FETCH");
 
   /**
    * A cell.
@@ -144,14 +142,13 @@ final class InputQuery implements SqlPlanner.Cells, AutoCloseable {
     }
   }
 
-  /** H2 moves a filter into a view, where it changes what these clauses count. */
+  /** H2 moves a filter into a view, even into one that counts rows. */
   boolean readsViewThatFiltersChange() {
     return isFiltered()
         && Dependencies.of(List.of(described)).stream()
             .anyMatch(
                 table ->
-                    table instanceof TableView view
-                        && COUNTS_ROWS.matcher(view.getQuerySQL()).find());
+                    table instanceof TableView view && H2Queries.countsRows(view.getQuerySQL()));
   }
 
   boolean isFiltered() {

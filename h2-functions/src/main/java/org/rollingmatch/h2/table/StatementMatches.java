@@ -15,6 +15,7 @@ import org.h2.engine.SessionLocal;
 import org.h2.expression.Parameter;
 import org.h2.message.DbException;
 import org.h2.table.Table;
+import org.h2.util.HasSQL;
 import org.h2.value.Value;
 import org.h2.value.ValueVarchar;
 import org.jspecify.annotations.Nullable;
@@ -89,6 +90,15 @@ public final class StatementMatches {
   public List<String> columnNames(String query) throws SQLException {
     try {
       return queries.columnNames(query);
+    } catch (DbException e) {
+      throw e.getSQLException();
+    }
+  }
+
+  /** What EXPLAIN gives for a query. Call it within {@link #attached}. */
+  public String plan(String query) throws SQLException {
+    try {
+      return queries.prepare(query).getPlanSQL(HasSQL.ADD_PLAN_INFORMATION);
     } catch (DbException e) {
       throw e.getSQLException();
     }

@@ -27,6 +27,9 @@ public interface MatchTarget {
   /** Prepares a query without running it, and gives its columns' labels. Failing does no harm. */
   List<String> columnNames(String query) throws SQLException;
 
+  /** On H2: whether a query reads a view that keeps or numbers rows by their count. */
+  boolean readsCountingView(String query) throws SQLException;
+
   /** Whether a query calls a function that may give another value each time. */
   default boolean isVolatile(String query) throws SQLException {
     return false;

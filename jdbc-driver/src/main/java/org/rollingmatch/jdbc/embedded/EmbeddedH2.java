@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
+import org.h2.command.Prepared;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.value.Value;
@@ -185,6 +186,12 @@ public class EmbeddedH2 implements Database {
     public List<String> columnNames(String query) throws SQLException {
       cancellation.check();
       return matches.columnNames(query);
+    }
+
+    @Override
+    public boolean readsCountingView(String query) throws SQLException {
+      cancellation.check();
+      return H2Queries.countsRows(matches.plan(query));
     }
 
     @Override

@@ -42,7 +42,7 @@ public final class H2Detours {
 
   /** Does nothing in another database's SQL. */
   static void add(TokenList text, Edits edits, boolean isView) {
-    if (!text.dialect().has(SqlDialect.Ability.QUALIFY_AND_MINUS)) {
+    if (!text.dialect().has(SqlDialect.Ability.NEEDS_DETOURS)) {
       return;
     }
     Fences.add(text, edits, isView);

@@ -51,6 +51,11 @@ public final class Execution implements AutoCloseable {
           }
 
           @Override
+          public boolean readsCountingView(String query) throws SQLException {
+            return runner.server().readsCountingView(runner, query);
+          }
+
+          @Override
           public boolean isVolatile(String query) throws SQLException {
             return runner.server().isVolatile(runner, query);
           }

@@ -86,7 +86,7 @@ public final class InputRows implements SqlPlanner.Cells {
             : runner.server().stored(runner, select, table.get(), alias);
     // H2 would give other rows of a left view that has a QUALIFY, as Fences explains.
     if (stored.isEmpty()
-        && (!left || runner.server().dialect().has(SqlDialect.Ability.QUALIFY_AND_MINUS))) {
+        && (!left || runner.server().dialect().has(SqlDialect.Ability.NEEDS_DETOURS))) {
       filters.clear();
       filters.addAll(input.fixedFilters());
     }

@@ -150,6 +150,11 @@ public abstract class ServerDialect implements AutoCloseable {
     return Optional.empty();
   }
 
+  /** See {@link org.rollingmatch.jdbc.bind.MatchTarget#readsCountingView}. */
+  public boolean readsCountingView(SqlRunner runner, String query) throws SQLException {
+    return false;
+  }
+
   /** See {@link org.rollingmatch.jdbc.bind.MatchTarget#isVolatile}. */
   public boolean isVolatile(SqlRunner runner, String query) throws SQLException {
     return false;

@@ -143,6 +143,12 @@ public final class H2Server extends ServerDialect {
         ((H2Type) key).info(), test, constants -> types(runner, "SELECT " + constants));
   }
 
+  @Override
+  public boolean readsCountingView(SqlRunner runner, String query) throws SQLException {
+    return runner.query(
+        "EXPLAIN " + query, row -> row.next() && H2Queries.countsRows(row.getString(1)));
+  }
+
   /** H2 knows a table's count without reading it. */
   @Override
   public double estimatedRows(SqlRunner runner, InputRows input) throws SQLException {
