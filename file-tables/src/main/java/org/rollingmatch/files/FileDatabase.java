@@ -96,6 +96,7 @@ public final class FileDatabase implements AutoCloseable {
     try (Statement statement = owner.createStatement()) {
       statement.execute("RUNSCRIPT FROM 'classpath:rolling-match.sql'");
       statement.execute(Arithmetic.definition());
+      statement.execute(NegatedRows.definition());
     }
   }
 

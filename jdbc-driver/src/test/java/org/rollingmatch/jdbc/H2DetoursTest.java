@@ -159,6 +159,10 @@ class H2DetoursTest {
         "SELECT n FROM f WHERE (n, n * 0.5) NOT IN ((3, 1.5), (5, 2.6)) AND n BETWEEN 3 AND 6;4 5"
             + " 6",
         "SELECT n FROM f WHERE ((n, n * 0.5) = (3, 1.5)) OR (n, n * 0.5) = (5, 2.6);3",
+        "SELECT n FROM f WHERE (n, n * 0.5) IN ((ABS(3), 1.5), (ABS(5), 2.6));3",
+        "SELECT n FROM f WHERE (n, d) NOT IN (SELECT n, d FROM f WHERE n > 2);1 2",
+        "SELECT n FROM f WHERE NOT EXISTS (SELECT 1 WHERE (n, NULLIF(d, 0)) IN (SELECT n, d FROM"
+            + " f));3 6 9",
         "SELECT n FROM f WHERE (n, d) IN ((d, 1), (2, n));1 2",
         "SELECT m.n FROM f ROLLING MATCH f m ON (m.n, m.n * 0.5) IN ((3, 1.5), (5, 2.6)) ROLL n"
             + " WHERE (f.n, f.n * 0.5) IN ((7, 3.5), (9, 4.6));3",
@@ -172,6 +176,25 @@ class H2DetoursTest {
   void otherQueriesGiveTheRightRows(String sql, String rows) throws SQLException {
     try (Db db = open("jdbc:rollingmatch:files:" + folder, "TABLE f")) {
       assertThat(String.join(" ", db.rows(sql))).isEqualTo(rows);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "(n, NULLIF(d, 0)) NOT IN ((1, 1), (2, 2))",
+        "(n, d) NOT IN (SELECT n, NULLIF(d, 0) FROM f WHERE n < 4)",
+        "NOT (n, NULLIF(d, 0)) IN ((1, 1), (2, 2))",
+        "NOT (n = 9 OR ((n, NULLIF(d, 0)) IN (SELECT 1, 1)))"
+      })
+  void notInOnRowsWithNullsIsRefused(String condition) throws SQLException {
+    try (Db db = open("jdbc:rollingmatch:files:" + folder, "TABLE f")) {
+      for (String from : List.of("f", "f ROLLING MATCH (SELECT 1 AS x) m ROLL n TO x")) {
+        assertThatThrownBy(() -> db.rows("SELECT n FROM " + from + " WHERE " + condition))
+            .isInstanceOf(SQLException.class)
+            .hasMessageStartingWith("NOT IN on several columns met a NULL")
+            .hasMessageNotContaining("KNOWN");
+      }
     }
   }
 

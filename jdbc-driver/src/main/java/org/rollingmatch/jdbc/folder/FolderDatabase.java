@@ -17,6 +17,7 @@ import org.rollingmatch.core.MatchException;
 import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.files.FileDatabase;
+import org.rollingmatch.files.NegatedRows;
 import org.rollingmatch.h2.internal.SessionSql;
 import org.rollingmatch.jdbc.backend.Translation;
 import org.rollingmatch.jdbc.bind.Edits;
@@ -45,7 +46,9 @@ public final class FolderDatabase extends EmbeddedH2 {
     this.definitions = new Definitions(this, names, views);
     SqlDialect dialect = dialect();
     SessionSql.translateBy(
-        session, sql -> Divisions.rewrite(H2Detours.inStatements(sql, dialect), dialect));
+        session,
+        sql ->
+            Divisions.rewrite(H2Detours.inStatements(sql, dialect, NegatedRows.FUNCTION), dialect));
   }
 
   public static FolderDatabase open(String location, Properties properties) throws SQLException {

@@ -1,5 +1,6 @@
 package org.rollingmatch.jdbc.rewrite;
 
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.rollingmatch.core.Fault;
 import org.rollingmatch.core.sql.SqlDialect;
@@ -15,23 +16,34 @@ public final class H2Detours {
 
   private H2Detours() {}
 
-  /** Takes any statements without a match. */
-  public static String inStatements(String sql, SqlDialect dialect) {
-    return rewrite(sql, dialect, false);
+  /**
+   * Takes any statements without a match.
+   *
+   * @param known a SQL function that gives back a truth value, and refuses NULL
+   */
+  public static String inStatements(String sql, SqlDialect dialect, String known) {
+    return rewrite(
+        sql,
+        dialect,
+        (text, edits) -> {
+          RowLists.guardNegated(text, edits, known);
+          add(text, edits, false);
+        });
   }
 
   /** Takes the query of a view. */
   public static String inView(String sql, SqlDialect dialect) {
-    return rewrite(sql, dialect, true);
+    return rewrite(sql, dialect, (text, edits) -> add(text, edits, true));
   }
 
-  private static String rewrite(String sql, SqlDialect dialect, boolean isView) {
+  private static String rewrite(
+      String sql, SqlDialect dialect, BiConsumer<TokenList, Edits> detours) {
     if (!MAY_NEED.matcher(sql).find()) {
       return sql;
     }
     TokenList text = new TokenList(sql, dialect);
     Edits edits = new Edits(text);
-    add(text, edits, isView);
+    detours.accept(text, edits);
     if (!edits.isEmpty() && text.depth() > MOST_DEPTH) {
       throw Fault.TOO_LARGE.error(
           "The statement has over %,d levels of parentheses. Store a part of it in a table.",

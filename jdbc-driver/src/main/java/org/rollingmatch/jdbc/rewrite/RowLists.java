@@ -1,5 +1,7 @@
 package org.rollingmatch.jdbc.rewrite;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import org.rollingmatch.core.sql.Token;
@@ -13,7 +15,8 @@ import org.rollingmatch.jdbc.syntax.ExpressionScanner;
  * 2.5))}. Once it has converted one field of such a row, it gives that type to all later fields.
  *
  * <p>The list becomes a query, which H2 compares rightly. A COALESCE around the term keeps H2 from
- * searching an index for it, which can fail, and from making such a list of an OR of equalities.
+ * searching an index for it, which can fail, and from making such a list of an OR of equalities. A
+ * list that may name columns cannot become a query, so its first row is made to look variable.
  */
 final class RowLists {
   private static final Set<String> BEFORE_TERM =
@@ -34,6 +37,9 @@ final class RowLists {
       if (text.is(list - 1, "IN", "(") && isListOfConstantRows(text, text.inside(list))) {
         edits.surround(text.inside(list), "SELECT * FROM (VALUES ", ")");
         edits.surround(new TokenRange(start, text.after(list)), "COALESCE(", ", NULL)");
+      } else if (text.is(list - 1, "IN", "(") && mayBeConstantRows(text, text.inside(list))) {
+        edits.surround(
+            text.items(text.inside(list)).get(0), "CASE WHEN EXISTS (SELECT) THEN ", " END");
       } else if (text.is(operator, "=")
           && isRow(text, list)
           && isBesideOr(text, start, afterRow(text, list))) {
@@ -50,20 +56,45 @@ final class RowLists {
     return text.is(from - around - 1, "OR") || text.is(to + around, "OR");
   }
 
-  private static boolean isListOfConstantRows(TokenList text, TokenRange list) {
+  /** Puts a function around each IN of a row whose result is negated. */
+  static void guardNegated(TokenList text, Edits edits, String function) {
+    Deque<Boolean> negated = new ArrayDeque<>(List.of(false));
+    for (int start = 0; start < text.size(); start++) {
+      boolean underNot = negated.element() || text.is(start - 1, "NOT");
+      if (text.get(start - 1).in(BEFORE_TERM) && isRow(text, start)) {
+        int operator = afterRow(text, start);
+        if (text.is(operator, "NOT", "IN", "(") || (underNot && text.is(operator, "IN", "("))) {
+          int list = operator + (text.is(operator, "NOT") ? 2 : 1);
+          edits.surround(new TokenRange(start, text.after(list)), function + "(", ")");
+        }
+      }
+      if (text.is(start, "(")) {
+        negated.push(
+            !text.opensQuery(start)
+                && (underNot || (text.is(start - 1, "COALESCE") && text.is(start - 2, "NOT"))));
+      } else if (text.is(start, ")") && negated.size() > 1) {
+        negated.pop();
+      }
+    }
+  }
+
+  private static boolean mayBeConstantRows(TokenList text, TokenRange list) {
     List<TokenRange> items = text.items(list);
     return items.size() > 1
         && items.stream().allMatch(item -> isRow(text, item.from()))
-        && list.tokens().allMatch(i -> isOfConstant(text, i));
+        && list.tokens().noneMatch(i -> text.get(i).kind() == Token.Kind.PARAMETER);
+  }
+
+  private static boolean isListOfConstantRows(TokenList text, TokenRange list) {
+    return mayBeConstantRows(text, list) && list.tokens().allMatch(i -> isOfConstant(text, i));
   }
 
   private static boolean isOfConstant(TokenList text, int index) {
     Token token = text.get(index);
-    return token.isName()
-        ? token.in(OF_CONSTANTS)
-            || text.is(index - 1, "AS")
-            || text.get(index + 1).kind() == Token.Kind.STRING
-        : token.kind() != Token.Kind.PARAMETER;
+    return !token.isName()
+        || token.in(OF_CONSTANTS)
+        || text.is(index - 1, "AS")
+        || text.get(index + 1).kind() == Token.Kind.STRING;
   }
 
   private static boolean isRow(TokenList text, int start) {
