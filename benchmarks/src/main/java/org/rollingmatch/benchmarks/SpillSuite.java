@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.rollingmatch.core.memory.MemoryBudget;
 
@@ -15,8 +16,8 @@ import org.rollingmatch.core.memory.MemoryBudget;
  * Shuffled rows from Parquet to three sums. In {@code limited}, each side has 50,000,000 rows, and
  * each contender runs once in a JVM of its own, whose start is on the clock: ours in a heap of 512
  * MB, and DuckDB with that memory limit. {@code cost} has a fifth of the rows, and compares a
- * budget of 64 MB ({@code ours}) with one that holds everything ({@code in-memory}); and so does
- * {@code hot-window}.
+ * budget of 64 MB ({@code ours}) with one that holds everything ({@code in-memory}); and so do
+ * {@code hot-window} and {@code take}.
  */
 final class SpillSuite implements Suite {
   private static final String OURS =
@@ -26,6 +27,9 @@ final class SpillSuite implements Suite {
   private static final String HOT =
       Checksum.aggregate(
           "SELECT m.v FROM l ROLLING MATCH m ROLL t WITHIN 70000 MEASURES (MIN(v) AS v)");
+
+  private static final String TAKE =
+      Checksum.aggregate("SELECT m.v FROM l ROLLING MATCH m USING (k) ROLL t TAKE 3");
 
   @Override
   public void run(Bench bench) throws Exception {
@@ -47,9 +51,13 @@ final class SpillSuite implements Suite {
       Path folder = write(Workloads.rows(10_000_000, bench.scale()));
       compareBudgets(bench, "cost", folder, OURS, duckDb(folder));
     }
-    if (bench.wantsWorkload("hot-window")) {
-      Path folder = write(Workloads.rows(10_000_000, bench.scale()));
-      compareBudgets(bench, "hot-window", folder, HOT, within("4g", folder, HOT));
+    for (Map.Entry<String, String> job :
+        List.of(Map.entry("hot-window", HOT), Map.entry("take", TAKE))) {
+      if (bench.wantsWorkload(job.getKey())) {
+        Path folder = write(Workloads.rows(10_000_000, bench.scale()));
+        compareBudgets(
+            bench, job.getKey(), folder, job.getValue(), within("4g", folder, job.getValue()));
+      }
     }
   }
 

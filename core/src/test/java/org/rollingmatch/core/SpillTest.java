@@ -46,7 +46,7 @@ class SpillTest {
 
   private static RowSource rows(int count) {
     return Plans.source(
-        LongStream.range(0, count).mapToObj(i -> new Object[] {i % 7, i * 31 % 1_000}).toList());
+        LongStream.range(0, count).mapToObj(i -> new Object[] {i % 97, i * 31 % 1_000}).toList());
   }
 
   private static RowSource rows() {
@@ -68,14 +68,20 @@ class SpillTest {
     }
   }
 
-  /** TAKE is never matched in parts. */
-  private MatchResult run(Storage storage, Runnable checkCanceled) {
+  private enum Way {
+    PARTS,
+    TAKE_IN_PARTS,
+    SORT
+  }
+
+  /** One key of a window without limits cannot be cut. */
+  private MatchResult run(Way way, Runnable checkCanceled) {
     MatchPlan plan = Plans.ofLongs(Plans.BACK);
-    if (storage == Storage.SORTED_ON_DISK) {
+    if (way != Way.PARTS) {
       plan =
           new MatchPlan(
               Plans.BACK.withWindow(new WindowOptions(WindowOptions.Take.COUNT, false, List.of())),
-              plan.keys(),
+              way == Way.SORT ? List.of() : plan.keys(),
               List.of(),
               plan.left(),
               plan.master(),
@@ -83,11 +89,12 @@ class SpillTest {
               new WindowPlan(Limit.parse("1").orElseThrow(), List.of(), List.of()),
               plan.spelling());
     }
-    int count = storage == Storage.IN_PARTS ? 12_000 : 3_000;
+    int count = way == Way.SORT ? 3_000 : 12_000;
     MatchResult result =
         new MatchOperator(plan, new MatchContext(budget, this::faultyFile, checkCanceled))
             .run(rows(count), rows(count));
-    assertThat(result.storage()).isEqualTo(storage);
+    assertThat(result.storage())
+        .isEqualTo(way == Way.SORT ? Storage.SORTED_ON_DISK : Storage.IN_PARTS);
     return result;
   }
 
@@ -97,15 +104,15 @@ class SpillTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"IN_PARTS", "SORTED_ON_DISK"})
-  void aFullDiskAtAnyPointIsAClearError(Storage storage) {
-    run(storage, () -> {}).close();
+  @EnumSource
+  void aFullDiskAtAnyPointIsAClearError(Way way) {
+    run(way, () -> {}).close();
     assertThat(channels).isNotEmpty();
     assertNothingIsHeld();
     int calls = Integer.MAX_VALUE - callsLeft;
     for (int allowed = 0; allowed < calls; allowed += 1 + calls / 50) {
       callsLeft = allowed;
-      assertThatThrownBy(() -> run(storage, () -> {}))
+      assertThatThrownBy(() -> run(way, () -> {}))
           .hasMessageContainingAll(
               "No space left on device", folder.toString(), "rollingmatch.spillDirectory")
           .hasRootCauseInstanceOf(IOException.class)
@@ -115,10 +122,10 @@ class SpillTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"IN_PARTS", "SORTED_ON_DISK"})
-  void aCancelAtAnyPointFreesEverything(Storage storage) {
+  @EnumSource
+  void aCancelAtAnyPointFreesEverything(Way way) {
     AtomicInteger checks = new AtomicInteger();
-    run(storage, checks::incrementAndGet).close();
+    run(way, checks::incrementAndGet).close();
     assertThat(checks.get()).isGreaterThan(20);
     for (int allowed = 0; allowed < checks.get(); allowed += 1 + checks.get() / 50) {
       AtomicInteger left = new AtomicInteger(allowed);
@@ -128,7 +135,7 @@ class SpillTest {
               throw CANCELED.error("stop");
             }
           };
-      assertThatThrownBy(() -> run(storage, check)).hasMessage("stop");
+      assertThatThrownBy(() -> run(way, check)).hasMessage("stop");
       assertNothingIsHeld();
     }
   }

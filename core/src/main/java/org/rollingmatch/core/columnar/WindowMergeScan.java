@@ -60,7 +60,7 @@ final class WindowMergeScan {
       report.add(row, cell -> inputs.master().get(cell).get(winner), found[row] >>> Integer.SIZE);
     }
     if (plan.options().form() == Form.TAKEN_ROWS) {
-      winners.setTaken(new FoundAgain(plan, inputs, codes));
+      winners.setTaken(new FoundAgain(plan, inputs, codes, winners.rows()));
     }
   }
 
@@ -128,7 +128,8 @@ final class WindowMergeScan {
         winners.rows()[row] = 0;
         winners.measures().compute(row, tables, window, timeline);
       } else if (form == Form.TAKEN_ROWS) {
-        winners.rows()[row] = timeline.position(0);
+        // No winner is read, so its entry keeps the place from which the window is found again.
+        winners.rows()[row] = window.backEnd();
         winners.setTakenCount(row, window.size());
       } else {
         int place = tables.choose(window);
@@ -150,12 +151,14 @@ final class WindowMergeScan {
   private static final class FoundAgain implements TakenRows {
     private final KeyCodes codes;
     private final long[] leftValues;
+    private final int[] backEnds;
     private final PackedTimeline timeline;
     private final Window window;
     private int located = Winners.NONE;
     private int place;
 
-    FoundAgain(MatchPlan plan, PackedTimeline.Inputs inputs, KeyCodes codes) {
+    FoundAgain(MatchPlan plan, PackedTimeline.Inputs inputs, KeyCodes codes, int[] backEnds) {
+      this.backEnds = backEnds;
       this.codes = codes;
       this.leftValues = inputs.rolls().left();
       this.timeline = new PackedTimeline(inputs);
@@ -167,6 +170,7 @@ final class WindowMergeScan {
       if (left != located) {
         timeline.moveToKey(codes.code(codes.left()[left]));
         timeline.moveToLeft(left, leftValues[left]);
+        window.startNear(backEnds[left]);
         window.locate();
         located = left;
       }

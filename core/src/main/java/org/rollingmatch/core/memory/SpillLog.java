@@ -32,11 +32,15 @@ public final class SpillLog implements AutoCloseable {
 
   public void addLongs(long[] values, int count) {
     for (int i = 0; i < count; i++) {
-      if (!buffer.hasRemaining()) {
-        flush();
-      }
-      buffer.putLong(values[i]);
+      addLong(values[i]);
     }
+  }
+
+  public void addLong(long value) {
+    if (!buffer.hasRemaining()) {
+      flush();
+    }
+    buffer.putLong(value);
   }
 
   /** Returns where they are, for {@link #getBytes}. */

@@ -104,9 +104,9 @@ public final class MatchOperator {
 
   private Optional<MatchResult> inParts(
       OperatorInput left, OperatorInput master, Runnable closeBoth) {
-    boolean repeatsLeftRows = plan.options().form() == MatchOptions.Form.TAKEN_ROWS;
+
     boolean hasRoom = context.budget().limit() > 0;
-    if (repeatsLeftRows || !hasRoom || !Shortcut.PARTS.isOn()) {
+    if (!hasRoom || !Shortcut.PARTS.isOn()) {
       return Optional.empty();
     }
     Optional<RowSource.Columns> leftColumns = left.columns();

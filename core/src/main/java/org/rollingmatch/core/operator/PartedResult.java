@@ -28,8 +28,8 @@ import org.rollingmatch.core.store.SharedWork;
 import org.rollingmatch.core.type.CellType;
 
 /**
- * A match that is made part by part, each in memory, and gives each left row at most once. What the
- * left rows got is on disk, and the cells stay in the inputs' columns.
+ * A match that is made part by part, each in memory. What the left rows got is on disk, and the
+ * cells stay in the inputs' columns.
  */
 final class PartedResult extends MatchResult {
   private static final List<MatchStatus> STATUSES = List.of(MatchStatus.values());
@@ -65,7 +65,10 @@ final class PartedResult extends MatchResult {
   private @Nullable IntBuffer leftPositions;
 
   private IntBuffer unused = winners;
-  private int rowsOfLeft;
+  private long rowsOfLeft;
+
+  /** Under TAKE alone, in place of the winners. */
+  private @Nullable PartedTakes takes;
 
   /** For each master cell, its packed values from the output row {@link #aheadFrom} on. */
   private final long[] @Nullable [] ahead;
@@ -104,12 +107,20 @@ final class PartedResult extends MatchResult {
   boolean run() {
     boolean done = false;
     try (Parts parts = new Parts(plan, context, left, master)) {
-      winners = disk.allocate(left.rows());
+      if (plan.options().form() == MatchOptions.Form.TAKEN_ROWS) {
+        takes = new PartedTakes(plan.options().join(), left.rows(), disk, context);
+      } else {
+        winners = disk.allocate(left.rows());
+      }
       audits = disk.allocate(plan.options().audit() ? left.rows() : 0);
       if (parts.forEach(this::match)) {
         reports.nullKeys().addAll(cell -> left.cells().get(cell).hasNull(left.rows()));
         measures = measureSpool.finish().cells();
-        listRows();
+        if (takes == null) {
+          listRows();
+        } else {
+          listRows(takes);
+        }
         done = true;
       }
       return done;
@@ -131,6 +142,9 @@ final class PartedResult extends MatchResult {
     boolean measured = plan.options().form() == MatchOptions.Form.MEASURES;
     boolean audit = plan.options().audit();
     int rows = part.leftPositions().length;
+    if (takes != null) {
+      takes.add(part, found, audit);
+    }
     Parallel.slices(
         rows,
         measured ? 1 : Parallel.parts(rows),
@@ -143,7 +157,7 @@ final class PartedResult extends MatchResult {
               measureCells.put(measure -> found.measure(row, measure), cells, 0);
               measureSpool.add(cells);
               winners.put(position, measureSpool.rows());
-            } else if (found.rows()[row] != Winners.NONE) {
+            } else if (found.rows()[row] != Winners.NONE && takes == null) {
               winners.put(position, part.masterPositions()[found.rows()[row]] + 1);
             }
             if (audit) {
@@ -170,6 +184,15 @@ final class PartedResult extends MatchResult {
     }
   }
 
+  private void listRows(PartedTakes taken) {
+    long unmatched = taken.finish();
+    reports.dropped().add(() -> unmatched);
+    rowsOfLeft = taken.runs().size();
+    if (plan.options().join().addsUnusedRows()) {
+      unused = list(master.rows(), position -> !taken.isUsed(position));
+    }
+  }
+
   private IntBuffer list(int rows, IntPredicate wanted) {
     IntBuffer positions = disk.allocate((int) IntStream.range(0, rows).filter(wanted).count());
     IntStream.range(0, rows).filter(wanted).forEach(positions::put);
@@ -178,7 +201,7 @@ final class PartedResult extends MatchResult {
 
   @Override
   public long size() {
-    return (long) rowsOfLeft + unused.capacity();
+    return rowsOfLeft + unused.capacity();
   }
 
   @Override
@@ -191,14 +214,18 @@ final class PartedResult extends MatchResult {
     if (row >= rowsOfLeft) {
       return MatchCursor.NO_LEFT_ROW;
     }
+    if (takes != null) {
+      return takes.runs().leftOf(row);
+    }
     return leftPositions == null ? row : leftPositions.get((int) row);
   }
 
   /** Negative if the row has no master row. */
   private int masterPosition(long row) {
-    return row >= rowsOfLeft
-        ? unused.get((int) (row - rowsOfLeft))
-        : winners.get((int) leftPosition(row)) - 1;
+    if (row >= rowsOfLeft) {
+      return unused.get((int) (row - rowsOfLeft));
+    }
+    return takes != null ? takes.masterPosition(row) : winners.get((int) leftPosition(row)) - 1;
   }
 
   @Override
@@ -208,7 +235,7 @@ final class PartedResult extends MatchResult {
 
   @Override
   public Optional<ColumnSource> leftColumn(int cell) {
-    return size() == left.rows() && leftPositions == null
+    return size() == left.rows() && leftPositions == null && takes == null
         ? Optional.of(left.cells().get(cell))
         : Optional.empty();
   }
@@ -258,12 +285,14 @@ final class PartedResult extends MatchResult {
 
   @Override
   long duplicates(long row) {
-    return Integer.toUnsignedLong(audits.get((int) leftPosition(row))) >>> STATUS_BITS;
+    return takes != null
+        ? takes.duplicates(row)
+        : Integer.toUnsignedLong(audits.get((int) leftPosition(row))) >>> STATUS_BITS;
   }
 
   @Override
   long rank(long row) {
-    return 1;
+    return takes != null ? takes.runs().rankOf(row) + 1L : 1;
   }
 
   @Override
@@ -277,7 +306,10 @@ final class PartedResult extends MatchResult {
     audits = winners;
     unused = winners;
     leftPositions = leftPositions == null ? null : winners;
-    try (measureSpool) {
+    PartedTakes taken = takes;
+    takes = null;
+    try (measureSpool;
+        taken) {
       disk.close();
     }
   }

@@ -20,10 +20,10 @@ final class TakenResult extends MemoryResult {
 
   private final int[] unused;
 
-  /** The output row that was asked for last, and its left row. */
-  private long current = -1;
+  private final RowRuns runs;
 
-  private int leftRow;
+  /** The output row that was asked for last. */
+  private long current = -1;
 
   TakenResult(
       MatchPlan plan, Reports reports, Inputs inputs, Winners winners, MatchContext context) {
@@ -34,6 +34,7 @@ final class TakenResult extends MemoryResult {
     for (int i = 0; i + 1 < starts.length; i++) {
       starts[i + 1] = starts[i] + Math.max(winners.takenCount(i), join.keeps(false) ? 1 : 0);
     }
+    this.runs = new RowRuns(left -> starts[left], winners.rows().length);
     try {
       this.unused = join.addsUnusedRows() ? unused(used(context)).toArray() : new int[0];
     } catch (RuntimeException | Error e) {
@@ -58,37 +59,15 @@ final class TakenResult extends MemoryResult {
     return starts[starts.length - 1];
   }
 
-  /** Moves to an output row that has a left row. */
-  private void moveTo(long row) {
-    if (row == current) {
-      return;
+  /** Moves to an output row that has a left row, and returns whether it has a master row too. */
+  private boolean moveTo(long row) {
+    int leftRow = runs.leftOf(row);
+    boolean matched = winners.takenCount(leftRow) > 0;
+    if (matched && row != current) {
+      taken.moveTo(leftRow, runs.rankOf(row));
+      current = row;
     }
-    if (row == current + 1 && row >= starts[leftRow]) {
-      while (starts[leftRow + 1] <= row) {
-        leftRow++;
-      }
-    } else if (row < starts[leftRow] || row >= starts[leftRow + 1]) {
-      leftRow = leftOf(row);
-    }
-    current = row;
-    if (winners.takenCount(leftRow) > 0) {
-      taken.moveTo(leftRow, (int) (row - starts[leftRow]));
-    }
-  }
-
-  /** The last left row that starts at or before an output row. */
-  private int leftOf(long row) {
-    int low = 0;
-    int high = starts.length - 1;
-    while (high - low > 1) {
-      int middle = (low + high) >>> 1;
-      if (starts[middle] <= row) {
-        low = middle;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
+    return matched;
   }
 
   @Override
@@ -101,8 +80,7 @@ final class TakenResult extends MemoryResult {
     if (row >= rowsOfLeft()) {
       return MatchCursor.NO_LEFT_ROW;
     }
-    moveTo(row);
-    return leftRow;
+    return runs.leftOf(row);
   }
 
   @Override
@@ -110,8 +88,7 @@ final class TakenResult extends MemoryResult {
     if (row >= rowsOfLeft()) {
       return unused[(int) (row - rowsOfLeft())];
     }
-    moveTo(row);
-    return winners.takenCount(leftRow) == 0 ? Winners.NONE : taken.position();
+    return moveTo(row) ? taken.position() : Winners.NONE;
   }
 
   @Override
@@ -122,8 +99,7 @@ final class TakenResult extends MemoryResult {
 
   @Override
   long rank(long row) {
-    moveTo(row);
-    return row - starts[leftRow] + 1;
+    return runs.rankOf(row) + 1L;
   }
 
   @Override

@@ -100,6 +100,14 @@ public final class Window {
     addSpan(aheadStart, aheadStart + aheadRows);
   }
 
+  /**
+   * Has the next search start near a place, such as the {@link #backEnd} that its left row had
+   * before.
+   */
+  public void startNear(int place) {
+    zoneStarts[LeftValue.EQUAL] = place;
+  }
+
   private int startOf(int zone) {
     zoneStarts[zone] = left.startOf(zone, zoneStarts[zone], rows.size());
     return zoneStarts[zone];
@@ -211,7 +219,7 @@ public final class Window {
   }
 
   /** The place after the side back. The side ahead starts there, or later. */
-  int backEnd() {
+  public int backEnd() {
     return backEnd;
   }
 
