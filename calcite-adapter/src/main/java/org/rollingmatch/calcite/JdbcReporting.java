@@ -26,6 +26,7 @@ import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.calcite.rel.RollingMatch;
+import org.rollingmatch.calcite.runtime.ExplainAnalyze;
 import org.rollingmatch.calcite.runtime.MatchWarnings;
 import org.rollingmatch.calcite.source.JdbcRows;
 import org.rollingmatch.calcite.source.JdbcSources;
@@ -77,6 +78,7 @@ final class JdbcReporting implements InvocationHandler {
       warnings.clear();
     }
     checkParameter(name, arguments);
+    runAnalysis(proxy, method, arguments);
     Object result;
     AtomicBoolean preparedMatch = new AtomicBoolean();
     Hook.Closeable watch =
@@ -96,6 +98,17 @@ final class JdbcReporting implements InvocationHandler {
     return result != null && type == ResultSet.class
         ? new JdbcReporting(result, proxy, null).as(type)
         : result;
+  }
+
+  /** Puts the query for its report in the place of an EXPLAIN ANALYZE. */
+  private static void runAnalysis(Object proxy, Method method, @Nullable Object[] arguments)
+      throws SQLException {
+    if (proxy instanceof Statement statement
+        && (method.getName().equals("execute") || method.getName().equals("executeQuery"))
+        && method.getParameterCount() > 0
+        && arguments[0] instanceof String sql) {
+      arguments[0] = ExplainAnalyze.run(statement, sql);
+    }
   }
 
   private static Hook.Closeable watchForMatch(AtomicBoolean found) {

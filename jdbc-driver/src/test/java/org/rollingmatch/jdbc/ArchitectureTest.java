@@ -85,7 +85,8 @@ class ArchitectureTest {
   /** Each list has every package of its module. A dot stands for the module's own. */
   @ParameterizedTest
   @CsvSource({
-    "core, . type plan memory row rule window scan store columnar parts operator sql function bind",
+    "core, . type plan memory row rule window scan store packed columnar parts operator sql"
+        + " function bind",
     "h2, internal type lookup match function table .",
     "files, engine column folder cell cell.type cell.table export csv xlsx sas parquet json source"
         + " table .",

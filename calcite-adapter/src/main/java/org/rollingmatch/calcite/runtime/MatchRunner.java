@@ -13,8 +13,8 @@ import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.Enumerator;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.Fault;
-import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.operator.MatchOperator;
+import org.rollingmatch.core.operator.MatchProfile;
 import org.rollingmatch.core.operator.MatchResult;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.PairTest;
@@ -82,6 +82,7 @@ public final class MatchRunner {
   private static final class Input implements RowSource {
     private @Nullable Enumerable<@Nullable Object[]> unopened;
     private @Nullable Enumerator<@Nullable Object[]> rows;
+    private long read;
 
     Input(Enumerable<@Nullable Object[]> rows) {
       this.unopened = rows;
@@ -98,6 +99,7 @@ public final class MatchRunner {
         return false;
       }
       System.arraycopy(rows.current(), 0, row, 0, row.length);
+      read++;
       return true;
     }
 
@@ -121,6 +123,8 @@ public final class MatchRunner {
     private final int masterCount;
     private final boolean givesMaster;
     private final List<ComputedColumn> computed;
+    private final MatchProfile.Run run = new MatchProfile.Run();
+    private long given;
     private @Nullable MatchResult result;
     private @Nullable MatchCursor cursor;
     private @Nullable Object @Nullable [] current;
@@ -134,14 +138,15 @@ public final class MatchRunner {
       this.masterCount = plan.master().types().size();
       this.givesMaster = plan.options().givesMasterColumns();
       this.computed = ComputedColumn.of(plan.options());
-      MatchOperator operator = new MatchOperator(plan, MatchContext.shared(cancelCheck(context)));
+      MatchOperator operator = new MatchOperator(plan, run.context(cancelCheck(context)));
       try {
         if (streams) {
           cursor = operator.stream(left, master, Ties.STORED_ORDER);
         } else {
           result = operator.run(left, master);
           cursor = result.open();
-          report(cursor);
+          run.end(MatchRunner.this, result);
+          warn(cursor);
         }
       } catch (RuntimeException | Error e) {
         close();
@@ -149,8 +154,7 @@ public final class MatchRunner {
       }
     }
 
-    private void report(MatchCursor from) {
-      from.report(MatchRunner.this);
+    private void warn(MatchCursor from) {
       MatchWarnings.add(context, MatchRunner.this, from.warnings());
     }
 
@@ -168,6 +172,7 @@ public final class MatchRunner {
     }
 
     private @Nullable Object[] row(MatchCursor from) {
+      given++;
       @Nullable Object[] row = new Object[leftCount + masterCount + computed.size()];
       for (int i = 0; i < leftCount; i++) {
         row[i] = from.left(i);
@@ -234,7 +239,8 @@ public final class MatchRunner {
       try (held;
           open) {
         if (open != null && streams) {
-          report(open);
+          run.end(MatchRunner.this, open, new MatchProfile.Rows(left.read, master.read, given));
+          warn(open);
         }
       } finally {
         try {

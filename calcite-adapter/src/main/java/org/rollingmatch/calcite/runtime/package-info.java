@@ -7,7 +7,7 @@
  * </pre>
  *
  * <p>{@link CalciteCells} tells the operator how to compare, pack and spill Calcite's values.
- * Nothing here knows the planner's nodes.
+ * {@link ExplainAnalyze} reports on the runs. Nothing here knows the planner's nodes.
  */
 @NullMarked
 package org.rollingmatch.calcite.runtime;

@@ -1,5 +1,7 @@
 package org.rollingmatch.core.columnar;
 
+import org.rollingmatch.core.packed.KeyCodes;
+import org.rollingmatch.core.packed.PackedRolls;
 import org.rollingmatch.core.store.Parallel;
 
 /**

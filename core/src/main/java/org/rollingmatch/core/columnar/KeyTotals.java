@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.Measure.Aggregate;
+import org.rollingmatch.core.packed.PackedRolls;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.WindowPlan;
 import org.rollingmatch.core.store.StoredColumn;

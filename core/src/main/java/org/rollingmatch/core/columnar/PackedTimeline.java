@@ -5,6 +5,8 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.memory.Longs;
+import org.rollingmatch.core.packed.PackedReach;
+import org.rollingmatch.core.packed.PackedRolls;
 import org.rollingmatch.core.rule.KeepOrder;
 import org.rollingmatch.core.store.StoredColumn;
 import org.rollingmatch.core.window.LeftValue;

@@ -5,6 +5,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchOptions.Direction;
+import org.rollingmatch.core.packed.KeyCodes;
+import org.rollingmatch.core.packed.PackedRolls;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.rule.NeighbourRules;
 import org.rollingmatch.core.store.Parallel;

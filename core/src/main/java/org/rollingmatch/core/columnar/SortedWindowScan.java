@@ -2,6 +2,9 @@ package org.rollingmatch.core.columnar;
 
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.rollingmatch.core.packed.KeyCodes;
+import org.rollingmatch.core.packed.PackedRolls;
+import org.rollingmatch.core.packed.WindowBounds;
 import org.rollingmatch.core.store.Parallel;
 
 /**

@@ -6,6 +6,7 @@ import org.rollingmatch.core.MatchOptions.Form;
 import org.rollingmatch.core.MatchOptions.Keep;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.memory.Scratch;
+import org.rollingmatch.core.packed.KeyCodes;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.rule.DuplicateReport;
 import org.rollingmatch.core.rule.KeepOrder;

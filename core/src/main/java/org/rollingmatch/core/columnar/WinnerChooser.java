@@ -2,6 +2,8 @@ package org.rollingmatch.core.columnar;
 
 import java.util.List;
 import org.rollingmatch.core.MatchOptions.Side;
+import org.rollingmatch.core.packed.PackedReach;
+import org.rollingmatch.core.packed.PackedRolls;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.rule.NeighbourRules;
 import org.rollingmatch.core.store.StoredColumn;

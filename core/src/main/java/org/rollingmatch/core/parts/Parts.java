@@ -13,7 +13,6 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.rollingmatch.core.MatchOptions.Side;
-import org.rollingmatch.core.columnar.Borders;
 import org.rollingmatch.core.memory.MappedInts;
 import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.plan.MatchPlan;

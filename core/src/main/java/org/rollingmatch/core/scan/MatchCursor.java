@@ -72,10 +72,13 @@ public abstract class MatchCursor implements AutoCloseable {
   /** The left rows by status, if the context counts them. From a stream, those so far. */
   protected abstract Map<MatchStatus, Long> statuses();
 
+  public final String masterName() {
+    return plan.master().name();
+  }
+
   /** Tells any {@link MatchWatch} of this run of a match. */
   public final void report(Object match) {
-    MatchWatch.report(
-        match, () -> new MatchWatch.Tally(plan.master().name(), plan.options(), statuses()));
+    MatchWatch.report(match, () -> new MatchWatch.Tally(masterName(), plan.options(), statuses()));
   }
 
   /** Frees what a stream holds. The cursors of a {@code MatchResult} hold nothing. */

@@ -1,13 +1,13 @@
 package org.rollingmatch.files.table;
 
 import java.nio.IntBuffer;
-import java.util.Arrays;
 import org.h2.index.Cursor;
 import org.h2.result.Row;
 import org.h2.result.SearchRow;
 import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.files.column.ColumnValues;
+import org.rollingmatch.h2.lookup.LazyRow;
 
 /**
  * Steps through rows of a table. It makes a value only when H2 asks for that column of the current
@@ -68,9 +68,7 @@ final class FileCursor implements Cursor {
 
   @Override
   public Row get() {
-    Value[] values = new Value[readers.length];
-    Arrays.setAll(values, current::getValue);
-    return Row.get(values, SearchRow.MEMORY_CALCULATE, current.getKey());
+    return LazyRow.copyOf(current);
   }
 
   @Override

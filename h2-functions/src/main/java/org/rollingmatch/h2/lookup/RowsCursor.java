@@ -1,11 +1,9 @@
 package org.rollingmatch.h2.lookup;
 
-import java.util.Arrays;
 import java.util.function.Supplier;
 import org.h2.index.Cursor;
 import org.h2.result.Row;
 import org.h2.result.SearchRow;
-import org.h2.value.Value;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over the rows that a supplier gives, until it gives null. */
@@ -25,12 +23,7 @@ final class RowsCursor implements Cursor {
 
   @Override
   public @Nullable Row get() {
-    if (current == null || current instanceof Row) {
-      return (Row) current;
-    }
-    Value[] values = new Value[current.getColumnCount()];
-    Arrays.setAll(values, current::getValue);
-    return Row.get(values, SearchRow.MEMORY_CALCULATE, current.getKey());
+    return current == null || current instanceof Row ? (Row) current : LazyRow.copyOf(current);
   }
 
   @Override

@@ -18,6 +18,7 @@ import org.rollingmatch.core.row.ColumnSource;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.h2.internal.Filters;
+import org.rollingmatch.h2.lookup.LazyRow;
 import org.rollingmatch.h2.type.H2Cell;
 
 /**

@@ -25,9 +25,9 @@ import org.rollingmatch.core.operator.MatchResult;
 import org.rollingmatch.h2.internal.Equality;
 import org.rollingmatch.h2.internal.StrictBounds;
 import org.rollingmatch.h2.lookup.Key;
+import org.rollingmatch.h2.lookup.LazyRow;
 import org.rollingmatch.h2.lookup.Lookups;
 import org.rollingmatch.h2.lookup.SearchIndex;
-import org.rollingmatch.h2.match.LazyRow;
 
 /**
  * Finds the rows of a {@link MatchTable} for one use of it: by row number, or by the equalities on

@@ -10,8 +10,8 @@ import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.plan.PairTest;
 import org.rollingmatch.core.sql.SqlMatch;
 import org.rollingmatch.core.sql.SqlPlanner;
+import org.rollingmatch.h2.lookup.LazyRow;
 import org.rollingmatch.h2.match.H2Match;
-import org.rollingmatch.h2.match.LazyRow;
 import org.rollingmatch.h2.type.H2Cell;
 
 /** The terms of ON that need both rows, evaluated by H2 on the pair that the operator is trying. */

@@ -7,7 +7,6 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Locale;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.operator.MatchProfile;
@@ -68,7 +67,12 @@ public final class Explain implements Database.Prepared {
         explained.execute(parameters, cancellation, this::runToEnd);
         for (ParsedStatement.Plan plan : explained.plans()) {
           text.add(plan.text())
-              .add("  " + profile.of(plan.match()).map(Explain::describe).orElse("Not run"));
+              .add(
+                  "  "
+                      + profile
+                          .of(plan.match())
+                          .map(MatchProfile.Work::describe)
+                          .orElse("Not run"));
         }
       } finally {
         explained.release();
@@ -89,20 +93,6 @@ public final class Explain implements Database.Prepared {
       more = rows.next();
     }
     return true;
-  }
-
-  private static String describe(MatchProfile.Work work) {
-    return String.format(
-        Locale.ROOT,
-        "Ran(%sleftRows=[%d], masterRows=[%d], outputRows=[%d], path=[%s], milliseconds=[%.1f],"
-            + " spilledBytes=[%d])",
-        work.runs() == 1 ? "" : "times=[" + work.runs() + "], ",
-        work.leftRows(),
-        work.masterRows(),
-        work.outputRows(),
-        work.storage().name().toLowerCase(Locale.ROOT).replace('_', ' '),
-        work.nanos() / 1e6,
-        work.spilledBytes());
   }
 
   @Override

@@ -1,4 +1,4 @@
-package org.rollingmatch.core.columnar;
+package org.rollingmatch.core.packed;
 
 import static java.util.Objects.requireNonNull;
 
@@ -26,13 +26,13 @@ import org.rollingmatch.core.type.CellType;
  * nothing. Only keys that the left has need a code. So for integer keys in a small range, the
  * packed columns themselves are the entries, and the master is not even read.
  */
-record KeyCodes(long[] left, long[] master, long base, int count) {
+public record KeyCodes(long[] left, long[] master, long base, int count) {
   private static final long NONE = StoredColumn.NULL;
   private static final long REPEAT = NONE + 1;
   private static final long NEW = NONE + 2;
   private static final int FIRST_ROWS = 1 << 15;
 
-  static KeyCodes of(
+  public static KeyCodes of(
       MatchPlan plan, List<StoredColumn> left, List<StoredColumn> master, SharedWork shared) {
     List<Object> madeFrom =
         plan.keys().stream()
@@ -52,7 +52,8 @@ record KeyCodes(long[] left, long[] master, long base, int count) {
         : codes.withLeftCondition(left.get(leftCondition.getAsInt()));
   }
 
-  static KeyCodes of(List<MatchPlan.Key> keys, List<StoredColumn> left, List<StoredColumn> master) {
+  public static KeyCodes of(
+      List<MatchPlan.Key> keys, List<StoredColumn> left, List<StoredColumn> master) {
     int leftRows = left.get(0).size();
     int masterRows = master.get(0).size();
     KeyCodes codes = null;
@@ -64,7 +65,7 @@ record KeyCodes(long[] left, long[] master, long base, int count) {
   }
 
   /** The code of an entry, or -1. */
-  int code(long entry) {
+  public int code(long entry) {
     long code = entry - base;
     return code >= 0 && code < count ? (int) code : -1;
   }

@@ -1,4 +1,4 @@
-package org.rollingmatch.core.columnar;
+package org.rollingmatch.core.packed;
 
 import java.util.Optional;
 import org.rollingmatch.core.MatchOptions.Side;
@@ -11,9 +11,9 @@ import org.rollingmatch.core.plan.MatchPlan;
  * @param fromLeft whether the window starts just after the left value, as STRICTLY FORWARD does
  * @param toLeft whether it ends just before it
  */
-record WindowBounds(long back, long forward, boolean fromLeft, boolean toLeft) {
+public record WindowBounds(long back, long forward, boolean fromLeft, boolean toLeft) {
   /** Empty for a limit that differs by row, for TAKE's cut, and for a window with a gap. */
-  static Optional<WindowBounds> of(
+  public static Optional<WindowBounds> of(
       MatchPlan plan, PackedRolls rolls, PackedReach back, PackedReach forward) {
     boolean looksBack = plan.options().reaches(Side.BACK);
     boolean looksForward = plan.options().reaches(Side.FORWARD);
@@ -34,12 +34,12 @@ record WindowBounds(long back, long forward, boolean fromLeft, boolean toLeft) {
   }
 
   /** The greatest value before the window of a left value. */
-  long before(long left) {
+  public long before(long left) {
     return fromLeft ? left : PackedRolls.beforeReach(left, back);
   }
 
   /** The greatest value in it. */
-  long last(long left) {
+  public long last(long left) {
     return toLeft ? left - 1 : PackedRolls.lastInReach(left, forward);
   }
 }

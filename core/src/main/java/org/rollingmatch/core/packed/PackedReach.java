@@ -1,4 +1,4 @@
-package org.rollingmatch.core.columnar;
+package org.rollingmatch.core.packed;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +12,9 @@ import org.rollingmatch.core.store.StoredColumn;
  * The greatest distance on one side, as {@link PackedRolls} count it: one for all left rows, or one
  * for each.
  */
-record PackedReach(long constant, long @Nullable [] perRow) {
-  static PackedReach of(MatchPlan plan, List<StoredColumn> left, PackedRolls rolls, Side side) {
+public record PackedReach(long constant, long @Nullable [] perRow) {
+  public static PackedReach of(
+      MatchPlan plan, List<StoredColumn> left, PackedRolls rolls, Side side) {
     RollDomain domain = plan.domain();
     SideLimit reach = new SideLimit(plan.left(), domain, side);
     if (!reach.varies()) {
@@ -29,16 +30,16 @@ record PackedReach(long constant, long @Nullable [] perRow) {
     return new PackedReach(0, perRow);
   }
 
-  long from(int left) {
+  public long from(int left) {
     return perRow == null ? constant : perRow[left];
   }
 
-  boolean allows(int left, long distance) {
+  public boolean allows(int left, long distance) {
     return Long.compareUnsigned(distance, from(left)) <= 0;
   }
 
   /** Whether some left row has a limit. */
-  boolean limits() {
+  public boolean limits() {
     return perRow != null || constant != PackedRolls.UNLIMITED;
   }
 }

@@ -1,4 +1,4 @@
-package org.rollingmatch.core.columnar;
+package org.rollingmatch.core.packed;
 
 import org.rollingmatch.core.store.Parallel;
 import org.rollingmatch.core.store.StoredColumn;

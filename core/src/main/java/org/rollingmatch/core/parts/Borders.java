@@ -1,4 +1,4 @@
-package org.rollingmatch.core.columnar;
+package org.rollingmatch.core.parts;
 
 import java.util.Arrays;
 import java.util.List;
@@ -8,6 +8,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions.Side;
 import org.rollingmatch.core.Measure.Aggregate;
+import org.rollingmatch.core.columnar.Winners;
+import org.rollingmatch.core.packed.KeyCodes;
+import org.rollingmatch.core.packed.PackedRolls;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.plan.SideLimit;
 import org.rollingmatch.core.scan.RowEnds;
@@ -18,7 +21,7 @@ import org.rollingmatch.core.store.StoredColumn;
  * outermost rows, which also tell that the key has rows there; those in reach of a window; and
  * those that last, under THROUGH.
  */
-public final class Borders {
+final class Borders {
   private final MatchPlan plan;
   private final List<StoredColumn> master;
   private final long[] rolls;
@@ -38,7 +41,7 @@ public final class Borders {
   }
 
   /** Whether such rows are all that a match needs from far away, and give the very same result. */
-  public static boolean suffice(MatchPlan plan) {
+  static boolean suffice(MatchPlan plan) {
     // The last digits of a deviation depend on which other rows its tree holds.
     boolean deviates =
         plan.options().window().measures().stream()
@@ -66,7 +69,7 @@ public final class Borders {
    * @param rolls longs that order as the roll values do, or {@link StoredColumn#NULL} for none
    * @param toward the side of these rows on which the left rows lie
    */
-  public static IntStream of(MatchPlan plan, List<StoredColumn> master, long[] rolls, Side toward) {
+  static IntStream of(MatchPlan plan, List<StoredColumn> master, long[] rolls, Side toward) {
     return new Borders(plan, master, rolls, toward).rows();
   }
 

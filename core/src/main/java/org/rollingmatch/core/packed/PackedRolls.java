@@ -1,4 +1,4 @@
-package org.rollingmatch.core.columnar;
+package org.rollingmatch.core.packed;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -23,14 +23,14 @@ import org.rollingmatch.core.type.ValueKind;
  *
  * @param scale for TICKS, the decimal places of a tick
  */
-record PackedRolls(long[] left, long[] master, Form form, int scale) {
-  static final long MISSING = StoredColumn.NULL;
-  static final long UNLIMITED = -1;
+public record PackedRolls(long[] left, long[] master, Form form, int scale) {
+  public static final long MISSING = StoredColumn.NULL;
+  public static final long UNLIMITED = -1;
 
   private static final BigDecimal MOST_TICKS = new BigDecimal(Long.toUnsignedString(UNLIMITED));
 
   /** How the long follows from the roll value. */
-  enum Form {
+  public enum Form {
     /** The value times a power of ten. */
     TICKS,
     /** A double's bits, rearranged to order as a signed long. */
@@ -41,7 +41,7 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
     RANKS
   }
 
-  static PackedRolls of(MatchPlan plan, List<StoredColumn> left, List<StoredColumn> master) {
+  public static PackedRolls of(MatchPlan plan, List<StoredColumn> left, List<StoredColumn> master) {
     // Nothing measures a row or a text, so its rank can stand for it on every path.
     return plan.domain() == RollDomain.ORDER
         ? ofRanks(Ranks.ofFields(plan.rollFields(), left, master), left.get(0).size(), Form.TICKS)
@@ -51,7 +51,7 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
             master.get(plan.master().roll().index()));
   }
 
-  static PackedRolls of(RollDomain domain, StoredColumn left, StoredColumn master) {
+  public static PackedRolls of(RollDomain domain, StoredColumn left, StoredColumn master) {
     if (domain == RollDomain.FLOAT) {
       return new PackedRolls(doubles(left), doubles(master), Form.DOUBLES, 0);
     }
@@ -144,7 +144,7 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
     return fits ? Optional.of(ticks) : Optional.empty();
   }
 
-  long distance(long lower, long upper) {
+  public long distance(long lower, long upper) {
     if (form == Form.TICKS) {
       return upper - lower;
     }
@@ -155,21 +155,21 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
    * The greatest ticks that lie further back than a distance. No row that can match has the least
    * long.
    */
-  static long beforeReach(long ticks, long distance) {
+  public static long beforeReach(long ticks, long distance) {
     return Long.compareUnsigned(distance, ticks - Long.MIN_VALUE) < 0
         ? ticks - distance - 1
         : Long.MIN_VALUE;
   }
 
   /** The greatest ticks within a distance forward. */
-  static long lastInReach(long ticks, long distance) {
+  public static long lastInReach(long ticks, long distance) {
     return Long.compareUnsigned(distance, Long.MAX_VALUE - ticks) < 0
         ? ticks + distance
         : Long.MAX_VALUE;
   }
 
   /** About how long a distance is. */
-  double length(long distance) {
+  public double length(long distance) {
     if (form == Form.DOUBLES) {
       return Double.longBitsToDouble(distance);
     }
@@ -177,7 +177,7 @@ record PackedRolls(long[] left, long[] master, Form form, int scale) {
   }
 
   /** The greatest distance within a reach, which is null for any distance. */
-  long distanceWithin(@Nullable Number reach) {
+  public long distanceWithin(@Nullable Number reach) {
     if (reach == null) {
       return UNLIMITED;
     } else if (form == Form.DOUBLES) {
