@@ -41,6 +41,9 @@ abstract class KeyTotals {
    */
   record Column(long[] values, Kind kind, @Nullable Aggregate[] aggregates, boolean[] countsRows) {}
 
+  /** The slots of so many, and of their keys, fit one array. */
+  static final int MOST_LEFT_ROWS = 1 << 28;
+
   private static final long NULL = StoredColumn.NULL;
 
   /** A slot's longs. The first has the count of rows, and above it that of the NULLs among them. */

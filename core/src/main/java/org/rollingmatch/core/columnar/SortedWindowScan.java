@@ -47,15 +47,16 @@ final class SortedWindowScan {
   }
 
   /**
-   * Sets the measures and returns true. It returns false if the master is out of order or a sum is
-   * too large, and the winners must then be discarded.
+   * Sets the measures and returns true. It returns false if the master is out of order or a sum or
+   * the left is too large, and the winners must then be discarded.
    */
   boolean run(List<KeyTotals.Column> columns) {
-    if (!Parallel.allSlices(
-        masterRows, (from, to) -> BucketSorter.ascends(master, Math.max(0, from - 1), to))) {
+    int size = winners.rows().length;
+    if (size > KeyTotals.MOST_LEFT_ROWS
+        || !Parallel.allSlices(
+            masterRows, (from, to) -> BucketSorter.ascends(master, Math.max(0, from - 1), to))) {
       return false;
     }
-    int size = winners.rows().length;
     int first = BucketSorter.firstFrom(left.values(), size, PackedRolls.MISSING, true);
     int parts =
         Math.min(
