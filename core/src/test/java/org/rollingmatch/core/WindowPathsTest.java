@@ -36,7 +36,7 @@ import org.rollingmatch.core.type.CellType;
 import org.rollingmatch.core.type.JavaCell;
 
 /**
- * The same measures by each path: for a master in order of time, for one with a row out of order,
+ * The same windows by each path: for a master in order of time, for one with a row out of order,
  * and in parts.
  */
 class WindowPathsTest {
@@ -191,11 +191,76 @@ class WindowPathsTest {
       List<Object[]> left = rows(random, pick(random, List.of(20, 3_000)), keys, -3_100, 6_200);
       MatchPlan plan =
           plan(random, () -> Limit.parse("" + pick(random, List.of(0, 1, 7, 90))).orElseThrow());
-      MatchContext tight = new MatchContext(MemoryBudget.of(150_000), SpillFile::create, () -> {});
-      assertThat(measures(plan, left, master, tight, Storage.IN_PARTS))
+
+      assertThat(measures(plan, left, master, within(150_000), Storage.IN_PARTS))
           .as("seed %d", seed)
           .isEqualTo(measures(plan, left, master));
     }
+  }
+
+  /** The order is checked in slices of this length. */
+  @Test
+  void aMasterThatIsOutOfOrderOnlyBetweenTwoSlicesIsSorted() {
+    int slice = 1 << 16;
+    List<Object[]> master =
+        LongStream.range(0, 2 * slice).mapToObj(i -> new Object[] {0L, i % slice, i, 0.0}).toList();
+    MatchPlan plan =
+        plan(
+            Direction.BACK,
+            false,
+            () -> Limit.parse("1").orElseThrow(),
+            List.of(new Measure(Aggregate.COUNT, "N")),
+            List.of(Optional.empty()));
+    assertThat(measures(plan, master.subList(9, 10), master)).containsExactly(List.of(true, "4"));
+  }
+
+  @Test
+  void takenRowsInPartsAreThoseInMemoryInAnyOrderOfReading() {
+    Random random = new Random(1);
+    List<Object[]> left =
+        rows(random, 12_000, 90, 0, 5_000).stream().map(row -> Arrays.copyOf(row, 2)).toList();
+    List<Object[]> master =
+        rows(random, 12_000, 80, 0, 5_000).stream().map(row -> Arrays.copyOf(row, 2)).toList();
+    MatchPlan plain = Plans.ofLongs(Plans.BACK);
+    MatchPlan plan =
+        new MatchPlan(
+            MatchOptions.of(Join.UNSTATED, Direction.BACK, false)
+                .withWindow(new WindowOptions(WindowOptions.Take.COUNT, false, List.of())),
+            plain.keys(),
+            List.of(),
+            plain.left(),
+            plain.master(),
+            Optional.empty(),
+            new WindowPlan(Limit.parse("3").orElseThrow(), List.of(), List.of()),
+            plain.spelling());
+    try (MatchResult whole =
+            new MatchOperator(plan, Plans.ROOMY).run(Plans.source(left), Plans.source(master));
+        MatchResult parted =
+            new MatchOperator(plan, within(600_000))
+                .run(Plans.source(left), Plans.source(master))) {
+      assertThat(parted.storage()).isEqualTo(Storage.IN_PARTS);
+      assertThat(parted.warnings())
+          .isEqualTo(whole.warnings())
+          .anyMatch(warning -> warning.contains("dropped"));
+      assertThat(parted.size()).isEqualTo(whole.size()).isGreaterThan(20_000);
+      List<List<Object>> expected = new ArrayList<>();
+      for (MatchCursor row = whole.open(); row.next(); ) {
+        expected.add(List.of(row.leftPosition(), row.rank(), row.master(TIME)));
+      }
+      MatchResult.Reader reader = parted.open();
+      random
+          .ints(5_000, 0, expected.size())
+          .forEach(
+              row -> {
+                reader.moveTo(row);
+                assertThat(List.of(reader.leftPosition(), reader.rank(), reader.master(TIME)))
+                    .isEqualTo(expected.get(row));
+              });
+    }
+  }
+
+  private static MatchContext within(long budget) {
+    return new MatchContext(MemoryBudget.of(budget), SpillFile::create, () -> {});
   }
 
   @Test
