@@ -8,7 +8,6 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -31,8 +30,6 @@ import org.rollingmatch.jdbc.rewrite.ParsedStatement;
  * another one, which the {@link Database} makes for the rewritten SQL.
  */
 class MatchStatement implements ForwardingStatement, Wrapping {
-  /** SQLSTATE for a warning with no subclass. */
-  private static final String WARNING = "01000";
 
   /** Work on a statement with a match. */
   interface Stoppable<T> {
@@ -42,7 +39,7 @@ class MatchStatement implements ForwardingStatement, Wrapping {
   private final MatchConnection connection;
   private final Statement inner;
   private final List<String> batch = new ArrayList<>();
-  private final Set<String> tableWarnings = new LinkedHashSet<>();
+  private final StatementWarnings warnings;
   private final AtomicBoolean fetching = new AtomicBoolean();
 
   /** Those of an execution, and of any look at the metadata. */
@@ -53,13 +50,14 @@ class MatchStatement implements ForwardingStatement, Wrapping {
   private Translation translation = UserStatement.MISSING.translation();
   private Statement results;
   private @Nullable MatchResultSet result;
-  private int clearedWarnings;
+
   private int timeoutSeconds;
 
   MatchStatement(MatchConnection connection, Statement inner) {
     this.connection = connection;
     this.inner = inner;
     this.results = inner;
+    this.warnings = new StatementWarnings(connection.database());
   }
 
   /**
@@ -98,22 +96,14 @@ class MatchStatement implements ForwardingStatement, Wrapping {
     fetching.lazySet(true);
     try {
       boolean found = rows.next();
-      takeTableWarnings();
+      warnings.takeOfTables();
       return found;
     } catch (SQLException e) {
-      takeTableWarnings();
+      warnings.takeOfTables();
       Database.Prepared current = match;
       throw translation.explain(current == null ? e : current.reword(e));
     } finally {
       fetching.lazySet(false);
-    }
-  }
-
-  /** Call it after each step that may read a table, before another statement can. */
-  private void takeTableWarnings() {
-    List<String> warnings = connection.database().takeWarnings();
-    if (!warnings.isEmpty()) {
-      tableWarnings.addAll(warnings);
     }
   }
 
@@ -131,8 +121,7 @@ class MatchStatement implements ForwardingStatement, Wrapping {
   final void beginExecution(boolean withMatch) throws SQLException {
     MatchResultSet last = result;
     result = null;
-    clearedWarnings = 0;
-    tableWarnings.clear();
+    warnings.beginExecution();
     if (last != null && (withMatch || hasMatch())) {
       last.inner().close();
     }
@@ -190,8 +179,8 @@ class MatchStatement implements ForwardingStatement, Wrapping {
 
   private <T> T executing(SqlAction<T> action) throws SQLException {
     T outcome = working(() -> translation.around(action));
-    takeTableWarnings();
-    tableWarnings.addAll(connection.database().takeFunctionWarnings());
+    warnings.takeOfTables();
+    warnings.takeOfFunctions();
     return outcome;
   }
 
@@ -201,7 +190,7 @@ class MatchStatement implements ForwardingStatement, Wrapping {
     try {
       return inSqlTerms(action);
     } catch (SQLException e) {
-      tableWarnings.addAll(connection.database().warningsOfFailure());
+      warnings.takeOfFailure();
       throw translation.explain(e);
     } finally {
       fetching.set(false);
@@ -425,36 +414,20 @@ class MatchStatement implements ForwardingStatement, Wrapping {
     return results.getMoreResults(current);
   }
 
-  private List<String> ownWarnings() throws SQLException {
+  private List<String> matchWarnings() throws SQLException {
     Database.Prepared current = match;
-
-    // A lazy result calls the function only as it is fetched.
-    tableWarnings.addAll(connection.database().takeFunctionWarnings());
-    List<String> all = new ArrayList<>(current == null ? List.of() : current.warnings());
-    all.subList(0, Math.min(clearedWarnings, all.size())).clear();
-    all.addAll(tableWarnings);
-    return all;
+    return current == null ? List.of() : current.warnings();
   }
 
   @Override
   public @Nullable SQLWarning getWarnings() throws SQLException {
-    SQLWarning first = results.getWarnings();
-    List<String> messages = ownWarnings().stream().distinct().toList();
-    for (int i = messages.size() - 1; i >= 0; i--) {
-      SQLWarning warning = new SQLWarning(messages.get(i), WARNING);
-      if (first != null) {
-        warning.setNextWarning(first);
-      }
-      first = warning;
-    }
-    return first;
+    return warnings.chain(matchWarnings(), results.getWarnings());
   }
 
   @Override
   public void clearWarnings() throws SQLException {
     results.clearWarnings();
-    clearedWarnings += ownWarnings().size() - tableWarnings.size();
-    tableWarnings.clear();
+    warnings.clear(matchWarnings());
   }
 
   @Override

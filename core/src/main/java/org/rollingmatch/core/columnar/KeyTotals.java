@@ -1,11 +1,13 @@
 package org.rollingmatch.core.columnar;
 
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.rollingmatch.core.Measure;
 import org.rollingmatch.core.Measure.Aggregate;
 import org.rollingmatch.core.packed.PackedRolls;
 import org.rollingmatch.core.plan.MatchPlan;
@@ -37,9 +39,9 @@ abstract class KeyTotals {
    * A column, and the measures that its totals give.
    *
    * @param aggregates that of each of the match's measures, or null if it is another column's
-   * @param countsRows for each measure, whether it is {@code COUNT(*)}
+   * @param countsRows the measures that are {@code COUNT(*)}; only the first column has them
    */
-  record Column(long[] values, Kind kind, @Nullable Aggregate[] aggregates, boolean[] countsRows) {}
+  record Column(long[] values, Kind kind, @Nullable Aggregate[] aggregates, int[] countsRows) {}
 
   /** The slots of so many, and of their keys, fit one array. */
   static final int MOST_LEFT_ROWS = 1 << 28;
@@ -66,36 +68,57 @@ abstract class KeyTotals {
   /** The columns that give all of a match's measures; none, if one needs more than such totals. */
   static List<Column> columns(MatchPlan plan, List<StoredColumn> master, PackedRolls rolls) {
     List<Optional<WindowPlan.Argument>> arguments = plan.window().arguments();
-    Map<List<Object>, Column> columns = new LinkedHashMap<>();
-    boolean[] countsRows = new boolean[arguments.size()];
-    for (int measure = 0; measure < arguments.size(); measure++) {
-      WindowPlan.Argument argument = arguments.get(measure).orElse(null);
-      countsRows[measure] = argument == null;
-      if (argument != null) {
-        Aggregate aggregate = plan.options().window().measures().get(measure).aggregate();
-        StoredColumn cells = master.get(argument.given());
-        long[] values = cells.packedValues();
-        Kind kind = kind(aggregate, cells.type().kind());
-        if (values == null || kind == null || argument.given() != argument.read().index()) {
-          return List.of();
-        }
-        columns.computeIfAbsent(
-                    List.of(values, kind),
-                    key -> new Column(values, kind, new Aggregate[countsRows.length], countsRows))
-                .aggregates[measure] =
-            aggregate;
+    List<Aggregate> aggregates =
+        plan.options().window().measures().stream().map(Measure::aggregate).toList();
+    int[] countsRows =
+        IntStream.range(0, arguments.size())
+            .filter(measure -> arguments.get(measure).isEmpty())
+            .toArray();
+    // A COUNT comes last, since any totals of its column give it.
+    List<Integer> withArgument =
+        IntStream.range(0, arguments.size())
+            .filter(measure -> arguments.get(measure).isPresent())
+            .boxed()
+            .sorted(Comparator.comparing(measure -> aggregates.get(measure) == Aggregate.COUNT))
+            .toList();
+    List<Column> columns = new ArrayList<>();
+    for (int measure : withArgument) {
+      WindowPlan.Argument argument = arguments.get(measure).orElseThrow();
+      Aggregate aggregate = aggregates.get(measure);
+      StoredColumn cells = master.get(argument.given());
+      long[] values = cells.packedValues();
+      Kind kind = kind(aggregate, cells.type().kind());
+      if (values == null || kind == null || argument.given() != argument.read().index()) {
+        return List.of();
       }
+      Column column =
+          columns.stream()
+              .filter(
+                  each ->
+                      each.values == values && (each.kind == kind || aggregate == Aggregate.COUNT))
+              .findFirst()
+              .orElse(null);
+      if (column == null) {
+        column =
+            new Column(
+                values,
+                kind,
+                new Aggregate[arguments.size()],
+                columns.isEmpty() ? countsRows : new int[0]);
+        columns.add(column);
+      }
+      column.aggregates[measure] = aggregate;
     }
     return columns.isEmpty() && !arguments.isEmpty()
         ? List.of(
-            new Column(rolls.master(), Kind.WHOLE, new Aggregate[countsRows.length], countsRows))
-        : List.copyOf(columns.values());
+            new Column(rolls.master(), Kind.WHOLE, new Aggregate[arguments.size()], countsRows))
+        : columns;
   }
 
   private static @Nullable Kind kind(Aggregate aggregate, ValueKind values) {
     boolean real = values == ValueKind.FLOAT;
     return switch (aggregate) {
-      case COUNT -> real ? Kind.REAL_SUM : Kind.WHOLE;
+      case COUNT -> real ? Kind.REAL_ORDER : Kind.WHOLE;
       case SUM, AVG -> real ? Kind.REAL_SUM : values == ValueKind.INTEGER ? Kind.WHOLE : null;
       case MIN, MAX ->
           !WindowTables.sortsAsPacked(values) ? null : real ? Kind.REAL_ORDER : Kind.WHOLE;
@@ -145,11 +168,13 @@ abstract class KeyTotals {
 
   /** Sets this column's measures for a batch that starts at a place. */
   final void measure(OrderedLeft left, int start, int size, MeasureValues measures) {
-    for (int measure = 0; measure < column.aggregates.length; measure++) {
-      Aggregate aggregate = column.aggregates[measure];
-      for (int i = 0; column.countsRows[measure] && i < size; i++) {
+    for (int measure : column.countsRows) {
+      for (int i = 0; i < size; i++) {
         measures.setResult(left.row(start + i), measure, rows(i));
       }
+    }
+    for (int measure = 0; measure < column.aggregates.length; measure++) {
+      Aggregate aggregate = column.aggregates[measure];
       for (int i = 0; aggregate != null && i < size; i++) {
         int count = rows(i) - (int) (ofLeft[i * SLOT] >>> Integer.SIZE);
         measures.setResult(

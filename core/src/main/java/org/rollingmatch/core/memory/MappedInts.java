@@ -1,6 +1,8 @@
 package org.rollingmatch.core.memory;
 
 import java.nio.IntBuffer;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +30,13 @@ public final class MappedInts implements AutoCloseable {
     }
     file = file == null ? context.spillFiles().get() : file;
     return file.mapZeros(count * Integer.BYTES).asIntBuffer();
+  }
+
+  /** Those of the numbers below an end that pass a test. */
+  public IntBuffer list(int end, IntPredicate wanted) {
+    IntBuffer numbers = allocate((int) IntStream.range(0, end).filter(wanted).count());
+    IntStream.range(0, end).filter(wanted).forEach(numbers::put);
+    return numbers;
   }
 
   @Override

@@ -104,7 +104,6 @@ public final class MatchOperator {
 
   private Optional<MatchResult> inParts(
       OperatorInput left, OperatorInput master, Runnable closeBoth) {
-
     boolean hasRoom = context.budget().limit() > 0;
     if (!hasRoom || !Shortcut.PARTS.isOn()) {
       return Optional.empty();

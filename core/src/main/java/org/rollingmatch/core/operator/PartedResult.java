@@ -7,8 +7,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.MatchStatus;
@@ -22,8 +20,6 @@ import org.rollingmatch.core.row.ColumnSource;
 import org.rollingmatch.core.row.RowSource;
 import org.rollingmatch.core.rule.Reports;
 import org.rollingmatch.core.scan.MatchCursor;
-import org.rollingmatch.core.store.ColumnSpool;
-import org.rollingmatch.core.store.Parallel;
 import org.rollingmatch.core.store.SharedWork;
 import org.rollingmatch.core.type.CellType;
 
@@ -33,7 +29,6 @@ import org.rollingmatch.core.type.CellType;
  */
 final class PartedResult extends MatchResult {
   private static final List<MatchStatus> STATUSES = List.of(MatchStatus.values());
-  private static final int STATUS_BITS = 3;
 
   /**
    * Master cells are fetched for so many rows at once, so that the processor waits for them
@@ -48,27 +43,16 @@ final class PartedResult extends MatchResult {
   private final RowSource.Columns master;
   private final Runnable closeInputs;
   private final MappedInts disk;
-  private final MeasureCells measureCells;
-  private final ColumnSpool measureSpool;
-  private List<ColumnSource> measures = List.of();
 
-  /**
-   * For each left position, one more than its winner's; or under MEASURES, than its row in their
-   * spool.
-   */
-  private IntBuffer winners = IntBuffer.allocate(0);
+  /** Null once the disk is freed, which must then not be read. */
+  private @Nullable PartedRows rows;
 
-  /** For each left position, if audited: its duplicates, above its status. */
-  private IntBuffer audits = winners;
-
-  /** The left position of each output row that has one; null where that is its own number. */
-  private @Nullable IntBuffer leftPositions;
-
-  private IntBuffer unused = winners;
   private long rowsOfLeft;
 
-  /** Under TAKE alone, in place of the winners. */
-  private @Nullable PartedTakes takes;
+  /** For each left position, if audited. */
+  private IntBuffer statuses = IntBuffer.allocate(0);
+
+  private IntBuffer unused = statuses;
 
   /** For each master cell, its packed values from the output row {@link #aheadFrom} on. */
   private final long[] @Nullable [] ahead;
@@ -92,8 +76,7 @@ final class PartedResult extends MatchResult {
     this.master = master;
     this.closeInputs = closeInputs;
     this.disk = new MappedInts(context);
-    this.measureCells = new MeasureCells(plan);
-    this.measureSpool = new ColumnSpool(measureCells.types(), context);
+
     this.ahead = new long[master.cells().size()][];
     this.aheadFrom = new long[ahead.length];
     this.lastAsked = new long[ahead.length];
@@ -105,22 +88,16 @@ final class PartedResult extends MatchResult {
    * it does on failure.
    */
   boolean run() {
+    MatchOptions options = plan.options();
     boolean done = false;
     try (Parts parts = new Parts(plan, context, left, master)) {
-      if (plan.options().form() == MatchOptions.Form.TAKEN_ROWS) {
-        takes = new PartedTakes(plan.options().join(), left.rows(), disk, context);
-      } else {
-        winners = disk.allocate(left.rows());
-      }
-      audits = disk.allocate(plan.options().audit() ? left.rows() : 0);
+      rows =
+          options.form() == MatchOptions.Form.TAKEN_ROWS
+              ? new PartedTakes(options, left.rows(), disk, context)
+              : new PartedWinners(plan, left.rows(), disk, context);
+      statuses = disk.allocate(options.audit() ? left.rows() : 0);
       if (parts.forEach(this::match)) {
-        reports.nullKeys().addAll(cell -> left.cells().get(cell).hasNull(left.rows()));
-        measures = measureSpool.finish().cells();
-        if (takes == null) {
-          listRows();
-        } else {
-          listRows(takes);
-        }
+        finish();
         done = true;
       }
       return done;
@@ -131,72 +108,30 @@ final class PartedResult extends MatchResult {
     }
   }
 
+  private PartedRows rows() {
+    return requireNonNull(rows, "The match is closed");
+  }
+
   private void match(Parts.Part part) {
-    reports.duplicates().renumber(row -> part.leftPositions()[(int) row]);
-    keep(
-        part,
-        new ColumnMatch(plan, context, part.left(), part.master(), reports, SharedWork.NONE).run());
-  }
-
-  private void keep(Parts.Part part, Winners found) {
-    boolean measured = plan.options().form() == MatchOptions.Form.MEASURES;
-    boolean audit = plan.options().audit();
-    int rows = part.leftPositions().length;
-    if (takes != null) {
-      takes.add(part, found, audit);
-    }
-    Parallel.slices(
-        rows,
-        measured ? 1 : Parallel.parts(rows),
-        (thread, from, to) -> {
-          for (int i = from; i < to; i++) {
-            int row = i;
-            int position = part.leftPositions()[row];
-            if (found.rows()[row] != Winners.NONE && measured) {
-              @Nullable Object[] cells = new Object[measureCells.types().size()];
-              measureCells.put(measure -> found.measure(row, measure), cells, 0);
-              measureSpool.add(cells);
-              winners.put(position, measureSpool.rows());
-            } else if (found.rows()[row] != Winners.NONE && takes == null) {
-              winners.put(position, part.masterPositions()[found.rows()[row]] + 1);
-            }
-            if (audit) {
-              audits.put(
-                  position,
-                  found.duplicates(row) << STATUS_BITS | STATUSES.indexOf(found.status(row)));
-            }
-          }
-        });
-  }
-
-  private void listRows() {
-    MatchOptions.Join join = plan.options().join();
-    rowsOfLeft = left.rows();
-    if (!join.keeps(true) || !join.keeps(false)) {
-      leftPositions = list(left.rows(), position -> join.keeps(winners.get(position) != 0));
-      rowsOfLeft = leftPositions.capacity();
-      reports.dropped().add(() -> left.rows() - rowsOfLeft);
-    }
-    if (join.addsUnusedRows()) {
-      BitSet used = new BitSet();
-      IntStream.range(0, left.rows()).forEach(position -> used.set(winners.get(position)));
-      unused = list(master.rows(), position -> !used.get(position + 1));
+    int[] positions = part.leftPositions();
+    reports.duplicates().renumber(row -> positions[(int) row]);
+    Winners found =
+        new ColumnMatch(plan, context, part.left(), part.master(), reports, SharedWork.NONE).run();
+    rows().add(part, found);
+    for (int row = 0; plan.options().audit() && row < positions.length; row++) {
+      statuses.put(positions[row], STATUSES.indexOf(found.status(row)));
     }
   }
 
-  private void listRows(PartedTakes taken) {
-    long unmatched = taken.finish();
-    reports.dropped().add(() -> unmatched);
-    rowsOfLeft = taken.runs().size();
+  private void finish() {
+    rows().finish();
+    rowsOfLeft = rows().size();
+    reports.nullKeys().addAll(cell -> left.cells().get(cell).hasNull(left.rows()));
+    reports.dropped().add(rows()::unmatched);
     if (plan.options().join().addsUnusedRows()) {
-      unused = list(master.rows(), position -> !taken.isUsed(position));
+      BitSet used = rows().used();
+      unused = disk.list(master.rows(), position -> !used.get(position));
     }
-  }
-
-  private IntBuffer list(int rows, IntPredicate wanted) {
-    IntBuffer positions = disk.allocate((int) IntStream.range(0, rows).filter(wanted).count());
-    IntStream.range(0, rows).filter(wanted).forEach(positions::put);
-    return positions;
   }
 
   @Override
@@ -211,21 +146,12 @@ final class PartedResult extends MatchResult {
 
   @Override
   long leftPosition(long row) {
-    if (row >= rowsOfLeft) {
-      return MatchCursor.NO_LEFT_ROW;
-    }
-    if (takes != null) {
-      return takes.runs().leftOf(row);
-    }
-    return leftPositions == null ? row : leftPositions.get((int) row);
+    return row < rowsOfLeft ? rows().leftPosition(row) : MatchCursor.NO_LEFT_ROW;
   }
 
   /** Negative if the row has no master row. */
   private int masterPosition(long row) {
-    if (row >= rowsOfLeft) {
-      return unused.get((int) (row - rowsOfLeft));
-    }
-    return takes != null ? takes.masterPosition(row) : winners.get((int) leftPosition(row)) - 1;
+    return row < rowsOfLeft ? rows().masterPosition(row) : unused.get((int) (row - rowsOfLeft));
   }
 
   @Override
@@ -235,7 +161,7 @@ final class PartedResult extends MatchResult {
 
   @Override
   public Optional<ColumnSource> leftColumn(int cell) {
-    return size() == left.rows() && leftPositions == null && takes == null
+    return size() == rowsOfLeft && rows().isWholeLeft()
         ? Optional.of(left.cells().get(cell))
         : Optional.empty();
   }
@@ -280,36 +206,30 @@ final class PartedResult extends MatchResult {
   MatchStatus status(long row) {
     return row >= rowsOfLeft
         ? MatchStatus.UNUSED
-        : STATUSES.get(audits.get((int) leftPosition(row)) & ((1 << STATUS_BITS) - 1));
+        : STATUSES.get(statuses.get(rows().leftPosition(row)));
   }
 
   @Override
   long duplicates(long row) {
-    return takes != null
-        ? takes.duplicates(row)
-        : Integer.toUnsignedLong(audits.get((int) leftPosition(row))) >>> STATUS_BITS;
+    return rows().duplicates(row);
   }
 
   @Override
   long rank(long row) {
-    return takes != null ? takes.runs().rankOf(row) + 1L : 1;
+    return rows().rank(row);
   }
 
   @Override
   @Nullable Object measure(long row, int measure) {
-    int spooled = masterPosition(row);
-    return measureCells.get(measure, cell -> measures.get(cell).get(spooled));
+    return rows().measure(row, measure);
   }
 
   private void freeDisk() {
-    winners = IntBuffer.allocate(0);
-    audits = winners;
-    unused = winners;
-    leftPositions = leftPositions == null ? null : winners;
-    PartedTakes taken = takes;
-    takes = null;
-    try (measureSpool;
-        taken) {
+    PartedRows open = rows;
+    rows = null;
+    statuses = IntBuffer.allocate(0);
+    unused = statuses;
+    try (open) {
       disk.close();
     }
   }

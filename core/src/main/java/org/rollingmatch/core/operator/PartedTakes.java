@@ -2,6 +2,8 @@ package org.rollingmatch.core.operator;
 
 import java.nio.IntBuffer;
 import java.util.BitSet;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.columnar.TakenRows;
 import org.rollingmatch.core.columnar.Winners;
@@ -10,13 +12,11 @@ import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.memory.SpillLog;
 import org.rollingmatch.core.parts.Parts;
 
-/**
- * The rows that TAKE alone gives in a {@link PartedResult}, on disk. {@link #add} each part, {@link
- * #finish}, and then read.
- */
-final class PartedTakes implements AutoCloseable {
+/** The {@link PartedRows} of TAKE alone. */
+final class PartedTakes implements PartedRows {
   private final MatchContext context;
   private final MatchOptions.Join join;
+  private final boolean audit;
 
   /**
    * An entry for each taken row: a count of duplicates above a master position. Those of a left row
@@ -33,11 +33,12 @@ final class PartedTakes implements AutoCloseable {
   private final IntBuffer firstLow;
   private final RowRuns runs;
   private final BitSet used = new BitSet();
-  private long size;
+  private long added;
 
-  PartedTakes(MatchOptions.Join join, int leftRows, MappedInts disk, MatchContext context) {
+  PartedTakes(MatchOptions options, int leftRows, MappedInts disk, MatchContext context) {
     this.context = context;
-    this.join = join;
+    this.join = options.join();
+    this.audit = options.audit();
     this.counts = disk.allocate(leftRows);
     this.firstHigh = disk.allocate(leftRows);
     this.firstLow = disk.allocate(leftRows);
@@ -46,15 +47,16 @@ final class PartedTakes implements AutoCloseable {
     this.runs = new RowRuns(starts::getLong, leftRows);
   }
 
-  void add(Parts.Part part, Winners found, boolean audit) {
+  @Override
+  public void add(Parts.Part part, Winners found) {
     try (TakenRows taken = found.taken()) {
       for (int row = 0; row < part.leftPositions().length; row++) {
         int left = part.leftPositions()[row];
         counts.put(left, found.takenCount(row));
-        firstHigh.put(left, (int) (size >>> Integer.SIZE));
-        firstLow.put(left, (int) size);
+        firstHigh.put(left, (int) (added >>> Integer.SIZE));
+        firstLow.put(left, (int) added);
         for (int rank = 0; rank < found.takenCount(row); rank++) {
-          context.poll(size++);
+          context.poll(added++);
           taken.moveTo(row, rank);
           int position = part.masterPositions()[taken.position()];
           entries.addLong((audit ? (long) taken.duplicates() << Integer.SIZE : 0) | position);
@@ -66,36 +68,60 @@ final class PartedTakes implements AutoCloseable {
     }
   }
 
-  /** Returns how many left rows got none. */
-  long finish() {
+  @Override
+  public void finish() {
     long rows = 0;
-    long unmatched = 0;
     for (int left = 0; left < counts.capacity(); left++) {
       starts.addLong(rows);
       rows += Math.max(counts.get(left), join.keeps(false) ? 1 : 0);
-      unmatched += counts.get(left) == 0 ? 1 : 0;
     }
     starts.addLong(rows);
     starts.finish();
     entries.finish();
-    return unmatched;
   }
 
-  RowRuns runs() {
-    return runs;
+  @Override
+  public long size() {
+    return runs.size();
   }
 
-  /** Only RIGHT and FULL know. */
-  boolean isUsed(int masterPosition) {
-    return used.get(masterPosition);
+  @Override
+  public long unmatched() {
+    return IntStream.range(0, counts.capacity()).filter(left -> counts.get(left) == 0).count();
   }
 
-  /** That of an output row that has a left row; negative if it has no master row. */
-  int masterPosition(long row) {
+  @Override
+  public boolean isWholeLeft() {
+    return false;
+  }
+
+  @Override
+  public int leftPosition(long row) {
+    return runs.leftOf(row);
+  }
+
+  @Override
+  public int masterPosition(long row) {
     return counts.get(runs.leftOf(row)) == 0 ? Winners.NONE : (int) entry(row);
   }
 
-  long duplicates(long row) {
+  @Override
+  public BitSet used() {
+    return used;
+  }
+
+  @Override
+  public long rank(long row) {
+    return runs.rankOf(row) + 1L;
+  }
+
+  @Override
+  public @Nullable Object measure(long row, int measure) {
+    throw new IllegalStateException("TAKE alone has no measures");
+  }
+
+  @Override
+  public long duplicates(long row) {
     return entry(row) >>> Integer.SIZE;
   }
 

@@ -191,7 +191,9 @@ public final class WholeFrom {
   private final class Reader {
     private final ColumnSource source;
     private final CellType type;
-    private final @Nullable Longs packed;
+
+    /** Null once a value has failed to pack. */
+    private @Nullable Longs packed;
 
     Reader(ColumnSource source, CellType type) {
       this.source = source;
@@ -201,6 +203,7 @@ public final class WholeFrom {
 
     @Nullable Object get() {
       if (packed == null || !packed.isKnown()) {
+        packed = null;
         return source.get(row);
       }
       return packed.get() == CellType.NOT_PACKED ? null : type.unpack(packed.get());

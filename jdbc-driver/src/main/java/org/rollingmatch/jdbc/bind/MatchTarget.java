@@ -27,6 +27,11 @@ public interface MatchTarget {
   /** Prepares a query without running it, and gives its columns' labels. Failing does no harm. */
   List<String> columnNames(String query) throws SQLException;
 
+  /** On H2: whether it gives each query and each view the detours around H2's faults by itself. */
+  default boolean addsDetours() {
+    return false;
+  }
+
   /** On H2: whether a query reads a view that keeps or numbers rows by their count. */
   boolean readsCountingView(String query) throws SQLException;
 

@@ -145,7 +145,7 @@ public class EmbeddedH2 implements Database {
         matches.attached(
             () -> {
               planning = cancellation;
-              return text.rewrite(new Target(matches, cancellation));
+              return text.rewrite(new Target(matches, cancellation, addsDetours()));
             }));
   }
 
@@ -154,6 +154,11 @@ public class EmbeddedH2 implements Database {
     try (Cancellation cancellation = new Cancellation(session.getQueryTimeout() / 1000)) {
       return plan(text, Collections.nCopies(text.parameterCount(), null), cancellation);
     }
+  }
+
+  /** See {@link MatchTarget#addsDetours}. */
+  protected boolean addsDetours() {
+    return false;
   }
 
   /** SQL without matches, as this session's H2 is to parse it. */
@@ -180,7 +185,7 @@ public class EmbeddedH2 implements Database {
     }
   }
 
-  private record Target(StatementMatches matches, Cancellation cancellation)
+  private record Target(StatementMatches matches, Cancellation cancellation, boolean addsDetours)
       implements MatchTarget {
     @Override
     public List<String> columnNames(String query) throws SQLException {

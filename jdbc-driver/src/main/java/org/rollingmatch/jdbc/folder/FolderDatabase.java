@@ -56,6 +56,11 @@ public final class FolderDatabase extends EmbeddedH2 {
   }
 
   @Override
+  protected boolean addsDetours() {
+    return true;
+  }
+
+  @Override
   public void beforeStatement(String sql) throws SQLException {
     super.beforeStatement(sql);
     files.refresh(sql);

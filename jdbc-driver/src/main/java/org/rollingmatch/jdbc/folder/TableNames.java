@@ -1,5 +1,6 @@
 package org.rollingmatch.jdbc.folder;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -102,5 +103,25 @@ record TableNames(SessionLocal session, FileDatabase files) {
                             sql.insert(
                                 text.get(name.from()).start(), " " + folder.getTraceSQL() + ".")));
     return sql.toString();
+  }
+
+  /** The views in the FROM clauses of a text, and in the arguments of ROLLING_MATCH. */
+  List<TableView> viewsReadBy(TokenList text) {
+    List<TableView> views = new ArrayList<>();
+    readBy(text).forEach(name -> view(text, name).ifPresent(views::add));
+    for (int i = 0; i < text.size(); i++) {
+      if (text.get(i).isName() && text.name(i).equals("ROLLING_MATCH") && text.is(i + 1, "(")) {
+        text.items(text.inside(i + 1)).stream()
+            .limit(2)
+            .map(argument -> text.get(argument.from()).text())
+            .filter(quoted -> quoted.length() > 2 && quoted.startsWith("'"))
+            .map(quoted -> quoted.substring(1, quoted.length() - 1).replace("''", "'"))
+            .forEach(
+                input ->
+                    views.addAll(
+                        viewsReadBy(new TokenList("SELECT * FROM " + input, text.dialect()))));
+      }
+    }
+    return views;
   }
 }

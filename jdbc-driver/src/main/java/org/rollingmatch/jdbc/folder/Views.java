@@ -99,7 +99,7 @@ final class Views {
             return true;
           }
           TokenList tokens = new TokenList(sql, database.dialect());
-          for (TableView view : viewsReadBy(tokens)) {
+          for (TableView view : names.viewsReadBy(tokens)) {
             pass.check(view);
           }
           if (!begun.isEmpty() && Definitions.isScript(tokens) && changesInputs(sql)) {
@@ -227,7 +227,7 @@ final class Views {
   }
 
   private boolean reaches(TokenList query, TableView target, Set<String> seen) {
-    for (TableView view : viewsReadBy(query)) {
+    for (TableView view : names.viewsReadBy(query)) {
       Definition definition = definitions.get(view);
       String sql = definition == null ? view.getQuerySQL() : definition.query;
       if (view.equals(target)
@@ -240,23 +240,6 @@ final class Views {
 
   private TokenList tokens(String sql) {
     return new TokenList(sql, database.dialect());
-  }
-
-  /** The views in the FROM clauses of a text, and in the arguments of ROLLING_MATCH. */
-  private List<TableView> viewsReadBy(TokenList text) {
-    List<TableView> views = new ArrayList<>();
-    TableNames.readBy(text).forEach(name -> names.view(text, name).ifPresent(views::add));
-    for (int i = 0; i < text.size(); i++) {
-      if (text.get(i).isName() && text.name(i).equals("ROLLING_MATCH") && text.is(i + 1, "(")) {
-        text.items(text.inside(i + 1)).stream()
-            .limit(2)
-            .map(argument -> text.get(argument.from()).text())
-            .filter(quoted -> quoted.length() > 2 && quoted.startsWith("'"))
-            .map(quoted -> quoted.substring(1, quoted.length() - 1).replace("''", "'"))
-            .forEach(input -> views.addAll(viewsReadBy(tokens("SELECT * FROM " + input))));
-      }
-    }
-    return views;
   }
 
   /** A query as H2 can keep it, and the matches whose tables it names. */
@@ -361,7 +344,7 @@ final class Views {
     }
 
     private void visitInputs(TokenList query) throws SQLException {
-      for (TableView input : viewsReadBy(query)) {
+      for (TableView input : names.viewsReadBy(query)) {
         if (path.contains(input)) {
           List<String> cycle =
               path.subList(path.indexOf(input), path.size()).stream().map(this::title).toList();

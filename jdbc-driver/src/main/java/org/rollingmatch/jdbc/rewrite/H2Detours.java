@@ -27,13 +27,13 @@ public final class H2Detours {
         dialect,
         (text, edits) -> {
           RowLists.guardNegated(text, edits, known);
-          add(text, edits, false);
+          add(text, edits);
         });
   }
 
-  /** Takes the query of a view. */
+  /** Fences the query of a view, before it goes to {@link #inStatements}. */
   public static String inView(String sql, SqlDialect dialect) {
-    return rewrite(sql, dialect, (text, edits) -> add(text, edits, true));
+    return rewrite(sql, dialect, (text, edits) -> Fences.add(text, edits, true));
   }
 
   private static String rewrite(
@@ -52,12 +52,8 @@ public final class H2Detours {
     return edits.isEmpty() ? sql : edits.renderAll();
   }
 
-  /** Does nothing in another database's SQL. */
-  static void add(TokenList text, Edits edits, boolean isView) {
-    if (!text.dialect().has(SqlDialect.Ability.NEEDS_DETOURS)) {
-      return;
-    }
-    Fences.add(text, edits, isView);
+  static void add(TokenList text, Edits edits) {
+    Fences.add(text, edits, false);
     RowLists.add(text, edits);
   }
 }

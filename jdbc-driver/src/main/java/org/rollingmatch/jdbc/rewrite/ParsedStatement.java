@@ -255,8 +255,10 @@ public final class ParsedStatement {
   /** Has the target prepare each match, and puts its stand-in in its place. */
   public Rewritten rewrite(MatchTarget target) throws SQLException {
     Edits edits = new Edits(text);
-    new ViewFences(text, edits, blocks, target).add();
-    H2Detours.add(text, edits, false);
+    if (text.dialect().has(Ability.NEEDS_DETOURS) && !target.addsDetours()) {
+      new ViewFences(text, edits, blocks, target).add();
+      H2Detours.add(text, edits);
+    }
     Ctes ctes = new Ctes(text, edits, blocks, target);
     List<Plan> plans = new ArrayList<>();
     ctes.checkNotHidden();

@@ -69,9 +69,7 @@ final class RowLists {
         }
       }
       if (text.is(start, "(")) {
-        negated.push(
-            !text.opensQuery(start)
-                && (underNot || (text.is(start - 1, "COALESCE") && text.is(start - 2, "NOT"))));
+        negated.push(underNot && !text.opensQuery(start));
       } else if (text.is(start, ")") && negated.size() > 1) {
         negated.pop();
       }

@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.core.sql.TokenRange;
 import org.rollingmatch.jdbc.bind.Edits;
@@ -38,9 +37,7 @@ final class ViewFences {
   }
 
   void add() throws SQLException {
-    if (!text.dialect().has(SqlDialect.Ability.NEEDS_DETOURS)) {
-      return;
-    }
+
     for (QueryBlock block : blocks.all()) {
       Set<TokenRange> inputs =
           block.matches().stream()
