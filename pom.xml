@@ -134,7 +134,7 @@
           <version>3.6.1</version>
           <configuration>
             <!-- A zone with clock changes, so that any dependence on the JVM's zone shows. -->
-            <argLine>-Dh2.bindAddress=127.0.0.1 -Duser.timezone=America/New_York -Xmx2g ${test.jvm}</argLine>
+            <argLine>-Dh2.bindAddress=127.0.0.1 -Duser.timezone=America/New_York -Xmx2g -XX:+UseSerialGC ${test.jvm}</argLine>
           </configuration>
         </plugin>
         <plugin>

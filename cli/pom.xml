@@ -12,6 +12,7 @@
 
   <properties>
     <jline.version>4.6.0</jline.version>
+    <forkCount>2</forkCount>
     <test.jvm>-XX:TieredStopAtLevel=1</test.jvm>
   </properties>
 

@@ -10,6 +10,10 @@
   <name>Rolling Match for H2</name>
   <description>ROLLING_MATCH and the date functions, and the operator on H2's own values.</description>
 
+  <properties>
+    <test.jvm>-XX:TieredStopAtLevel=1</test.jvm>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.rollingmatch</groupId>
