@@ -158,7 +158,6 @@ public final class ColumnMatch {
       }
       Arrays.fill(winners.rows(), Winners.NONE);
     }
-    KeyGroups leftGroups = KeyGroups.of(codes, codes.left(), rolls.left(), leftRows);
     List<Object> madeFrom =
         List.of(
             codes,
@@ -166,17 +165,21 @@ public final class ColumnMatch {
             rolls.form(),
             rolls.scale(),
             plan.domain());
-    KeyGroups masterGroups =
-        shared
-            .find(madeFrom, KeyGroups.class)
-            .orElseGet(() -> KeyGroups.of(codes, codes.master(), rolls.master(), masterRows));
+    Optional<KeyGroups> earlier = shared.find(madeFrom, KeyGroups.class);
+    KeyRanges groups =
+        KeyRanges.of(
+            () -> KeyGroups.of(codes, codes.left(), rolls.left(), leftRows),
+            () ->
+                earlier.orElseGet(
+                    () -> KeyGroups.of(codes, codes.master(), rolls.master(), masterRows)),
+            codes.count());
     // The ranks of rows and texts depend on the left too.
     if (plan.domain() != RollDomain.ORDER) {
-      shared.keep(madeFrom, masterGroups, (long) (Long.BYTES + Integer.BYTES) * masterRows);
+      shared.keep(madeFrom, groups.master(), (long) (Long.BYTES + Integer.BYTES) * masterRows);
     }
     context.checkCanceled().run();
     ColumnDuplicates duplicates = new ColumnDuplicates(plan, master);
-    new MergeScan(leftGroups, masterGroups, chooser, duplicates, winners.rows()).run();
+    new MergeScan(groups, chooser, duplicates, winners.rows()).run();
     return duplicates;
   }
 

@@ -8,6 +8,8 @@ record KeyRanges(KeyGroups left, KeyGroups master) {
   /** More parts than threads, so that one crowded range does not keep the others waiting. */
   private static final int PARTS_PER_THREAD = 8;
 
+  private static final int MANY_KEYS = 1 << 16;
+
   /** The work on one range of keys, which stays on one thread. */
   interface Part extends AutoCloseable {
     /**
@@ -18,6 +20,16 @@ record KeyRanges(KeyGroups left, KeyGroups master) {
 
     @Override
     default void close() {}
+  }
+
+  /** Groups both inputs. With many keys, each takes only one thread, so they go side by side. */
+  static KeyRanges of(Supplier<KeyGroups> left, Supplier<KeyGroups> master, int keys) {
+    if (keys < MANY_KEYS) {
+      return new KeyRanges(left.get(), master.get());
+    }
+    KeyGroups[] groups = new KeyGroups[2];
+    Parallel.each(2, side -> groups[side] = (side == 0 ? left : master).get());
+    return new KeyRanges(groups[0], groups[1]);
   }
 
   long rows() {

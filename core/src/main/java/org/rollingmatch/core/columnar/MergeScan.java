@@ -17,27 +17,24 @@ import org.rollingmatch.core.store.Parallel;
  */
 final class MergeScan {
 
+  private final KeyRanges keys;
   private final KeyGroups left;
   private final KeyGroups master;
   private final WinnerChooser chooser;
   private final ColumnDuplicates duplicates;
   private final int[] winners;
 
-  MergeScan(
-      KeyGroups left,
-      KeyGroups master,
-      WinnerChooser chooser,
-      ColumnDuplicates duplicates,
-      int[] winners) {
-    this.left = left;
-    this.master = master;
+  MergeScan(KeyRanges keys, WinnerChooser chooser, ColumnDuplicates duplicates, int[] winners) {
+    this.keys = keys;
+    this.left = keys.left();
+    this.master = keys.master();
     this.chooser = chooser;
     this.duplicates = duplicates;
     this.winners = winners;
   }
 
   void run() {
-    KeyRanges keys = new KeyRanges(left, master);
+
     keys.scan(duplicates.parts(keys.rows()), KeyPart::new);
   }
 
