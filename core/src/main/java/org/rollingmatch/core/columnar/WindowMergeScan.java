@@ -12,6 +12,7 @@ import org.rollingmatch.core.rule.DuplicateReport;
 import org.rollingmatch.core.rule.KeepOrder;
 import org.rollingmatch.core.rule.Ties;
 import org.rollingmatch.core.store.Parallel;
+import org.rollingmatch.core.store.ReadAhead;
 import org.rollingmatch.core.window.MeasureFormat;
 import org.rollingmatch.core.window.Window;
 import org.rollingmatch.core.window.WindowTables;
@@ -150,6 +151,11 @@ final class WindowMergeScan {
 
   /** Locates a left row's window again when its rows are asked for. */
   private static final class FoundAgain implements TakenRows {
+    private static final int AHEAD = 64;
+
+    private final ReadAhead ahead = new ReadAhead();
+    private final int[] placesAhead = new int[AHEAD];
+    private final KeyGroups groups;
     private final KeyCodes codes;
     private final long[] leftValues;
     private final int[] backEnds;
@@ -160,6 +166,7 @@ final class WindowMergeScan {
 
     FoundAgain(MatchPlan plan, PackedTimeline.Inputs inputs, KeyCodes codes, int[] backEnds) {
       this.backEnds = backEnds;
+      this.groups = inputs.groups();
       this.codes = codes;
       this.leftValues = inputs.rolls().left();
       this.timeline = new PackedTimeline(inputs);
@@ -169,6 +176,9 @@ final class WindowMergeScan {
     @Override
     public void moveTo(int left, int rank) {
       if (left != located) {
+        if (left == located + 1 && left % AHEAD == 0) {
+          readAhead(left);
+        }
         timeline.moveToKey(codes.code(codes.left()[left]));
         timeline.moveToLeft(left, leftValues[left]);
         window.startNear(backEnds[left]);
@@ -176,6 +186,18 @@ final class WindowMergeScan {
         located = left;
       }
       place = window.placeOf(rank);
+    }
+
+    /** Brings the last row back of each of the next left rows' windows into the cache. */
+    private void readAhead(int first) {
+      for (int i = 0; i < AHEAD; i++) {
+        int left = first + i;
+        boolean matched = left < backEnds.length && backEnds[left] != Winners.NONE;
+        placesAhead[i] =
+            matched ? groups.starts()[codes.code(codes.left()[left])] + backEnds[left] - 1 : -1;
+      }
+      ahead.read(groups.values(), placesAhead, 0);
+      ahead.read(groups.rows(), placesAhead);
     }
 
     @Override

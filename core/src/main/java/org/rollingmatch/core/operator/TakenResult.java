@@ -1,6 +1,8 @@
 package org.rollingmatch.core.operator;
 
+import java.util.Arrays;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 import org.rollingmatch.core.MatchOptions;
 import org.rollingmatch.core.columnar.TakenRows;
 import org.rollingmatch.core.columnar.Winners;
@@ -8,9 +10,16 @@ import org.rollingmatch.core.memory.MatchContext;
 import org.rollingmatch.core.plan.MatchPlan;
 import org.rollingmatch.core.rule.Reports;
 import org.rollingmatch.core.scan.MatchCursor;
+import org.rollingmatch.core.store.ReadAhead;
 
 /** A match in memory with TAKE alone. Its memory does not grow with its output rows. */
 final class TakenResult extends MemoryResult {
+  /**
+   * Rows that are read in order get their master positions so many at once, for the {@link
+   * ReadAhead}.
+   */
+  private static final int AHEAD = 256;
+
   private final TakenRows taken;
 
   /**
@@ -24,6 +33,13 @@ final class TakenResult extends MemoryResult {
 
   /** The output row that was asked for last. */
   private long current = -1;
+
+  private final ReadAhead ahead = new ReadAhead();
+
+  /** The master positions of the output rows from {@link #aheadFrom} on. */
+  private int[] positionsAhead = {};
+
+  private long aheadFrom;
 
   TakenResult(
       MatchPlan plan, Reports reports, Inputs inputs, Winners winners, MatchContext context) {
@@ -85,6 +101,30 @@ final class TakenResult extends MemoryResult {
 
   @Override
   int masterPosition(long row) {
+    long place = row - aheadFrom;
+    return place >= 0 && place < positionsAhead.length
+        ? positionsAhead[(int) place]
+        : findMaster(row);
+  }
+
+  @Override
+  @Nullable Object master(long row, int cell) {
+    long end = aheadFrom + positionsAhead.length;
+    boolean goesOn = row >= end && row < end + AHEAD;
+    boolean startsAgain = row == 0 && aheadFrom > 0;
+    if (goesOn || startsAgain) {
+      int[] positions = new int[(int) Math.min(AHEAD, size() - row)];
+      Arrays.setAll(positions, i -> findMaster(row + i));
+      positionsAhead = positions;
+      aheadFrom = row;
+    }
+    if (row >= aheadFrom && row < aheadFrom + positionsAhead.length) {
+      ahead.read(master[cell].packedValues(), positionsAhead, (int) (row - aheadFrom));
+    }
+    return super.master(row, cell);
+  }
+
+  private int findMaster(long row) {
     if (row >= rowsOfLeft()) {
       return unused[(int) (row - rowsOfLeft())];
     }

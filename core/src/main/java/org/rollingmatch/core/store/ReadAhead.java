@@ -20,4 +20,11 @@ public final class ReadAhead {
       }
     }
   }
+
+  /** Reads all of some positions. */
+  public void read(int[] array, int[] positions) {
+    for (int position : positions) {
+      touched += position < 0 ? 0 : array[position];
+    }
+  }
 }
