@@ -129,6 +129,21 @@ class H2DetoursTest {
   }
 
   @Test
+  void aFailureInsideH2IsAnSqlException() throws SQLException {
+    try (Db db = open(Db.newUrl(), "TABLE f")) {
+      String input =
+          "SELECT q.* FROM f LEFT JOIN (SELECT * FROM f LIMIT 5) q ON (q.n, q.d) IN (COALESCE((f.n,"
+              + " f.d), NULL), (f.d, f.n))";
+      assertThatThrownBy(() -> db.rows(input))
+          .isInstanceOf(SQLException.class)
+          .hasMessageContaining("General error");
+      assertThatThrownBy(() -> db.rows("SELECT * FROM (" + input + ") l ROLLING MATCH f ROLL n"))
+          .isInstanceOf(SQLException.class)
+          .hasMessageContaining("General error");
+    }
+  }
+
+  @Test
   void aMatchMayEndTheQueryThatIsFenced() throws SQLException {
     try (Db db = open(Db.newUrl(), "TABLE f")) {
       String match = "SELECT m.* FROM f ROLLING MATCH f m ROLL n";
@@ -164,6 +179,10 @@ class H2DetoursTest {
         "SELECT n FROM f WHERE NOT EXISTS (SELECT 1 WHERE (n, NULLIF(d, 0)) IN (SELECT n, d FROM"
             + " f));3 6 9",
         "SELECT n FROM f WHERE (n, d) IN ((d, 1), (2, n));1 2",
+        "SELECT q.n FROM f LEFT JOIN (SELECT * FROM f LIMIT 5) q ON (q.n, q.d) IN ((f.n, 1), (0,"
+            + " f.n)) WHERE f.n < 3;1 null",
+        "SELECT q.n FROM (SELECT * FROM f LIMIT 5) q JOIN f ON q.n = f.n WHERE (q.n, q.d) IN ((1,"
+            + " 1), (ABS(5), 2), (7, 1));1 5",
         "SELECT m.n FROM f ROLLING MATCH f m ON (m.n, m.n * 0.5) IN ((3, 1.5), (5, 2.6)) ROLL n"
             + " WHERE (f.n, f.n * 0.5) IN ((7, 3.5), (9, 4.6));3",
         "SELECT d FROM f INTERSECT (SELECT d FROM f ORDER BY n LIMIT 7) ORDER BY 1;0 1 2",

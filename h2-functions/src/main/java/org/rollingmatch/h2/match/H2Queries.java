@@ -80,12 +80,20 @@ public final class H2Queries {
     parser.setSuppliedParameters(all);
     Query query =
         SharedViews.prepareApart(
-            session,
-            () ->
-                QueryRunner.of(session)
-                    .prepare(() -> (Query) parser.prepare(SessionSql.translate(session, sql))));
+            session, () -> QueryRunner.of(session).prepare(() -> parse(parser, sql)));
     reusable &= !query.needRecompile() && !hasVariable(sql);
     return query;
+  }
+
+  /** A failure inside H2 becomes its "general error", as it does in H2's own driver. */
+  private Query parse(Parser parser, String sql) {
+    try {
+      return (Query) parser.prepare(SessionSql.translate(session, sql));
+    } catch (MatchException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      throw DbException.convert(e);
+    }
   }
 
   private boolean hasVariable(String sql) {

@@ -14,9 +14,9 @@ import org.rollingmatch.jdbc.syntax.ExpressionScanner;
  * Keeps H2 from comparing a row with a list of constant rows, as in {@code (a, b) IN ((1, 1.5), (2,
  * 2.5))}. Once it has converted one field of such a row, it gives that type to all later fields.
  *
- * <p>The list becomes a query, which H2 compares rightly. A COALESCE around the term keeps H2 from
- * searching an index for it, which can fail, and from making such a list of an OR of equalities. A
- * list that may name columns cannot become a query, so its first row is made to look variable.
+ * <p>The list becomes a query, which H2 compares rightly. A list that may name columns cannot, so
+ * its first row is made to look variable. A COALESCE around the term keeps H2 from searching an
+ * index for it, which can fail, and from making such a list of an OR of equalities.
  */
 final class RowLists {
   private static final Set<String> BEFORE_TERM =
@@ -34,12 +34,14 @@ final class RowLists {
       }
       int operator = afterRow(text, start);
       int list = operator + (text.is(operator, "NOT") ? 2 : 1);
-      if (text.is(list - 1, "IN", "(") && isListOfConstantRows(text, text.inside(list))) {
-        edits.surround(text.inside(list), "SELECT * FROM (VALUES ", ")");
+      if (text.is(list - 1, "IN", "(") && mayBeConstantRows(text, text.inside(list))) {
+        TokenRange rows = text.inside(list);
+        if (rows.tokens().allMatch(i -> isOfConstant(text, i))) {
+          edits.surround(rows, "SELECT * FROM (VALUES ", ")");
+        } else {
+          edits.surround(text.items(rows).get(0), "CASE WHEN EXISTS (SELECT) THEN ", " END");
+        }
         edits.surround(new TokenRange(start, text.after(list)), "COALESCE(", ", NULL)");
-      } else if (text.is(list - 1, "IN", "(") && mayBeConstantRows(text, text.inside(list))) {
-        edits.surround(
-            text.items(text.inside(list)).get(0), "CASE WHEN EXISTS (SELECT) THEN ", " END");
       } else if (text.is(operator, "=")
           && isRow(text, list)
           && isBesideOr(text, start, afterRow(text, list))) {
@@ -81,10 +83,6 @@ final class RowLists {
     return items.size() > 1
         && items.stream().allMatch(item -> isRow(text, item.from()))
         && list.tokens().noneMatch(i -> text.get(i).kind() == Token.Kind.PARAMETER);
-  }
-
-  private static boolean isListOfConstantRows(TokenList text, TokenRange list) {
-    return mayBeConstantRows(text, list) && list.tokens().allMatch(i -> isOfConstant(text, i));
   }
 
   private static boolean isOfConstant(TokenList text, int index) {
