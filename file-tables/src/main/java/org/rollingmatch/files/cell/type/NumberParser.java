@@ -57,6 +57,17 @@ final class NumberParser {
 
   /** If the cell is a number with this decimal mark, adds it to the output and returns true. */
   boolean parse(byte[] bytes, int from, int to, byte mark, ValueTraits traits) {
+    // Until a column shows decimals, its cells are likely to be digits alone.
+    long whole = traits.scale == 0 && bytes[from] != '0' ? Digits.value(bytes, from, to) : -1;
+    if (whole < 0) {
+      return parseByBytes(bytes, from, to, mark, traits);
+    }
+    traits.wholeDigits = Math.max(traits.wholeDigits, to - from);
+    out.addDecimal(whole, 0);
+    return true;
+  }
+
+  private boolean parseByBytes(byte[] bytes, int from, int to, byte mark, ValueTraits traits) {
     boolean negative = bytes[from] == '-';
     int start = negative || bytes[from] == '+' ? from + 1 : from;
     long value = 0;
