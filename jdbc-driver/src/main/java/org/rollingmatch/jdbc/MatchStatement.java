@@ -1,5 +1,6 @@
 package org.rollingmatch.jdbc;
 
+import org.h2.command.Prepared;
 import static java.util.Objects.requireNonNull;
 
 import java.sql.PreparedStatement;
@@ -95,7 +96,7 @@ class MatchStatement implements ForwardingStatement, Wrapping {
   final boolean fetch(ResultSet rows) throws SQLException {
     fetching.lazySet(true);
     try {
-      boolean found = rows.next();
+      boolean found = connection.database().next(rows);
       warnings.takeOfTables();
       return found;
     } catch (SQLException e) {

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -17,6 +18,7 @@ import org.h2.command.query.Select;
 import org.h2.engine.DbObject;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
+import org.h2.jdbc.JdbcResultSet;
 import org.h2.table.Table;
 import org.h2.table.TableFilter;
 import org.h2.value.ValueBigint;
@@ -195,5 +197,24 @@ public class H2InternalsTest {
     assertThat(ListSearches.mayBeIn(query("SELECT * FROM t WHERE a IN (SELECT b FROM t)")))
         .isTrue();
     assertThat(ListSearches.mayBeIn(query("SELECT * FROM t WHERE a = 1"))).isFalse();
+  }
+
+  @Test
+  void aLazyFetchLeavesTheThreadWithTheSessionThatItHad() throws SQLException {
+    run("SET LAZY_QUERY_EXECUTION TRUE");
+    try (PreparedStatement query = connection.prepareStatement("SELECT a FROM t");
+        ResultSet rows = query.executeQuery()) {
+      assertThat(((JdbcResultSet) rows).getResult().isLazy()).isTrue();
+      assertThat(LazyFetch.next(session, rows)).isTrue();
+      assertThat(rows.getInt(1)).isEqualTo(1);
+      // Setting the thread's session returns the one before.
+      assertThat(session.setThreadLocalSession()).isNull();
+      assertThat(LazyFetch.next(session, rows)).isTrue();
+      assertThat(rows.getInt(1)).isEqualTo(2);
+      assertThat(session.setThreadLocalSession()).isSameAs(session);
+      assertThat(LazyFetch.next(session, rows)).isFalse();
+    } finally {
+      session.resetThreadLocalSession(null);
+    }
   }
 }

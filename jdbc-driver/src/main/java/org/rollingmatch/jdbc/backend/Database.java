@@ -3,6 +3,7 @@ package org.rollingmatch.jdbc.backend;
 import java.sql.Connection;
 import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -118,6 +119,11 @@ public interface Database extends AutoCloseable {
   /** Stops what an inner statement is doing, and nothing that comes after. */
   default void cancel(Statement statement) throws SQLException {
     statement.cancel();
+  }
+
+  /** Moves one of its results to the next row. */
+  default boolean next(ResultSet rows) throws SQLException {
+    return rows.next();
   }
 
   /** Called on a cancel too, if the statement is computing rows at that moment. */

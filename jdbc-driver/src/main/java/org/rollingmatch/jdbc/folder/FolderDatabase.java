@@ -18,6 +18,7 @@ import org.rollingmatch.core.sql.SqlDialect;
 import org.rollingmatch.core.sql.TokenList;
 import org.rollingmatch.files.FileDatabase;
 import org.rollingmatch.files.NegatedRows;
+import org.rollingmatch.h2.internal.LazyFetch;
 import org.rollingmatch.h2.internal.SessionSql;
 import org.rollingmatch.jdbc.backend.Translation;
 import org.rollingmatch.jdbc.bind.Edits;
@@ -32,6 +33,7 @@ import org.rollingmatch.jdbc.syntax.QueryBlocks;
 public final class FolderDatabase extends EmbeddedH2 {
   private final FileDatabase files;
   private final String location;
+  private final SessionLocal session;
   private final Views views;
   private final Definitions definitions;
   private SqlCheck viewFileCheck = sql -> {};
@@ -40,7 +42,7 @@ public final class FolderDatabase extends EmbeddedH2 {
     super((JdbcConnection) files.connection());
     this.files = files;
     this.location = location;
-    SessionLocal session = (SessionLocal) ((JdbcConnection) files.connection()).getSession();
+    this.session = (SessionLocal) ((JdbcConnection) files.connection()).getSession();
     TableNames names = new TableNames(session, files);
     this.views = new Views(this, names);
     this.definitions = new Definitions(this, names, views);
@@ -137,6 +139,11 @@ public final class FolderDatabase extends EmbeddedH2 {
     if (described.isPresent()) {
       views.describe(described.get());
     }
+  }
+
+  @Override
+  public boolean next(ResultSet rows) throws SQLException {
+    return LazyFetch.next(session, rows);
   }
 
   @Override
