@@ -34,7 +34,6 @@ final class MergeScan {
   }
 
   void run() {
-
     keys.scan(duplicates.parts(keys.rows()), KeyPart::new);
   }
 

@@ -65,7 +65,6 @@ final class SortedMasterScan {
    * false, and the winners and duplicates that it has written must be discarded.
    */
   boolean run(WinnerChooser chooser) {
-
     int parts = Math.min(duplicates.parts(masterRows), 1 + masterRows / (codes.count() + 1));
     int[] masterCuts = new int[parts + 1];
     int[] leftCuts = new int[parts + 1];

@@ -48,7 +48,6 @@ public final class Winners {
   }
 
   void setDuplicates(int left, int count) {
-
     duplicates[left] = count;
   }
 

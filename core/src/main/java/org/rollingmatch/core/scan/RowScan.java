@@ -64,7 +64,6 @@ public final class RowScan implements AutoCloseable {
       Keys keys,
       Reports reports,
       Ties ties) {
-
     this.leftRows = leftRows;
     this.masterRows = masterRows;
     this.keys = keys;

@@ -1,5 +1,7 @@
 package org.h2.expression.aggregate;
 
+import org.h2.expression.aggregate.AggregateType;
+import org.h2.expression.aggregate.Aggregate;
 import java.math.BigDecimal;
 import org.h2.command.query.SelectGroups;
 import org.h2.engine.SessionLocal;
@@ -23,7 +25,6 @@ public final class GroupState {
 
   /** Takes the state of the current group, to which H2 has added a row. */
   public GroupState(Aggregate aggregate, SelectGroups groups) {
-
     data = (AggregateData) groups.getCurrentGroupExprData(aggregate);
     exactSum = isExactSum(aggregate);
   }

@@ -18,7 +18,6 @@ public final class CsvCells implements CellSource {
   private final Delimiter delimiter;
 
   public CsvCells(DataFile file, FileSettings settings) throws IOException {
-
     this.file = file;
     this.settings = settings;
 

@@ -140,7 +140,6 @@ public final class ResultLoader {
   private void store(ColumnLoad load) {
     checkCanceled.run();
     for (int i = 0; i < builders.length; i++) {
-
       load.add(i, count, builders[i]);
       builders[i].clear();
     }

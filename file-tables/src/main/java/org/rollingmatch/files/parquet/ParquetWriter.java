@@ -39,7 +39,6 @@ public final class ParquetWriter {
   private long position = MARK.length;
 
   private ParquetWriter(ExportTable table, OutputStream out) {
-
     this.out = out;
     this.stretches = table.stretches();
     this.types =

@@ -129,7 +129,6 @@ public final class TableContents {
   }
 
   private ColumnValues valueOfEachFile(DataFile paths, TableReader reader, UnitedColumn column) {
-
     try (Pass pass = new Pass(memory, statement::checkCanceled)) {
       read(paths, reader, Map.of(column.positions()[0], column.column()), pass.load(0));
       return ColumnValues.of(

@@ -53,7 +53,6 @@ public final class H2Match {
 
   /** Prepares the queries and checks the types. It reads no row. */
   public H2Match(H2Queries queries, SqlMatch match) {
-
     this.queries = queries;
     this.match = match;
     this.left = new InputQuery(queries, match.with(), match.left(), match.leftExpressions());

@@ -94,7 +94,6 @@ record WholeColumn(
     if (whole && isWhole(from) && isWhole(to)) {
       offset = BigInteger.valueOf(amount.getLong());
     } else if (amount instanceof ValueInteger && from == Value.DATE && to == Value.DATE) {
-
       offset = BigInteger.valueOf(amount.getLong());
     } else if (amount instanceof ValueInterval interval
         && !DataType.isYearMonthIntervalType(amount.getValueType())

@@ -21,7 +21,6 @@ record Columns(TokenList text, Edits edits, QueryBlocks blocks, Describer descri
 
   /** The labels of a select list over a part of a block's FROM clause. */
   List<String> labels(String selectList, TokenRange from) throws SQLException {
-
     List<Cte> visible =
         blocks.ctes().stream()
             .filter(cte -> cte.scope().contains(from.from()) && cte.range().to() <= from.from())

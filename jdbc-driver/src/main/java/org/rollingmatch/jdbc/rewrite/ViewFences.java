@@ -37,7 +37,6 @@ final class ViewFences {
   }
 
   void add() throws SQLException {
-
     for (QueryBlock block : blocks.all()) {
       Set<TokenRange> inputs =
           block.matches().stream()

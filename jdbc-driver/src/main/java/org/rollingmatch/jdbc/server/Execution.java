@@ -85,7 +85,6 @@ public final class Execution implements AutoCloseable {
   public List<String> runMatches() throws SQLException {
     List<String> warnings = new ArrayList<>();
     if (!givesNoRow) {
-
       for (ServerMatch match : matches) {
         warnings.addAll(match.run());
       }
