@@ -79,6 +79,11 @@ public final class MatchException extends RuntimeException {
     return withSameCause(new MatchException(fault, reason, null, new Place(line, column)));
   }
 
+  /** The same error in other words. */
+  public MatchException saying(String otherReason) {
+    return withSameCause(new MatchException(fault, otherReason, part, place));
+  }
+
   private MatchException withSameCause(MatchException copy) {
     Throwable cause = getCause();
     return cause == null ? copy : copy.causedBy(cause);

@@ -210,6 +210,27 @@ class FilesSqlTest {
     assertThat(rows(followed)).isEqualTo(expected);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          SELECT 1 FROM l ROLLING MATCH (SELECT id FROM r GROUP BY ALL) g ROLL id | GROUP BY 1
+          SELECT 1 FROM (SELECT a, d2 - d1 + 1 FROM t) s ROLLING MATCH r ROLL a TO id | DATEDIFF
+          SELECT 1 FROM l ROLLING MATCH r ON MISSING(y) ROLL id | IS NULL
+          SELECT 1 FROM l ROLLING MATCH r ROLL id MEASURES (MAX(PUT(y)) AS m) | CAST(x AS VARCHAR)
+          SELECT 1 FROM t ROLLING MATCH t u ROLL d1 WITHIN INTERVAL 5 DAY | INTERVAL '5' SECOND
+          SELECT 1 FROM t ROLLING MATCH t u ROLL d1 WITHIN INTERVAL '5 days' | INTERVAL '5' SECOND
+          SELECT x FROM l ROLLING MATCH r ROLL id GROUP BY ALL | GROUP BY 1
+          """)
+  void aHabitInAMatchGetsItsAdviceToo(String habit, String advice) {
+    assertThatThrownBy(() -> db.run(habit)).hasMessageContainingAll(advice, "(line 1, column");
+    assertThatThrownBy(() -> db.connection().prepareStatement(habit).execute())
+        .hasMessageContaining(advice);
+    assertThatThrownBy(() -> db.run("CREATE VIEW v AS " + habit)).hasMessageContaining(advice);
+  }
+
   @Test
   void aQuotientHasItsDigitsWhetherOrNotTheFileHasAFraction() throws Exception {
     for (String other : List.of("2", "2.5")) {

@@ -65,7 +65,12 @@ record FolderTranslation(
   @Override
   public SQLException explain(SQLException e) {
     if (!(e instanceof JdbcException ofH2)) {
-      return e;
+      // What H2 says of a match's inputs and expressions comes as our own error.
+      return e.getCause() instanceof MatchException ours && ours.getCause() instanceof JdbcException
+          ? Habits.advised(text, ours.reason())
+              .map(reason -> ours.saying(reason).toSqlException())
+              .orElse(e)
+          : e;
     }
     for (Throwable carried : e.getSuppressed()) {
       if (carried instanceof MatchException ours) {
@@ -73,17 +78,12 @@ record FolderTranslation(
       }
     }
     String reason = InternalNames.hide(String.valueOf(asWritten(e, ofH2).getOriginalMessage()));
-    Optional<String> advice = Habits.advice(text, reason);
-    if (advice.isEmpty() && (ofH2.getSQL() == null || text.sql().equals(ofH2.getSQL()))) {
+    Optional<String> advised = Habits.advised(text, reason);
+    if (advised.isEmpty() && (ofH2.getSQL() == null || text.sql().equals(ofH2.getSQL()))) {
       return e;
     }
     return DbException.getJdbcSQLException(
-        advice.map(words -> reason.replaceFirst("\\.$", "") + ". " + words).orElse(reason),
-        text.sql(),
-        e.getSQLState(),
-        e.getErrorCode(),
-        e.getCause(),
-        null);
+        advised.orElse(reason), text.sql(), e.getSQLState(), e.getErrorCode(), e.getCause(), null);
   }
 
   /** A syntax error quotes the statement, so H2 is asked for the one in the user's own text. */

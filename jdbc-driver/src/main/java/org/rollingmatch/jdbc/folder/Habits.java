@@ -56,7 +56,7 @@ final class Habits {
               "For PUT, write CAST(x AS VARCHAR), or FORMATDATETIME(d, 'yyyy-MM-dd') for a date."),
           new Habit(
               " INTERVAL (?!([-+] )?('' )?(YEAR|MONTH|DAY|HOUR|MINUTE|SECOND) )",
-              SYNTAX,
+              "Cannot parse \"INTERVAL\"|" + SYNTAX,
               "Write an interval with its number in quotes and its unit in the singular, as in"
                   + " INTERVAL '5' SECOND; or n * INTERVAL '1' SECOND."),
           new Habit(
@@ -83,12 +83,12 @@ final class Habits {
 
   private Habits() {}
 
-  /** The advice for a statement that has failed with a message, if it shows a habit. */
-  static Optional<String> advice(TokenList text, String message) {
+  /** The message with which a statement has failed, and then advice; empty if it shows no habit. */
+  static Optional<String> advised(TokenList text, String message) {
     String words = words(text);
     return ALL.stream()
         .filter(habit -> habit.words.matcher(words).find() && habit.error.matcher(message).find())
-        .map(Habit::advice)
+        .map(habit -> message.replaceFirst("\\.$", "") + ". " + habit.advice)
         .findFirst();
   }
 

@@ -257,9 +257,9 @@ final class Views {
       }
       return new Compiled(sql, plan.matches());
     } catch (SQLException e) {
-      MatchException error = DatabaseErrors.located(e, written);
-      String advice = Habits.advice(written, error.reason()).map(" "::concat).orElse("");
-      throw new SQLException(error.getMessage() + advice, e.getSQLState(), e.getErrorCode(), e);
+      String message = DatabaseErrors.located(e, written).getMessage();
+      throw new SQLException(
+          Habits.advised(written, message).orElse(message), e.getSQLState(), e.getErrorCode(), e);
     }
   }
 

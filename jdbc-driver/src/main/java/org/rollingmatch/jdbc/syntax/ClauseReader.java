@@ -10,8 +10,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.rollingmatch.calcite.syntax.ClauseSyntax;
 import org.rollingmatch.calcite.syntax.ClauseSyntaxException;
@@ -36,20 +34,6 @@ final class ClauseReader {
   private static final Set<String> BEFORE_WORD = Set.of("PREFER", "ENDS", "KEEP");
   private static final Set<String> ALONE =
       Set.of("STRICTLY", "BACK", "FORWARD", "NEAREST", "CHOOSE");
-  private static final Pattern UNIT =
-      Pattern.compile("(?i)((?:nano|micro|milli)?second|minute|hour|day|week|month|year)s?");
-
-  /** The units that are no field of an INTERVAL. */
-  private static final Map<String, String> LENGTHS =
-      Map.of(
-          "WEEK",
-          "'7' DAY",
-          "MILLISECOND",
-          "'0.001' SECOND",
-          "MICROSECOND",
-          "'0.000001' SECOND",
-          "NANOSECOND",
-          "'0.000000001' SECOND");
 
   private final TokenList text;
   private final TokenRange head;
@@ -132,7 +116,7 @@ final class ClauseReader {
     } else if (token.in(BEFORE_VALUE)) {
       word();
       TokenRange value = ExpressionScanner.value(text, at);
-      refuseBareUnit(value);
+      BareUnits.refuseAfter(text, value);
       mask(value);
     } else if (token.in(BEFORE_WORD)
         || text.is(at, "WITH", "AUDIT")
@@ -141,6 +125,11 @@ final class ClauseReader {
       word();
     } else if (token.in(ALONE)) {
       word();
+    } else if (token.is("MEASURES")) {
+      throw text.at(
+          at, SYNTAX.error("Put the measures in parentheses, as in MEASURES (COUNT(*) AS n)."));
+    } else if (token.is("BACKWARD")) {
+      throw text.at(at, SYNTAX.error("%s is no direction. Write BACK.", token.text()));
     } else {
       return false;
     }
@@ -174,27 +163,6 @@ final class ClauseReader {
     for (TokenRange item : items) {
       mask(item);
       word();
-    }
-  }
-
-  /** Explains the common slip {@code WITHIN 5 minutes}. */
-  private void refuseBareUnit(TokenRange value) {
-    Token next = text.get(value.to());
-    Matcher unit = UNIT.matcher(next.text());
-    if (value.size() == 1 && next.kind() == Token.Kind.WORD && unit.matches()) {
-      String amount = text.quote(value);
-      String field = unit.group(1).toUpperCase(Locale.ROOT);
-      boolean literal = text.get(value.from()).kind() == Token.Kind.NUMBER;
-      String fix;
-      if (!literal) {
-        fix = amount + " * INTERVAL " + LENGTHS.getOrDefault(field, "'1' " + field);
-      } else if (ExpressionScanner.UNITS.contains(field) && amount.matches("\\d+")) {
-        fix = "INTERVAL '" + amount + "' " + field;
-      } else {
-        fix = "'" + amount + " " + next.text().toLowerCase(Locale.ROOT) + "'";
-      }
-      throw text.at(
-          value.to(), SYNTAX.error("%s %s is not a value. Write %s.", amount, next.text(), fix));
     }
   }
 
