@@ -1,6 +1,5 @@
 package org.rollingmatch.jdbc;
 
-import org.h2.command.Prepared;
 import static java.util.Objects.requireNonNull;
 
 import java.sql.PreparedStatement;

@@ -1,7 +1,5 @@
 package org.h2.expression.aggregate;
 
-import org.h2.expression.aggregate.AggregateType;
-import org.h2.expression.aggregate.Aggregate;
 import java.math.BigDecimal;
 import org.h2.command.query.SelectGroups;
 import org.h2.engine.SessionLocal;
